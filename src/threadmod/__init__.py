@@ -1,0 +1,1 @@
+"""A forum game moderator's clerk: polls threads and inboxes, runs the rules, drafts the posts."""

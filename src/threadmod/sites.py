@@ -1,0 +1,53 @@
+"""Site profiles: everything that differs between two forums on the same software."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from threadmod.errors import Problem
+from threadmod.files import convert, parse_toml, read_text
+from threadmod.paths import shipped
+
+
+class Site(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The keys of `sites/NAME.toml`; docs/sites.md describes them."""
+
+    name: str
+    software: str
+    url: Annotated[str, Meta(pattern=r"^https?://[^/?#@\s]+(/[^?#\s]*)?$")]
+    charset: str = "utf-8"
+    time_zone: str = "UTC"
+    votes: Literal["red", "bold"] = "bold"
+    escape: Literal["entities", "zero-width"] = "zero-width"
+    tags: tuple[str, ...] = ()
+    posts_per_page: Annotated[int, Meta(ge=1)] = 25
+    post_length: Annotated[int, Meta(ge=1000)] = 20_000
+    pms_per_hour: Annotated[int, Meta(ge=1)] | None = None
+    flood_seconds: Annotated[float, Meta(ge=0)] = 15
+    request_seconds: Annotated[float, Meta(ge=2)] = 2
+    poll_minutes: Annotated[float, Meta(ge=1)] = 5
+    private_forum: int | None = None
+
+
+def load_site(name: str, state: Path | None = None) -> Site:
+    """A profile by name, the moderator's own in `STATE/sites/` first, or by the path of its file."""
+    if name.lower().endswith(".toml"):
+        return _read(Path(name))
+    profiles = _profiles(state)
+    if name.lower() not in profiles:
+        raise Problem(f"No site is called {name!r}. Known sites: {', '.join(sorted(profiles))}.")
+    return _read(profiles[name.lower()])
+
+
+def known_sites(state: Path | None = None) -> list[Site]:
+    return [_read(path) for path in _profiles(state).values()]
+
+
+def _profiles(state: Path | None) -> dict[str, Path]:
+    folders = [shipped("sites"), *([state / "sites"] if state else [])]
+    return {path.stem.lower(): path for folder in folders for path in sorted(folder.glob("*.toml"))}
+
+
+def _read(path: Path) -> Site:
+    return convert(parse_toml(read_text(path), str(path)) | {"name": path.stem.lower()}, Site, str(path))
