@@ -1,0 +1,186 @@
+"""The one path by which requests reach a site: paced, bounded, and sent only to the site's own host."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from http.cookiejar import LoadError, LWPCookieJar
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import urlencode
+
+import httpx
+import tenacity
+
+from threadmod.clock import Clock
+from threadmod.files import write_private
+from threadmod.forums.errors import NeedsModerator, ReplyLost, TooSoon, Unavailable
+from threadmod.sites import Site
+
+USER_AGENT = f"threadmod/{version('threadmod')} (forum game moderator's assistant)"
+MAX_PAGE_BYTES = 8_000_000
+LONGEST_WAIT_IN_PLACE = 30.0  # A longer Retry-After is handed to the caller, who has other games to serve.
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    url: str
+    location: str | None  # Absolute. Redirects are never followed here: on these forums some have side effects.
+    headers: Mapping[str, str]
+    text: str
+    time: datetime  # By the forum's clock.
+
+
+class Pace:
+    """Keeps the requests of every account on one site apart."""
+
+    def __init__(self, clock: Clock, seconds: float) -> None:
+        self._clock = clock
+        self._seconds = seconds
+        self._next = clock.monotonic()
+
+    def wait(self) -> None:
+        remaining = self._next - self._clock.monotonic()
+        if remaining > max(LONGEST_WAIT_IN_PLACE, self._seconds):
+            raise Unavailable("the forum asked us to wait", remaining)
+        self._clock.sleep(remaining)
+
+    def rest(self, at_least: float = 0) -> None:
+        self._next = self._clock.monotonic() + max(self._seconds, at_least)
+
+
+def decode(site: Site, body: bytes) -> str:
+    return body.decode(site.charset, errors="replace")
+
+
+class Session:
+    def __init__(self, site: Site, clock: Clock, cookies: Path | None = None, pace: Pace | None = None) -> None:
+        self.site = site
+        self.clock = clock
+        self._pace = pace or Pace(clock, site.request_seconds)
+        self._base = httpx.URL(site.url.rstrip("/") + "/")
+        self._cookie_file = cookies
+        self._jar = LWPCookieJar()
+        if cookies:
+            with suppress(FileNotFoundError, LoadError):  # Without them we log in again.
+                self._jar.load(str(cookies), ignore_discard=True)
+        self._saved = self._jar.as_lwp_str()
+        self._client = httpx.Client(
+            cookies=self._jar,
+            headers={"User-Agent": USER_AGENT},
+            timeout=30,
+            verify=self._base.scheme == "https",  # Plain HTTP is spared loading the certificates.
+        )
+        self._last_date: tuple[datetime, float] | None = None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def forum_time(self) -> datetime:
+        """Now by the forum's clock, which stamps the posts. Deadlines are judged by it, not by ours."""
+        if self._last_date is None:
+            return self.clock.now()
+        date, seen = self._last_date
+        return date + timedelta(seconds=self.clock.monotonic() - seen)
+
+    def get(self, url: str) -> Reply:
+        """Read a page, trying again after a passing fault. `url` may be relative to the site's."""
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(_is_passing),
+            stop=tenacity.stop_after_attempt(3),
+            wait=tenacity.wait_exponential(multiplier=2),
+            sleep=self.clock.sleep,
+            reraise=True,
+        )
+        return retrying(self.get_once, url)
+
+    def get_once(self, url: str) -> Reply:
+        """For a link that changes something, such as a lock toggle."""
+        try:
+            reply = self._request("GET", url)
+        except httpx.HTTPError as error:
+            raise Unavailable(f"no answer from the forum ({type(error).__name__})") from None
+        if reply.status == 429 or reply.status >= 500:
+            raise Unavailable(f"the forum answered HTTP {reply.status}", _retry_after(reply))
+        return reply
+
+    def post(self, url: str, fields: Sequence[tuple[str, str]]) -> Reply:
+        """Submit a form, once. A 5xx is returned, since only the adapter can tell whether anything was stored."""
+        content = urlencode(fields, encoding=self.site.charset, errors="xmlcharrefreplace")
+        try:
+            reply = self._request("POST", url, content)
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise Unavailable(f"no answer from the forum ({type(error).__name__})") from None
+        except httpx.HTTPError as error:
+            raise ReplyLost(f"the forum's reply was lost ({type(error).__name__})") from None
+        if reply.status == 429:
+            raise TooSoon("the forum answered HTTP 429", _retry_after(reply) or 60)
+        return reply
+
+    def _request(self, method: str, url: str, form: str | None = None) -> Reply:
+        target = self._base.join(url)
+        if (target.scheme, target.host, target.port) != (self._base.scheme, self._base.host, self._base.port):
+            raise NeedsModerator(
+                f"the forum points to {target.scheme}://{target.host}, which is not the address in its profile. "
+                "If it has moved, change `url` there."
+            )
+        headers = {} if form is None else {"Content-Type": "application/x-www-form-urlencoded"}
+        self._pace.wait()
+        try:
+            with self._client.stream(method, target, content=form, headers=headers) as response:
+                body = _bounded(response)
+        finally:
+            self._pace.rest()
+        date = _http_date(response.headers.get("Date", ""))
+        if date:
+            self._last_date = date, self.clock.monotonic()
+        location = response.headers.get("Location")
+        reply = Reply(
+            status=response.status_code,
+            url=str(target),
+            location=str(target.join(location)) if location else None,
+            headers=response.headers,
+            text=decode(self.site, body),
+            time=date or self.clock.now(),
+        )
+        self._pace.rest(_retry_after(reply) or 0)
+        self._save_cookies()
+        return reply
+
+    def _save_cookies(self) -> None:
+        cookies = self._jar.as_lwp_str()
+        if self._cookie_file and cookies != self._saved:
+            with suppress(OSError):  # A full disk must not hide a reply the forum has given. The next one tries again.
+                write_private(self._cookie_file, "#LWP-Cookies-2.0\n" + cookies)
+                self._saved = cookies
+
+
+def _bounded(response: httpx.Response) -> bytes:
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if len(body) > MAX_PAGE_BYTES:
+            fault = Unavailable if response.request.method == "GET" else ReplyLost
+            raise fault(f"a page is over the limit of {MAX_PAGE_BYTES // 1_000_000} MB")
+    return bytes(body)
+
+
+def _is_passing(error: BaseException) -> bool:
+    return isinstance(error, Unavailable) and (error.retry_after or 0) <= LONGEST_WAIT_IN_PLACE
+
+
+def _http_date(text: str) -> datetime | None:
+    try:
+        return parsedate_to_datetime(text).replace(tzinfo=UTC)
+    except ValueError:
+        return None
+
+
+def _retry_after(reply: Reply) -> float | None:
+    value = reply.headers.get("Retry-After", "").strip()
+    if value.isdecimal():
+        return float(value)
+    date = _http_date(value)
+    return max((date - reply.time).total_seconds(), 0) if date else None

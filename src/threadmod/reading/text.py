@@ -1,0 +1,58 @@
+"""A post as its readers see it, whichever forum or markup it came from."""
+
+import enum
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Style(enum.IntFlag):
+    NONE = 0
+    BOLD = enum.auto()
+    ITALIC = enum.auto()
+    RED = enum.auto()
+    COLOURED = enum.auto()  # Any other colour.
+    VOTE_TAG = enum.auto()
+    QUOTE = enum.auto()
+    SPOILER = enum.auto()
+    STRUCK = enum.auto()
+    CODE = enum.auto()
+    HIDDEN = enum.auto()  # Tiny or transparent.
+
+
+NOT_SAID = Style.QUOTE | Style.STRUCK | Style.CODE
+"""Words that stand in a post without being something its author is saying."""
+
+
+class Span(NamedTuple):
+    text: str
+    style: Style
+
+
+@dataclass(frozen=True)
+class Text:
+    """Line breaks and the edges of blocks are newlines within the spans; list items start a line."""
+
+    spans: tuple[Span, ...]
+    quoted: tuple[str, ...] = ()  # Whom it quotes.
+
+    def without(self, styles: Style) -> "Text":
+        return Text(tuple(span for span in self.spans if not span.style & styles), self.quoted)
+
+    def runs(self, style: Style) -> list[str]:
+        """Each unbroken stretch that has all of `style`."""
+        runs = [""]
+        for span in self.spans:
+            if span.style & style == style:
+                runs[-1] += span.text
+            elif runs[-1]:
+                runs.append("")
+        return [run.strip() for run in runs if run.strip()]
+
+    @property
+    def plain(self) -> str:
+        return "".join(span.text for span in self.spans).strip()
+
+    @property
+    def said(self) -> str:
+        """The author's own words, spoilers included."""
+        return self.without(NOT_SAID).plain
