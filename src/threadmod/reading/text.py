@@ -34,9 +34,10 @@ class Text:
 
     spans: tuple[Span, ...]
     quoted: tuple[str, ...] = ()  # Whom it quotes.
+    refused: str = ""  # Why the post was not read at all, if it is past a limit of size or nesting.
 
     def without(self, styles: Style) -> "Text":
-        return Text(tuple(span for span in self.spans if not span.style & styles), self.quoted)
+        return Text(tuple(span for span in self.spans if not span.style & styles), self.quoted, self.refused)
 
     def runs(self, style: Style) -> list[str]:
         """Each unbroken stretch that has all of `style`."""
