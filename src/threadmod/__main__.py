@@ -1,0 +1,5 @@
+"""`python -m threadmod`."""
+
+from threadmod.cli import main
+
+main()

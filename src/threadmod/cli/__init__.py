@@ -1,0 +1,73 @@
+"""The `threadmod` command. Each subcommand is imported only when it runs, so that `status` starts quickly."""
+
+import os
+import sqlite3
+import sys
+from importlib import import_module
+
+import click
+
+from threadmod.drafting.escaping import printable
+from threadmod.errors import Problem
+
+_MODULES = {
+    "demo": "demo",
+    "rehearse": "demo",
+    "new": "new",
+    "login": "setup",
+    "check": "setup",
+    "start": "setup",
+    "run": "service",
+    "install-service": "service",
+    "review": "review",
+    "status": "status",
+    "log": "status",
+    "rule": "rule",
+    "posts": "posts",
+    "count": "count",
+    "resolve": "resolve",
+    "hedge": "hedge",
+    "cards": "cards",
+    "backup": "backup",
+    "restore": "backup",
+    "export": "backup",
+    "import": "backup",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in _MODULES:
+            return None
+        members = vars(import_module(f"{__name__}.{_MODULES[name]}")).values()
+        return next(each for each in members if isinstance(each, click.Command) and each.name == name)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="threadmod")
+def threadmod() -> None:
+    """Do a forum game moderator's clerical work."""
+
+
+def main() -> None:
+    os.umask(0o077)  # What we write holds roles and logins.
+    try:
+        sys.exit(threadmod.main(prog_name="threadmod", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as usage:
+        click.echo(usage.format_message())
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        _fail("Stopped.", 130)
+    except (Problem, OSError) as error:
+        _fail(str(error), 1)
+    except sqlite3.Error as error:
+        _fail(f"The state database could not be used: {error}. Nothing was changed.", 1)
+
+
+def _fail(message: str, code: int) -> None:
+    click.echo(printable(message), err=True)
+    sys.exit(code)

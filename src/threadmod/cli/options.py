@@ -1,0 +1,18 @@
+"""Options that many commands share."""
+
+from pathlib import Path
+
+import click
+
+from threadmod.paths import default_state
+
+state_option = click.option(
+    "--state",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=default_state,
+    envvar="THREADMOD_STATE",
+    metavar="DIR",
+    help="The folder that holds the games and their database.",
+)
+game_option = click.option("--game", "-g", metavar="NAME", help="Which game, if there are several.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Write only JSON.")

@@ -1,0 +1,1 @@
+"""Events to BBCode through Jinja2: escaping, splitting at the length limit, and previews."""

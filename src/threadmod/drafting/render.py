@@ -1,0 +1,99 @@
+"""An event's view, through its template, to BBCode."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import msgspec
+from jinja2.runtime import Context, Macro
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from threadmod.drafting import blanks
+from threadmod.drafting.escaping import BBCode, as_colour, as_label, as_url, defuse_smileys, escape
+from threadmod.engine.events import Event, Moderator
+from threadmod.errors import Problem
+from threadmod.paths import shipped
+from threadmod.sites import Site
+
+
+class _Environment(ImmutableSandboxedEnvironment):
+    def call(self, context: Context, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """What a macro returns has been escaped already."""
+        result = super().call(context, callee, *args, **kwargs)
+        return BBCode(result) if isinstance(callee, Macro) else result
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A view's field wins over a dict method, so that `hand.items` means the items in the hand."""
+        return obj[attribute] if isinstance(obj, dict) and attribute in obj else super().getattr(obj, attribute)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Press:
+    """One game's templates, and the few facts that every template may know."""
+
+    site: Site
+    zone: tzinfo
+    game: str = ""
+    post_url: str = ""  # With `{post}` to fill in.
+    folders: tuple[Path, ...] = ()  # The moderator's own templates, which win over the shipped ones.
+    shows_images: bool = False
+
+    def render(self, event: Event, *, has_deadline: bool = False) -> str:
+        """BBCode with its blanks still to fill or, for a note to the moderator, plain text."""
+        site = None if isinstance(event.audience, Moderator) else self.site
+        variables: dict[str, Any] = {
+            "game": self.game,
+            "title": event.title,
+            "tags": self.site.tags,
+            "site_votes": self.site.votes,
+            "post_url": self.post_url,
+            "deadline": BBCode(blanks.DEADLINE if has_deadline else ""),
+            "image": BBCode(blanks.IMAGE if event.image and self.shows_images else ""),
+        }
+        view = msgspec.to_builtins(event.view, builtin_types=(datetime,))
+        text = self._render(_environment(site, self.zone, self.folders), event.template, variables | view)
+        return defuse_smileys(text, site) if site else text
+
+    def _render(self, environment: _Environment, name: str, variables: Mapping[str, Any]) -> str:
+        try:
+            return environment.get_template(f"{name}.j2").render(variables).strip()
+        except jinja2.TemplateSyntaxError as error:
+            raise Problem(f"{error.filename}, line {error.lineno}: {error.message}.") from None
+        except jinja2.TemplateNotFound as error:
+            raise Problem(f"There is no template {error.name}.") from None
+        except jinja2.TemplateError as error:
+            raise Problem(f"Template {name}.j2: {error.message}.") from None
+
+
+@cache
+def _environment(site: Site | None, zone: tzinfo, folders: Sequence[Path]) -> _Environment:
+    def finalize(value: object) -> str:
+        if value is None or isinstance(value, BBCode):
+            return value or ""
+        return escape(str(value), site) if site else str(value)
+
+    environment = _Environment(
+        loader=jinja2.FileSystemLoader([*folders, shipped("templates")], encoding="utf-8-sig"),
+        undefined=jinja2.StrictUndefined,
+        finalize=finalize,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        bbcode=BBCode,
+        label=as_label,
+        url=as_url,
+        colour=as_colour,
+        when=lambda time: blanks.in_words(time, zone),
+        series=_series,
+    )
+    return environment
+
+
+def _series(items: Iterable[object], word: str = "and") -> str:
+    *first, last = [str(item) for item in items] or [""]
+    return f"{', '.join(first)} {word} {last}" if first else last

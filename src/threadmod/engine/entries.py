@@ -1,0 +1,68 @@
+"""What a phase is fed, in the order it happened: posts, messages and the moderator's rulings."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from threadmod.engine.roster import Slot
+from threadmod.reading.markup import read_html
+from threadmod.reading.text import Text
+
+
+@dataclass(kw_only=True)
+class Entry:
+    kind: str  # "post", "PM" or "order", the last being one that the moderator passed on.
+    id: int
+    slot: Slot | None
+    author: str
+    time: datetime
+    html: str
+    author_id: int | None = None
+    revision: str = ""  # Changes with an edit.
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind} {self.id}"
+
+    @cached_property
+    def text(self) -> Text:
+        """Parsed on first use: most posts can be dismissed by a look at `html`."""
+        return read_html(self.html)
+
+
+@dataclass(kw_only=True)
+class Post(Entry):
+    """A post in the game thread. `slot` is None for anyone who is not playing."""
+
+    kind: str = "post"
+    number: int = 0
+    by_moderator: bool = False  # Written by hand. The phase is never fed threadmod's own posts.
+
+
+@dataclass(kw_only=True)
+class Message(Entry):
+    """Something a player said in private: a PM, a post in a private topic, or an order passed on from elsewhere."""
+
+    kind: str = "PM"
+    slot: Slot
+    subject: str = ""
+    chat: str | None = None  # The private topic it was posted in, where most talk is not meant as an order.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruling:
+    """`threadmod rule VERB WORDS...`."""
+
+    verb: str
+    words: tuple[str, ...] = ()
+    body: str = ""  # The contents of `--file`.
+    id: int = 0
+    time: datetime
+
+    @property
+    def key(self) -> str:
+        return f"ruling {self.id}"
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)

@@ -1,0 +1,99 @@
+"""Who plays. A slot is a place in the game, and outlives the people who hold it."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from threadmod.errors import Problem
+from threadmod.reading.names import Found, Names, Unsure
+
+Slot = int
+"""A position in the player list, from 0."""
+
+
+class Account(Struct, frozen=True):
+    name: str
+    id: int | None = None  # The forum's member id. Once it is known, the name is only a label.
+    until: datetime | None = None  # When it was replaced out.
+    old_names: tuple[str, ...] = ()
+
+    def is_member(self, member_id: int | None, name: str) -> bool:
+        if self.id is not None and member_id is not None:
+            return self.id == member_id
+        return self.name.casefold() == name.casefold()
+
+
+class Roster(Struct, frozen=True):
+    accounts: tuple[tuple[Account, ...], ...] = ()  # Per slot: its holder, their other accounts, earlier holders.
+    aliases: dict[str, Slot] = {}
+
+    @classmethod
+    def of(cls, players: Iterable[str | Sequence[str]]) -> "Roster":
+        """Each player is a name, or a name followed by their other accounts."""
+        return cls(tuple(tuple(map(Account, [each] if isinstance(each, str) else each)) for each in players))
+
+    @property
+    def slots(self) -> range:
+        return range(len(self.accounts))
+
+    def holder(self, slot: Slot) -> Account:
+        return self.accounts[slot][0]
+
+    def name(self, slot: Slot) -> str:
+        return self.holder(slot).name
+
+    def names(self) -> Names:
+        known = {
+            slot: [name for account in accounts for name in (account.name, *account.old_names)]
+            for slot, accounts in enumerate(self.accounts)
+        }
+        return Names(known, self.aliases)
+
+    def find(self, written: str) -> Slot:
+        """The slot a moderator means in a ruling or a game file, where a guess is not good enough."""
+        match self.names().resolve(written):
+            case Found(slot=slot, sure=True):
+                return slot
+            case Found(slot=slot):
+                raise Problem(f"No player is called {written!r}. Did you mean {self.name(slot)}?")
+            case Unsure(candidates=candidates):
+                raise Problem(f"{written!r} could be {' or '.join(map(self.name, candidates))}.")
+        raise Problem(f"No player is called {written!r}.")
+
+    def slot_of(self, member_id: int | None, name: str, at: datetime) -> Slot | None:
+        """The slot that this member spoke for at that time."""
+        for slot, accounts in enumerate(self.accounts):
+            if any(each.is_member(member_id, name) and (each.until is None or at < each.until) for each in accounts):
+                return slot
+        return None
+
+    def seated(self, account: Account) -> "Roster":
+        return replace(self, accounts=(*self.accounts, (account,)))
+
+    def replaced(self, slot: Slot, newcomer: Account, at: datetime) -> "Roster":
+        earlier = (replace(each, until=each.until or at) for each in self.accounts[slot])
+        return self._with(slot, (newcomer, *earlier))
+
+    def with_account(self, slot: Slot, other: Account) -> "Roster":
+        holder, *rest = self.accounts[slot]
+        return self._with(slot, (holder, other, *rest))
+
+    def with_alias(self, alias: str, slot: Slot) -> "Roster":
+        return replace(self, aliases=self.aliases | {alias: slot})
+
+    def having_seen(self, member_id: int, name: str) -> "Roster":
+        """Learn an account's member id from its name, or its new name from its id."""
+
+        def updated(account: Account) -> Account:
+            if not account.is_member(member_id, name):
+                return account
+            renamed = account.name.casefold() != name.casefold()
+            old_names = (account.name, *account.old_names) if renamed else account.old_names
+            return replace(account, id=member_id, name=name, old_names=old_names)
+
+        return replace(self, accounts=tuple(tuple(map(updated, accounts)) for accounts in self.accounts))
+
+    def _with(self, slot: Slot, accounts: tuple[Account, ...]) -> "Roster":
+        return replace(self, accounts=(*self.accounts[:slot], accounts, *self.accounts[slot + 1 :]))

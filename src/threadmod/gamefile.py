@@ -1,0 +1,195 @@
+"""The game file: one TOML file per game, written by the moderator. docs/game-file.md describes its keys."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Annotated, Any, get_args
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from msgspec import Meta, Struct
+
+from threadmod.engine import Dice, Plan, Roster, RuleSet, Table, TextFile, UnderWay
+from threadmod.engine.calendar import Calendar
+from threadmod.engine.events import Kind
+from threadmod.errors import Problem
+from threadmod.files import convert, parse_toml, read_text
+from threadmod.rulesets import load_ruleset
+
+MAX_PLAYERS = 200
+MAX_NAME = 80
+
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+Hours = Annotated[float, Meta(ge=0, le=24 * 366)]
+
+_POLICY = re.compile(r"review|auto(?: after (\d{1,4}(?:\.\d+)?) *(m|min|minutes?|h|hours?))?")
+_PHASE = re.compile(r"(\D+?)\s*(\d{1,4})?")
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Begun(Section, frozen=True, kw_only=True):
+    phase: str
+    post: int  # The id of the post that opened it.
+    deadline: datetime | None = None
+    dead: tuple[Name, ...] = ()
+
+
+class Counts(Section, frozen=True, kw_only=True):
+    every_posts: Annotated[int, Meta(ge=0)] = 0
+    every_hours: Hours = 24
+    new_page: bool = True
+    on_request: bool = True
+
+
+class Notices(Section, frozen=True, kw_only=True):
+    hours_before: tuple[Hours, ...] = (24,)
+    receipts: bool = True
+
+
+class Images(Section, frozen=True, kw_only=True):
+    folder: str = ""
+    url: str = ""
+    command: tuple[str, ...] = ()
+
+
+class Settings(Section, frozen=True, kw_only=True):
+    title: Annotated[str, Meta(min_length=1, max_length=60)]
+    ruleset: str
+    site: str
+    thread: int | str
+    account: Name
+    moderators: tuple[Name, ...] = ()
+    players: Annotated[
+        tuple[Name | Annotated[tuple[Name, ...], Meta(min_length=1)], ...], Meta(max_length=MAX_PLAYERS)
+    ] = ()
+    time_zone: str = "UTC"
+    weekends_count: bool | None = None
+    templates: str = ""
+    rules: dict[str, Any] = {}
+    under_way: Begun | None = None
+    review: dict[str, str] = {}
+    counts: Counts = Counts()
+    notices: Notices = Notices()
+    chats: dict[str, int | str] = {}
+    images: Images = Images()
+
+
+class Snapshot(Struct, frozen=True):
+    """A game file's text and that of the files it names, so that the database alone holds the whole game."""
+
+    text: str
+    files: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class GameFile:
+    path: Path
+    snapshot: Snapshot
+    settings: Settings
+    rules: RuleSet[Any, Any]
+    options: Any
+    calendar: Calendar
+
+    def beside(self, name: str) -> Path:
+        return self.path.parent / Path(name).expanduser()
+
+    def veto_period(self, kind: str) -> timedelta | None:
+        """How long a draft of this kind waits before it goes out by itself. None: until it is approved."""
+        review = self.settings.review
+        return _veto_period(review.get(kind, review.get("default", "review")))
+
+    def table(self, roster: Roster, plan: Plan, dice: Dice, answers: Mapping[str, str], site_votes: Any) -> Table[Any]:
+        begun = self.settings.under_way if plan == SETUP else None
+        return Table(
+            options=self.options,
+            roster=roster,
+            plan=plan,
+            dice=dice,
+            answers=answers,
+            site_votes=site_votes,
+            moderators=(self.settings.account, *self.settings.moderators),
+            under_way=_under_way(begun, roster) if begun else None,
+        )
+
+
+SETUP = Plan("Set-up")
+"""The plan under which `RuleSet.start` runs."""
+
+
+def load_game_file(path: Path) -> GameFile:
+    return _parse(path, read_text(path), lambda name: read_text(path.parent / Path(name).expanduser()))
+
+
+def from_snapshot(path: Path, snapshot: Snapshot) -> GameFile:
+    return _parse(path, snapshot.text, snapshot.files.__getitem__)
+
+
+def _parse(path: Path, text: str, read: Callable[[str], str]) -> GameFile:
+    files: dict[str, str] = {}
+
+    def named_file(shape: type, name: object) -> TextFile:
+        if not isinstance(name, str):
+            raise TypeError("Expected the path of a file")
+        try:
+            return TextFile(name, files.setdefault(name, read(name)))
+        except Problem as problem:
+            raise ValueError(str(problem)) from None
+
+    settings = convert(parse_toml(text, str(path)), Settings, str(path))
+    try:
+        rules = load_ruleset(settings.ruleset)
+        _check(settings, rules)
+        weekends_count = rules.weekends_count if settings.weekends_count is None else settings.weekends_count
+        calendar = Calendar(_zone(settings.time_zone), weekends_count)
+    except Problem as problem:
+        raise Problem(f"{path}: {problem}") from None
+    options = convert(settings.rules, rules.options, str(path), "rules", named_file)
+    return GameFile(path, Snapshot(text, files), settings, rules, options, calendar)
+
+
+def _check(settings: Settings, rules: RuleSet[Any, Any]) -> None:
+    accounts = [account.name for slot in Roster.of(settings.players).accounts for account in slot]
+    listed = Counter(name.casefold() for name in (*accounts, settings.account, *settings.moderators))
+    for name in accounts:
+        if listed[name.casefold()] > 1:
+            raise Problem(f"players: {name} is listed twice, or is also a moderator.")
+    for kind, policy in settings.review.items():
+        if kind not in ("default", *get_args(Kind)):
+            raise Problem(f"review.{kind}: the kinds of draft are default, {', '.join(get_args(Kind))}.")
+        if not _POLICY.fullmatch(policy.strip().lower()):
+            raise Problem(f'review.{kind}: {policy!r} is not "review", "auto" or like "auto after 2 hours".')
+    if settings.under_way and not rules.joins_under_way:
+        raise Problem(f"under_way: a game of {rules.name} cannot be joined once it has begun.")
+    if settings.under_way and not _PHASE.fullmatch(settings.under_way.phase.strip()):
+        raise Problem('under_way.phase: write it like "Day 2".')
+    if settings.images.folder and not settings.images.url:
+        raise Problem("images.url: give the address at which images.folder is served.")
+
+
+def _veto_period(policy: str) -> timedelta | None:
+    match = _POLICY.fullmatch(policy.strip().lower())
+    if not match or match[0] == "review":
+        return None
+    return timedelta(minutes=float(match[1] or 0) * (60 if (match[2] or "").startswith("h") else 1))
+
+
+def _zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo("UTC" if name.upper() == "UTC" else name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise Problem(f'time_zone: {name!r} is not a zone name like "UTC" or "America/Chicago".') from None
+
+
+def _under_way(begun: Begun, roster: Roster) -> UnderWay:
+    match = _PHASE.fullmatch(begun.phase.strip())
+    assert match, "checked on loading"
+    try:
+        dead = frozenset(map(roster.find, begun.dead))
+    except Problem as problem:
+        raise Problem(f"under_way.dead: {problem}") from None
+    return UnderWay(match[1].capitalize(), int(match[2]) if match[2] else None, dead)
