@@ -1,0 +1,23 @@
+"""phpBB 3.3, as it comes and with mafiascum's styles and extensions. The board's language must be English."""
+
+from threadmod.forums.model import Page, Software
+from threadmod.forums.phpbb import pages, threads
+from threadmod.forums.phpbb.forum import PhpBB
+from threadmod.forums.session import decode
+from threadmod.sites import Site
+
+
+def _read_page(site: Site, saved: bytes) -> Page:
+    return threads.read_page(pages.parse(decode(site, saved)))
+
+
+def _topic_in(url: str) -> int | None:
+    return pages.number_in(url.strip(), "t") if "viewtopic.php" in url else None
+
+
+SOFTWARE = Software(
+    connect=PhpBB,
+    read_page=_read_page,
+    topic_in=_topic_in,
+    links={"topic": "viewtopic.php?t={topic}", "post": "viewtopic.php?p={post}#p{post}"},
+)

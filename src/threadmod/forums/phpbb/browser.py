@@ -1,0 +1,199 @@
+"""One account's visit to a board: staying logged in, and submitting forms at the pace phpBB demands."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+from urllib.parse import urljoin, urlsplit
+
+from threadmod.forums.errors import NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
+from threadmod.forums.html import Form, attribute, read_form, text_of
+from threadmod.forums.model import Login, Member
+from threadmod.forums.phpbb import pages, refusals
+from threadmod.forums.phpbb.pages import Html
+from threadmod.forums.phpbb.refusals import Flooding, StaleForm
+from threadmod.forums.session import LONGEST_WAIT_IN_PLACE, Reply, Session
+
+FORM_SECONDS = 1.1  # A form posted in the second it was made is refused.
+SHORTEST_FLOOD_WAIT = 5.0  # For a board that has flood control although its profile says it has none.
+
+_CAPTCHA = "input[name=confirm_code], input[name=qa_answer], .g-recaptcha, .h-captcha, .cf-turnstile"
+
+T = TypeVar("T")
+Fields = Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class View:
+    """A page, with the address that its links are relative to."""
+
+    url: str
+    page: Html
+
+    def form(self, selector: str, wanted: str) -> Form:
+        node = pages.first_own(self.page, selector)
+        if node is None:
+            raise refusals.unexpected(self.page, wanted)
+        if node.css_first(_CAPTCHA):
+            raise NeedsModerator(f"{wanted} has a CAPTCHA, which threadmod never works around. Use a browser once.")
+        form = read_form(node)
+        return Form(urljoin(self.url, form.action), form.fields)
+
+
+@dataclass(frozen=True)
+class Redirect:
+    url: str
+
+
+class Browser:
+    def __init__(self, session: Session, login: Login | None) -> None:
+        self.session = session
+        self._login = login
+        self._refused: tuple[bytes, str] | None = None  # The digest of a refused password, and the reason.
+        self._form_ready = 0.0
+        self._flood_ends = 0.0
+
+    def read(self, url: str) -> View:
+        """A page as the account sees it, or as a guest does if there is no account."""
+        view = self._get(url)
+        if self._login is None or pages.is_logged_in(view.page):
+            return view
+        self._log_in(self._login)
+        view = self._get(url)
+        if not pages.is_logged_in(view.page):
+            raise Unavailable("the forum accepted the login but did not keep it")
+        return view
+
+    def read_as_member(self, url: str) -> View:
+        if self._login is None:
+            raise NeedsModerator("a guest cannot do that. Store an account with `threadmod login`.")
+        return self.read(url)
+
+    def whoami(self) -> Member:
+        page = self.read_as_member("index.php").page
+        name = text_of(page.css_first("#username_logged_in .username, #username_logged_in .username-coloured"))
+        profile = attribute(page.css_first('#username_logged_in a[href*="mode=viewprofile"]'), "href")
+        member_id = pages.number_in(profile, "u")
+        if not name or member_id is None:
+            raise refusals.unexpected(page, "one that names the account")
+        return Member(member_id, name)
+
+    def with_fresh_forms(self, attempt: Callable[[], T]) -> T:
+        """Run `attempt`, which fetches a form and submits it, again after a refusal that a new form can cure."""
+        for _ in range(2):
+            with suppress(StaleForm, Flooding):
+                return attempt()
+        return attempt()
+
+    def wait_out_flood(self) -> None:
+        """Posts and PMs share one timer. Waiting before the form is fetched keeps the form's news fresh."""
+        remaining = self._flood_ends - self.session.clock.monotonic()
+        if remaining > LONGEST_WAIT_IN_PLACE:
+            raise TooSoon("the forum's flood control allows no post or PM yet", remaining)
+        self.session.clock.sleep(remaining)
+
+    def publish(self, url: str, fields: Fields) -> View | Redirect:
+        """Submit a new post or PM, which starts the flood timer if it may have been stored."""
+        try:
+            answer = self.submit(url, fields)
+        except ReplyLost:
+            self._start_flood_timer(self.session.site.flood_seconds)
+            raise
+        except Flooding as refusal:
+            self._start_flood_timer(refusal.wait)
+            raise
+        if isinstance(answer, Redirect) or refusals.notice_on(answer.page):
+            self._start_flood_timer(self.session.site.flood_seconds)
+        return answer
+
+    def submit(self, url: str, fields: Fields) -> View | Redirect:
+        """Post a form once and raise any refusal. The caller must still find proof of success in the answer."""
+        reply = self._post(url, fields)
+        if reply.location:
+            return Redirect(reply.location)
+        page = _parse_answer(reply)
+        refusal = refusals.notice_refusal(page)
+        if complaint := refusals.complaint_on(page):
+            flood_wait = self.session.site.flood_seconds or SHORTEST_FLOOD_WAIT
+            refusal = refusals.form_refusal(complaint, flood_wait)
+        turned_away = refusal is not None or page.css_first("form#login") is not None
+        if turned_away and not pages.is_logged_in(page) and not isinstance(refusal, NeedsModerator | ReplyLost):
+            raise StaleForm("the forum ended the session")
+        if refusal:
+            raise refusal
+        return View(reply.url, page)
+
+    def _get(self, url: str) -> View:
+        reply = self.session.get(url)
+        if reply.location:
+            raise _redirected(reply.url, reply.location)
+        page = pages.parse(reply.text)
+        if isinstance(ban := refusals.notice_refusal(page), NeedsModerator):
+            raise ban
+        self._form_ready = self.session.clock.monotonic() + FORM_SECONDS
+        return View(reply.url, page)
+
+    def _post(self, url: str, fields: Fields) -> Reply:
+        self.session.clock.sleep(self._form_ready - self.session.clock.monotonic())
+        return self.session.post(url, fields)
+
+    def _start_flood_timer(self, seconds: float) -> None:
+        self._flood_ends = self.session.clock.monotonic() + seconds
+
+    def _log_in(self, login: Login) -> None:
+        """Three wrong passwords put the account behind a CAPTCHA, so a refused one is never sent again."""
+        password = login.password()
+        digest = hashlib.sha256(password.encode()).digest()
+        if self._refused and self._refused[0] == digest:
+            raise NeedsModerator(self._refused[1])
+        complaint = self.with_fresh_forms(lambda: self._offer(login.account, password))
+        if complaint:
+            self._refused = digest, f"login refused for {login.account}; {refusals.says(complaint)}"
+            raise NeedsModerator(self._refused[1])
+
+    def _offer(self, account: str, password: str) -> str | None:
+        """Submit the login form, and return the forum's complaint if it has one."""
+        form = self._get("ucp.php?mode=login").form("form#login", "the login form")
+        fields = form.filled({"username": account, "password": password, "autologin": "on", "login": "Login"})
+        try:
+            reply = self._post(form.action, fields)
+        except ReplyLost as lost:  # Whatever the caller was about to send has not been sent.
+            raise Unavailable(f"could not log in: {lost}") from None
+        if reply.location:
+            return None
+        page = pages.parse(reply.text)
+        complaint = refusals.complaint_on(page)
+        if not complaint:
+            raise refusals.unexpected(page, "an answer to the login")
+        if isinstance(stale := refusals.form_refusal(complaint, 0), StaleForm):
+            raise stale
+        return complaint
+
+
+def unconfirmed(answer: View | Redirect) -> ReplyLost:
+    """For an answer that is neither a known refusal nor the proof of success."""
+    notice = refusals.notice_on(answer.page) if isinstance(answer, View) else ""
+    return ReplyLost(refusals.says(notice) if notice else "the forum's reply does not say whether it was stored")
+
+
+def _parse_answer(reply: Reply) -> Html:
+    if pages.is_crash(reply.text) and "Incorrect string value" in reply.text and "_text" in reply.text:
+        raise Refused("the forum's database cannot store a character in the text")
+    if reply.status >= 500 and reply.status != 503:  # Bot challenges come as 403 or 503.
+        raise ReplyLost(f"the forum answered HTTP {reply.status}")
+    try:
+        return pages.parse(reply.text)
+    except Unavailable as fault:
+        raise ReplyLost(str(fault)) from None
+
+
+def _redirected(asked: str, location: str) -> NeedsModerator | Unavailable:
+    target = urlsplit(location)
+    if target[:2] != urlsplit(asked)[:2]:
+        return NeedsModerator(
+            f"the forum points to {target.scheme}://{target.hostname}. If it has moved, change `url` in its profile."
+        )
+    if pages.value_in(location, "mode") == "reg_details":
+        return NeedsModerator("the forum wants the account's password changed. Do that in a browser, then store it.")
+    return Unavailable(f"the forum redirects to {target.path}")

@@ -1,0 +1,168 @@
+"""Reading a thread: one page, and the walk over its pages."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+from selectolax.lexbor import LexborNode
+
+from threadmod.forums.errors import Refused, Unavailable
+from threadmod.forums.html import attribute, inner_html, text_of
+from threadmod.forums.model import Page, Post
+from threadmod.forums.phpbb import pages, refusals
+from threadmod.forums.phpbb.browser import Browser
+from threadmod.forums.phpbb.pages import Html
+
+LONGEST_PAGE = 200  # mafiascum's cap on `ppp`. Other boards ignore that parameter.
+GUEST_ID = 1
+STEP_BACK = 10  # Posts, when a deletion has moved the place to read from. It doubles with each miss.
+
+_POST_ID = re.compile(r"p([0-9]{1,18})")
+_TOTAL = re.compile(r"\b([0-9]{1,9}) posts?\b")
+
+
+def thread_url(topic: int, start: int = 0, size: int = LONGEST_PAGE) -> str:
+    """The order is spelt out, or the account's own preferences would apply."""
+    return f"viewtopic.php?t={topic}&start={start}&ppp={size}&sk=t&sd=a&st=0"
+
+
+def read_thread(browser: Browser, topic: int, since: Post | None) -> Iterator[Page]:
+    """Each request starts at the last post seen, which proves that none was skipped and makes an idle poll one post."""
+    page = _page_reaching(browser, topic, since)
+    yield page
+    newest = page.posts[-1]
+    while not page.last:
+        reached = page.posts[-1]
+        page = _page_reaching(browser, topic, reached)
+        if not page.last and page.posts[-1] == reached:
+            raise Unavailable("the thread's pages do not advance")
+        fresh = tuple(post for post in page.posts if _order(post) > _order(newest))
+        if fresh or page.last:
+            yield replace(page, posts=fresh or page.posts[-1:])
+        newest = max(newest, page.posts[-1], key=_order)
+
+
+def first_post(browser: Browser, topic: int) -> Page:
+    return read_page(browser.read_as_member(thread_url(topic, size=1)).page)
+
+
+def read_page(page: Html) -> Page:
+    nodes = [node for node in pages.own(page, ".post[id]") if _POST_ID.fullmatch(attribute(node, "id"))]
+    if not nodes:
+        if page.css_first(".post .date"):
+            raise Refused("this is a print view, which has no post ids or exact times. Save the ordinary page.")
+        raise refusals.unexpected(page, "a thread")
+    if _chosen(page, "sk") not in ("", "t") or _chosen(page, "st") not in ("", "0"):
+        raise Refused("this page is not sorted by time, or leaves out older posts. Save it with all posts, by time.")
+
+    offset, total, is_final_page = _offset(page, nodes), _total(page), not pages.has_next(page)
+    posts = [_post(node, offset + index) for index, node in enumerate(nodes)]
+    if _chosen(page, "sd") == "d" or _order(posts[0]) > _order(posts[-1]):
+        if is_final_page:
+            total = offset + len(posts)
+        posts = _turned_round(posts, nodes, total)
+        last = offset == 0
+    else:
+        # From a start that is not a page's first post, phpBB offers a next page even when this one reaches the end.
+        last = is_final_page or (total is not None and offset + len(posts) >= total)
+    if total is None:
+        total = offset + len(posts) if is_final_page else _last_page_start(page) + len(posts)
+
+    # Staff are still shown soft-deleted posts.
+    deleted = {attribute(node, "id") for node in nodes if pages.own(node, ".deleted, .post_deleted_msg")}
+    shown = tuple(post for post in posts if f"p{post.id}" not in deleted)
+    if not shown:
+        raise Unavailable("every post on the page has been deleted")
+    title = text_of(pages.first_own(page, ".topic-title"))
+    return Page(title=title, posts=shown, last=last, locked=_is_locked(page), total=total)
+
+
+def _page_reaching(browser: Browser, topic: int, post: Post | None) -> Page:
+    """A page that starts at or before `post`. Deletions move it to a lower number, so look there."""
+    start, step = post.number if post else 0, STEP_BACK
+    while True:
+        page = read_page(browser.read(thread_url(topic, start)).page)
+        if post is None or start == 0 or _order(page.posts[0]) <= _order(post):
+            return page
+        start, step = max(min(start, page.posts[0].number) - step, 0), step * 2
+
+
+def _order(post: Post) -> tuple[datetime, int]:
+    return post.time, post.id
+
+
+def _post(node: LexborNode, position: int) -> Post:
+    body = node.css_first("div.content")
+    if body is None:
+        raise Unavailable("a post on the page has no text")
+    author, author_id = pages.author_of(node)
+    numbers = _printed_numbers(node)
+    return Post(
+        id=int(attribute(node, "id")[1:]),
+        number=numbers[0] if numbers else position,
+        author=author,
+        author_id=author_id or _isolated_author(node),
+        time=_time(node),
+        html=inner_html(body),
+        edited=any("edited" in text_of(notice).lower() for notice in pages.own(node, ".notice")),
+        away=bool(pages.own(node, ".postprofile.vla")),
+    )
+
+
+def _isolated_author(node: LexborNode) -> int | None:
+    """Viewers who may not see profiles get no link to them, but mafiascum's ISO link has the id too."""
+    link = pages.first_own(node, 'a[href*="user_select"]')
+    author_id = pages.number_in(attribute(link, "href"), "user_select[]")
+    return None if author_id == GUEST_ID else author_id
+
+
+def _time(node: LexborNode) -> datetime:
+    try:
+        return datetime.fromisoformat(attribute(pages.first_own(node, "time[datetime]"), "datetime")).astimezone(UTC)
+    except ValueError:
+        raise Unavailable("a post on the page has no exact time, which needs phpBB 3.3") from None
+
+
+def _printed_numbers(node: LexborNode) -> list[int]:
+    """mafiascum prints a post's place in the listing. An ISO prints its place in the thread first."""
+    printed = (text_of(number).lstrip("#") for number in pages.own(node, ".post-number-bolded"))
+    return list(dict.fromkeys(int(number) for number in printed if number.isdecimal()))
+
+
+def _offset(page: Html, nodes: list[LexborNode]) -> int:
+    """How many posts of the listing come before this page. It is not what was asked for if that was past the end."""
+    if numbers := _printed_numbers(nodes[0]):
+        return numbers[-1]
+    links = pages.own(page, '.topic-title a, link[rel="canonical"]')
+    return max((pages.number_in(attribute(link, "href"), "start") or 0 for link in links), default=0)
+
+
+def _turned_round(posts: list[Post], nodes: list[LexborNode], total: int | None) -> list[Post]:
+    """A newest-first page counts from the newest post, except in an ISO."""
+    if any(len(_printed_numbers(node)) > 1 for node in nodes):
+        return posts[::-1]
+    if total is None:
+        raise Refused(
+            "this page shows the newest post first and does not say how many there are. Save it oldest first."
+        )
+    return [replace(post, number=total - 1 - post.number) for post in reversed(posts)]
+
+
+def _total(page: Html) -> int | None:
+    bars = (bar.text(separator=" ") for bar in pages.own(page, ".pagination"))
+    return next((int(found[1]) for bar in bars if (found := _TOTAL.search(bar))), None)
+
+
+def _last_page_start(page: Html) -> int:
+    links = pages.own(page, ".pagination a")
+    return max(pages.number_in(attribute(link, "href"), "start") or 0 for link in links)
+
+
+def _chosen(page: Html, option: str) -> str:
+    return attribute(page.css_first(f'select[name="{option}"] option[selected]'), "value")
+
+
+def _is_locked(page: Html) -> bool:
+    button = pages.first_own(page, 'a[href*="posting.php"][href*="mode=reply"]')
+    return "locked" in f"{attribute(button, 'title')} {text_of(button)}".lower()
