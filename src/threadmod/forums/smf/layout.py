@@ -1,0 +1,78 @@
+"""What every SMF page has in common: the header, and the frame around a post or PM.
+
+Each selector names an element that only the theme can print. A player can post any link and any phrase.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from threadmod.forums.errors import Unavailable
+from threadmod.forums.html import attribute, parse_page, text_of
+from threadmod.forums.smf.dates import Stamp, read_dates
+from threadmod.sites import Site
+
+_LANDMARK = "#bodyarea, #main_content_section, #button_home, #forumposts, #fatal_error, #frmLogin, #postmodify"
+_CLOCK = "li#time, #upper_section .user time, #upper_section .user li"
+_TIME_OF_DAY = re.compile(r"\d:\d\d")
+_MEMBER_ID = re.compile(r"[;&?]u=(\d{1,10})")
+_TOKEN = re.compile(r"action=logout;(\w+=\w+)")
+
+
+def parse(text: str) -> LexborHTMLParser:
+    return parse_page(text, _LANDMARK)
+
+
+def session_token(page: LexborHTMLParser) -> str | None:
+    """`NAME=VALUE` from the logout link. A page without one was served to a guest."""
+    token = _TOKEN.search(attribute(page.css_first("#button_logout a, #nojs_logout a"), "href"))
+    return token[1] if token else None
+
+
+def viewer_name(page: LexborHTMLParser) -> str:
+    return text_of(page.css_first("li#name em, li.greeting span, #profile_menu_top .textmenu"))
+
+
+def member_id(link: LexborNode | None) -> int | None:
+    number = _MEMBER_ID.search(attribute(link, "href"))
+    return int(number[1]) if number else None
+
+
+def page_offsets(page: LexborHTMLParser) -> list[int]:
+    """Where the other pages of this thread or folder start."""
+    links = (attribute(link, "href") for link in page.css("a.navPages, a.nav_page"))
+    return [int(found[1]) for link in links if (found := re.search(r"(?:topic[=,]\d+\.|start=)(\d{1,9})", link))]
+
+
+def frames(page: LexborHTMLParser) -> Iterator[LexborNode]:
+    """For each post or PM shown in full, the element around its author, heading, body and footer."""
+    return (area.parent for area in page.css("div.postarea") if area.parent)
+
+
+def part(frame: LexborNode, selector: str) -> LexborNode:
+    node = frame.css_first(selector)
+    if node is None:
+        raise Unavailable("the page is laid out in an unknown way; threadmod reads themes built on Core or Curve")
+    return node
+
+
+def author(frame: LexborNode) -> tuple[str, int | None]:
+    heading = part(frame, ".poster h4")
+    links = [link for link in heading.css('a[href*="action=profile"]') if text_of(link)]
+    return (text_of(links[0]), member_id(links[0])) if links else (text_of(heading), None)
+
+
+def printed_date(frame: LexborNode) -> str:
+    """From "« Reply #3 on: DATE »" or "« Sent to: NAMES on: DATE »". SMF 2.1 prints the date alone."""
+    return text_of(part(frame, ".keyinfo .smalltext")).rpartition(" on:")[2].strip("«» ")
+
+
+def stamps(page: LexborHTMLParser, dates: list[str], site: Site, served: datetime | None) -> list[Stamp]:
+    clocks = [node for node in page.css(_CLOCK) if _TIME_OF_DAY.search(text_of(node))]
+    clock = clocks[-1] if clocks else None
+    if exact := re.fullmatch(r"[\dT:-]{19}Z", attribute(clock, "datetime")):  # SMF 2.1
+        served = datetime.fromisoformat(exact[0])
+    return read_dates(dates, text_of(clock), ZoneInfo(site.time_zone), served)

@@ -1,0 +1,153 @@
+"""One page of a thread."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import Struct
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from threadmod.forums.errors import Missing, Refused, Unavailable
+from threadmod.forums.html import attribute, inner_html, text_of
+from threadmod.forums.model import Page, Post
+from threadmod.forums.session import decode
+from threadmod.forums.smf import layout
+from threadmod.forums.smf.dates import Stamp, utc
+from threadmod.forums.smf.refusals import refusal
+from threadmod.sites import Site
+
+_TOPIC = re.compile(r"(?:^|[?;&/])topic[=,](\d{1,10})(?!\d)(?:\.(\d{1,9}))?")
+_UTF8 = re.compile(rb"""\A\xef\xbb\xbf|<meta [^<>]{0,80}charset=["']?utf-8""", re.IGNORECASE)
+_PLAIN_VIEW = re.compile(rb"<title>Print Page - |<!DOCTYPE[^<>]{0,40}//WAPFORUM//|/css/wireless\.css\"")
+_LOCK_ICON = '#forumposts h3 img[src*="_locked"], #display_head .main_icons.lock'
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    """A post whose exact time may not be known yet."""
+
+    id: int
+    number: int
+    author: str
+    author_id: int | None
+    stamp: Stamp
+    html: str
+    edited: bool
+
+    def posted_at(self, unix: int) -> Post:
+        return Post(
+            id=self.id,
+            number=self.number,
+            author=self.author,
+            author_id=self.author_id,
+            time=utc(unix),
+            html=self.html,
+            edited=self.edited,
+        )
+
+
+class ThreadPage(Struct, frozen=True, kw_only=True):
+    title: str
+    entries: tuple[Entry, ...]  # Oldest first, whichever way the account shows them.
+    start: int  # The page's offset in URLs. Under `newest_first` it counts from the end of the thread.
+    newest_first: bool
+    last: bool
+    locked: bool
+    total: int
+    before_mark: int  # On a page asked for by time: how many of the thread's posts are older than that.
+
+    def holding(self, posts: Sequence[Post]) -> Page:
+        return Page(title=self.title, posts=tuple(posts), last=self.last, locked=self.locked, total=self.total)
+
+
+def topic_in(url: str) -> int | None:
+    found = _TOPIC.search(url)
+    return int(found[1]) if found else None
+
+
+def read_saved_page(site: Site, body: bytes) -> Page:
+    """A saved page says neither the viewer's offset nor which of a repeated hour is meant: see `read_dates`."""
+    if _PLAIN_VIEW.search(body):
+        raise Refused("the print and wap2 views leave out colours and post ids. Save the thread's ordinary pages.")
+    page = layout.parse(body.decode(errors="replace") if _UTF8.search(body) else decode(site, body))
+    if error := refusal(page):
+        raise error
+    if page.css_first("#frmLogin") and not page.css_first("#forumposts"):
+        raise Missing("this is the forum's login page. Log in, then save the thread again.")
+    thread = read_thread_page(page, site, served=None)
+    return thread.holding([entry.posted_at(entry.stamp.likeliest) for entry in thread.entries])
+
+
+def read_thread_page(page: LexborHTMLParser, site: Site, served: datetime | None) -> ThreadPage:
+    frames = list(layout.frames(page))
+    if not frames or not page.css_first("#forumposts") or page.css_first("form[name=pmFolder]"):
+        raise Unavailable("the page is not a page of a thread")
+    canonical = _TOPIC.search(attribute(page.css_first("link[rel=canonical]"), "href"))
+    start = int(canonical[2] or 0) if canonical else _reply_number(frames[0])
+    newest_first = _id(frames[0]) > _id(frames[-1]) if len(frames) > 1 else _reply_number(frames[0]) > start
+    if len(frames) == 1 and start > 1 and _reply_number(frames[0]) == 1:  # The opening post, alone on the last page.
+        newest_first = True
+    if newest_first:
+        frames.reverse()
+    stamps = layout.stamps(page, [layout.printed_date(frame) for frame in frames], site, served)
+    entries = tuple(_entry(frame, stamp, newest_first) for frame, stamp in zip(frames, stamps, strict=True))
+    reached = entries[-1].number + 1
+    final_start = max(layout.page_offsets(page), default=0)
+    last = start == 0 if newest_first else final_start < reached
+    return ThreadPage(
+        title=_title(page),
+        entries=entries,
+        start=start,
+        newest_first=newest_first,
+        last=last,
+        locked=page.css_first(_LOCK_ICON) is not None,
+        total=reached + start if newest_first else reached if last else final_start + len(entries),
+        before_mark=_before_mark(page, entries, newest_first),
+    )
+
+
+def _entry(frame: LexborNode, stamp: Stamp, newest_first: bool) -> Entry:
+    name, member = layout.author(frame)
+    return Entry(
+        id=_id(frame),
+        number=_reply_number(frame) - newest_first,  # Newest first, SMF prints every number one too high.
+        author=name,
+        author_id=member,
+        stamp=stamp,
+        html=inner_html(_body(frame)),
+        edited=bool(text_of(frame.css_first('[id^="modified_"]'))),
+    )
+
+
+def _body(frame: LexborNode) -> LexborNode:
+    return layout.part(frame, 'div.inner[id^="msg_"]')
+
+
+def _id(frame: LexborNode) -> int:
+    number = attribute(_body(frame), "id").removeprefix("msg_")
+    if not number.isdecimal():
+        raise Unavailable("a post on the page has no id")
+    return int(number)
+
+
+def _reply_number(frame: LexborNode) -> int:
+    heading = layout.part(frame, ".keyinfo .smalltext")
+    number = re.match(r"(?:« )?Reply #(\d{1,9})", attribute(heading, "title") or text_of(heading))
+    return int(number[1]) if number else 0
+
+
+def _title(page: LexborHTMLParser) -> str:
+    if heading := page.css_first("#display_head #top_subject"):
+        return text_of(heading)
+    heading_text = text_of(page.css_first("#forumposts h3"))
+    return heading_text.partition("Topic:")[2].rpartition("(Read ")[0].strip() or text_of(page.css_first("title"))
+
+
+def _before_mark(page: LexborHTMLParser, entries: tuple[Entry, ...], newest_first: bool) -> int:
+    """SMF puts the anchor `new` by the post whose printed number is that count, if the post is on the page."""
+    anchors = [attribute(anchor, "id") for anchor in page.css('a[id^="msg"], a#new')]
+    if "new" in anchors:
+        marked = anchors[anchors.index("new") - 1]
+        for entry in entries:
+            if marked == f"msg{entry.id}":
+                return entry.number + newest_first
+    return entries[0].number if newest_first else entries[-1].number + 1
