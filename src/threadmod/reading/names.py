@@ -64,6 +64,10 @@ class Names:
         """Whom `written` means as a whole. Slots in `among` are preferred, but a clear name outside it is found."""
         return _choose(self.fits(written), among)
 
+    def is_name(self, written: str) -> bool:
+        """Whether it is an account or alias in full, give or take case, spaces and punctuation."""
+        return any(fit.score >= EXACT - 1 for fit in self.fits(written)[:1])
+
     def fits(self, written: str) -> list[Fit]:
         """Every slot that `written` resembles at all, the closest first."""
         if len(written) > LONGEST_NAME:

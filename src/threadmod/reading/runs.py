@@ -1,0 +1,106 @@
+"""A post cut into stretches that are formatted alike, as far as voting is concerned."""
+
+import enum
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from threadmod.reading.text import Span, Style, Text
+
+_CONTEXT = 100
+_TYPED_QUOTE = re.compile(r"(\[quote\b|(?<![\[/])quote=\")|[\[{][/\\]quote\]?|/quote\]", re.IGNORECASE)
+_JOINS_NAMES = re.compile(r" ?(?:(?:, ?)?(?:and|or|&|/) ?)?", re.IGNORECASE)
+
+_IN_SPOILER = "it is in a spoiler"
+_HIDDEN = "it is in hidden text"
+_IN_BROKEN_QUOTE = "it is inside a quote whose tags are broken"
+
+
+class Mark(enum.Enum):
+    PLAIN = enum.auto()
+    BOLD = enum.auto()
+    COLOURED = enum.auto()
+    RED = enum.auto()
+    TAG = enum.auto()
+
+
+@dataclass(slots=True)
+class Run:
+    text: str
+    mark: Mark
+    aside: str = ""  # Why these words are not the author's open speech, if they are not.
+    bold: bool = False  # All of it is bold, whatever its mark.
+    before: str = ""  # What precedes it on its first line.
+    after: str = ""  # What follows it on its last line.
+
+    @property
+    def aside_is_arguable(self) -> bool:
+        return self.aside in (_IN_SPOILER, _HIDDEN, _IN_BROKEN_QUOTE)
+
+    def starts_sentence(self, position: int) -> bool:
+        return position > 0 or self.before.rstrip()[-1:] in ".!?,"
+
+
+def runs_of(text: Text, *, red: bool, spoilers: bool) -> list[Run]:
+    """With `red`, colours are told apart. With `spoilers`, words in a spoiler are open speech."""
+    runs: list[Run] = []
+    for span, broken_quote in _with_typed_quotes(text.spans):
+        mark, aside, bold = _look(span.style, red, spoilers)
+        aside = aside or (_IN_BROKEN_QUOTE if broken_quote else "")
+        if mark is Mark.RED and _continues_red(runs, aside):
+            joint = runs.pop()
+            runs[-1].text += joint.text
+        if runs and runs[-1].mark is mark and runs[-1].aside == aside:
+            runs[-1].text += span.text
+            runs[-1].bold &= bold or span.text.isspace()
+        else:
+            runs.append(Run(span.text, mark, aside, bold))
+    whole, start = "".join(run.text for run in runs), 0
+    for run in runs:
+        end = start + len(run.text)
+        run.before = whole[max(start - _CONTEXT, 0) : start].rpartition("\n")[2]
+        run.after = whole[end : end + _CONTEXT].partition("\n")[0]
+        start = end
+    return runs
+
+
+def _continues_red(runs: list[Run], aside: str) -> bool:
+    """Two red stretches with only a space, "and" or "or" between them are read together."""
+    if len(runs) < 2 or runs[-1].mark is Mark.RED or runs[-2].mark is not Mark.RED or runs[-2].aside != aside:
+        return False
+    return _JOINS_NAMES.fullmatch(runs[-1].text) is not None and "unvot" not in runs[-2].text[-_CONTEXT:].lower()
+
+
+@cache
+def _look(style: Style, red: bool, spoilers: bool) -> tuple[Mark, str, bool]:
+    asides = {
+        Style.QUOTE: "it is in a quote",
+        Style.CODE: "it is in a code block",
+        Style.STRUCK: "it is struck out",
+        Style.SPOILER: "" if spoilers else _IN_SPOILER,
+        Style.HIDDEN: _HIDDEN,
+    }
+    colours = {Style.RED: Mark.RED, Style.COLOURED: Mark.COLOURED} if red else {}
+    marks = {Style.VOTE_TAG: Mark.TAG, **colours, Style.BOLD: Mark.BOLD}
+    mark = next((mark for flag, mark in marks.items() if flag in style), Mark.PLAIN)
+    return mark, next((why for flag, why in asides.items() if flag in style and why), ""), Style.BOLD in style
+
+
+def _with_typed_quotes(spans: tuple[Span, ...]) -> Iterator[tuple[Span, bool]]:
+    """Each span, and whether it lies between quote tags that the forum left as text because one was mistyped."""
+    edges = [
+        (number, bool(match[1]))
+        for number, span in enumerate(spans)
+        if "uote" in span.text and not span.style & (Style.QUOTE | Style.CODE)
+        for match in _TYPED_QUOTE.finditer(span.text)
+    ]
+    inside: set[int] = set()
+    opened = None
+    for number, opens in edges:
+        if opens and opened is None:
+            opened = number
+        elif not opens and opened is not None:
+            inside.update(range(opened + 1, number))
+            opened = None
+    return ((span, number in inside) for number, span in enumerate(spans))

@@ -1,0 +1,216 @@
+"""Finding the votes, unvotes and near-votes in a post. Whom a vote names is left to `targets`."""
+
+import enum
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from threadmod.reading.runs import Mark, Run, runs_of
+from threadmod.reading.text import Text
+
+MOST_CALLS = 200
+"""A post with more votes and near-votes than this is read by its last ones."""
+
+
+class VoteRules(Struct, frozen=True, kw_only=True):
+    convention: Literal["red", "bold"]
+    tags_only: bool = False
+    own_line: bool = False
+    bold_and_red: bool = False
+    spoilers_count: bool = False
+
+
+class Form(enum.Enum):
+    """How plainly the words announce a vote, which decides what to do if they name nobody."""
+
+    FORMAL = enum.auto()  # A vote tag, or "Vote: X".
+    INFORMAL = enum.auto()  # "vote X", opening a clause.
+    NAME = enum.auto()  # Red words, which may be a name or only emphasis.
+
+
+class Call(Struct, frozen=True, kw_only=True):
+    """Words that look like a vote or an unvote."""
+
+    words: str
+    written: str = ""  # The part that should name the target.
+    unvote: bool = False
+    form: Form = Form.FORMAL
+    void: str = ""  # Why it does not count, if it does not.
+    arguable: bool = False  # It is void for its formatting alone, so a moderator might let it stand.
+    guess: str = ""  # Why it may not have been meant as a vote, though it is counted.
+    follows_unvote: bool = False  # A bare name just after "unvote", which may be the old target or the new.
+
+
+class _Keyword(NamedTuple):
+    start: int
+    end: int
+    unvote: bool
+    colon: bool
+
+
+_VOTE = r"(?:vote|ovte|voet|vtoe|vot\we|vot(?=:))"
+_KEYWORD = re.compile(rf"(?<![a-z])(?:(u[nm]-? ?|nu)|re-?)?{_VOTE}(?![a-z'’])( ?[:;=])?|\bunvot(?:ing|ed)\b", re.I)
+_OPENS_CLAUSE = re.compile(
+    r"(?:^|[,.;:!?/&(*#>…—–-]|\b(?:and|so|then|now|ok|okay|confirm|ebwop|i|i'll|i will)|u[nm]vote)[\W_]*$", re.I
+)
+_NOT_YET = re.compile(r"\b(?:pre|fake|not|don'?t|never|intent|to|would|if|spirit(?:ual)?|mental|pseudo)[ -]*$", re.I)
+_ABOUT_VOTING = re.compile(
+    r"\W*(?:count|tally|analysis|history|record|tags?\b|hop|to (?:extend|shorten)|(?:for )?(?:an? |the )?"
+    r"(?:deadline )?(?:exten[dst]|shorten)|stays|stands|was\b|is\b)",
+    re.I,
+)
+_TELLS_OTHERS = re.compile(r"\W*(?:me|him|her|them|please|pl[sz]|now|the fuck)\b", re.I)
+_SUSPICION = re.compile(r"\b(?:[fh]os|igmeoy|finger of suspicion)\b", re.I)
+_BROKEN_TAG = re.compile(
+    r"[\[{][/\\]?(?P<opener>(?:un)?vot\w|u?v)[\]\[}=]\s*(?P<inside>[^\[\]{}\n]{0,60})"
+    r"|\[[/\\]?b[\]\[}]\s*(?P<bolded>(?:un)?vote[^\[\]\n]{0,60})"
+    r"|^\W{0,3}(?P<before>(?:un)?vote[^\[\]\n]{0,60})\[[/\\](?:b|v|vote|color)\b",
+    re.I | re.M,
+)
+_PLAIN_VOTE = re.compile(r"^[^\w\n\"“>]{0,4}(?:unvote[^\w\n]{1,3})?(vote ?: *([^\n]{1,40}))$", re.I | re.M)
+_PLAIN_UNVOTE = re.compile(r"(?:^|(?<=[.!?,] )) ?(unvote)(?: *(?:$|[.,!;:])| (?:for now|and|while)\b)", re.I | re.M)
+_LEADS_TO_VOTE = re.compile(r"\b(?:vote|voting)(?: (?:goes|is|for|on|to))*[ :]*$", re.I)
+_ENDS_IN_UNVOTE = re.compile(r"\bunvot(?:e|ing)[ :]*$", re.I)
+
+
+def read_calls(text: Text, rules: VoteRules) -> list[Call]:
+    """Every vote, unvote and near-vote, in the order written."""
+    calls = []
+    for run in runs_of(text, red=rules.convention == "red" or rules.bold_and_red, spoilers=rules.spoilers_count):
+        for call in _calls_in(run, rules):
+            if run.aside:
+                calls.append(replace(call, void=run.aside, arguable=run.aside_is_arguable and not call.void))
+            elif fault := not call.void and _house_rule_broken(call, run, rules):
+                calls.append(replace(call, void=fault))
+            else:
+                calls.append(call)
+    if rules.tags_only or rules.bold_and_red:  # The game has said what it thinks of other formatting.
+        return [replace(call, arguable=False) for call in calls[-MOST_CALLS:]]
+    return calls[-MOST_CALLS:]
+
+
+def _calls_in(run: Run, rules: VoteRules) -> Iterator[Call]:
+    if run.mark is Mark.TAG:
+        yield from _tagged(run)
+    elif run.mark is Mark.PLAIN:
+        yield from _unmarked(run, rules) if not run.aside else ()
+    elif rules.convention == "bold" or run.mark is Mark.RED:
+        yield from _marked(run, names_vote=rules.convention == "red")
+    else:
+        yield from _wrong_colour(run)
+
+
+def _house_rule_broken(call: Call, run: Run, rules: VoteRules) -> str:
+    if rules.tags_only and run.mark is not Mark.TAG:
+        return "it is not in vote tags"
+    if rules.bold_and_red and not call.unvote and not (run.mark is Mark.RED and run.bold):
+        return "it is not both bold and red"
+    if rules.own_line and not _stands_alone(call, run):
+        return "it is not on a line of its own"
+    return ""
+
+
+def _stands_alone(call: Call, run: Run) -> bool:
+    lines = f"{run.before}{run.text}{run.after}".split("\n")
+    line = next((line for line in lines if call.words in line), "")
+    return not any(letter.isalnum() for letter in _KEYWORD.sub("", line.replace(call.words, "")))
+
+
+def _tagged(run: Run) -> Iterator[Call]:
+    """A tag left unclosed swallows the rest of the post, so only the line after each label is read."""
+    labels = list(re.finditer(r"(UN)?VOTE:", run.text))
+    for label, following in zip(labels, [*labels[1:], None], strict=False):
+        inside = run.text[label.end() : following.start() if following else None].strip()
+        written = inside.partition("\n")[0].strip()
+        if written or label[1]:
+            yield Call(words=f"{label[0]} {written}".strip(), written=written, unvote=bool(label[1]))
+        elif len(labels) == 1 and (written := run.after.strip()):
+            yield Call(words=f"{label[0]} {written}", written=written, form=Form.INFORMAL, guess="the tag is empty")
+
+
+def _marked(run: Run, names_vote: bool) -> Iterator[Call]:
+    lines = run.text.strip().split("\n")
+    for number, line in enumerate(lines):
+        following = lines[number + 1] if number + 1 < len(lines) else run.after
+        keywords = [_Keyword(m.start(), m.end(), m[0][0] in "uUnN", bool(m[2])) for m in _KEYWORD.finditer(line)]
+        calls = list(_by_keyword(line, keywords[-MOST_CALLS:], following, names_vote))
+        if calls or not names_vote:
+            yield from calls
+        elif not any(_ABOUT_VOTING.match(line, keyword.end) for keyword in keywords):
+            yield from _bare_name(line.strip(), run.before if number == 0 else "")
+
+
+def _by_keyword(line: str, keywords: list[_Keyword], following: str, names_vote: bool) -> Iterator[Call]:
+    for keyword, upcoming in zip(keywords, [*keywords[1:], None], strict=False):
+        lead = line[max(keyword.start - 30, 0) : keyword.start]
+        rest = line[keyword.end : upcoming.start if upcoming else None]
+        if _NOT_YET.search(lead) or not (keyword.colon or _OPENS_CLAUSE.search(lead)) or lead.endswith(('"', "“")):
+            continue
+        words = (line[keyword.start : keyword.end] + rest).strip(" ,;")
+        if keyword.unvote:
+            yield from _unvote(words, rest, names_vote and not upcoming)
+            continue
+        if not upcoming and not any(letter.isalnum() for letter in rest):
+            rest = following
+            words = f"{words} {following.strip()}".strip()
+        if rest.strip(" :") and not _ABOUT_VOTING.match(rest):
+            written = _SUSPICION.split(rest)[0].strip(" :")
+            yield Call(words=words, written=written, form=Form.FORMAL if keyword.colon else Form.INFORMAL)
+
+
+def _unvote(words: str, rest: str, names_vote: bool) -> Iterator[Call]:
+    if _TELLS_OTHERS.match(rest) and rest.startswith(" "):
+        return
+    old, *new = re.split(r"[,.;!]", rest, maxsplit=1)
+    yield Call(words=words, written=old.strip(), unvote=True)
+    if names_vote and new:
+        yield from (replace(call, follows_unvote=not old.strip()) for call in _bare_name(new[0].strip(), ""))
+
+
+def _bare_name(words: str, before: str) -> Iterator[Call]:
+    if not any(letter.isalnum() for letter in words) or _SUSPICION.match(words) or _SUSPICION.search(before[-6:]):
+        return
+    if _LEADS_TO_VOTE.search(before):
+        yield Call(words=words, written=words)
+    else:
+        yield Call(words=words, written=words, form=Form.NAME, follows_unvote=bool(_ENDS_IN_UNVOTE.search(before)))
+
+
+def _wrong_colour(run: Run) -> Iterator[Call]:
+    """Where votes are red, an unvote counts in any formatting, and a name in another colour is suspicion."""
+    for call in _marked(run, names_vote=run.mark is Mark.COLOURED):
+        yield call if call.unvote else replace(call, void="it is not in red", arguable=call.form is not Form.NAME)
+
+
+def _unmarked(run: Run, rules: VoteRules) -> Iterator[Call]:
+    lowered = run.text.lower()
+    if "vot" not in lowered and "[v" not in lowered and "[uv" not in lowered:
+        return
+    red = rules.convention == "red"
+    found = [(match.start(), call) for match in _BROKEN_TAG.finditer(run.text) for call in _broken_tag(match, red)]
+    if not found:
+        fault = "it is not in red" if red else "it is not in bold or vote tags"
+        for match in _PLAIN_UNVOTE.finditer(run.text):
+            if run.starts_sentence(match.start()):
+                found.append((match.start(), Call(words=match[1], unvote=True, void="" if red else fault)))
+        for match in _PLAIN_VOTE.finditer(run.text):
+            found.append((match.start(1), Call(words=match[1], written=match[2], void=fault, arguable=True)))
+    yield from (call for _, call in sorted(found, key=lambda pair: pair[0]))
+
+
+def _broken_tag(match: re.Match[str], red: bool) -> Iterator[Call]:
+    if match["opener"]:
+        unvote, written = match["opener"][0] in "uU", match["inside"].strip()
+        closes = match[0][1] in "/\\" and "[" not in match.string[match.end() : match.end() + 1]
+        calls = [] if closes or not (written or unvote) else [Call(words=match[0], written=written, unvote=unvote)]
+    else:
+        line = match["bolded"] or match["before"]
+        calls = list(_marked(Run(line, Mark.BOLD), names_vote=False))
+    for call in calls:
+        if red and not call.unvote:
+            yield replace(call, void="it is not in red", arguable=True)
+        else:
+            yield replace(call, form=Form.INFORMAL, guess="its tags are broken")

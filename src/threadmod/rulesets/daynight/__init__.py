@@ -1,0 +1,1 @@
+"""The day and the night that the Mafia rule sets share."""
