@@ -164,11 +164,11 @@ class Browser:
             return None
         page = pages.parse(reply.text)
         complaint = refusals.complaint_on(page)
-        if not complaint:
+        if not complaint and not page.css_first("form#login"):
             raise refusals.unexpected(page, "an answer to the login")
         if isinstance(stale := refusals.form_refusal(complaint, 0), StaleForm):
             raise stale
-        return complaint
+        return complaint or "log in again"
 
 
 def unconfirmed(answer: View | Redirect) -> ReplyLost:

@@ -9,8 +9,6 @@ from threadmod.forums.html import attribute, parse_page, text_of
 
 Html = LexborHTMLParser
 
-_WRITTEN_BY_MEMBERS = frozenset({"content", "signature"})
-
 
 def parse(text: str) -> Html:
     if is_crash(text):
@@ -30,10 +28,6 @@ def own(within: Html | LexborNode, selector: str) -> list[LexborNode]:
 
 def first_own(within: Html | LexborNode, selector: str) -> LexborNode | None:
     return next(iter(own(within, selector)), None)
-
-
-def classes(node: LexborNode) -> list[str]:
-    return attribute(node, "class").split()
 
 
 def is_logged_in(page: Html) -> bool:
@@ -62,9 +56,13 @@ def number_in(url: str, key: str) -> int | None:
 
 
 def _written_by_a_member(node: LexborNode) -> bool:
+    """Outside a post, the class `content` is only layout: the login form is in one."""
+    in_text = False
     ancestor = node.parent
     while ancestor is not None:
-        if ancestor.tag == "div" and not _WRITTEN_BY_MEMBERS.isdisjoint(classes(ancestor)):
+        names = attribute(ancestor, "class").split()
+        if in_text and "post" in names:
             return True
+        in_text = in_text or "content" in names or "signature" in names
         ancestor = ancestor.parent
     return False
