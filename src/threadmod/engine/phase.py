@@ -82,6 +82,10 @@ class Phase(ABC, Generic[StateT, OptionsT]):
         """The public state of play, such as a vote count. It is posted now and then, with its title numbered."""
         return None
 
+    def overview(self) -> Event | None:
+        """What the opening post keeps current, such as a game's tables. It is public."""
+        return None
+
     def owing(self) -> Collection[Slot]:
         """Who has yet to hand in an order. They are reminded in private."""
         return ()
