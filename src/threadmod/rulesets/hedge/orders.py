@@ -1,0 +1,146 @@
+"""What a lord can order in a turn. These say what was asked for; the rules judge whether it can be done."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from threadmod.rulesets.hedge.squares import Square
+
+CASTLE = Square("castle")
+"""Stands for a square in `at` when the lord just said "my castle"."""
+
+Outcome = Literal["taken", "not_taken", "empty", "occupied"]
+Item = Literal["bows", "siege_weapon", "boat", "ship"]
+Resource = Literal["wood", "stone", "armies"]
+Gift = Literal["wood", "stone", "armies", "gold"]
+Site = Literal["castle", "fort", "mine", "quarry", "forest", "village", "lair"]
+
+
+class Condition(Struct, frozen=True):
+    """Judged on the results of earlier orders in the same post."""
+
+    square: Square
+    outcome: Outcome = field(name="is")
+
+
+class BaseOrder(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="order"):
+    condition: Condition | None = field(default=None, name="if")
+
+
+class March(BaseOrder, frozen=True, tag="march"):
+    """Also starts or reinforces a siege."""
+
+    to: Square
+    armies: int  # Living units, archers included.
+    archers: int = 0
+    special: dict[str, int] = {}  # By singular name: "skeleton", "skeleton archer".
+    siege_weapons: int = 0
+    boats: int = 0
+    ships: int = 0
+    artefacts: tuple[str, ...] = ()
+    via: str | None = None  # The lord whose land is crossed.
+    ally: str | None = field(default=None, name="with")
+
+
+class Scout(BaseOrder, frozen=True, tag="scout"):
+    path: tuple[Square, ...]  # The squares named, which may be only the far end.
+    boats: int = 0
+    ships: int = 0
+    artefacts: tuple[str, ...] = ()
+
+
+class Patrol(BaseOrder, frozen=True, tag="patrol"):
+    squares: tuple[Square, Square]
+    armies: int
+    fort: Square | None = field(default=None, name="from")  # Whose garrison patrols.
+    boats: int = 0
+
+
+class BuildFort(BaseOrder, frozen=True, tag="build_fort"):
+    at: Square
+    wood: int = 0
+    stone: int = 0
+    armies: int = 0
+
+
+class Garrison(BaseOrder, frozen=True, tag="garrison"):
+    at: Square
+    armies: int  # The change: negative takes them out.
+
+
+class Build(BaseOrder, frozen=True, tag="build"):
+    item: Item
+    count: int
+
+
+class Expand(BaseOrder, frozen=True, tag="expand"):
+    feature: str
+
+
+class Repair(BaseOrder, frozen=True, tag="repair"):
+    at: Square  # Or CASTLE.
+    wood: int = 0
+    stone: int = 0
+
+
+class Buy(BaseOrder, frozen=True, tag="buy"):
+    resource: Resource
+    count: int
+
+
+class Sell(BaseOrder, frozen=True, tag="sell"):
+    resource: Resource
+    count: int
+
+
+class Give(BaseOrder, frozen=True, tag="give"):
+    player: str
+    resource: Gift
+    count: int
+
+
+class Repay(BaseOrder, frozen=True, tag="repay"):
+    gold: int
+
+
+class Dismantle(BaseOrder, frozen=True, tag="dismantle"):
+    what: Site
+    at: Square  # Or CASTLE.
+
+
+class ContinueSiege(BaseOrder, frozen=True, tag="continue_siege"):
+    at: Square
+
+
+class Withdraw(BaseOrder, frozen=True, tag="withdraw"):
+    at: Square
+
+
+class Sally(BaseOrder, frozen=True, tag="sally"):
+    at: Square  # Or CASTLE.
+    armies: int
+
+
+class AllowPassage(BaseOrder, frozen=True, tag="allow_passage"):
+    player: str
+
+
+Order = (
+    March
+    | Scout
+    | Patrol
+    | BuildFort
+    | Garrison
+    | Build
+    | Expand
+    | Repair
+    | Buy
+    | Sell
+    | Give
+    | Repay
+    | Dismantle
+    | ContinueSiege
+    | Withdraw
+    | Sally
+    | AllowPassage
+)
