@@ -1,0 +1,108 @@
+"""The pages under /practice/, where a moderator reads everything and plays every part."""
+
+import secrets
+from collections.abc import Callable
+from urllib.parse import urlencode
+
+from threadmod.errors import Problem
+from threadmod.practice.board import Board, Member, Topic
+from threadmod.practice.exchange import Face, Fields, Request, Response, page_starts, redirect, render, to_number
+
+SKIPS = {10: "10 minutes", 60: "1 hour", 360: "6 hours", 1440: "1 day"}
+
+
+class Rehearsal:
+    def __init__(self, board: Board, face: Face, skip: Callable[[float], None] | None) -> None:
+        self._board = board
+        self._face = face
+        self._skip = skip
+        self._token = secrets.token_hex(16)
+
+    def respond(self, request: Request) -> Response:
+        if request.method == "POST" and not self._is_from_our_page(request):
+            return self._notice(403, "That form did not come from this practice forum. Reload the page and try again.")
+        if self._skip and request.form.number("skip") in SKIPS:
+            self._skip(request.form.number("skip") * 60)  # Outside the lock, since it may wait for a poll.
+            return redirect(request.path, 303)
+        return self._show(request)
+
+    def _is_from_our_page(self, request: Request) -> bool:
+        own = f"http://{request.headers['host']}"
+        has_token = secrets.compare_digest(request.form["token"].encode(), self._token.encode())
+        return has_token and request.headers.get("origin", own) == own
+
+    def _show(self, request: Request) -> Response:
+        board = self._board
+        with board.lock:
+            match request.path.strip("/").split("/"):
+                case ["practice"]:
+                    return self._page("index")
+                case ["practice", "topic", number] if to_number(number) in board.topics:
+                    return self._thread(request, board.topics[int(number)])
+                case ["practice", "inbox", number] if to_number(number) in board.members:
+                    return self._inbox(request, board.members[int(number)])
+            return self._notice(404, "There is no such page.")
+
+    def _thread(self, request: Request, topic: Topic) -> Response:
+        error = ""
+        if request.method == "POST":
+            try:
+                post = self._board.post(topic.id, request.form["as"], self._message(request.form))
+                return redirect(f"/practice/topic/{topic.id}?{urlencode({'as': post.author})}#p{post.id}", 303)
+            except Problem as problem:
+                error = str(problem)
+        per_page = self._board.site.posts_per_page
+        last = len(topic.posts) - 1
+        start = min(request.query.number("start"), last) if "start" in request.query else last
+        start -= start % per_page
+        return self._page(
+            "topic",
+            400 if error else 200,
+            topic=topic,
+            posts=topic.posts[start : start + per_page],
+            start=start,
+            starts=page_starts(start, len(topic.posts), per_page),
+            per_page=per_page,
+            speaker=request.form["as"] or request.query["as"],
+            form=request.form,
+            error=error,
+        )
+
+    def _inbox(self, request: Request, member: Member) -> Response:
+        form, error = request.form, ""
+        if request.method == "POST":
+            try:
+                subject = form["subject"].strip() or "(No subject)"
+                self._board.send_pm(member.name, form["to"], subject, self._message(form))
+                return redirect(f"/practice/inbox/{member.id}", 303)
+            except Problem as problem:
+                error = str(problem)
+        messages = sorted({*member.received, *member.sent}, key=lambda message: -message.id)
+        to = form["to"] or (member.received[-1].sender if member.received else "")
+        return self._page(
+            "inbox", 400 if error else 200, owner=member, messages=messages, to=to, form=form, error=error
+        )
+
+    def _message(self, form: Fields) -> str:
+        message = form["message"].replace("\r\n", "\n").strip()
+        if not message:
+            raise Problem("Write something first.")
+        if len(message) > self._board.limits.post_length:
+            raise Problem(f"That is over this forum's limit of {self._board.limits.post_length:,} characters.")
+        return message
+
+    def _notice(self, status: int, text: str) -> Response:
+        with self._board.lock:
+            return self._page("notice", status, text=text)
+
+    def _page(self, name: str, status: int = 200, **variables: object) -> Response:
+        skips = SKIPS if self._skip else {}
+        return render(
+            f"rehearsal/{name}.html",
+            status,
+            board=self._board,
+            html=self._face.html,
+            token=self._token,
+            skips=skips,
+            **variables,
+        )
