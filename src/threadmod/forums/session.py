@@ -16,6 +16,7 @@ import tenacity
 from threadmod.clock import Clock
 from threadmod.files import write_private
 from threadmod.forums.errors import NeedsModerator, ReplyLost, TooSoon, Unavailable
+from threadmod.forums.html import refuse_challenge
 from threadmod.sites import Site
 
 USER_AGENT = f"threadmod/{version('threadmod')} (forum game moderator's assistant)"
@@ -64,7 +65,7 @@ class Session:
         self._cookie_file = cookies
         self._jar = LWPCookieJar()
         if cookies:
-            with suppress(FileNotFoundError, LoadError):  # Without them we log in again.
+            with suppress(FileNotFoundError, LoadError, UnicodeDecodeError):  # Without them we log in again.
                 self._jar.load(str(cookies), ignore_discard=True)
         self._saved = self._jar.as_lwp_str()
         self._client = httpx.Client(
@@ -147,6 +148,8 @@ class Session:
         )
         self._pace.rest(_retry_after(reply) or 0)
         self._save_cookies()
+        if reply.status in (429, 503):  # Some challenges come as these, and must not be retried like an outage.
+            refuse_challenge(reply.text)
         return reply
 
     def _save_cookies(self) -> None:

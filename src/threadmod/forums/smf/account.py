@@ -81,8 +81,8 @@ class Account:
             raise NeedsModerator("the forum asks this account for a CAPTCHA, as SMF does until it has made a few posts")
         return read_form(form)
 
-    def submit(self, form: Form, changes: Mapping[str, str | None], success: str) -> None:
-        """Send a form once. `success` is a pattern for the redirect that accepts it, which is not followed."""
+    def submit(self, form: Form, changes: Mapping[str, str | None], success: str) -> str:
+        """Send a form once, and return the redirect that accepts it, which must match `success` and is not followed."""
         reply = self.session.post(form.action, form.filled({"message_mode": "0", **changes}))
         if not reply.location:
             raise _why_not(reply)
@@ -90,6 +90,7 @@ class Account:
             raise _new_agreement()
         if not re.search(success, reply.location):
             raise ReplyLost("the forum answered with an unexpected redirect")
+        return reply.location
 
     def insisting(self, attempt: Callable[[], T]) -> T:
         """Fetch and send a form again after a refusal that soon passes. Any refusal may have used the old form up."""
