@@ -33,6 +33,15 @@ def zone_of(page: Html) -> tzinfo | None:
     return None
 
 
+def zone_from(shown: str, exact: datetime) -> tzinfo | None:
+    """Some styles have no such footer. A printed date whose exact time is known gives the zone away."""
+    wall_clock = read_date(shown, UTC)
+    if wall_clock is None:
+        return None
+    shift = wall_clock.replace(second=0) - exact.replace(second=0)
+    return timezone(shift) if abs(shift) < timedelta(days=1) else None
+
+
 def read_date(shown: str, zone: tzinfo | None) -> datetime | None:
     """None for "Today" and the like, and for a format or zone that leaves any doubt."""
     shown = shown.lower()

@@ -12,7 +12,8 @@ from threadmod.forums.phpbb import pages, refusals
 from threadmod.forums.phpbb.dates import read_date, zone_of
 from threadmod.forums.phpbb.pages import Html
 
-_STORED = re.compile(r"(\d{1,9})(?: out of (\d{1,9}))? messages? stored")
+_STORED = re.compile(r"(\d{1,9}) out of (\d{1,9}) messages? stored")
+_LISTED = re.compile(r"(\d{1,9}) messages?")
 _HELD = re.compile(r"(\d{1,9}) private messages? currently on hold")
 _QUOTE_TIME = re.compile(r"""\s*\[quote=(?:"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|[^\s\]]*+)[^\]]*? time=(\d{1,10})\b""")
 
@@ -21,6 +22,7 @@ class Row(Struct, frozen=True, kw_only=True):
     id: int
     subject: str
     people: tuple[tuple[str, int | None], ...]  # Names and ids: the sender in the inbox, elsewhere the recipients.
+    date: str  # As printed.
     shown_time: datetime | None  # Usually to the minute.
     withdrawn: bool
 
@@ -37,22 +39,25 @@ class Folder(Struct, frozen=True, kw_only=True):
 
 class Letter(Struct, frozen=True, kw_only=True):
     html: str
-    edited: bool
-    edit_time: datetime | None
+    edit_date: str | None  # As printed.
 
 
 def read_folder(page: Html) -> Folder:
     folder = page.css_first("form#viewfolder")
-    # Only paragraphs are searched, because a subject can say anything.
-    status = " ".join(text_of(paragraph) for paragraph in folder.css("p")) if folder else ""
-    stored, held = _STORED.search(status), _HELD.search(status)
-    if folder is None or stored is None:
+    if folder is None:
         raise refusals.unexpected(page, "a folder of PMs")
     zone = zone_of(page)
+    rows = tuple(_row(row, zone) for row in folder.css(".pmlist li") if _checkbox(row))
+    # The rows are not searched, because a subject can say anything. A folder without a limit has only a count.
+    status = " ".join(text_of(part) for part in folder.css("p, .pagination"))
+    quota, held = _STORED.search(status), _HELD.search(status)
+    count = quota or _LISTED.search(status)
+    if count is None and (rows or "no messages" not in status.lower()):
+        raise Unavailable("the PM folder does not say how many PMs it holds")
     return Folder(
-        rows=tuple(_row(row, zone) for row in folder.css(".pmlist li") if _checkbox(row)),
-        stored=int(stored[1]),
-        limit=int(stored[2] or 0) or None,
+        rows=rows,
+        stored=int(count[1]) if count else 0,
+        limit=int(quota[2]) if quota else None,
         held=int(held[1]) if held else 0,
         release_link=attribute(folder.css_first('a[href*="release=1"]'), "href"),
     )
@@ -65,8 +70,8 @@ def read_letter(page: Html, pm: int) -> Letter:
     if node is None or body is None:
         raise refusals.unexpected(page, "a PM")
     notice = pages.first_own(node, ".notice")
-    date = text_of(notice).rpartition(" on ")[2]  # The editor's name comes before it.
-    return Letter(html=inner_html(body), edited=notice is not None, edit_time=read_date(date, zone_of(page)))
+    edit_date = text_of(notice).rpartition(" on ")[2] if notice else None  # The editor's name comes before it.
+    return Letter(html=inner_html(body), edit_date=edit_date)
 
 
 def read_quoted_time(page: Html) -> datetime | None:
@@ -91,6 +96,7 @@ def _row(row: LexborNode, zone: tzinfo | None) -> Row:
         id=int(pm),
         subject="" if withdrawn else text_of(title),
         people=tuple((text_of(name), pages.number_in(attribute(name, "href"), "u")) for name in names),
+        date=date,
         shown_time=read_date(date, zone),
         withdrawn=withdrawn,
     )

@@ -10,6 +10,7 @@ from threadmod.forums.html import Form, attribute, text_of
 from threadmod.forums.model import Inbox, Member, Message
 from threadmod.forums.phpbb import folders, pages, refusals
 from threadmod.forums.phpbb.browser import Browser, Redirect, unconfirmed
+from threadmod.forums.phpbb.dates import read_date, zone_from, zone_of
 from threadmod.forums.phpbb.folders import Folder, Row
 from threadmod.forums.phpbb.text import new_text_fields, stored_subject
 
@@ -163,16 +164,19 @@ def _message(browser: Browser, row: Row, wanted: Wanted) -> Message:
 
 def _open(browser: Browser, row: Row) -> tuple[str, datetime]:
     """A PM's text, and when it was written: an edit keeps the sent time, and could otherwise beat a deadline."""
-    sent = _exact_time(browser, row) or row.shown_time
+    exact = _exact_time(browser, row)
     page = browser.read_as_member(f"ucp.php?i=pm&mode=view&p={row.id}").page
     now = browser.session.forum_time()  # All that is known of a time that cannot be read is that it has passed.
+    sent = exact or row.shown_time
     try:
         letter = folders.read_letter(page, row.id)
     except Missing:
         return "", sent or now
-    if letter.edited:
-        return letter.html, max(filter(None, (sent, min(letter.edit_time or now, now))))
-    return letter.html, sent or now
+    if letter.edit_date is None:
+        return letter.html, sent or now
+    zone = zone_of(page) or (zone_from(row.date, exact) if exact else None)
+    edited = read_date(letter.edit_date, zone) or now
+    return letter.html, max(edited, sent or edited)  # A date without seconds can fall just before the sending.
 
 
 def _exact_time(browser: Browser, row: Row) -> datetime | None:

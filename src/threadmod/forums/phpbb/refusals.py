@@ -1,5 +1,7 @@
 """The words with which phpBB says no. It nearly always says them with status 200."""
 
+from itertools import takewhile
+
 from threadmod.forums.errors import ForumError, Missing, NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
 from threadmod.forums.html import text_of
 from threadmod.forums.phpbb.pages import Html, own
@@ -14,7 +16,7 @@ class Flooding(TooSoon):
 
 
 _NOTICES: dict[type[ForumError], tuple[str, ...]] = {
-    NeedsModerator: ("banned from this board", "ip has been blocked"),
+    NeedsModerator: ("banned from this board", "has been blocked because"),
     ReplyLost: ("need to be approved by a moderator",),  # Stored, but hidden from the players.
     StaleForm: ("submitted form was invalid",),
     Missing: (
@@ -30,7 +32,7 @@ _NOTICES: dict[type[ForumError], tuple[str, ...]] = {
         "not authorised",
         "you cannot",
         "you can no longer",
-        "you don’t have permission",
+        "cannot be edited",
         "messaging has been disabled",
     ),
     Unavailable: ("board is currently unavailable", "board is temporarily unavailable"),
@@ -39,9 +41,10 @@ _NO_SUCH_RECIPIENT = ("users to be added do not exist", "no recipient defined")
 
 
 def notice_on(page: Html) -> str:
-    """The text of a page that is only a notice. On a form the same id belongs to the text box."""
+    """The first line of a page that is only a notice; links follow it. On a form the same id is the text box's."""
     paragraph = page.css_first("div#message p")
-    return " ".join(paragraph.text(separator="\n").strip().partition("\n")[0].split()) if paragraph else ""
+    parts = paragraph.iter(include_text=True) if paragraph else ()
+    return " ".join("".join(part.text() for part in takewhile(lambda part: part.tag != "br", parts)).split())
 
 
 def notice_refusal(page: Html) -> ForumError | None:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
-from threadmod.forums.errors import Refused, Unavailable
+from threadmod.forums.errors import ForumError, Refused, Unavailable
 from threadmod.forums.html import attribute, inner_html, text_of
 from threadmod.forums.model import Page, Post
 from threadmod.forums.phpbb import pages, refusals
@@ -29,18 +29,18 @@ def thread_url(topic: int, start: int = 0, size: int = LONGEST_PAGE) -> str:
 
 def read_thread(browser: Browser, topic: int, since: Post | None) -> Iterator[Page]:
     """Each request starts at the last post seen, which proves that none was skipped and makes an idle poll one post."""
-    page = _page_reaching(browser, topic, since)
-    yield page
-    newest = page.posts[-1]
+    page = unsent = _page_reaching(browser, topic, since)
     while not page.last:
-        reached = page.posts[-1]
-        page = _page_reaching(browser, topic, reached)
-        if not page.last and page.posts[-1] == reached:
-            raise Unavailable("the thread's pages do not advance")
-        fresh = tuple(post for post in page.posts if _order(post) > _order(newest))
-        if fresh or page.last:
-            yield replace(page, posts=fresh or page.posts[-1:])
-        newest = max(newest, page.posts[-1], key=_order)
+        # A page waits for the next one, because a style that prints no total may offer a next page with nothing new.
+        try:
+            page = _page_after(browser, topic, page)
+        except ForumError:
+            yield unsent
+            raise
+        if fresh := tuple(post for post in page.posts if _order(post) > _order(unsent.posts[-1])):
+            yield unsent
+            unsent = replace(page, posts=fresh)
+    yield replace(page, posts=unsent.posts)
 
 
 def first_post(browser: Browser, topic: int) -> Page:
@@ -76,6 +76,13 @@ def read_page(page: Html) -> Page:
         raise Unavailable("every post on the page has been deleted")
     title = text_of(pages.first_own(page, ".topic-title"))
     return Page(title=title, posts=shown, last=last, locked=_is_locked(page), total=total)
+
+
+def _page_after(browser: Browser, topic: int, previous: Page) -> Page:
+    page = _page_reaching(browser, topic, previous.posts[-1])
+    if not page.last and page.posts == previous.posts:
+        raise Unavailable("the thread's pages do not advance")
+    return page
 
 
 def _page_reaching(browser: Browser, topic: int, post: Post | None) -> Page:
