@@ -111,6 +111,10 @@ class Stub:
                 time = next(int(post.time.timestamp()) for post in self.posts if post.id == int(query["quote"]))
                 quote = "" if self.locked else f"[quote author=A link=topic=1.msg1#msg1 date={time}]"
                 return httpx.Response(200, text=f"<smf><quote>{quote}</quote></smf>")
+            case ".xml":
+                item = "<pubDate>{}</pubDate><guid>?topic=1#msg{}</guid>"
+                items = (item.format(format_datetime(post.time, usegmt=True), post.id) for post in self.posts[-2:])
+                return httpx.Response(200, text="".join(items))
             case action if action == "login" or not self.logged_in:
                 return form("frmLogin", "login2")
             case "profile":
@@ -138,13 +142,14 @@ class Stub:
         total, position, mark = len(self.posts), int(number), None
         if kind:
             older = sum((post.id if kind == "msg" else post.time.timestamp()) < position for post in self.posts)
-            mark = older if kind == "from" else None
+            mark = min(older, total - 1) if kind == "from" else None
             position = total - older - 1 if self.newest_first else older
         start = max(min(position, total - 1), 0) // PER_PAGE * PER_PAGE
         numbered = list(enumerate(self.posts, self.newest_first))[:: -1 if self.newest_first else 1]
+        top = numbered[start][0]
         frames = "".join(
             f'<a id="msg{post.id}"></a>'
-            + ('<a id="new"></a>' if counter == mark else "")
+            + ('<a id="new"></a>' if counter - (self.newest_first and counter == top) == mark else "")
             + self.frame(post, f"Reply #{counter}", f'<div class="inner" id="msg_{post.id}">{post.text}</div>')
             for counter, post in numbered[start : start + PER_PAGE]
         )
@@ -153,7 +158,8 @@ class Stub:
         )
         icon = "normal_post_locked.gif" if self.locked else "normal_post.gif"
         return (
-            f'<link rel="canonical" href="?topic=1.{start}">{links}<div id="forumposts">'
+            f'<link rel="canonical" href="?topic=1.{start}"><link rel="index" href="?board=1.0">'
+            f'{links}<div id="forumposts">'
             f'<h3><img src="{icon}">Topic: Orchard (Read 3 times)</h3>{frames}</div>'
         )
 

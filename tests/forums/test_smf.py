@@ -162,6 +162,16 @@ def test_times_are_exact_across_the_repeated_hour(smf, forum, date_format, hours
     assert [post.time for post in posts(forum)] == [post.time for post in smf.posts]
 
 
+def test_a_time_that_nothing_can_settle_stays_as_first_read(smf, forum):
+    smf.date_format, smf.locked = "%d.%m.%y %H:%M", True
+    smf.posts[0].time += timedelta(seconds=25)
+    smf.instead["action=.xml"] = [httpx.Response(200)]
+    [post] = posts(forum)
+    smf.locked = False
+    assert post.time.second == 0
+    assert posts(forum) == posts(connect(smf), since=post) == [post]
+
+
 def test_a_date_that_could_be_read_two_ways_is_looked_up(smf, forum):
     smf.clock.sleep((datetime(2027, 5, 5, 18, tzinfo=UTC) - smf.clock.now()).total_seconds())
     smf.date_format, smf.posts[0].time = "%m/%d/%Y %H:%M:%S", datetime(2027, 4, 3, 18, tzinfo=UTC)

@@ -44,7 +44,7 @@ class Smf:
         return next((member for member in members if member.name.casefold() == name.casefold()), None)
 
     def read_thread(self, topic: int, since: Post | None = None) -> Iterator[Page]:
-        return self._threads.read(topic, since.id if since else None)
+        return self._threads.read(topic, since)
 
     def read_inbox(self, known: Collection[int], wanted: Callable[[int | None, str], bool]) -> Inbox:
         return self._messages.read_inbox(known, wanted)

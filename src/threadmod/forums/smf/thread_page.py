@@ -47,6 +47,7 @@ class Entry(Struct, frozen=True, kw_only=True):
 
 class ThreadPage(Struct, frozen=True, kw_only=True):
     title: str
+    board: int | None
     entries: tuple[Entry, ...]  # Oldest first, whichever way the account shows them.
     start: int  # The page's offset in URLs. Under `newest_first` it counts from the end of the thread.
     newest_first: bool
@@ -83,9 +84,7 @@ def read_thread_page(page: LexborHTMLParser, site: Site, served: datetime | None
         raise Unavailable("the page is not a page of a thread")
     canonical = _TOPIC.search(attribute(page.css_first("link[rel=canonical]"), "href"))
     start = int(canonical[2] or 0) if canonical else _reply_number(frames[0])
-    newest_first = _id(frames[0]) > _id(frames[-1]) if len(frames) > 1 else _reply_number(frames[0]) > start
-    if len(frames) == 1 and start > 1 and _reply_number(frames[0]) == 1:  # The opening post, alone on the last page.
-        newest_first = True
+    newest_first = _id(frames[0]) > _id(frames[-1]) if len(frames) > 1 else _reply_number(frames[0]) != start
     if newest_first:
         frames.reverse()
     stamps = layout.stamps(page, [layout.printed_date(frame) for frame in frames], site, served)
@@ -93,8 +92,10 @@ def read_thread_page(page: LexborHTMLParser, site: Site, served: datetime | None
     reached = entries[-1].number + 1
     final_start = max(layout.page_offsets(page), default=0)
     last = start == 0 if newest_first else final_start < reached
+    board = re.search(r"board[=,](\d{1,9})", attribute(page.css_first("link[rel=index]"), "href"))
     return ThreadPage(
         title=_title(page),
+        board=int(board[1]) if board else None,
         entries=entries,
         start=start,
         newest_first=newest_first,
@@ -143,11 +144,14 @@ def _title(page: LexborHTMLParser) -> str:
 
 
 def _before_mark(page: LexborHTMLParser, entries: tuple[Entry, ...], newest_first: bool) -> int:
-    """SMF puts the anchor `new` by the post whose printed number is that count, if the post is on the page."""
+    """SMF puts the anchor `new` by the first post that is not older. It stops at the last post, even if that is.
+
+    Newest first, it marks the post before that one, which may be on the next page; only the top post is marked rightly.
+    """
     anchors = [attribute(anchor, "id") for anchor in page.css('a[id^="msg"], a#new')]
     if "new" in anchors:
         marked = anchors[anchors.index("new") - 1]
         for entry in entries:
             if marked == f"msg{entry.id}":
-                return entry.number + newest_first
-    return entries[0].number if newest_first else entries[-1].number + 1
+                return entry.number + (newest_first and entry is not entries[-1])
+    return entries[0].number

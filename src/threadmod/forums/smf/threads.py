@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from email.utils import parsedate_to_datetime
 
 from threadmod.forums.errors import Unavailable
-from threadmod.forums.model import Page
+from threadmod.forums.model import Page, Post
 from threadmod.forums.smf.account import Account
 from threadmod.forums.smf.thread_page import Entry, ThreadPage, read_thread_page
 
 _QUOTE_DATE = re.compile(r" link=topic=\d+\.msg\d+#msg\d+ date=(\d{1,11})\]")
+_FEED_ITEM = re.compile(r"<pubDate>(\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT)</pubDate>\s*<guid>[^<#]*#msg(\d{1,10})<")
 
 
 class Threads:
@@ -22,12 +24,14 @@ class Threads:
         page, reply = self._account.get(f"topic={topic}.{place}", guest_will_do=True)
         return read_thread_page(page, self._account.site, reply.time)
 
-    def read(self, topic: int, since: int | None) -> Iterator[Page]:
+    def read(self, topic: int, since: Post | None) -> Iterator[Page]:
         seen = 0
-        for page in self.walk(topic, since):
+        for page in self.walk(topic, since.id if since else None):
+            if since:
+                self._recall(since, page)
             fresh = [entry for entry in page.entries if entry.id > seen] or page.entries[-1:]
             seen = page.entries[-1].id
-            yield page.holding([entry.posted_at(self._time(topic, entry, page.locked)) for entry in fresh])
+            yield page.holding([entry.posted_at(self._time(topic, page, entry)) for entry in fresh])
 
     def walk(self, topic: int, since: int | None) -> Iterator[ThreadPage]:
         """Each page is asked for by id, never by offset: `msgN` serves the page with the first post from N on.
@@ -52,14 +56,24 @@ class Threads:
             return self.page(topic, str(page.start + len(page.entries) if page.newest_first else page.start - 1))
         return page
 
-    def _time(self, topic: int, entry: Entry, locked: bool) -> int:
+    def _recall(self, post: Post, page: ThreadPage) -> None:
+        """Keep to a time that was settled before a restart."""
+        unix = int(post.time.timestamp())
+        if any(entry.id == post.id and unix in entry.stamp.possible for entry in page.entries):
+            self._times.setdefault(post.id, unix)
+
+    def _time(self, topic: int, page: ThreadPage, entry: Entry) -> int:
         if entry.id not in self._times:
-            if entry.stamp.certain:
-                self._times[entry.id] = entry.stamp.likeliest
-            else:
-                quoted = None if locked else self._quoted_time(entry.id)
-                self._times[entry.id] = quoted or self._searched_time(topic, entry)
+            exact = None if entry.stamp.certain else self._exact_time(topic, page, entry)
+            self._times[entry.id] = exact or entry.stamp.likeliest
         return self._times[entry.id]
+
+    def _exact_time(self, topic: int, page: ThreadPage, entry: Entry) -> int | None:
+        if not page.locked and (quoted := self._quoted_time(entry.id)):
+            return quoted
+        if page.last and entry is page.entries[-1]:
+            return self._feed_time(page.board, entry.id) if page.board else None
+        return self._searched_time(topic, entry)
 
     def _quoted_time(self, post: int) -> int | None:
         date = _QUOTE_DATE.search(self._account.get_xml(f"action=quotefast;quote={post}"))
@@ -73,3 +87,9 @@ class Threads:
 
         possible = entry.stamp.possible
         return possible[bisect_left(possible, True, lo=1, key=is_older_than) - 1]
+
+    def _feed_time(self, board: int, post: int) -> int | None:
+        """That search cannot see past a topic's last post, but the board's feed may still list it."""
+        feed = self._account.session.get(f"index.php?action=.xml;type=rss2;sa=recent;board={board};limit=50").text
+        dates = {int(number): date for date, number in _FEED_ITEM.findall(feed)}
+        return int(parsedate_to_datetime(dates[post]).timestamp()) if post in dates else None
