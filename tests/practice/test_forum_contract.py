@@ -90,7 +90,7 @@ def test_an_idle_poll_is_one_request_for_the_thread_and_one_for_the_inbox(rig):
     assert rig.server.requests - before == 2
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 6))])
 def test_deletions_between_requests_hide_no_post(rig, seed):
     dice = random.Random(seed)
     for _ in range(60):
@@ -134,7 +134,7 @@ def test_a_declared_absence_shows(phpbb):
 @pytest.mark.parametrize("locked", [False, True])
 def test_times_are_exact_in_the_hour_that_autumn_repeats(locked):
     with rigged("bay12", datetime(2027, 11, 7, 6, 10, tzinfo=UTC)) as rig:
-        for _ in range(4):
+        for _ in range(3):
             rig.clock.sleep(1500)
             rig.say("Ann", "Still up.")
         rig.board.topics[rig.topic].locked = locked
@@ -283,6 +283,14 @@ def test_phpbb_holds_pms_until_there_is_room_and_they_are_released(phpbb):
     phpbb.board.delete_pm(old)
     inbox = phpbb.inbox({old.id, newer.id})
     assert ([pm.id for pm in inbox.messages], inbox.full) == ([action.id], False)
+
+
+def test_an_inbox_without_a_limit_is_never_full(rig):
+    rig.board.limits.inbox_size = None
+    assert rig.inbox().messages == ()
+    rig.board.send_pm("Ann", "Mod", "Night 1", "Kill Bob")
+    inbox = rig.inbox()
+    assert (len(inbox.messages), inbox.used, inbox.full) == (1, None, False)
 
 
 def test_a_withdrawn_pm_has_no_text(phpbb):

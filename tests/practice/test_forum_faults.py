@@ -110,10 +110,10 @@ def send_pm(rig, text):
     rig.mod.send_pm(rig.member("Ann"), text, text)
 
 
-@pytest.mark.parametrize(
-    "send",
-    [post, send_pm, *(pytest.param(each, marks=pytest.mark.long) for each in (post_while_locked, post_after_a_logout))],
-)
+LONG_SWEEPS = [pytest.param(send, marks=pytest.mark.long) for send in (post, post_while_locked, post_after_a_logout)]
+
+
+@pytest.mark.parametrize("send", [send_pm, *LONG_SWEEPS])
 def test_whichever_request_fails_the_outcome_reported_is_true(rig, send):
     """Success means stored once, `ReplyLost` at most once, and any other error not at all."""
     for fault in Fault:

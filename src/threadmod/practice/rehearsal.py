@@ -26,6 +26,16 @@ class Rehearsal:
             return redirect(request.path, 303)
         return self._show(request)
 
+    def counterpart(self, request: Request) -> Response:
+        """Send a browser from either forum's link for a post or topic to the page here that shows it."""
+        number, _, place = request.query["topic"].partition(".msg")
+        with self._board.lock:
+            if post := self._board.posts_by_id.get(request.query.number("p") or to_number(place)):
+                start = self._board.topics[post.topic].position(post.id)
+                return redirect(f"/practice/topic/{post.topic}?start={start}#p{post.id}")
+        topic = request.query.number("t") or to_number(number.partition(".")[0])
+        return redirect(f"/practice/topic/{topic}" if topic else "/practice/")
+
     def _is_from_our_page(self, request: Request) -> bool:
         own = f"http://{request.headers['host']}"
         has_token = secrets.compare_digest(request.form["token"].encode(), self._token.encode())

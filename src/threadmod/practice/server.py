@@ -68,6 +68,8 @@ class PracticeForum:
             return self._encode(proxy_page(421, "The practice forum answers only at its own address"), charset), True
         if rehearsing:
             return self._encode(self._rehearsal.respond(request), charset), True
+        if headers.get("sec-fetch-mode") == "navigate":  # A person followed a link from a draft or a post.
+            return self._encode(self._rehearsal.counterpart(request), charset), True
         return self._answer_as_forum(request)
 
     def _answer_as_forum(self, request: Request) -> tuple[bytes, bool]:

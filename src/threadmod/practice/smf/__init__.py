@@ -21,6 +21,7 @@ ACTIONS: dict[str, Callable[[Visit], Response]] = {
     "post2": threads.submit,
     "lock": threads.toggle_lock,
     "quotefast": threads.quote,
+    ".xml": threads.feed,
     "pm": messages.respond,
 }
 

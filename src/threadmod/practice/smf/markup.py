@@ -37,6 +37,7 @@ COLOUR = r"#[0-9a-fA-F]{3}|#[0-9a-fA-F]{6}|[A-Za-z]{1,20}|rgb\(\d{1,3}, ?\d{1,3}
 STYLED = {  # The arguments that each tag accepts, and what it becomes.
     "color": (COLOUR, '<span style="color: {};" class="bbc_color">{}</span>'),
     "size": (r"\d{1,2}p[xt]|small(er)?|larger?|medium", '<span style="font-size: {};" class="bbc_size">{}</span>'),
+    "abbr": (r"[^\"<>&]+", '<abbr title="{}">{}</abbr>'),
     "font": (r"[A-Za-z0-9_,\- ]+", '<span style="font-family: {};" class="bbc_font">{}</span>'),
     "glow": (r"[#\w]+,[\w,]+", '<span style="text-shadow: {} 1px 1px 1px">{}</span>'),
     "shadow": (r"[#\w]+,[\w,]+", '<span style="text-shadow: {} -2px 0 1px">{}</span>'),
@@ -47,7 +48,7 @@ SMILIES = {"8)": "cool", ":)": "smiley", ";)": "wink", ":D": "cheesy", ":(": "sa
 _find_smilies = smiley_finder(SMILIES, before=r"(?<![^>:?.\s\[\]()*\\;])")
 _ENTITY = re.compile(r"&#(\d{1,7});")
 _ESCAPED_ENTITY = re.compile(r"&amp;(#\d{1,7};)")
-_BULLET = re.compile(r"\[[*@+x#oO0]\]([^\n]*)\n?")
+_BULLET = re.compile(r"\[[*@+x#oO0]\]([^\n\[]*)\n?")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Reading, posting in and locking SMF's threads."""
 
 from bisect import bisect_left
+from email.utils import format_datetime
+from itertools import islice
 
 from threadmod.practice.board import Member, Post, Topic
 from threadmod.practice.exchange import Response, page_starts, to_number
@@ -8,6 +10,7 @@ from threadmod.practice.smf.markup import length, saved
 from threadmod.practice.smf.visit import BAD_TOKEN, TIMED_OUT, Visit
 
 SUBJECT_LENGTH = 100
+LONGEST_FEED = 255
 
 
 def index(visit: Visit) -> Response:
@@ -18,9 +21,8 @@ def index(visit: Visit) -> Response:
 def thread(visit: Visit) -> Response:
     topic, per_page = _topic(visit), visit.board.site.posts_per_page
     place = visit.request.query["topic"].partition(".")[2]
-    position = _position(topic, place)
-    start = min(position, len(topic.posts) - 1)
-    start -= start % per_page
+    position = min(_position(topic, place), len(topic.posts) - 1)
+    start = position - position % per_page
     return visit.page(
         "thread",
         topic.title,
@@ -31,6 +33,13 @@ def thread(visit: Visit) -> Response:
         starts=page_starts(start, len(topic.posts), per_page),
         per_page=per_page,
     )
+
+
+def feed(visit: Visit) -> Response:
+    """The newest posts as RSS, whose times are exact."""
+    board, limit = visit.board, min(visit.request.query.number("limit") or 5, LONGEST_FEED)
+    visible = (post for post in reversed(board.posts_by_id.values()) if board.topics[post.topic].admits(visit.member))
+    return visit.xml("feed", posts=islice(visible, limit), script=visit.script, http_date=format_datetime)
 
 
 def form(visit: Visit) -> Response:
