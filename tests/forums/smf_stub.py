@@ -134,7 +134,8 @@ class Stub:
         return (
             f'<div id="msg{item.id}"><div><div class="poster"><h4>{profile_link(item.author)}</h4></div>'
             f'<div class="postarea"><div class="keyinfo"><h5>Subject</h5><div class="smalltext">'
-            f"&#171; {heading} on: {self.date(item.time)} &#187;</div></div>{body}</div></div></div>"
+            f"&#171; {heading} on: {self.date(item.time)} &#187;</div></div>{body}\n</div>"
+            '<div class="signature">Vote Alder</div></div></div>'
         )
 
     def thread(self, place):

@@ -110,6 +110,12 @@ def test_a_player_cannot_type_an_error(smf, forum):
     assert (page.title, len(page.posts), page.last, page.locked) == ("Orchard", 2, True, False)
 
 
+def test_crossed_tags_do_not_pull_the_signature_into_a_post(smf, forum):
+    smf.add_post(text="<div><marquee><div>hello</div></div></marquee>")
+    smf.add_post(text="next")
+    assert [post.html for post in posts(forum)[1:]] == ["<div><marquee><div>hello</div></marquee></div>", "next"]
+
+
 @pytest.mark.parametrize("newest_first", [False, True])
 def test_no_deletion_between_requests_hides_a_post(smf, forum, newest_first):
     smf.newest_first, dice = newest_first, random.Random(1)
@@ -302,11 +308,11 @@ def test_a_pm_deleted_between_two_pages_hides_no_other(smf, forum):
     assert [message.id for message in forum.read_inbox((), everyone).messages] == [1, 2, 3, 4, 5, 6, 7]
 
 
-@pytest.mark.parametrize(("percent", "full"), [(99, False), (100, True)])
-def test_a_full_inbox_says_so(smf, forum, percent, full):
-    smf.capacity = f'<div class="capacity_bar"><div class="full" style="width: {percent}%;"></div></div>'
+@pytest.mark.parametrize(("width", "used"), [("99%", 0.99), ("100%", 1), ("2.5em", 0.25), ("10.4em", 1)])
+def test_a_full_inbox_says_so(smf, forum, width, used):
+    smf.capacity = f'<div class="capacity_bar"><div class="full" style="width: {width};"></div></div>'
     inbox = forum.read_inbox((), everyone)
-    assert (inbox.used, inbox.full) == (percent / 100, full)
+    assert (inbox.used, inbox.full) == (used, used == 1)
 
 
 def test_the_hourly_limit_lasts_until_the_oldest_pm_is_an_hour_old(smf, forum):

@@ -73,6 +73,12 @@ def read_form(form: LexborNode) -> Form:
     return Form(attribute(form, "action"), tuple(fields))
 
 
+def well_formed(fragment: str) -> str:
+    """The same markup with its tags properly nested, so that it cannot disturb what surrounds it."""
+    section = LexborHTMLParser(_pruned(f"<section>{fragment}</section>")).css_first("section")
+    return inner_html(section) if section else ""
+
+
 def inner_html(node: LexborNode) -> str:
     return (node.inner_html or "").strip()
 

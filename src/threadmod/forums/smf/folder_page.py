@@ -48,14 +48,19 @@ def read_folder_page(page: LexborHTMLParser, site: Site, served: datetime | None
     row_stamps = layout.stamps(page, [text_of(date) for date, _, _ in cells], site, served)
     frames = sorted(layout.frames(page), key=_id)
     shown_stamps = layout.stamps(page, [layout.printed_date(frame) for frame in frames], site, served)
-    capacity = re.search(r"width: *(\d{1,3})%", attribute(page.css_first(".capacity_bar > [style]"), "style"))
     return FolderPage(
         rows=tuple(map(_row, boxes, cells, row_stamps)),
         shown=tuple(map(_shown, frames, shown_stamps)),
         conversations="conversation" in attribute(folder, "action"),
         offsets=tuple(layout.page_offsets(page)),
-        used=int(capacity[1]) / 100 if capacity else None,
+        used=_used(page),
     )
+
+
+def _used(page: LexborHTMLParser) -> float | None:
+    """Only an inbox with a limit has the bar. A full one is 100% wide in Core and 10em in Curve."""
+    width = re.search(r"width: *(\d+(?:\.\d+)?)(%|em)", attribute(page.css_first(".capacity_bar > [style]"), "style"))
+    return min(float(width[1]) / (100 if width[2] == "%" else 10), 1.0) if width else None
 
 
 def _cells(box: LexborNode) -> list[LexborNode]:

@@ -11,19 +11,20 @@ from zoneinfo import ZoneInfo
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from threadmod.forums.errors import Unavailable
-from threadmod.forums.html import attribute, parse_page, text_of
+from threadmod.forums.html import attribute, parse_page, text_of, well_formed
 from threadmod.forums.smf.dates import Stamp, read_dates
 from threadmod.sites import Site
 
 _LANDMARK = "#bodyarea, #main_content_section, #button_home, #forumposts, #fatal_error, #frmLogin, #postmodify"
 _CLOCK = "li#time, #upper_section .user time, #upper_section .user li"
+_BODY_LINE = re.compile(r'(<div class="(?:inner"[^<>]*>|personalmessage">\s*<hr[^<>]*>)(\r?\n\s*)?)([^\r\n]*)')
 _TIME_OF_DAY = re.compile(r"\d:\d\d")
 _MEMBER_ID = re.compile(r"[;&?]u=(\d{1,10})")
 _TOKEN = re.compile(r"action=logout;(\w+=\w+)")
 
 
 def parse(text: str) -> LexborHTMLParser:
-    return parse_page(text, _LANDMARK)
+    return parse_page(_BODY_LINE.sub(_contained, text), _LANDMARK)
 
 
 def session_token(page: LexborHTMLParser) -> str | None:
@@ -76,3 +77,16 @@ def stamps(page: LexborHTMLParser, dates: list[str], site: Site, served: datetim
     if exact := re.fullmatch(r"[\dT:-]{19}Z", attribute(clock, "datetime")):  # SMF 2.1
         served = datetime.fromisoformat(exact[0])
     return read_dates(dates, text_of(clock), ZoneInfo(site.time_zone), served)
+
+
+def _contained(found: re.Match[str]) -> str:
+    """SMF closes crossed tags in the wrong order, and a parser then takes the signature for part of the body.
+
+    A body is printed on one line, either alone or followed by its `</div>`, so it can be mended by itself.
+    """
+    opening, on_its_own, line = found.groups()
+    closing = "" if on_its_own else "</div>"
+    body = line.removesuffix(closing)
+    if not line.endswith(closing) or body.count("<div") != body.count("</div>"):
+        return found[0]
+    return f"{opening}{well_formed(body)}{closing}"

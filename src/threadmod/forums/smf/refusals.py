@@ -62,6 +62,8 @@ def refusal(page: LexborHTMLParser) -> ForumError | None:
     if not (box := page.css_first("#fatal_error")):
         return None
     said = text_of(box.css_first(".padding") or box)[:300]
+    if text_of(box.css_first("h3")) == "Database Error":  # Its sentence may come from the database, in any words.
+        return Unavailable("the forum reports a database error")
     if flood := _FLOOD.search(said):
         return Flood(_quoting(said), int(flood[1]))
     if "personal messages per hour" in said:
