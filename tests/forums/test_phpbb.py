@@ -412,6 +412,12 @@ def test_looking_for_a_pm_after_a_lost_reply(board, forum, folder):
     assert forum.pm_was_sent(BOB, "Your role 🌳", START) is False
 
 
+@pytest.mark.parametrize(("subject", "stored"), [("x" * 100, "x" * 60), ('"' * 50, '"' * 42)])
+def test_a_pm_is_found_under_the_subject_as_the_forum_cuts_it(board, forum, subject, stored):
+    board.folders["outbox"] = [Pm(1, subject=stored)]
+    assert forum.pm_was_sent(ANN, subject, START) is True
+
+
 def test_a_sent_folder_that_may_have_dropped_it_settles_nothing(board, forum):
     board.limit, board.folders["sentbox"] = 3, hourly(3)
     assert forum.pm_was_sent(ANN, "Your role", START) is None

@@ -21,7 +21,6 @@ from threadmod.forums.errors import ReplyLost
 from threadmod.forums.html import attribute
 from threadmod.forums.model import Login
 from threadmod.forums.phpbb import SOFTWARE, pages
-from threadmod.forums.phpbb.browser import Browser
 from threadmod.forums.session import Pace, Session
 from threadmod.sites import Site, load_site
 
@@ -97,7 +96,7 @@ class Visitor:
         self.session = WatchedSession(board.site)
         self.forum = SOFTWARE.connect(self.session, login)
         self._board = board
-        self._browser = Browser(self.session, login)
+        self._browser = self.forum._browser  # Shared, so that the adapter's flood timer counts a new topic.
 
     def start_topic(self, subject, bbcode="The game begins."):
         """Return the new topic's id."""

@@ -12,7 +12,7 @@ from threadmod.forums.phpbb import folders, pages, refusals
 from threadmod.forums.phpbb.browser import Browser, Redirect, unconfirmed
 from threadmod.forums.phpbb.dates import read_date, zone_from, zone_of
 from threadmod.forums.phpbb.folders import Folder, Row
-from threadmod.forums.phpbb.text import new_text_fields, stored_subject
+from threadmod.forums.phpbb.text import PM_SUBJECT_LENGTH, new_text_fields, stored_subject
 
 Wanted = Callable[[int | None, str], bool]
 
@@ -54,7 +54,8 @@ def send(browser: Browser, to: Member, subject: str, bbcode: str) -> None:
     def attempt() -> None:
         browser.wait_out_flood()
         form = _compose_form(browser)
-        fields = new_text_fields(subject, bbcode) | {f"address_list[u][{to.id}]": "to"}
+        fields = new_text_fields(stored_subject(subject, PM_SUBJECT_LENGTH), bbcode)
+        fields[f"address_list[u][{to.id}]"] = "to"
         answer = browser.publish(form.action, form.filled(fields))
         if isinstance(answer, Redirect) or "sent successfully" not in refusals.notice_on(answer.page):
             raise unconfirmed(answer)
@@ -65,7 +66,7 @@ def send(browser: Browser, to: Member, subject: str, bbcode: str) -> None:
 def was_sent(browser: Browser, to: Member, subject: str, since: datetime) -> bool | None:
     """A PM moves from the outbox to the sent folder when it is collected, so they are searched in that order."""
     session = browser.session
-    since, subject = since.replace(microsecond=0), stored_subject(subject)
+    since, subject = since.replace(microsecond=0), stored_subject(subject, PM_SUBJECT_LENGTH)
     skew = abs(session.clock.now() - session.forum_time())
     doubtful = False
     for name in ("outbox", "sentbox"):

@@ -1,9 +1,12 @@
 """What a board can store, and what it makes of a subject."""
 
+import html
 import re
 import unicodedata
 
 SUBJECT_LENGTH = 120
+PM_SUBJECT_LENGTH = 60  # The form takes 120 characters, and the rest are dropped without a word.
+SUBJECT_COLUMN = 255  # It holds the subject as HTML.
 
 _BEYOND_THREE_BYTES = re.compile("[\U00010000-\U0010ffff]")
 _DECORATIONS = ("Sk", "Mn", "Cf")  # Skin tones, variation selectors and flag tags mean nothing alone.
@@ -14,10 +17,13 @@ def storable(text: str) -> str:
     return _BEYOND_THREE_BYTES.sub(lambda found: _stand_in(found[0]), text)
 
 
-def stored_subject(subject: str) -> str:
+def stored_subject(subject: str, length: int = SUBJECT_LENGTH) -> str:
     """A subject as it is sent and as lists then show it, so that it can be found again."""
     one_line = " ".join(unicodedata.normalize("NFC", storable(subject)).split())
-    return one_line[:SUBJECT_LENGTH].rstrip()
+    kept = one_line[:length]
+    while len(html.escape(kept, quote=False).replace('"', "&quot;")) > SUBJECT_COLUMN:
+        kept = kept[:-1]
+    return kept.rstrip()
 
 
 def text_fields(subject: str, bbcode: str) -> dict[str, str | None]:
