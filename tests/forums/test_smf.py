@@ -112,8 +112,11 @@ def test_a_player_cannot_type_an_error(smf, forum):
 
 def test_crossed_tags_do_not_pull_the_signature_into_a_post(smf, forum):
     smf.add_post(text="<div><marquee><div>hello</div></div></marquee>")
-    smf.add_post(text="next")
-    assert [post.html for post in posts(forum)[1:]] == ["<div><marquee><div>hello</div></marquee></div>", "next"]
+    smf.add_post(text="<div>unclosed")
+    assert [post.html for post in posts(forum)[1:]] == [
+        "<div><marquee><div>hello</div></marquee></div>",
+        "<div>unclosed</div>",
+    ]
 
 
 @pytest.mark.parametrize("newest_first", [False, True])

@@ -3,13 +3,16 @@
 import gzip
 import json
 import re
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from msgspec.structs import replace
 
+from threadmod.clock import FastClock
 from threadmod.forums.errors import Missing, NeedsModerator, NewPosts, Refused, ReplyLost, TooSoon, Unavailable
 from threadmod.forums.html import read_form
-from threadmod.forums.session import decode
+from threadmod.forums.model import Login
+from threadmod.forums.session import Session, decode
 from threadmod.forums.smf import SOFTWARE, layout
 from threadmod.forums.smf.folder_page import read_folder_page
 from threadmod.forums.smf.refusals import StaleForm, form_refusal, refusal
@@ -142,3 +145,14 @@ def test_a_login_page_is_never_an_empty_thread(captures, name):
 def test_an_outage_is_never_an_empty_thread(captures, name):
     with pytest.raises(Unavailable):
         SOFTWARE.read_page(BAY12, (captures / f"other/{name}.html").read_bytes())
+
+
+@pytest.mark.parametrize(("name", "reason"), [("wrong-password", "incorrect"), ("unknown-user", "does not exist")])
+def test_a_refused_login_is_sent_once(captures, respx_mock, name, reason):
+    form = re.sub(rb"http://127\.0\.0\.1:\d+", b"http://forum.test", (captures / "login/form.html").read_bytes())
+    respx_mock.get(host="forum.test").respond(content=form)
+    login = respx_mock.post(host="forum.test").respond(content=(captures / f"login/{name}.html").read_bytes())
+    session = Session(replace(BAY12, url="http://forum.test/smf/"), FastClock(datetime.now(UTC)))
+    with pytest.raises(NeedsModerator, match=reason):
+        SOFTWARE.connect(session, Login("host", lambda: "wrong")).whoami()
+    assert login.call_count == 1

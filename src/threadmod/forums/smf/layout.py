@@ -80,13 +80,13 @@ def stamps(page: LexborHTMLParser, dates: list[str], site: Site, served: datetim
 
 
 def _contained(found: re.Match[str]) -> str:
-    """SMF closes crossed tags in the wrong order, and a parser then takes the signature for part of the body.
+    """SMF closes crossed tags in the wrong order or never, and a parser then takes the signature for the body.
 
     A body is printed on one line, either alone or followed by its `</div>`, so it can be mended by itself.
     """
     opening, on_its_own, line = found.groups()
     closing = "" if on_its_own else "</div>"
     body = line.removesuffix(closing)
-    if not line.endswith(closing) or body.count("<div") != body.count("</div>"):
+    if not line.endswith(closing) or body.count("<div") < body.count("</div>"):
         return found[0]
     return f"{opening}{well_formed(body)}{closing}"
