@@ -1,5 +1,6 @@
 """Count game days given as JSON lines on standard input, with the daemon's own day and the site's defaults.
 
+With `--floor` it only parses every post and takes its text, which is the yardstick for speed.
 docs/votes.md describes the corpus and gives the figures.
 """
 
@@ -10,6 +11,7 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from selectolax.lexbor import LexborHTMLParser
 
 from threadmod.engine import Post, Roster
 from threadmod.rulesets.daynight.day import NOBODY, DayOptions, Modifiers
@@ -58,7 +60,7 @@ def count(task: Task) -> dict[str, object]:
     slot_of = cache(lambda author: roster.slot_of(None, author, ANY_TIME))
 
     asked: dict[str, int] = {}  # Every question that is open after any post, as if the daemon polled that often.
-    number = 0
+    number = posts_read = 0
     steps: list[ThreadPost | Happening] = [*task.posts, *task.events]
     for step in sorted(steps, key=_in_thread_order):
         if isinstance(step, Happening):
@@ -71,7 +73,8 @@ def count(task: Task) -> dict[str, object]:
             number, author = step.number, step.author
             post = Post(id=number, number=number, slot=slot_of(author), author=author, time=ANY_TIME, html=step.html)
             day.on_post(post)
-            if post.key in day.readings:
+            if len(day.readings) > posts_read:
+                posts_read = len(day.readings)
                 asked |= {question.key: int(question.about.split()[1]) for question in day.questions()}
         if day.over:
             break
@@ -91,6 +94,13 @@ def _target(target: int | None) -> int | str | None:
     return "nobody" if target == NOBODY else target
 
 
+def only_parse(task: Task) -> dict[str, object]:
+    for post in task.posts:
+        LexborHTMLParser(post.html).text()
+    return {"id": task.id, "votes": [], "hammer": None, "questions": []}
+
+
 if __name__ == "__main__":
+    answer = only_parse if "--floor" in sys.argv else count
     for line in sys.stdin.buffer:
-        sys.stdout.buffer.write(msgspec.json.encode(count(msgspec.json.decode(line, type=Task))) + b"\n")
+        sys.stdout.buffer.write(msgspec.json.encode(answer(msgspec.json.decode(line, type=Task))) + b"\n")

@@ -1,5 +1,7 @@
 """Everyday words, which are not taken for the start of someone's name when they stand in a sentence."""
 
+from functools import lru_cache
+
 _EVERYDAY = """
 a able about above act action actually add after again against ago agree ah alive all allow almost alone along already
 also always am an and another answer any anybody anyone anything anyway are around as ask at attack away back bad be
@@ -30,6 +32,7 @@ _WORDS = frozenset(_EVERYDAY.split())
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
 
 
+@lru_cache(maxsize=4096)
 def is_ordinary(word: str) -> bool:
     word = word.casefold().replace("'", "").replace("’", "")
     return word in _WORDS or any(

@@ -79,13 +79,14 @@ class _Writer:
             self.quoted[author.strip()] = None
 
     def text(self) -> Text:
-        spans = (
-            Span("".join(map(itemgetter(0), pieces)).replace("\xa0", " "), _style(style))
-            for style, pieces in groupby(self.pieces, itemgetter(1))
-        )
+        spans = [
+            Span("".join(map(_TEXT, pieces)).replace("\xa0", " "), _style(style))
+            for style, pieces in groupby(self.pieces, _STYLE)
+        ]
         return Text(tuple(spans), tuple(self.quoted))
 
 
+_TEXT, _STYLE = itemgetter(0), itemgetter(1)
 _style = lru_cache(maxsize=None)(Style)
 
 
@@ -94,7 +95,7 @@ def read_html(html: str) -> Text:
     if refusal := _too_big(html, html.count("<")) or _too_deep(html):
         return Text((), refused=refusal)
     writer = _Writer()
-    body = LexborHTMLParser(f"<body>{html}").body
+    body = LexborHTMLParser(f"<body>{_with_newlines(html)}").body
     node, style = body.first_child if body else None, 0
     above: list[tuple[LexborNode, int, bool]] = []  # Each open element, the style around it, whether it is a block.
     while node is not None or above:
@@ -103,13 +104,20 @@ def read_html(html: str) -> Text:
             if is_block:
                 writer.end_line(style)
         elif node.is_text_node:
-            writer.write((node.text_content or "").replace("\n", " ").replace("\t", " "), style)
+            writer.write(node.text_content or "", style)
         elif entered := _enter(node, style, writer):
             above.append((node, style, entered[1]))
             node, style = node.first_child, entered[0]
             continue
         node = node.next
     return writer.text()
+
+
+def _with_newlines(html: str) -> str:
+    """Newlines where the post shows them and nowhere else. This also halves the number of nodes to walk."""
+    for space in "\r\n\t":
+        html = html.replace(space, " ")
+    return html.replace("<br> ", "\n").replace("<br>", "\n").replace("<br />", "\n")
 
 
 def _enter(node: LexborNode, style: int, writer: _Writer) -> tuple[int, bool] | None:

@@ -1,17 +1,21 @@
 """From what a player wrote to the slot they meant."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
 from msgspec import Struct
+from rapidfuzz.distance import OSA
 
 from threadmod.reading.english import is_ordinary
-from threadmod.reading.spelling import CLEAR, EXACT, LIKELY, Likeness, likeness, spelling
+from threadmod.reading.spelling import CLEAR, EXACT, LIKELY, Likeness, Spelling, faint_likeness, likeness, spelling
 
 LONGEST_NAME = 80
 _MARGIN = 8  # Two scores closer than this are a toss-up.
+_WHOLE_WORD = 84  # The least score for initials, or for a whole word of a name.
+_CAPITALISED = 57  # The least score at which a strange word with a capital is taken for a nickname.
 _REMEMBERED = 5000
 _POSSESSIVE = re.compile(r"['’]s$", re.IGNORECASE)
 _TOKEN = re.compile(r"[^\W_]+(?:['’](?![sS]\b)[^\W_]+)*")
@@ -54,46 +58,59 @@ class Names:
         self, accounts: Mapping[int, Sequence[str]], aliases: Mapping[str, int] = MappingProxyType({})
     ) -> None:
         self.accounts = accounts
-        self._spellings = {slot: [spelling(name) for name in names] for slot, names in accounts.items()}
+        self._spellings = [
+            (slot, spelling(name), held > 0) for slot, names in accounts.items() for held, name in enumerate(names)
+        ]
+        self._by_key: dict[str, list[tuple[int, str]]] = {}
+        for slot, name, _ in self._spellings:
+            self._by_key.setdefault(name.key or name.text, []).append((slot, name.text))
         self._aliases = {spelling(alias).key or alias: slot for alias, slot in aliases.items()}
         names = [*aliases, *(name for names in accounts.values() for name in names)]
         self._most_words = max((len(_TOKEN.findall(name)) for name in names), default=0) + 1
-        self._fits: dict[str, list[Fit]] = {}
+        self._exact = lru_cache(_REMEMBERED)(self._find_exact)
+        self._resembling = lru_cache(_REMEMBERED)(self._compare)
 
     def resolve(self, written: str, among: Collection[int] | None = None) -> Match:
         """Whom `written` means as a whole. Slots in `among` are preferred, but a clear name outside it is found."""
-        return _choose(self.fits(written), among)
+        fits = self._close_fits(written)
+        if not any(fit.score > CLEAR + _MARGIN and (among is None or fit.slot in among) for fit in fits):
+            fits = self.fits(written)
+        return _choose(fits, among)
 
     def is_name(self, written: str) -> bool:
         """Whether it is an account or alias in full, give or take case, spaces and punctuation."""
-        return any(fit.score >= EXACT - 1 for fit in self.fits(written)[:1])
+        return len(written) <= LONGEST_NAME and bool(self._exact(written))
 
     def fits(self, written: str) -> list[Fit]:
         """Every slot that `written` resembles at all, the closest first."""
         if len(written) > LONGEST_NAME:
             return []
-        if written not in self._fits:
-            if len(self._fits) >= _REMEMBERED:
-                self._fits.clear()
-            self._fits[written] = self._compare(written.strip())
-        return self._fits[written]
+        return self._exact(written) or _best_of(self._close_fits(written) + self._resembling(written, faint_likeness))
 
-    def _compare(self, written: str) -> list[Fit]:
-        bare = _POSSESSIVE.sub("", written.strip(_PUNCTUATION))
-        tries = [spelling(form) for form in {written, bare}]
-        alias = self._aliases.get(spelling(bare).key or written)
+    def _close_fits(self, written: str) -> list[Fit]:
+        return [] if len(written) > LONGEST_NAME else self._exact(written) or self._resembling(written, likeness)
+
+    def _find_exact(self, written: str) -> list[Fit]:
+        """Names that differ only in case or punctuation are told apart by how they were typed."""
         fits = []
-        for slot, names in self._spellings.items():
-            best = Likeness(EXACT - 1, "an alias") if slot == alias else Likeness(0, "")
-            for held, name in enumerate(names):
-                score, why = max(likeness(attempt, name) for attempt in tries)
-                if held and score >= EXACT:
-                    why = f"another account of {names[0].text}'s slot"
-                # Players mostly mean whoever holds a slot now.
-                best = max(best, Likeness(score - (4 if held and score < EXACT else 0), why))
-            if best.score > 0:
-                fits.append(Fit(best.score, slot, best.why))
-        return sorted(fits, key=lambda fit: (-fit.score, fit.slot))
+        written = written.strip()
+        for key in {spelling(form).key or form for form in (written, _bare(written))}:
+            if key in self._aliases:
+                fits.append(Fit(EXACT - 1, self._aliases[key], "an alias"))
+            for slot, name in self._by_key.get(key, ()):
+                holder = self.accounts[slot][0]
+                score = EXACT + (written.casefold() == name.casefold()) + (written == name)
+                fits.append(Fit(score, slot, "the name" if name == holder else f"another account of {holder}'s slot"))
+        return _best_of(fits)
+
+    def _compare(self, written: str, measure: Callable[[Spelling, Spelling], Likeness]) -> list[Fit]:
+        attempt = spelling(_bare(written))
+        fits = []
+        for slot, name, is_earlier in self._spellings:
+            score, why = measure(attempt, name)
+            if score:  # Players mostly mean whoever holds a slot now.
+                fits.append(Fit(score - 4 * is_earlier, slot, why))
+        return _best_of(fits)
 
     def mentions(self, sentence: str, among: Collection[int] | None = None) -> list[Mention]:
         """The players named in prose, in order. An everyday word counts only if it is someone's whole name."""
@@ -121,29 +138,44 @@ class Names:
 
     def _fits_in_prose(self, written: str) -> list[Fit]:
         words = _TOKEN.findall(written)
-        if len(words) > 1:
-            key = spelling(written).key
-            if key not in self._aliases and not any(key in n.key for ns in self._spellings.values() for n in ns):
-                return self._misspelt_phrase(written, words)
-            least = EXACT - 1 if all(map(is_ordinary, words)) else 84
-        elif is_ordinary(written):
-            if written.islower() and len(written) < 3:
-                return []
-            # A capital marks "Bell" or "TB" as a name, but every sentence starts with one.
-            least = 84 if len(written) > 1 and written.isupper() and len(written) < 4 else EXACT - 1
-        else:
-            least = EXACT - 1 if written.isdigit() or len(written) == 1 else CLEAR - 13 * written[0].isupper()
-        return [fit for fit in self.fits(written) if fit.score >= least]
-
-    def _misspelt_phrase(self, written: str, words: list[str]) -> list[Fit]:
-        """Several words are one misspelt name only if they fit it better than they do without either end."""
-        if all(map(is_ordinary, words)):
+        if len(written) > LONGEST_NAME or (written.islower() and len(written) < 3 and is_ordinary(written)):
             return []
-        fits = [fit for fit in self.fits(written) if fit.score >= 80]
-        shorter = (" ".join(words[1:]), " ".join(words[:-1]))
-        same_length = fits and any(len(_TOKEN.findall(name)) == len(words) for name in self.accounts[fits[0].slot])
-        beaten = fits and any(fit.score >= EXACT for part in shorter for fit in self.fits(part))
-        return fits if same_length and not beaten else []
+        if exact := self._exact(written):
+            return exact
+        if all(map(is_ordinary, words)):  # Capitals mark "IS" as initials, but every sentence starts with one.
+            initials = written.isupper() and 1 < len(written) < 4
+            return [fit for fit in self._close_fits(written) if fit.score >= _WHOLE_WORD] if initials else []
+        if len(words) > 1:
+            return self._phrase_fits(written, words)
+        if written.isdigit() or len(written) == 1:
+            return []
+        if written[0].isupper():
+            return [fit for fit in self.fits(written) if fit.score >= _CAPITALISED]
+        return [fit for fit in self._close_fits(written) if fit.score >= CLEAR]
+
+    def _phrase_fits(self, written: str, words: list[str]) -> list[Fit]:
+        """Several words are one name if they are a stretch of it, or all of it with a slip or two."""
+        key = spelling(written).key
+        slots = {
+            slot
+            for slot, name, _ in self._spellings
+            if key in name.key or (OSA.distance(key, name.key) <= 2 and len(name.words) >= len(words))
+        }
+        if not slots or self._exact(" ".join(words[1:])) or self._exact(" ".join(words[:-1])):
+            return []
+        return [fit for fit in self._close_fits(written) if fit.slot in slots and fit.score >= CLEAR + 10]
+
+
+def _bare(written: str) -> str:
+    return _POSSESSIVE.sub("", written.strip(_PUNCTUATION))
+
+
+def _best_of(fits: list[Fit]) -> list[Fit]:
+    """Each slot once, the closest first."""
+    best: dict[int, Fit] = {}
+    for fit in sorted(fits, key=lambda fit: (-fit.score, fit.slot, fit.why)):
+        best.setdefault(fit.slot, fit)
+    return list(best.values())
 
 
 def _choose(fits: list[Fit], among: Collection[int] | None) -> Match:

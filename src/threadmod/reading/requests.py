@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from threadmod.reading.text import NOT_SAID, Style, Text
 
-_COUNT = r"(?:vote ?-?counts?|vcs?|(?:vote )?tally)"
+_COUNT = r"(?:vote ?-?counts?|vcs?)"
 _ASKS_FOR_COUNT = re.compile(
     rf"\b(?:(?:can|could|may) (?:we|i|you)|mod|please|requesting|request|need)\b[^.!?\n]{{0,30}}?"
     rf"(?<!the )(?<!your )(?<!last )(?<!that )(?<!this )(?<!my )\b{_COUNT}\b(?! (?:is|was|has|analysis))"

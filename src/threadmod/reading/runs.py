@@ -2,13 +2,13 @@
 
 import enum
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from threadmod.reading.text import Span, Style, Text
 
 _CONTEXT = 100
+_QUOTE_OR_CODE = int(Style.QUOTE | Style.CODE)
 _TYPED_QUOTE = re.compile(r"(\[quote\b|(?<![\[/])quote=\")|[\[{][/\\]quote\]?|/quote\]", re.IGNORECASE)
 _JOINS_NAMES = re.compile(r" ?(?:(?:, ?)?(?:and|or|&|/) ?)?", re.IGNORECASE)
 
@@ -45,9 +45,10 @@ class Run:
 def runs_of(text: Text, *, red: bool, spoilers: bool) -> list[Run]:
     """With `red`, colours are told apart. With `spoilers`, words in a spoiler are open speech."""
     runs: list[Run] = []
-    for span, broken_quote in _with_typed_quotes(text.spans):
+    broken_quotes = _in_broken_quotes(text.spans)
+    for number, span in enumerate(text.spans):
         mark, aside, bold = _look(span.style, red, spoilers)
-        aside = aside or (_IN_BROKEN_QUOTE if broken_quote else "")
+        aside = aside or (_IN_BROKEN_QUOTE if number in broken_quotes else "")
         if mark is Mark.RED and _continues_red(runs, aside):
             joint = runs.pop()
             runs[-1].text += joint.text
@@ -87,20 +88,20 @@ def _look(style: Style, red: bool, spoilers: bool) -> tuple[Mark, str, bool]:
     return mark, next((why for flag, why in asides.items() if flag in style and why), ""), Style.BOLD in style
 
 
-def _with_typed_quotes(spans: tuple[Span, ...]) -> Iterator[tuple[Span, bool]]:
-    """Each span, and whether it lies between quote tags that the forum left as text because one was mistyped."""
-    edges = [
-        (number, bool(match[1]))
-        for number, span in enumerate(spans)
-        if "uote" in span.text and not span.style & (Style.QUOTE | Style.CODE)
-        for match in _TYPED_QUOTE.finditer(span.text)
-    ]
+def _in_broken_quotes(spans: tuple[Span, ...]) -> set[int]:
+    """Which spans lie in a quote that the forum left as text because one of its tags was mistyped or lost.
+
+    A closing tag with no opening one is taken to reach back to the last real quote.
+    """
     inside: set[int] = set()
-    opened = None
-    for number, opens in edges:
-        if opens and opened is None:
-            opened = number
-        elif not opens and opened is not None:
-            inside.update(range(opened + 1, number))
-            opened = None
-    return ((span, number in inside) for number, span in enumerate(spans))
+    start, opened = 0, False
+    for number, span in enumerate(spans):
+        if int(span.style) & _QUOTE_OR_CODE:
+            start = start if opened else number + 1
+        elif "uote" in span.text:
+            for match in _TYPED_QUOTE.finditer(span.text):
+                if not match[1]:
+                    inside.update(range(start, number))
+                if not (match[1] and opened):
+                    start, opened = number + 1, bool(match[1])
+    return inside

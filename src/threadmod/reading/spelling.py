@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 EXACT = 100
 CLEAR = 70
@@ -16,6 +15,13 @@ LIKELY = 40
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
 _SMALL_WORDS = frozenset({"the", "a", "an", "of", "and", "mr", "mrs", "ms", "dr", "sir", "is", "in", "to", "x", "xx"})
+_NOT_LETTERS = re.compile(r"\d+")
+_REPEATS = re.compile(r"(.)\1+")
+_VOWELS = re.compile(r"(?<=.)[aeiouy]+")
+_NUMBERS = {
+    word: str(n)
+    for n, word in enumerate(("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"))
+}
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
 
 
@@ -27,23 +33,43 @@ class Likeness(NamedTuple):
 UNLIKE = Likeness(0, "")
 
 
-@dataclass(frozen=True)
 class Spelling:
-    """A name, or a try at one, with case, accents, spaces and punctuation taken out."""
+    """A name, or a try at one, with case, accents, spaces and punctuation taken out. Get one from `spelling`."""
 
-    text: str
-    key: str
-    words: tuple[str, ...]
-    tails: tuple[str, ...]  # The key from each word onwards.
-    initials: frozenset[str]
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._bare = text if text.isascii() else _without_accents(text)
+        self.words = tuple(word.casefold() for word in _WORD.findall(self._bare.replace("'", "").replace("’", "")))
+        self.key = "".join(self.words)
+
+    @cached_property
+    def tails(self) -> tuple[str, ...]:
+        """The key from each word onwards."""
+        return tuple("".join(self.words[start:]) for start in range(len(self.words)))
+
+    @cached_property
+    def initials(self) -> frozenset[str]:
+        return _initials(self._bare, self.words)
+
+    @cached_property
+    def wholes(self) -> frozenset[str]:
+        """The key, and what it is with its digits dropped or read as letters."""
+        return frozenset({self.key, self.key.rstrip("0123456789"), self.key.translate(_DIGITS_AS_LETTERS)})
+
+    @cached_property
+    def letters(self) -> str:
+        return _NOT_LETTERS.sub("", self.key)
+
+    @cached_property
+    def squeezed(self) -> str:
+        return _REPEATS.sub(r"\1", self.letters)
+
+    @cached_property
+    def sound(self) -> str:
+        return _REPEATS.sub(r"\1", _VOWELS.sub("", self.letters))
 
 
-@lru_cache(maxsize=4096)
-def spelling(text: str) -> Spelling:
-    bare = text if text.isascii() else _without_accents(text)
-    words = tuple(word.casefold() for word in _WORD.findall(bare.replace("'", "").replace("’", "")))
-    tails = tuple("".join(words[start:]) for start in range(len(words)))
-    return Spelling(text, "".join(words), words, tails, _initials(bare, words))
+spelling = lru_cache(maxsize=4096)(Spelling)
 
 
 def _without_accents(text: str) -> str:
@@ -55,6 +81,7 @@ def _initials(text: str, words: tuple[str, ...]) -> frozenset[str]:
     forms = {
         "".join(word[0] for word in words),
         "".join(word if word.isdigit() else word[0] for word in words),
+        "".join(_NUMBERS.get(word, word[0]) for word in words),
         "".join(word[0] for word in lettered),
         "".join(word[0] for word in lettered if word not in _SMALL_WORDS),
         "".join(word[0] for word in lettered if word != "and"),
@@ -66,19 +93,26 @@ def _initials(text: str, words: tuple[str, ...]) -> frozenset[str]:
 
 
 def likeness(written: Spelling, name: Spelling) -> Likeness:
-    if written.text.casefold() == name.text.casefold():
-        return Likeness(EXACT + 1 + (written.text == name.text), "the name")
+    """For a name that is not written in full: shortened or misspelt."""
     if not written.key or not name.key:
         return UNLIKE
-    if written.key == name.key:
-        return Likeness(EXACT, "the name")
-    return max(_shortened(written, name), _misspelt(written, name), _played_on(written, name))
+    shortened = _shortened(written, name)
+    return shortened if shortened.score >= CLEAR else max(shortened, _misspelt(written, name))
+
+
+def faint_likeness(written: Spelling, name: Spelling) -> Likeness:
+    """Slower and looser, for when no name is clearly meant."""
+    if not written.key or not name.key:
+        return UNLIKE
+    return max(_played_on(written, name), _disguised(written, name))
 
 
 def _shortened(written: Spelling, name: Spelling) -> Likeness:
     key = written.key
     if key in name.initials:
         return Likeness(85, f"the initials of {name.text}")
+    if key not in name.key:
+        return UNLIKE
     if key in _SMALL_WORDS:
         return Likeness(LIKELY, f"the start of {name.text}") if name.words[0] == key else UNLIKE
     for start, tail in enumerate(name.tails):
@@ -90,24 +124,27 @@ def _shortened(written: Spelling, name: Spelling) -> Likeness:
             return Likeness({1: 45, 2: 65}.get(len(key), 82), f"the start of {name.text}")
         if len(key) > 2:
             return Likeness(72, f"part of {name.text}")
-    if len(key) > 2 and key in name.key:
+    if len(key) > 1:
         ends_it = name.key.rstrip("0123456789").endswith(key)
-        return Likeness(min(len(key), 5) * 8 + (42 if ends_it else 30), f"part of {name.text}")
+        return Likeness(min(len(key), 5) * 10 + (32 if ends_it else 18), f"part of {name.text}")
     return UNLIKE
 
 
 def _misspelt(written: Spelling, name: Spelling) -> Likeness:
-    key, why = written.key, f"close to {name.text}"
+    key = written.key
     if len(key) < 3:
         return UNLIKE
-    wholes = {name.key, name.key.rstrip("0123456789"), name.key.translate(_DIGITS_AS_LETTERS)}
-    whole = max(OSA.normalized_similarity(key, form) for form in wholes)
+    whole = part = 0.0
+    for form in name.wholes:
+        whole = max(whole, OSA.normalized_similarity(key, form))
     if whole >= 0.75 and len(key) > 4:
-        return Likeness(int(50 + 40 * whole), why)
-    starts = (tail[: len(key) + slack] for tail in name.tails for slack in (-1, 0, 1) if len(key) + slack > 2)
-    part = max((OSA.normalized_similarity(key, start) for start in starts if start[0] == key[0]), default=0)
-    best = max(whole, part - 0.03)
-    return Likeness(int(130 * best - 40), why) if best >= 0.5 else UNLIKE
+        return Likeness(int(50 + 40 * whole), f"close to {name.text}")
+    for tail in name.tails:
+        if tail[0] == key[0] and len(tail) > 2:
+            lengths = range(max(len(key) - 1, 3), len(key) + 2)
+            part = max(part, *(OSA.normalized_similarity(key, tail[:length]) for length in lengths))
+    best = max(whole, min(part - 0.03, 0.88))
+    return Likeness(int(130 * best - 40), f"close to {name.text}") if best >= 0.5 else UNLIKE
 
 
 def _played_on(written: Spelling, name: Spelling) -> Likeness:
@@ -117,7 +154,7 @@ def _played_on(written: Spelling, name: Spelling) -> Likeness:
         return Likeness(75, why)
     if len(name.key) > 3 and name.key in key and len(written.words) < 3:
         return Likeness(68, why)
-    shared = max(_shared_start(key, tail) for tail in name.tails)
+    shared = max(Prefix.similarity(key, tail) for tail in name.tails)
     if shared > 3 or (shared == 3 and len(key) <= 6):
         return Likeness(min(30 + 5 * shared, 60), why)
     letters = iter(name.key)
@@ -126,5 +163,23 @@ def _played_on(written: Spelling, name: Spelling) -> Likeness:
     return UNLIKE
 
 
-def _shared_start(one: str, other: str) -> int:
-    return next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+def _disguised(written: Spelling, name: Spelling) -> Likeness:
+    """Word play: letters stretched, a name spelt backwards, or a piece of it run together with something else."""
+    letters, why = written.letters, f"like {name.text}"
+    if len(letters) < 4:
+        return UNLIKE
+    if len(written.squeezed) > 2 and name.squeezed.startswith(written.squeezed):
+        return Likeness(66, why)
+    if len(written.sound) > 3 and name.sound.startswith(written.sound):
+        return Likeness(56, f"close to {name.text}")
+    if len(letters) > 4 and any(
+        OSA.distance(letters, name.letters[slack - len(letters) :]) < 2 for slack in (-1, 0, 1)
+    ):
+        return Likeness(55, f"close to the end of {name.text}")
+    if len(letters) > 4 and letters[::-1] in name.letters:
+        return Likeness(55, f"{name.text} backwards")
+    if len(written.words) > 1 and len(written.words[0]) > 2 and written.words[0] in (*name.words, *name.initials):
+        return Likeness(50, why)
+    if (start := name.letters.find(letters[:4])) >= 0:
+        return Likeness(min(26 + 4 * Prefix.similarity(letters, name.letters[start:]), 55), why)
+    return UNLIKE

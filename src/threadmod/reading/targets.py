@@ -1,7 +1,7 @@
 """Whom a vote is for, judged as a moderator would: by the name, who is alive, and what the post says around it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Final
 
 from msgspec import Struct
@@ -19,13 +19,18 @@ UNVOTE: Final = -2
 
 _LONGEST_CONTEXT = 600
 _NO_ELIMINATION = re.compile(
-    r"\W*(?:no[\W_]*(?:l[yi]n?ch\w*|elim\w*|lim|execution|exe|hang\w*|kill)\b|(?:nl|no[ -]?one|nobody|sleep|skip)\W*$)",
+    r"\W*(?:no[\W_]*(?:l[yi]n?ch\w*|elim\w*|lim|execution|exe|hang\w*|kill)\b|(?:nl|no[ -]?one|nobody|sleep|skip|pass)\W*$)",
     re.I,
 )
 _SELF = re.compile(r"\W*(?:me|my ?self|self)\W*$", re.I)
 _POINTS = re.compile(r"\W*(?:you|him|her|them|this|that)(?: (?:guy|one|slot|player))?\W*$", re.I)
 _UNVOTE = re.compile(r"\W*un-?vote\b", re.I)
-_PREAMBLE = re.compile(r"(?:\W*(?:vote|for|on|to (?:lynch|eliminate)|lynch)\b[ :]+)+|\W*vote:", re.I)
+_ABOUT_VOTING = re.compile(
+    r"\W*(?:(?:counts?|totals?|tally|analysis|history|records?|tags?|hopping|stays|stands|(?-i:was|is) \w+)\b"
+    r"|(?:to |for )?(?:an? |the )?(?:deadline )?(?:exten[dst]|shorten))",
+    re.I,
+)
+_PREAMBLE = re.compile(r"(?:\W*(?:vote|for|on|to(?: lynch| eliminate)?|lynch)\b[ :]+)+|\W*vote:", re.I)
 _STRAY_TAG = re.compile(r"[\[{][/\\]|\[(?:un)?v(?:ote)?\b|/(?:un)?vote\]", re.I)
 _CLAUSE_END = re.compile(r"[,;:!?(—–]|\.(?: |\.|$)| -|--| (?:for|because|since|until|but|as|so|if|not|instead)\b", re.I)
 _ALTERNATIVES = re.compile(r" (?:or|and|&|\+) |/", re.I)
@@ -51,8 +56,10 @@ class _Post(Struct, frozen=True):
 class Targets:
     """Reads the targets of a day's votes in order, remembering what each doubtful nickname turned out to mean."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, moderators: Collection[str], votes_on: Callable[[int], int]) -> None:
         self.names = names
+        self._moderators = {spelling(name).key for name in (*moderators, "mod", "the mod", "moderator")}
+        self._votes_on = votes_on
         self._meant: dict[str, int] = {}
 
     def of(self, call: Call, voter: int, text: Text, living: Collection[int]) -> Match | Unknown:
@@ -61,7 +68,11 @@ class Targets:
         if exact := self._exact(call.written, post):
             return exact
         written = _STRAY_TAG.split(call.written[: 2 * LONGEST_NAME])[0].strip()
-        if preamble := _PREAMBLE.match(written):
+        if (_ABOUT_VOTING.match(written) or spelling(written).key in self._moderators) and not self.names.is_name(
+            written
+        ):
+            return NotFound()
+        if (preamble := _PREAMBLE.match(written)) and not self.names.is_name(written):
             written = written[preamble.end() :]
         match = (
             self._exact(written, post) or self._keyword(written, call.form, post) or self._named(written, call, post)
@@ -107,6 +118,9 @@ class Targets:
             return Unsure(named)
         words = _WORD.findall(clause)
         if call.form is not Form.FORMAL and _everyday(words, call.form):
+            short_form = self.names.resolve(written, post.living) if call.form is Form.INFORMAL else None
+            if short_form and _is_sure(short_form) and not _POINTS.match(written) and len(written) > 3:
+                return _as_guess(short_form)
             return self._within(written, call, post)
         whole = self.names.resolve(clause, post.living)
         if len(words) == 1 and call.form is Form.NAME and clause.islower() and not _is_sure(whole) and len(clause) > 4:
@@ -140,7 +154,7 @@ class Targets:
             return NotFound()
         if not _WORD.search(written[: mentions[0].start]):
             return mentions[0].match
-        if call.form is Form.INFORMAL and len(_WORD.findall(written[: mentions[0].start])) > 2:
+        if len(_WORD.findall(written[: mentions[0].start])) > (2 if call.form is Form.INFORMAL else 4):
             return NotFound()
         slots = tuple(dict.fromkeys(slot for mention in mentions for slot in _slots(mention.match)))
         return _as_guess(mentions[0].match) if len(slots) == 1 else Unsure(slots)
@@ -156,12 +170,17 @@ class Targets:
             "the player the post quotes": [slot for slot in self._quoted(post) if slot in others],
             "the player the post names": [slot for slot in self._mentioned(post) if slot in others],
             "what it meant earlier": [slot for slot in others if slot == self._meant.get(key)],
+            "the only one of those it fits with a wagon": self._only_wagon(others),
         }
         for why, slots in clues.items():
             if len(slots) == 1:
                 self._meant[key] = slots[0]
                 return Found(slots[0], why, sure=False)
         return doubt
+
+    def _only_wagon(self, slots: list[int]) -> list[int]:
+        voted = [slot for slot in slots if self._votes_on(slot)]
+        return voted if len(voted) == 1 and self._votes_on(voted[0]) > 1 else []
 
     def _from_context(self, written: str, post: _Post) -> Unknown:
         """A vote that names nobody we know: offer those it faintly resembles and those the post is about."""
@@ -192,10 +211,12 @@ def _must_be_a_vote(call: Call, written: str) -> bool:
     """Whether words that name nobody still deserve a question."""
     words = _WORD.findall(written)
     if call.form is Form.FORMAL:
-        return bool(words)
+        return bool(words) or not call.written
+    if call.guess:
+        return False
     strange = [word for word in words if not is_ordinary(word) and not word.isdigit()]
     if call.form is Form.INFORMAL:
-        return len(words) <= 2 and bool(strange) and not call.guess
+        return len(words) <= 2 and bool(strange)
     return len(words) <= 3 and any(word.istitle() or (word.isupper() and len(word) < 4) for word in strange)
 
 

@@ -51,15 +51,19 @@ class _Keyword(NamedTuple):
     colon: bool
 
 
-_VOTE = r"(?:vote|ovte|voet|vtoe|vot\we|vot(?=:))"
-_KEYWORD = re.compile(rf"(?<![a-z])(?:(u[nm]-? ?|nu)|re-?)?{_VOTE}(?![a-z'’])( ?[:;=])?|\bunvot(?:ing|ed)\b", re.I)
+_VOTE = r"(?:vote|ovte|voet|vtoe|vot\we|v\wote|vo\wte|vot(?=:))"
+_KEYWORD = re.compile(rf"(?<![a-z])(?:(u[nm]-? ?|nu)|re-?)?{_VOTE}(?![a-z'’])( ?[:;=])?|\bunvoting\b", re.I)
 _OPENS_CLAUSE = re.compile(
-    r"(?:^|[,.;:!?/&(*#>…—–-]|\b(?:and|so|then|now|ok|okay|confirm|ebwop|i|i'll|i will)|u[nm]vote)[\W_]*$", re.I
+    r"(?:^|[,.;:!?/&()*#>…—–-]|\b(?:and|so|then|now|ok|okay|confirm|ebwop|i|i'll|i will)|u[nm]vote)[\W_]*$", re.I
 )
-_NOT_YET = re.compile(r"\b(?:pre|fake|not|don'?t|never|intent|to|would|if|spirit(?:ual)?|mental|pseudo)[ -]*$", re.I)
-_ABOUT_VOTING = re.compile(
-    r"\W*(?:count|tally|analysis|history|record|tags?\b|hop|to (?:extend|shorten)|(?:for )?(?:an? |the )?"
-    r"(?:deadline )?(?:exten[dst]|shorten)|stays|stands|was\b|is\b)",
+_OTHER_KIND = re.compile(  # What makes the next word something other than a vote to eliminate, here and now.
+    r"\b(?:pre|fake|not|don'?t|never|intent|to|would|if|spirit(?:ual)?|mental|pseudo|vig)[ -]*$"
+    r"|\b(?!self|counter|unvote)[a-z]+-$",
+    re.I,
+)
+_ADDRESSED = re.compile(
+    r"\b(?:why|please|pl[sz]|you|u|we|let'?s|should|must|can|could|every\w+|all|people|guys|just|go|my|your|his|her|"
+    r"their|the|a|this|that|no|he|she|they)\b|['’]s\b",
     re.I,
 )
 _TELLS_OTHERS = re.compile(r"\W*(?:me|him|her|them|please|pl[sz]|now|the fuck)\b", re.I)
@@ -80,6 +84,8 @@ def read_calls(text: Text, rules: VoteRules) -> list[Call]:
     """Every vote, unvote and near-vote, in the order written."""
     calls = []
     for run in runs_of(text, red=rules.convention == "red" or rules.bold_and_red, spoilers=rules.spoilers_count):
+        if run.mark is Mark.PLAIN and run.aside:
+            continue
         for call in _calls_in(run, rules):
             if run.aside:
                 calls.append(replace(call, void=run.aside, arguable=run.aside_is_arguable and not call.void))
@@ -96,7 +102,7 @@ def _calls_in(run: Run, rules: VoteRules) -> Iterator[Call]:
     if run.mark is Mark.TAG:
         yield from _tagged(run)
     elif run.mark is Mark.PLAIN:
-        yield from _unmarked(run, rules) if not run.aside else ()
+        yield from _unmarked(run, rules)
     elif rules.convention == "bold" or run.mark is Mark.RED:
         yield from _marked(run, names_vote=rules.convention == "red")
     else:
@@ -116,7 +122,7 @@ def _house_rule_broken(call: Call, run: Run, rules: VoteRules) -> str:
 def _stands_alone(call: Call, run: Run) -> bool:
     lines = f"{run.before}{run.text}{run.after}".split("\n")
     line = next((line for line in lines if call.words in line), "")
-    return not any(letter.isalnum() for letter in _KEYWORD.sub("", line.replace(call.words, "")))
+    return not _has_words(_KEYWORD.sub("", line.replace(call.words, "")))
 
 
 def _tagged(run: Run) -> Iterator[Call]:
@@ -125,10 +131,14 @@ def _tagged(run: Run) -> Iterator[Call]:
     for label, following in zip(labels, [*labels[1:], None], strict=False):
         inside = run.text[label.end() : following.start() if following else None].strip()
         written = inside.partition("\n")[0].strip()
-        if written or label[1]:
+        if (keyword := _KEYWORD.match(inside)) and keyword[1]:  # Both "unvote" and "vote X" typed into one tag.
+            yield from _marked(Run("\n".join(inside.split("\n")[:2]), Mark.BOLD), names_vote=False)
+        elif written or label[1]:
             yield Call(words=f"{label[0]} {written}".strip(), written=written, unvote=bool(label[1]))
         elif len(labels) == 1 and (written := run.after.strip()):
             yield Call(words=f"{label[0]} {written}", written=written, form=Form.INFORMAL, guess="the tag is empty")
+        elif len(labels) == 1:
+            yield Call(words=label[0])
 
 
 def _marked(run: Run, names_vote: bool) -> Iterator[Call]:
@@ -137,28 +147,41 @@ def _marked(run: Run, names_vote: bool) -> Iterator[Call]:
         following = lines[number + 1] if number + 1 < len(lines) else run.after
         keywords = [_Keyword(m.start(), m.end(), m[0][0] in "uUnN", bool(m[2])) for m in _KEYWORD.finditer(line)]
         calls = list(_by_keyword(line, keywords[-MOST_CALLS:], following, names_vote))
-        if calls or not names_vote:
+        if calls:
             yield from calls
-        elif not any(_ABOUT_VOTING.match(line, keyword.end) for keyword in keywords):
+        elif names_vote:
             yield from _bare_name(line.strip(), run.before if number == 0 else "")
+        elif number == 1 and lines[0].strip(" .,:").lower() == "unvote" and len(line.split()) <= 3:
+            for call in _bare_name(line.strip(), "unvote"):
+                yield replace(call, guess='the word "vote" is missing')
 
 
 def _by_keyword(line: str, keywords: list[_Keyword], following: str, names_vote: bool) -> Iterator[Call]:
     for keyword, upcoming in zip(keywords, [*keywords[1:], None], strict=False):
         lead = line[max(keyword.start - 30, 0) : keyword.start]
         rest = line[keyword.end : upcoming.start if upcoming else None]
-        if _NOT_YET.search(lead) or not (keyword.colon or _OPENS_CLAUSE.search(lead)) or lead.endswith(('"', "“")):
+        plainly = keyword.colon or _OPENS_CLAUSE.search(lead) is not None
+        if _OTHER_KIND.search(lead) or lead.endswith(('"', "“")) or not (plainly or _is_terse(lead, rest)):
             continue
         words = (line[keyword.start : keyword.end] + rest).strip(" ,;")
         if keyword.unvote:
             yield from _unvote(words, rest, names_vote and not upcoming)
             continue
-        if not upcoming and not any(letter.isalnum() for letter in rest):
+        if not upcoming and not _has_words(rest) and (keyword.colon or len(keywords) > 1 or not _has_words(lead)):
             rest = following
             words = f"{words} {following.strip()}".strip()
-        if rest.strip(" :") and not _ABOUT_VOTING.match(rest):
-            written = _SUSPICION.split(rest)[0].strip(" :")
-            yield Call(words=words, written=written, form=Form.FORMAL if keyword.colon else Form.INFORMAL)
+        if written := _SUSPICION.split(rest)[0].strip(" :"):
+            form = Form.FORMAL if keyword.colon else Form.INFORMAL
+            yield Call(words=words, written=written, form=form, guess="" if plainly else "it follows other words")
+
+
+def _is_terse(lead: str, rest: str) -> bool:
+    """Like "Hammer vote Ann" or "Sorry but vote Ann", and unlike "Why vote Ann?" or "Everyone vote Ann"."""
+    return len(lead.split()) <= 3 and len(rest.split()) <= 2 and "?" not in rest and not _ADDRESSED.search(lead)
+
+
+def _has_words(text: str) -> bool:
+    return any(letter.isalnum() for letter in text)
 
 
 def _unvote(words: str, rest: str, names_vote: bool) -> Iterator[Call]:
@@ -171,7 +194,7 @@ def _unvote(words: str, rest: str, names_vote: bool) -> Iterator[Call]:
 
 
 def _bare_name(words: str, before: str) -> Iterator[Call]:
-    if not any(letter.isalnum() for letter in words) or _SUSPICION.match(words) or _SUSPICION.search(before[-6:]):
+    if not _has_words(words) or _SUSPICION.match(words) or _SUSPICION.search(before[-6:]):
         return
     if _LEADS_TO_VOTE.search(before):
         yield Call(words=words, written=words)

@@ -29,7 +29,7 @@ class BallotBox:
         self.history: list[Ballot] = []
         self.near_votes: dict[Slot, str] = {}  # For each player, a badly formatted vote later than their last good one.
         self._table = table
-        self._targets = Targets(names)
+        self._targets = Targets(names, table.moderators, tally.shown_total)
         self._explain = explain
         self._dismissed: Counter[Slot] = Counter()
 

@@ -49,6 +49,8 @@ class Doubts:
 
     def questions(self, hammered: Target | None, *, need_majority: bool) -> list[Question]:
         """At most one for each voter. `need_majority` is the rule at the deadline."""
+        if not self._current and not self._past:
+            return []
         decisive = self._could_undo(hammered) if hammered is not None else self._could_swing(need_majority)
         questions = []
         for voter in sorted(self._current.keys() | self._past.keys()):
@@ -67,6 +69,8 @@ class Doubts:
 
     def _could_swing(self, need_majority: bool) -> set[Slot]:
         """The voters whose doubtful vote touches a wagon that may or may not win at the deadline."""
+        if not self._current:
+            return set()
         tally = self._tally
         targets = {*tally.wagons(), *(target for doubt in self._current.values() for target in doubt.possible)}
         least = {target: self._least(target) for target in targets if tally.can_fall(target)}

@@ -106,6 +106,9 @@ class Tally:
     def total(self, target: Target) -> int:
         return sum(self.weight(b.voter) for held in self._ballots.values() for b in held if b.target == target)
 
+    def shown_total(self, target: Target) -> int:
+        return sum(self.shown_weight(ballot.voter) for ballot in self.wagons(shown=True).get(target, ()))
+
     @property
     def majority(self) -> int:
         return len(self.living) // 2 + 1
