@@ -1,0 +1,94 @@
+"""Three players who found teams and run them, and a moderator who makes up the city as it goes."""
+
+import re
+from collections.abc import Iterator
+
+from threadmod.engine import Question, Slot
+from threadmod.practice.scripts import Act, Rules, Says, Scene, Script
+from threadmod.rulesets.heroes.city import NEIGHBOURHOODS, City
+
+_SHEET = """[spoiler=My team][b]Team Name:[/b] {team}
+Income: {income}
+Base Size (base size mod): {base}
+base location - {place}
+Killing: We kill as a last resort
+Civilians: civilians first!
+Collateral Damage: [We pay for the damage]
+
+Name: {leader}
+Power: {theme}
+Traits: {traits}[/spoiler]"""
+_TEAMS = (
+    ("Night Shift", "Tight", "Appropriate (+2)", "the docks", "Lamplighter", "lanterns", "Patient, Dry, Stubborn"),
+    ("Second Chances", "broke", "Small", "Warren", "Mulligan", "do-overs", "kind, loud and always late"),
+    ("Gilded Age", "Modest", "small", "Silver Row", "Dowager", "gold", "Vain; Generous; Well-read"),
+)
+_TROUBLES = ("Bank Siege", "Runaway Tram", "Cannery Blaze", "Museum Theft", "Rogue Robot", "Sinkhole")
+_STORIES = ("It was close, but everyone got out.", "The papers loved it.", "A mess, and somebody filmed it.")
+
+
+def _acts(scene: Scene) -> Iterator[Act]:
+    city: City = scene.phase.state
+    kind = scene.phase.plan.kind
+    if kind == "Sign-up":
+        for slot, details in zip(scene.phase.roster.slots, _TEAMS, strict=False):
+            team, income, base, place, leader, theme, traits = details
+            sheet = _SHEET.format(
+                team=team, income=income, base=base, place=place, leader=leader, theme=theme, traits=traits
+            )
+            yield Says(scene.name(slot), f"In!\n{sheet}")
+    elif kind != "Reports":
+        if kind == "Recruitment" and not city.prepared.missions:
+            yield Rules("prepare", body=_round_file(scene, city.round))
+        write = {"Recruitment": _recruiting, "Missions": _assigning, "Opportunities": _choosing}[kind]
+        for slot in list(scene.phase.owing()):
+            yield Says(scene.name(slot), write(scene, city, slot))
+
+
+def _round_file(scene: Scene, number: int) -> str:
+    places = scene.rng.sample(NEIGHBOURHOODS, len(_TROUBLES))
+    missions = [
+        f'[[missions]]\nname = "{name}"\nneighbourhood = "{place}"\ntext = "The police are asking for help."'
+        for name, place in zip(_TROUBLES, places, strict=True)
+    ]
+    offer = f'[[opportunities]]\nname = "Sponsorship"\ntext = "A cereal firm wants faces for box number {number}."'
+    return "\n".join([*missions, offer])
+
+
+def _recruiting(scene: Scene, city: City, slot: Slot) -> str:
+    team = city.teams[slot]
+    within_reach = [hero.name for hero in city.pool if not team.bar_to_recruiting(hero, scene.phase.options)]
+    if within_reach and scene.rng.random() < 0.7:
+        wording = scene.rng.choice(("[b]Recruit {}[/b]", "We'll try to recruit {}.", "Hmm. going for {}, I like them"))
+        return wording.format(scene.rng.choice(within_reach))
+    return scene.rng.choice(("Holding a tryout, going by power.", "[b]Try-outs: team cohesion[/b]", "pass"))
+
+
+def _assigning(scene: Scene, city: City, slot: Slot) -> str:
+    first, *others = (hero.name for hero in city.teams[slot].available)
+    one, other = scene.rng.sample(range(len(city.missions)), 2)
+    if others and scene.rng.random() < 0.6:
+        return f"{first} takes the {city.missions[one].name.lower()}.\nSend the rest to mission {other + 1}"
+    return scene.rng.choice(("Everyone to the {}!", "[b]{}: all of us[/b]")).format(city.missions[one].name)
+
+
+def _choosing(scene: Scene, city: City, slot: Slot) -> str:
+    return scene.rng.choice(("We'll take the {}.", "No thanks.", "pass")).format(city.opportunities[0].name.lower())
+
+
+def _answer(question: Question) -> str:
+    text = question.text
+    if tryout := re.search(r"(.+) holds a tryout .* (\d+) attend", text):
+        stamp = len(re.findall(r"^  ", text, re.MULTILINE))  # Heroes only ever arrive, so this names them apart.
+        rows = [f"{tryout[1].split()[-1]} Cadet {stamp}.{n} | Grit | Eager | -1" for n in range(int(tryout[2]))]
+        return question.choices[0].value if "You wrote" in text else "* " + "\n".join(rows)
+    if text.startswith("Briefing"):
+        teams = re.findall(r"^(.+): fame -?\d+, infamy", text, re.MULTILINE)
+        story = _STORIES[len(text) % len(_STORIES)] if teams else "Nobody came, and the city noticed."
+        return "\n".join([story, *(f"fame: {team} +1\nrep: {team} +1" for team in teams[:1])])
+    if "final reckoning" in text:
+        return "The city sleeps a little easier than it did."
+    return question.choices[0].value
+
+
+SCRIPT = Script(_acts, _answer)

@@ -1,0 +1,63 @@
+"""Superhero teams, after Superhero Manager on Bay12. The moderator tells the story, and this keeps the books."""
+
+from importlib.resources import files
+
+from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Slot, Table
+from threadmod.engine.events import note
+from threadmod.errors import Problem
+from threadmod.rulesets.heroes.city import BASES, INCOMES, NEIGHBOURHOODS, POINTS, City
+from threadmod.rulesets.heroes.desk import RULINGS, Desk, SignUp
+from threadmod.rulesets.heroes.missions import Missions, Reports
+from threadmod.rulesets.heroes.opportunities import Opportunities
+from threadmod.rulesets.heroes.options import Options
+from threadmod.rulesets.heroes.recruitment import Recruitment
+from threadmod.rulesets.heroes.round_file import prepare
+from threadmod.rulesets.heroes.tables import read_tables
+
+_PHASES: dict[str, type[Desk]] = {
+    "Sign-up": SignUp,
+    "Recruitment": Recruitment,
+    "Missions": Missions,
+    "Reports": Reports,
+    "Opportunities": Opportunities,
+}
+
+
+def _start(table: Table[Options]) -> Closing[City]:
+    options, city = table.options, City()
+    if options.starting_pool:
+        read_tables(files(__name__).joinpath("pool.txt").read_text("utf-8"), "pool.txt").add_to(city)
+    notes = []
+    for file in options.tables:
+        try:
+            tables = read_tables(file.text, file.name)
+            tables.add_to(city)
+        except Problem as problem:
+            raise Problem(f"rules.tables: {problem}") from None
+        if tables.warnings:
+            notes.append(note(f"Check {file.name}", "\n".join(tables.warnings)))
+    if options.first_round:
+        prepare(city, options.first_round.text, f"rules.first_round: {options.first_round.name}")
+    view = {"points": POINTS, "incomes": INCOMES, "bases": BASES, "neighbourhoods": NEIGHBOURHOODS}
+    opening = Event("phase", PUBLIC, "Sign-up", "heroes/sign_up", view)
+    return Closing(city, Plan("Sign-up", hours=options.sign_up_hours), [*notes, opening])
+
+
+def _phase(city: City, table: Table[Options]) -> Desk:
+    return _PHASES[table.plan.kind](city, table)
+
+
+def _roles(city: City) -> dict[Slot, str]:
+    return {slot: team.name for slot, team in city.teams.items()}
+
+
+RULES = RuleSet(
+    name="heroes",
+    options=Options,
+    state=City,
+    start=_start,
+    phase=_phase,
+    roles=_roles,
+    rulings=RULINGS,
+    open_seating=True,
+)

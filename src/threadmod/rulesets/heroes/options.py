@@ -1,0 +1,22 @@
+"""The game file's `[rules]`."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from threadmod.engine import TextFile
+
+Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
+
+
+class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    sign_up_hours: Hours = 168
+    hours: Hours = 72
+    missions_per_player: Annotated[int, Meta(ge=1, le=1000)] = 10
+    contested: Literal["roll", "ask"] = "roll"
+    tryout_fame_limit: bool = True
+    always_room_for_two: bool = False
+    villainy_needs_infamy: bool = True
+    starting_pool: bool = True
+    tables: tuple[TextFile, ...] = ()
+    first_round: TextFile | None = None

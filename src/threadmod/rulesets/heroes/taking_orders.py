@@ -1,0 +1,110 @@
+"""What Recruitment, Missions and Opportunities share: reading orders, asking about doubts, and who has yet to act."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from itertools import count
+from typing import Generic, TypeVar
+
+from threadmod.engine import Choice, Entry, Event, Slot, Table
+from threadmod.reading.text import Style
+from threadmod.rulesets.heroes.city import City
+from threadmod.rulesets.heroes.desk import NOTHING, Desk
+from threadmod.rulesets.heroes.options import Options
+from threadmod.rulesets.heroes.prose import Reading
+
+OrderT = TypeVar("OrderT")
+
+LONGEST_READ = 4000  # Characters. Of a longer post only the bold or red words are read.
+QUESTIONS_PER_PLAYER = 3  # Further ones wait until these are answered.
+MOST_CHOICES = 8
+
+
+class TakingOrders(Desk, Generic[OrderT]):
+    one_order_each = False  # Whether a post can hold only one.
+
+    def __init__(self, state: City, table: Table[Options]) -> None:
+        super().__init__(state, table)
+        self._doubted: dict[Slot, list[str]] = {}
+
+    @abstractmethod
+    def read(self, text: str, slot: Slot) -> Reading[OrderT]: ...
+
+    @abstractmethod
+    def guesses(self, reading: Reading[OrderT], slot: Slot) -> Sequence[Sequence[OrderT]]:
+        """What a doubtful post may mean, the likeliest first."""
+
+    @abstractmethod
+    def take(self, orders: Sequence[OrderT], slot: Slot) -> str:
+        """Record orders, or return why they cannot stand."""
+
+    @abstractmethod
+    def orders_of(self, slot: Slot) -> list[str]: ...
+
+    def standing(self) -> Event:
+        owing = self.owing()
+        orders = [
+            {"team": team.name, "player": self.roster.name(slot), "orders": self.orders_of(slot), "owes": slot in owing}
+            for slot, team in self.state.teams.items()
+        ]
+        return self.public("count", f"{self.plan.kind} so far", "standing", orders=orders)
+
+    def on_order(self, entry: Entry, slot: Slot) -> None:
+        reading = self._reading(entry, slot)
+        orders = self._settled(entry, slot, reading) if reading.doubt else reading.orders
+        if not orders:
+            return
+        ordered = "; ".join(map(str, orders))
+        if reason := self.take(orders, slot):
+            self.read_as(entry, f"{ordered}: refused, as {reason}")
+            self.tell_player(slot, f"Your order in {self.plan.name}", "order_refused", order=ordered, reason=reason)
+            return
+        self.read_as(entry, ordered)
+        self.said.pop(f"receipt {slot}", None)
+        # When everyone has acted or passed, the game moves on.
+        self.over = not self.owing() and not any(question.holds for question in self.questions())
+
+    def forget_doubts(self, slot: Slot) -> None:
+        for key in self._doubted.pop(slot, []):
+            self.withdraw(key)
+
+    def _reading(self, entry: Entry, slot: Slot) -> Reading[OrderT]:
+        """Bold or red words that hold an order speak for the post, unless its other words plainly order more."""
+        own = entry.text.without(Style.QUOTE | Style.STRUCK | Style.CODE)
+        stressed = "\n".join(dict.fromkeys(own.runs(Style.BOLD) + own.runs(Style.RED)))
+        whole: Reading[OrderT] = Reading(doubt=f"it is over {LONGEST_READ:,} characters long")
+        if len(own.plain) <= LONGEST_READ:
+            whole = self.read(own.plain, slot)
+        if not 0 < len(stressed) <= LONGEST_READ or (whole.orders and not whole.doubt):
+            return whole
+        loud = self.read(stressed, slot)
+        # Within a line, bold may be only emphasis, or be qualified by the words around it.
+        lines = {line.strip(" .!") for line in own.plain.splitlines()}
+        stands_alone = all(run.strip(" .!") in lines for run in stressed.splitlines())
+        is_all = whole.faint or all(order in loud.orders for order in whole.orders) or self.one_order_each
+        return loud if loud.orders and not loud.doubt and stands_alone and is_all else whole
+
+    def _settled(self, entry: Entry, slot: Slot, reading: Reading[OrderT]) -> Sequence[OrderT]:
+        guesses = {"; ".join(map(str, guess)): guess for guess in self.guesses(reading, slot)[:MOST_CHOICES] if guess}
+        choices = [*(Choice(words, words) for words in guesses), Choice(NOTHING, "No order")]
+        text = f"What does {entry.author} order? ({reading.doubt.capitalize()}.) Pick one, or type it plainly."
+        is_idle_talk = reading.faint and (self.one_order_each or not reading.orders)
+        holds = not is_idle_talk or slot in self.owing()
+        for attempt in count(1):
+            answer = self.ask(entry, text, choices, part=f"try {attempt}", topic=entry.key, holds=holds, in_words=True)
+            if answer is None or answer == NOTHING or answer in guesses:
+                break
+            typed = self.read(answer[:LONGEST_READ], slot)
+            if typed.orders and not typed.doubt:
+                return typed.orders
+            text = f"{answer!r} was not read: {typed.doubt or 'it holds no order'}. What does {entry.author} order?"
+        if answer is None:
+            self.read_as(entry, f"unclear: {reading.doubt}")
+            doubted = self._doubted.setdefault(slot, [])
+            doubted.append(entry.key)
+            if len(doubted) > QUESTIONS_PER_PLAYER:
+                self._make_room(doubted, holds=holds)
+        return guesses.get(answer or "", ())
+
+    def _make_room(self, doubted: list[str], *, holds: bool) -> None:
+        """Put off one question until the others are answered. If any holds the phase, one that does stays."""
+        self.withdraw(doubted.pop(0 if holds else -1))
