@@ -224,11 +224,17 @@ def test_a_sent_pm_arrives_and_can_be_found_again(rig):
     assert rig.mod.pm_was_sent(rig.member("Ann"), "Your “role” & more", rig.clock.now()) is False
 
 
+def test_a_pm_is_found_under_a_long_subject_that_the_forum_may_cut(rig):
+    since, subject = rig.clock.now(), "Quarry Mafia, in which nobody trusts the foreman: your result for Night 2"
+    rig.mod.send_pm(rig.member("Ann"), subject, "Bob is town.")
+    assert rig.mod.pm_was_sent(rig.member("Ann"), subject, since) is True
+
+
 def test_a_pm_to_nobody_or_to_a_member_who_takes_none_is_not_sent(rig):
     rig.board.member("Ann").accepts_pms = False
     with pytest.raises(Refused):
         rig.mod.send_pm(rig.member("Ann"), "Role", "Cop")
-    with pytest.raises(Missing):
+    with pytest.raises((Missing, Refused)):  # phpBB's words do not say which.
         rig.mod.send_pm(Member(999, "Nobody"), "Role", "Cop")
     assert rig.mod.find_member("Ann") == rig.member("Ann")
     assert len(rig.board.log) == 1

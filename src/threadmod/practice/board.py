@@ -254,8 +254,9 @@ class Board:
         return self.limits.inbox_size is not None and len(member.inbox) >= self.limits.inbox_size
 
     def collect(self, member: Member, release: bool = False) -> None:
-        """Deliver waiting PMs while there is room. Those once held stay held until they are released."""
+        """Deliver waiting PMs while there is room. Held ones are released all together or not at all."""
         with self.lock:
+            release &= self.limits.inbox_size is None or len(member.received) <= self.limits.inbox_size
             for message in member.received:
                 if message.place == "outbox" or (release and message.place == "held"):
                     message.place = "held" if self.is_full(member) else "inbox"

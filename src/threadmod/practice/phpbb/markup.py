@@ -12,7 +12,6 @@ from threadmod.practice.board import Board, Message, Post, Topic
 from threadmod.practice.exchange import to_number
 from threadmod.practice.markup import Tag, matching, safe_url, smiley_finder, to_html
 
-SUBJECT_LENGTH = 120
 MAX_QUOTE_DEPTH = 3
 VOTE = '<span class="bbvote" title="This is an official vote.">VOTE: {}</span>'
 UNVOTE = '<span class="bbvote" title="This is an official unvote.">UNVOTE: {}</span>'

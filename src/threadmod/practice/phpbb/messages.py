@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 from threadmod.practice.board import Member, Message
 from threadmod.practice.exchange import Response, page_starts
-from threadmod.practice.phpbb.markup import SUBJECT_LENGTH, saved
+from threadmod.practice.phpbb.markup import saved
 from threadmod.practice.phpbb.visit import INVALID_FORM, TOO_SOON, Visit, refuse_emoji
 
 PER_PAGE = 25
 MAX_RECIPIENTS = 5
+SUBJECT_LENGTH = 60  # Longer ones are cut without a word.
 FOLDER_IDS = {"inbox": "0", "sentbox": "-1", "outbox": "-2"}
 NO_SUCH_USERS = "The requested users to be added do not exist."
+NO_PERMISSION = "Some users couldn’t be added as they do not have permission to read private messages."
 
 _ADDRESS = re.compile(r"address_list\[u\]\[(\d{1,9})\]")
 
@@ -78,6 +80,8 @@ def _compose(visit: Visit, member: Member) -> Response:
         named = [reader for line in sent["username_list"].splitlines() if (reader := board.find(line.strip()))]
         errors = _refusals(named) if named else [NO_SUCH_USERS]
         return _form(visit, [*readers, *(reader for reader in named if reader.accepts_pms)], errors)
+    if any(each and each not in board.members for each in ids):
+        return _form(visit, readers, [NO_PERMISSION])
     if "post" not in sent:
         return _form(visit, readers, quoted=_asked_for(visit, member) if query["action"] == "quote" else None)
     subject, bbcode = saved(sent["subject"])[:SUBJECT_LENGTH], saved(sent["message"])

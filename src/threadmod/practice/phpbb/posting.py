@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from threadmod.practice.board import PUBLIC_FORUM, Member, Post, Topic
 from threadmod.practice.exchange import Response, redirect
-from threadmod.practice.phpbb.markup import SUBJECT_LENGTH, saved
+from threadmod.practice.phpbb.markup import saved
 from threadmod.practice.phpbb.visit import INVALID_FORM, TOO_SOON, Visit, refuse_emoji
 
 REVIEWED_POSTS = 25
+SUBJECT_LENGTH = 120
 
 
 @dataclass(frozen=True)
