@@ -19,7 +19,8 @@ UNVOTE: Final = -2
 
 _LONGEST_CONTEXT = 600
 _NO_ELIMINATION = re.compile(
-    r"\W*(?:no[\W_]*(?:l[yi]n?ch\w*|elim\w*|lim|execution|exe|hang\w*|kill)\b|(?:nl|no[ -]?one|nobody|sleep|skip|pass)\W*$)",
+    r"\W*(?:no[\W_]*(?:l[yi]n?ch\w*|elim\w*|lim|execution|exe|hang\w*|kill)\b"
+    r"|(?:nl|no[ -]?one|nobody|sleep|skip|pass)\W*$)",
     re.I,
 )
 _SELF = re.compile(r"\W*(?:me|my ?self|self)\W*$", re.I)

@@ -100,7 +100,7 @@ class Day(Phase[StateT, OptionsT]):
         return replace(
             event,
             kind="hammer",
-            title=f"{self.plan.name} final vote count",
+            title="Final Vote Count" if self.plan.number is None else f"{self.plan.name} Final Vote Count",
             template="daynight/count_final",
             view=event.view | {"eliminated": eliminated, "how": verdict.how, "locks": locks},
             lock=True if locks else None,
@@ -163,7 +163,7 @@ class Day(Phase[StateT, OptionsT]):
         return Event(
             "count",
             PUBLIC,
-            "Vote Count" if self.plan.number is None else f"Vote Count {self.plan.number}",
+            "Vote Count",
             "daynight/count",
             count_view(self.tally, self._petitions, self.roster) | rules | {"day": self.plan.name},
             remarks=(*guesses, *self._box.near_votes.values()),
@@ -263,8 +263,7 @@ class Day(Phase[StateT, OptionsT]):
             return
         if differences := audit.differences(count, self.tally, self.roster):
             title = f"Your count in post {post.number} differs from threadmod's"
-            advice = "If yours is right, set the vote with `threadmod rule vote VOTER TARGET`."
-            self.tell_moderator(f"audit {post.key}", title, "\n".join([*differences, advice]))
+            self.tell_moderator(f"audit {post.key}", title, "\n".join(differences))
         self.read_as(
             post, " ".join(["A count by hand.", *differences]) if differences else "A count by hand. It agrees."
         )
