@@ -28,6 +28,8 @@ _MODULES = {
     "resolve": "resolve",
     "hedge": "hedge",
     "cards": "cards",
+    "heroes": "heroes",
+    "card-table": "card_table",
     "backup": "backup",
     "restore": "backup",
     "export": "backup",

@@ -1,0 +1,192 @@
+"""The moderator's hands on the table: any card can be moved, and any counter set."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import cast, get_args
+
+from msgspec.structs import replace
+
+from threadmod.engine import Dice, Roster, Slot
+from threadmod.errors import Problem
+from threadmod.rulesets.card_table.catalogue import LONGEST_NAME, MOST_CANDIDATES, Card, Catalogue, key_of
+from threadmod.rulesets.card_table.importing import read_catalogue
+from threadmod.rulesets.card_table.state import HIDDEN, CardTable, Piece, Seat, Shown, Zone
+
+RULINGS = {
+    "move PLAYER CARD [from ZONE] to [PLAYER's] ZONE": "Zones: hand, deck, bottom, play, discard, removed. "
+    "CARD may be `top`, `top 3`, `random` or `all`",
+    "give PLAYER CARD [to ZONE]": "Bring a card or token in from the catalogue, into play unless a zone is named",
+    "draw PLAYER [COUNT]": "Deal from the top of their deck",
+    "shuffle PLAYER": "Shuffle their deck",
+    "counter PLAYER NAME +1 [on CARD]": "Change a player's counter, or one on a card in play; =3 sets it",
+    "turn PLAYER": "Start that player's turn",
+    "out PLAYER": "Take a player out of the game",
+    "win PLAYER[, PLAYER]": "End the game",
+    "catalogue --file FILE": "Add cards, and update the text, image and tags of those already in it",
+}
+
+_ZONE = r"(hand|deck|bottom|play|discard|removed)s?"
+_LONGEST_RULING = 400
+
+
+def update_catalogue(state: CardTable, text: str) -> str:
+    """A card keeps its identity if its name and set do, or if the name is the only one of its kind."""
+    known = Catalogue(state.cards)
+    cards, unmatched = dict(known.cards), set(known.cards)
+    for card in read_catalogue(text, "--file"):
+        namesakes = [old for old in known.by_key.get(key_of(card.name), []) if old.token == card.token]
+        same = [old for old in namesakes if old.id in unmatched and (len(namesakes) == 1 or old.set == card.set)]
+        if same:
+            old = same[0]
+            unmatched.remove(old.id)
+            cards[old.id] = replace(old, text=card.text or old.text, image=card.image or old.image, tags=card.tags)
+        else:
+            cards[max(cards) + 1] = replace(card, id=max(cards) + 1)
+    state.cards = list(cards.values())
+    return f"Added {len(cards) - len(known.cards)} cards, and updated {len(known.cards) - len(unmatched)}."
+
+
+@dataclass
+class Dealer:
+    """Carries out one ruling. Each raises `Problem` before it changes anything."""
+
+    state: CardTable
+    catalogue: Catalogue
+    roster: Roster
+    dice: Dice
+    shown: list[Shown] = field(default_factory=list)
+    touched_hidden: bool = False
+
+    def carry_out(self, verb: str, text: str) -> None:
+        actions: dict[str, Callable[[Slot, str], None]] = {
+            "move": self._move,
+            "give": self._give,
+            "draw": self._draw,
+            "shuffle": self._shuffle,
+            "counter": self._counter,
+        }
+        if verb not in actions:
+            raise Problem(f"There is no ruling {verb!r} at the card table.")
+        if len(text) > _LONGEST_RULING:
+            raise Problem(f"A ruling takes at most {_LONGEST_RULING} characters.")
+        actions[verb](*self._player_and_rest(text))
+
+    def seated(self, written: str) -> Slot:
+        slot = self.roster.find(written)
+        if slot not in self.state.seats:
+            raise Problem(f"{self.roster.name(slot)} has no deck in this game.")
+        return slot
+
+    def _player_and_rest(self, text: str) -> tuple[Slot, str]:
+        words, names = text.split(), self.roster.names()
+        size = next((n for n in range(len(words), 1, -1) if names.is_name(" ".join(words[:n]))), 1)
+        return self.seated(" ".join(words[:size])), " ".join(words[size:])
+
+    def _move(self, slot: Slot, text: str) -> None:
+        match = re.fullmatch(rf"(.+) to (?:the )?(?:(.+?)['’]?s? )??{_ZONE}", text, re.IGNORECASE)
+        if not match:
+            raise Problem("Write it like: move Ann Wolf from play to discard.")
+        source = re.fullmatch(rf"(.+) from (?:the )?{_ZONE}", match[1], re.IGNORECASE)
+        receiver = self.seated(match[2]) if match[2] else slot
+        seat = self.state.seats[slot]
+        origin, places = self._pieces(seat, source[1] if source else match[1], _zone(source[2]) if source else None)
+        pieces = [seat.zone(origin)[place] for place in places]
+        seat.zone(origin)[:] = [piece for place, piece in enumerate(seat.zone(origin)) if place not in places]
+        target = _zone(match[3])
+        for piece in reversed(pieces) if match[3].lower() == "deck" else pieces:
+            card = self.catalogue.cards[piece.card]
+            self.state.seats[receiver].put(piece, card, target, at_bottom=match[3].lower() == "bottom")
+        self.touched_hidden = origin in HIDDEN or target in HIDDEN
+        route = f"from {origin} to {'' if receiver == slot else self.roster.name(receiver) + '’s '}{target}"
+        player = self.roster.name(slot)
+        if origin in HIDDEN and target in HIDDEN:
+            self.shown.append(Shown("moved", player, len(pieces), detail=route))
+        else:
+            self.shown += [Shown("moved", player, 1, self.catalogue.cards[each.card], route) for each in pieces]
+
+    def _pieces(self, seat: Seat, written: str, zone: Zone | None) -> tuple[Zone, list[int]]:
+        """Which zone is meant, and which places in it."""
+        if some := re.fullmatch(r"top(?: (\d{1,3}))?|random|all", written.lower()):
+            zone = zone or ("deck" if some[0].startswith("top") else "hand")
+            places = list(range(len(seat.zone(zone))))
+            if not places:
+                raise Problem(f"There is nothing in their {zone}.")
+            if some[0] == "random":
+                return zone, [self.dice.of("random").pick(places)]
+            return zone, places if some[0] == "all" else places[: int(some[1] or 1)]
+        name, _, nth = written.partition(" #")
+        found = self.catalogue.look_up(name)
+        zones: list[Zone] = [zone] if zone else list(get_args(Zone))
+        held = {each: places for each in zones if (places := _places(seat.zone(each), found.cards))}
+        if not held:
+            raise Problem(f"They have no card called {name!r}" + (f" in their {zone}." if zone else "."))
+        if len(held) > 1:
+            raise Problem(f"They have one in each of {', '.join(held)}. Add `from ZONE`.")
+        ((zone, places),) = held.items()
+        cards = list(dict.fromkeys(self.catalogue.cards[seat.zone(zone)[place].card] for place in places))
+        _only(cards, name, sure=found.sure)
+        if nth and not (nth.isdecimal() and 1 <= int(nth) <= len(places)):
+            raise Problem(f"They have {len(places)} of {name} there.")
+        return zone, [places[int(nth or 1) - 1]]
+
+    def _give(self, slot: Slot, text: str) -> None:
+        match = re.fullmatch(rf"(.+) to {_ZONE}", text, re.IGNORECASE)
+        name, written_zone = (match[1], match[2].lower()) if match else (text, "play")
+        found, zone = self.catalogue.look_up(name), _zone(written_zone)
+        card = _only(found.cards, name, sure=found.sure)
+        if card.token and zone not in ("play", "hand"):
+            raise Problem("A token can only be in play or in a hand.")
+        self.state.seats[slot].put(Piece(card.id), card, zone, at_bottom=written_zone == "bottom")
+        self.touched_hidden = zone in HIDDEN
+        self.shown.append(Shown("given", self.roster.name(slot), 1, None if zone in HIDDEN else card, zone))
+
+    def _draw(self, slot: Slot, text: str) -> None:
+        if not re.fullmatch(r"([1-9]\d{0,2})?", text):
+            raise Problem("Write it like: draw Ann 2.")
+        seat = self.state.seats[slot]
+        drawn = seat.take_from_deck(int(text or 1))
+        seat.hand += drawn
+        self.touched_hidden = True
+        self.shown.append(Shown("draws", self.roster.name(slot), len(drawn)))
+
+    def _shuffle(self, slot: Slot, text: str) -> None:
+        if text:
+            raise Problem("Write it like: shuffle Ann. To shuffle cards in, move them to the deck first.")
+        seat = self.state.seats[slot]
+        seat.deck = self.dice.of("shuffle", slot).shuffled(sorted(seat.deck, key=lambda piece: piece.card))
+        self.touched_hidden = True
+        self.shown.append(Shown("shuffles", self.roster.name(slot)))
+
+    def _counter(self, slot: Slot, text: str) -> None:
+        match = re.fullmatch(r"(.{1,40}?) ([+=-]) ?(-?\d{1,9})(?: on (.+))?", text, re.IGNORECASE)
+        if not match:
+            raise Problem("Write it like: counter Ann life -2, or counter Ann damage =3 on Wolf.")
+        seat = self.state.seats[slot]
+        piece = seat.play[self._pieces(seat, match[4], "play")[1][0]] if match[4] else None
+        counters = piece.counters if piece else seat.counters
+        name = next((name for name in counters if name.casefold() == match[1].casefold()), match[1])
+        amount = -int(match[3]) if match[2] == "-" else int(match[3])
+        value = counters[name] = amount + (0 if match[2] == "=" else counters.get(name, 0))
+        if piece and not value:
+            del counters[name]
+        card = self.catalogue.cards[piece.card] if piece else None
+        self.shown.append(Shown("counter", self.roster.name(slot), value, card, name))
+
+
+def _zone(written: str) -> Zone:
+    return cast(Zone, written.lower().replace("bottom", "deck"))
+
+
+def _places(pieces: list[Piece], cards: list[Card]) -> list[int]:
+    ids = {card.id for card in cards}
+    return [place for place, piece in enumerate(pieces) if piece.card in ids]
+
+
+def _only(cards: list[Card], written: str, *, sure: bool) -> Card:
+    if not cards:
+        raise Problem(f"No card is called {written[:LONGEST_NAME]!r}.")
+    if len(cards) > 1 or not sure:
+        names = " or ".join(f"{card.name} (line {card.id})" for card in cards[:MOST_CANDIDATES])
+        raise Problem(f"For {written!r}, did you mean {names}?")
+    return cards[0]

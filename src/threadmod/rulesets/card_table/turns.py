@@ -1,0 +1,238 @@
+"""A turn, or the part of one up to a draw.
+
+An open phase is recomputed when a post is edited or deleted, and a closed one never is. So whatever touches a deck ends
+the phase, and hands are sent only from a closing: by the time a player sees a card, their draw is history.
+"""
+
+from collections.abc import Sequence
+from itertools import count
+
+from threadmod.engine import PUBLIC, Choice, Closing, Entry, Event, Message, Phase, Plan, Post, Ruling, Slot, Table, To
+from threadmod.errors import Problem
+from threadmod.rulesets.card_table.catalogue import Catalogue
+from threadmod.rulesets.card_table.moves import Move, Reading, read_moves
+from threadmod.rulesets.card_table.options import Options
+from threadmod.rulesets.card_table.playing import Playing, RefusedError, UnansweredError
+from threadmod.rulesets.card_table.rulings import Dealer, update_catalogue
+from threadmod.rulesets.card_table.state import CardTable, Shown
+from threadmod.rulesets.card_table.views import hand_pm, in_words, public_view
+
+_AS_READ, _NO_MOVE = "(as read)", "(no move)"
+
+
+class Turn(Phase[CardTable, Options]):
+    def __init__(self, state: CardTable, table: Table[Options]) -> None:
+        super().__init__(state, table)
+        self.catalogue = Catalogue(state.cards)
+        self.hands_sent = self._hands()
+        self.unannounced: list[Shown] = []
+        self.trace: list[str] = []
+        self.next_player: Slot | None = None  # Set when the turn is ended.
+        self.winners: list[Slot] = []
+
+    def living(self) -> list[Slot]:
+        return sorted(self.state.order)
+
+    def owing(self) -> list[Slot]:
+        return self.state.order[:1]
+
+    def summary(self) -> list[str]:
+        return [
+            f"{self.roster.name(slot)} holds {in_words(seat.hand, self.catalogue)}. "
+            f"Top of their deck: {in_words(seat.deck[:5], self.catalogue)}."
+            for slot, seat in self.state.seats.items()
+        ]
+
+    def standing(self) -> Event:
+        return Event("count", PUBLIC, "The table", "card-table/turn", self._view([]))
+
+    def overview(self) -> Event:
+        return Event("upkeep", PUBLIC, "The table", "card-table/overview", self._view([]))
+
+    def on_post(self, post: Post) -> None:
+        if not post.by_moderator:
+            self._read(post)
+
+    def on_message(self, message: Message) -> None:
+        """Moves are public. One that comes by PM is shown to the moderator, who may pass it on."""
+        if message.kind == "order":
+            self._read(message)
+
+    def _read(self, entry: Entry) -> None:
+        slot = entry.slot
+        if slot is None or slot not in self.state.order:
+            return
+        if self.questions():  # Each move depends on those before it.
+            self.read_as(entry, "waits for your answer about an earlier post")
+            return
+        reading = (
+            Reading(doubt=entry.text.refused) if entry.text.refused else read_moves(entry.text.said, self.catalogue)
+        )
+        if reading.effects:
+            text = f"{entry.key} speaks of: {', '.join(dict.fromkeys(reading.effects))}. Only a ruling does that."
+            self.tell_moderator(f"effects {slot}", f"{entry.author} may need a ruling", text)
+            self.read_as(entry, text)
+        moves: list[Move] = []
+        try:
+            moves = self._settled(entry, slot, reading)
+            if moves:
+                self._make(entry, slot, moves)
+        except UnansweredError:
+            self.read_as(entry, "unclear, so it waits for your answer")
+        except RefusedError as refusal:
+            view = {"moves": list(map(str, moves)), "reason": str(refusal)}
+            self.read_as(entry, f"{', '.join(map(str, moves))}: refused ({refusal})")
+            self.say(f"refused {slot}", Event("notice", To(slot), "Your move", "card-table/refused", view))
+
+    def _settled(self, entry: Entry, slot: Slot, reading: Reading) -> list[Move]:
+        doubt = reading.doubt or self._unplayed_card(slot, reading)
+        if not doubt:
+            return reading.moves
+        as_read = [Choice(_AS_READ, ", ".join(map(str, reading.moves)))] if reading.moves else []
+        text = f"What does {entry.author} do? ({doubt[0].upper()}{doubt[1:]}.) Pick one, or type the moves plainly."
+        for attempt in count(1):
+            answer = self.ask(
+                entry, text, [*as_read, Choice(_NO_MOVE, "No move")], part=f"try {attempt}", in_words=True
+            )
+            if answer is None:
+                raise UnansweredError
+            if answer in (_AS_READ, _NO_MOVE):
+                break
+            typed = read_moves(answer, self.catalogue)
+            if typed.moves and not typed.doubt:
+                return typed.moves
+            text = f"{answer!r} was not read: {typed.doubt or 'it holds no move'}. What does {entry.author} do?"
+        return reading.moves if answer == _AS_READ else []
+
+    def _unplayed_card(self, slot: Slot, reading: Reading) -> str:
+        """A player who names a card that only they can see may be playing it in words of their own."""
+        hidden = {piece.card for piece in self.state.seats[slot].hand}
+        hidden -= {piece.card for seat in self.state.seats.values() for piece in seat.play}
+        hidden -= {card.id for move in reading.moves for card in self.catalogue.named(move.name)}
+        named = [card for name in reading.mentioned for card in self.catalogue.named(name) if card.id in hidden]
+        return f"it names {named[0].name}, which is in their hand" if named else ""
+
+    def _make(self, entry: Entry, slot: Slot, moves: list[Move]) -> None:
+        def ask(key: str, text: str, choices: Sequence[Choice]) -> str:
+            if (answer := self.ask(entry, text, choices, part=key)) is None:
+                raise UnansweredError
+            return answer
+
+        is_active = slot == self.state.order[0]
+        if Move("end") in moves and not is_active:
+            if moves == [Move("end")]:  # They may be passing up a response, or hurrying someone along.
+                return self.read_as(entry, "no move: it is not their turn")
+            moves = [move for move in moves if move.verb != "end"]
+        draws = sum(move.number for move in moves if move.verb == "draw")
+        if draws and (doubt := self._doubt_about_drawing(draws, is_active=is_active)) and entry.kind != "order":
+            choices = [Choice("yes", "Let them draw"), Choice("skip", "Skip the draw, and make any other moves")]
+            if ask("draw", f"{entry.author} draws {draws}, {doubt}.", choices) == "skip":
+                moves, draws = [move for move in moves if move.verb != "draw"], 0
+        playing = Playing(self.state.seats[slot], self.roster.name(slot), self.catalogue, ask)
+        playing.make(moves)
+        self.state.seats[slot] = playing.seat
+        self.state.drawn += draws * is_active
+        self.read_as(entry, ", ".join(map(str, moves)) or "no move")
+        self.trace.append(f"{self.roster.name(slot)}: {', '.join(map(str, moves)) or 'no move'}.")
+        self.said.pop(f"refused {slot}", None)
+        if Move("end") in moves:
+            self.next_player = self._player_after(slot)
+            playing.shown.append(Shown("ends", self.roster.name(slot)))
+        self.over = self.over or bool(draws) or self.next_player is not None
+        return self._announce(entry.key, playing.shown)
+
+    def _doubt_about_drawing(self, draws: int, *, is_active: bool) -> str:
+        """A card once seen cannot be unseen."""
+        if not is_active:
+            return "out of turn"
+        if draws == self.options.dealt_each_turn and not self.state.drawn:
+            return "which may be the draw that they have been dealt already"
+        total = self.state.drawn + draws
+        return f"which makes {total} this turn" if total > self.options.draws_unasked else ""
+
+    def _player_after(self, slot: Slot) -> Slot:
+        order = self.state.order
+        return order[(order.index(slot) + 1) % len(order)]
+
+    def _announce(self, key: str, shown: list[Shown]) -> None:
+        if self.over:
+            self.unannounced += shown
+        elif shown:
+            self.say(key, Event("notice", PUBLIC, f"Turn {self.state.turn}", "card-table/moves", {"shown": shown}))
+
+    def on_ruling(self, ruling: Ruling) -> None:
+        dealer = Dealer(self.state, self.catalogue, self.roster, self.dice.of(ruling.key))
+        if ruling.verb == "catalogue":
+            self.read_as(ruling, update_catalogue(self.state, ruling.body))
+            self.catalogue = Catalogue(self.state.cards)
+        elif ruling.verb == "win":
+            self.winners = [dealer.seated(name) for name in ruling.text.split(",")]
+        elif ruling.verb == "turn":
+            self.next_player = self._still_in(dealer.seated(ruling.text))
+        elif ruling.verb == "out":
+            self._put_out(self._still_in(dealer.seated(ruling.text)))
+        else:
+            dealer.carry_out(ruling.verb, ruling.text)
+        self.trace.append(f"Ruling: {ruling.verb} {ruling.text}.")
+        if ruling.verb == "shuffle":
+            self.trace += [
+                f"{self.roster.name(slot)}'s deck, from the top: {in_words(seat.deck, self.catalogue)}."
+                for slot, seat in self.state.seats.items()
+            ]
+        self.over = self.over or dealer.touched_hidden or ruling.verb in ("win", "turn", "out")
+        self._announce(ruling.key, dealer.shown)
+
+    def _still_in(self, slot: Slot) -> Slot:
+        if slot not in self.state.order:
+            raise Problem(f"{self.roster.name(slot)} is out of the game.")
+        return slot
+
+    def _put_out(self, slot: Slot) -> None:
+        order = self.state.order
+        if len(order) == 1:
+            raise Problem(f"{self.roster.name(slot)} is the last one in. End the game with `win`.")
+        if slot == (order[0] if self.next_player is None else self.next_player):
+            self.next_player = self._player_after(slot)
+        order.remove(slot)
+        self.unannounced.append(Shown("out", self.roster.name(slot)))
+
+    def close(self) -> Closing[CardTable]:
+        state = self.state
+        if self.winners:
+            result = f"Won by {', '.join(map(self.roster.name, self.winners))}"
+            view = self._view(self.unannounced) | {"result": result}
+            return Closing(
+                state, None, [Event("phase", PUBLIC, "Game over", "card-table/turn", view)], self.trace, result
+            )
+        if not self.over:  # The moderator ended the phase.
+            self.next_player = self._player_after(state.order[0])
+        if self.next_player is None:
+            state.part += 1
+            plan = Plan(f"Turn {state.turn}, part", state.part, self.options.turn_hours, soft=True)
+        else:
+            self._start_turn(self.next_player)
+            plan = Plan("Turn", state.turn, self.options.turn_hours, soft=True)
+        changed = [slot for slot, hand in self._hands().items() if hand != self.hands_sent[slot]]
+        # Hands follow the post that opens the next phase, so that nobody answers theirs before it is listening.
+        events = [
+            Event("phase", PUBLIC, plan.name, "card-table/turn", self._view(self.unannounced)),
+            *(hand_pm(state, self.catalogue, slot, plan.name) for slot in changed),
+        ]
+        holding = [f"{self.roster.name(s)} now holds {in_words(state.seats[s].hand, self.catalogue)}." for s in changed]
+        return Closing(state, plan, events, self.trace + holding)
+
+    def _start_turn(self, slot: Slot) -> None:
+        state, at = self.state, self.state.order.index(slot)
+        state.order = state.order[at:] + state.order[:at]
+        state.turn, state.part, state.drawn = state.turn + 1, 1, 0
+        if self.options.dealt_each_turn:
+            dealt = state.seats[slot].take_from_deck(self.options.dealt_each_turn)
+            state.seats[slot].hand += dealt
+            self.unannounced.append(Shown("draws", self.roster.name(slot), len(dealt)))
+
+    def _hands(self) -> dict[Slot, tuple[list[int], int]]:
+        """With the deck's size, so that drawing a card like the one just played still brings a PM."""
+        return {slot: ([piece.card for piece in seat.hand], len(seat.deck)) for slot, seat in self.state.seats.items()}
+
+    def _view(self, shown: list[Shown]) -> dict[str, object]:
+        return public_view(self.state, self.catalogue, self.roster) | {"shown": shown, "result": ""}
