@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 
 import click
 from msgspec.structs import replace
+from selectolax.lexbor import LexborHTMLParser
 
 from threadmod.clock import SystemClock
 from threadmod.errors import Problem
@@ -18,6 +19,7 @@ from threadmod.forums.model import Page, Post
 from threadmod.forums.session import MAX_PAGE_BYTES, Session
 from threadmod.sites import Site
 
+_LONGEST_HEAD = 30_000
 _FORUM_ROOT = re.compile(r"(https?://[^/?#@\s]+/(?:[^?#\s]*?/)??)(?:\w+\.php|[?#]|$)", re.IGNORECASE)
 
 sources_argument = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
@@ -52,7 +54,8 @@ def read_thread(sources: Sequence[str], site: Site, last: int | None) -> Thread:
             root, topic = _locate(source, site)
             pages = list(_fetch(replace(site, url=root), topic, last))
         else:
-            pages = [_saved_page(Path(source), site)]
+            page, own_url = _saved_page(Path(source), site)
+            pages, topic = [page], software.topic_in(own_url) or topic
         posts |= {post.id: post for page in pages for post in page.posts}
         titles |= {page.title for page in pages}
     if len(titles) > 1:
@@ -87,14 +90,17 @@ def _fetch(site: Site, topic: int, last: int | None) -> Iterator[Page]:
                 break
 
 
-def _saved_page(path: Path, site: Site) -> Page:
+def _saved_page(path: Path, site: Site) -> tuple[Page, str]:
+    """The page, and the URL that it gives as its own, if any."""
     try:
         with path.open("rb") as file:
             body = file.read(MAX_PAGE_BYTES + 1)
         if len(body) > MAX_PAGE_BYTES:
             raise Problem(f"larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB.")
-        return software_of(site).read_page(site, body)
+        page = software_of(site).read_page(site, body)
     except OSError as error:
         raise Problem(f"{path}: {error.strerror}.") from None
     except Problem as problem:
         raise Problem(f"{path}: {problem}") from None
+    link = LexborHTMLParser(body.partition(b"</head>")[0][:_LONGEST_HEAD]).css_first("link[rel=canonical]")
+    return page, (link.attributes.get("href") or "") if link else ""

@@ -2,34 +2,46 @@
 
 from functools import lru_cache
 
-_EVERYDAY = """
-a able about above act action actually add after again against ago agree ah alive all allow almost alone along already
-also always am an and another answer any anybody anyone anything anyway are around as ask at attack away back bad be
-because been before begin behind being believe best bet better between big bit block blue both bring but buy by call
-came can cannot cant card care case cast catch certain chance change check choice choose claim clear close come
-confirm cop could count course cover cut damn dark day dead deadline deal death decide did didnt die do doc doctor does
-doesnt done dont doubt down draw drop each early easy edit either eliminate else end enough er even evening ever every
-everybody everyone everything evil eye fact fair fake far fast feel few final find fine fire first flip follow for
-forget found free friend from full fun game gave get give go god gone gonna good got great guard guess guy had half
-hammer hand hang happy hard has hate have he head heal hear hell hello help her here hers hey hi hide high him his hit
-hmm hold home hope hour how however i id idea if ignore ill im in inspect instead into investigate is isnt it its ive
-jail job just keep kill kind king knew know last late later lead least leave left less let lets lie life light like line
-list little live lock lol long look lose lost lot love low luck lynch mad made mafia main make man many mark matter may
-maybe me mean might mind mine miss mod moment more morning most move much must my myself name near need neither never
-new next nice night no nobody none nope nor not note nothing now obvious odd of off oh ok okay old on once one only oops
-open or order other our out over own page part pass past people perhaps person pick place plan play player please point
-poor post power pressure pretty probably protect put question quick quiet quite random rather read ready real really
-reason red replace rest result right role round rule run sad safe said same save saw say scum second see seem self send
-sense serious set shall she shoot short shot should show side since sleep slot so some somebody someone something soon
-sorry sort stand start stay step still stop such sure take talk target team tell ten than thank thanks that thats the
-their them then there these they thing think third this those though thought thread three through till time to today
-told tomorrow tonight too took top town track true trust try turn two um under unless until unvote up upon us use very
-visit vote wagon wait want was wasnt watch way we week well went were what whatever when where which while who whole
-whom why will win wish with without wolf wont word work worse worst would wrong yeah yep yes yesterday yet you your
-yours yourself
+_GRAMMAR = """
+all and any are but can did for from had has her him his how its nor not now off one our out she that the them then
+these they this those too very was what when who why with yes yet you your
 """
-_WORDS = frozenset(_EVERYDAY.split())
+_EVERYDAY = """
+a able about above absolutely accuse act action active actually add after again against ago agree ah alive allow
+almost alone along already also always am an another answer anybody anyone anything anyway argument around as ask at
+attack attention away awful back bad bandwagon be because been before begin behind being believe best bet better
+between big bit block blue both bring bus busy buy by call came cannot cant card care careful case cast catch certain
+certainly chance change check choice choose claim clear close come comment completely confirm confused cop could count
+course cover crazy cut damn danger dark day dead deadline deal death decide defend defense definitely didnt die do doc
+doctor does doesnt doing done dont doubt down draw drop each early easy edit either eliminate else end enough entire
+er even evening ever every everybody everyone everything evil exactly excuse explain eye fact fair fake false far fast
+feel few final find fine fire first fishy flip follow fool forget found free friend full fun game garbage gave get
+give go god gone gonna good got great guard guess guilty guy half hammer hand hang happy hard hate have he head heal
+hear hell hello help here hers hey hi hide high hit hmm hold home honest hope hour however i id idea idiot if ignore
+ill im important in innocent insane inspect instead into investigate is isnt issue it ive jail job just keep kill kind
+king knew know last late later lead least leave left less let lets liar lie life light like line list literal little
+live lock lol long look lose lost lot love low luck lurk lurker lying lynch mad made mafia main make man many mark
+matter may maybe me mean might mind mine miss mistake mod moment more morning most move much must my myself name near
+need neither never new next nice night no nobody none nonsense nope note nothing notice obvious obviously odd of oh ok
+okay old on once only oops open or order other ought over own page part pass past pay people perhaps person pick place
+plan play player please point poor post power pressure pretty probably problem proof protect prove put question quick
+quiet quite random rather read ready real really reason red replace reply respond rest result ridiculous right role
+round rule run sad safe said same save saw say scum scummy second see seem self send sense serious set shall shoot
+short shot should show side silly since sleep slip slot so some somebody someone something soon sorry sort stand start
+stay step still stop stupid such sure suspect suspicion suspicious take talk target team tell ten terrible than thank
+thanks thats their there thing think third though thought thread three through till time to today told tomorrow
+tonight took top total town track true trust truth try turn two um under unless until unvote up upon urgent us use
+useless visit vote wagon wait want warning wasnt watch way we week weird well went were whatever where which while
+whole whom will win wish without wolf wont word work worse worst would wrong wtf yeah yep yesterday yours yourself
+"""
+_GRAMMAR_WORDS = frozenset(_GRAMMAR.split())
+_WORDS = _GRAMMAR_WORDS | frozenset(_EVERYDAY.split())
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
+
+
+def is_grammar(word: str) -> bool:
+    """A word that only holds a sentence together, and is nobody's nickname."""
+    return len(word) < 3 or word.casefold() in _GRAMMAR_WORDS
 
 
 @lru_cache(maxsize=4096)

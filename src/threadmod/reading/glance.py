@@ -9,7 +9,9 @@ _SPLIT_VOTE = re.compile(r"v(?:o?t?<|te|oet|toe|\wote|o\wte)")  # Mistyped, or c
 _TYPED_VOTE = re.compile(r"vote ?:")
 _TYPED_TAG = re.compile(r"\[[/\\]?(?:u?v|b\b|unv)")
 _COUNT = re.compile(r"v(?:ote ?-?count|cs?\b)")
-_QUOTED_VOTE = re.compile(r"""\">(?:(?<=bold">)|(?<=vote">)|(?<=vote\.">))\s?((?i:(?:un)?vote)\b[^<]{0,60})""")
+_QUOTED_VOTE = re.compile(
+    r""">(?:(?<=bold">)|(?<=vote">)|(?<=vote\.">)|(?<=<strong>))\s?((?i:(?:un)?vote)\b[^<]{0,60})"""
+)
 
 
 class Glance(NamedTuple):

@@ -55,7 +55,7 @@ _RGB_COLOUR = re.compile(r"rgba?\((\d{1,3}),(\d{1,3}),(\d{1,3})")
 _FONT_SIZE = re.compile(r"(\d{1,4})(?:\.\d+)?(pt|px|%)")
 _LARGEST_UNREADABLE = {"pt": 3, "px": 4, "%": 30}
 _CONTAINER_TAG = re.compile(r"<(/?)(?!br\b|hr\b|img\b|input\b)[a-zA-Z]")
-_QUOTE_HEADER = re.compile(r"(?:In post \d+, )?(.+) wrote:|Quote from: (.+?)(?: on (?:[A-Z0-9].*\d:\d\d.*))?$")
+_QUOTE_HEADER = re.compile(r"(?:In post \d+, )?(.+) wrote:|Quote from: (?:(.+) on [A-Z0-9].*\d:\d\d|(.+))")
 _QUOTED_AUTHOR = re.compile(r'"([^"]*)"|(?:author=)?(.*?)(?: [a-z_]+=|$)')
 
 
@@ -133,7 +133,9 @@ def _enter(node: LexborNode, style: int, writer: _Writer) -> tuple[int, bool] | 
         return None
     if tag == "cite" or "quoteheader" in classes:
         if header := _QUOTE_HEADER.match(node.text()[:200].strip("↑ \n\t")):
-            writer.note_quoted(header[1] or header[2], 0 if tag == "cite" and _is_outermost(node) else style)
+            writer.note_quoted(
+                header[1] or header[2] or header[3], 0 if tag == "cite" and _is_outermost(node) else style
+            )
         return None
     if tag == "p" and node.parent is not None and node.parent.attributes.get("class") == "codebox":
         return None

@@ -19,6 +19,7 @@ _CAPITALISED = 57  # The least score at which a strange word with a capital is t
 _REMEMBERED = 5000
 _POSSESSIVE = re.compile(r"['’]s$", re.IGNORECASE)
 _TOKEN = re.compile(r"[^\W_]+(?:['’](?![sS]\b)[^\W_]+)*")
+_SUBJECT = re.compile(r"\b(?:i|we|you|he|she|they|it) $", re.IGNORECASE)
 _PUNCTUATION = " \t\n.,:;!?@*\"'“”‘’()"
 
 
@@ -130,6 +131,10 @@ class Names:
         start = words[0].start()
         for last in reversed(words):
             written = sentence[start : last.end()]
+            if written.islower() and is_ordinary(written) and _SUBJECT.search(sentence[max(start - 6, 0) : start]):
+                continue  # "I will" is not about Will.
+            if _POSSESSIVE.search(written) and spelling(written).key not in self._by_key:
+                continue
             if "\n" not in written and (fits := self._fits_in_prose(written)):
                 match = _choose(fits, among)
                 if not isinstance(match, NotFound):

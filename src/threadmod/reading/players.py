@@ -18,13 +18,15 @@ _LONGEST_LINE = 20_000
 _DIED = r"dead|died|killed|nightkilled|modkilled|lynched|eliminated|executed|shot|voted out|removed"
 _BULLET = re.compile(r"(?:[-*•·–+>] +|[•·]|[#(]?\d{1,3} ?(?:[.):]+(?!\d)|[-–] |\t)|#\d{1,3} )\s*")
 _HEADING = re.compile(
-    rf"(?:(?:the|current|list of) )?(?:(?P<dead>{_DIED}|graveyard)|(?P<others>mod(?:erator)?s?|spectators?|replacements?)"
+    rf"(?:(?:the|current|list of) )?(?:(?P<dead>{_DIED}|graveyard)"
+    r"|(?P<others>mod(?:erator)?s?|spectators?|replacements?)"
     r"|alive|living|players?|playerlist|roster|(?:user)?names?|sign-?ups)(?: (?:players?|list))?(?: ?\([\d/]+\))?"
     r"(?::\s*(?P<rest>.*)|[,;\t].*)?",
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    rf"\s\(|\t|\s[-–—]\s|[,;:]\s*(?=(?:{_DIED}|alive|replac\w+)\b)|(?<=\S)\((?=(?:{_DIED}|replac))"
+    rf"\s\(|\t|\s[-–—]\s|[,;:]\s*(?=(?:[^,.]{{1,40}}, *)?(?:{_DIED}|alive|replac\w+)\b)"
+    rf"|(?<=\S)\((?=(?:{_DIED}|replac))"
     rf"|\s\[(?=(?:{_DIED}|replac))|\s(?=replac(?:es|ed|ing) )",
     re.IGNORECASE,
 )
@@ -75,6 +77,7 @@ def _lines(text: str, source: str) -> list[str]:
 
 def _entries(lines: list[str]) -> Iterator[tuple[str, bool]]:
     """Each player's entry, and whether it stands under a heading such as "Dead"."""
+    lines = lines[0].split("\t") if len(lines) == 1 else lines  # A row copied from a spreadsheet.
     numbered = [bool(_BULLET.match(line)) for line in lines]
     # A name may hold a comma, so commas only part names where the list is not plainly one name a line.
     entries = [line for line in lines if not _HEADING.fullmatch(line)]

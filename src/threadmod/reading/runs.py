@@ -10,7 +10,7 @@ from threadmod.reading.text import Span, Style, Text
 _CONTEXT = 100
 _QUOTE_OR_CODE = int(Style.QUOTE | Style.CODE)
 _TYPED_QUOTE = re.compile(r"(\[quote\b|(?<![\[/])quote=\")|[\[{][/\\]quote\]?|/quote\]", re.IGNORECASE)
-_JOINS_NAMES = re.compile(r" ?(?:(?:, ?)?(?:and|or|&|/) ?)?", re.IGNORECASE)
+_JOINS_NAMES = re.compile(r" ?(?:,? ?(?:and|or|&|/)|,) ?", re.IGNORECASE)
 
 _IN_SPOILER = "it is in a spoiler"
 _HIDDEN = "it is in hidden text"
@@ -39,7 +39,7 @@ class Run:
         return self.aside in (_IN_SPOILER, _HIDDEN, _IN_BROKEN_QUOTE)
 
     def starts_sentence(self, position: int) -> bool:
-        return position > 0 or self.before.rstrip()[-1:] in ".!?,"
+        return position > 0 or self.before.rstrip()[-1:] in ".!?"
 
 
 def runs_of(text: Text, *, red: bool, spoilers: bool) -> list[Run]:
@@ -49,7 +49,7 @@ def runs_of(text: Text, *, red: bool, spoilers: bool) -> list[Run]:
     for number, span in enumerate(text.spans):
         mark, aside, bold = _look(span.style, red, spoilers)
         aside = aside or (_IN_BROKEN_QUOTE if number in broken_quotes else "")
-        if mark is Mark.RED and _continues_red(runs, aside):
+        if mark is Mark.RED and _continues_red(runs, aside, span.text):
             joint = runs.pop()
             runs[-1].text += joint.text
         if runs and runs[-1].mark is mark and runs[-1].aside == aside:
@@ -66,11 +66,15 @@ def runs_of(text: Text, *, red: bool, spoilers: bool) -> list[Run]:
     return runs
 
 
-def _continues_red(runs: list[Run], aside: str) -> bool:
-    """Two red stretches with only a space, "and" or "or" between them are read together."""
+def _continues_red(runs: list[Run], aside: str, text: str) -> bool:
+    """Two red names with only a comma, "and" or "or" between them are read together."""
     if len(runs) < 2 or runs[-1].mark is Mark.RED or runs[-2].mark is not Mark.RED or runs[-2].aside != aside:
         return False
-    return _JOINS_NAMES.fullmatch(runs[-1].text) is not None and "unvot" not in runs[-2].text[-_CONTEXT:].lower()
+    return _JOINS_NAMES.fullmatch(runs[-1].text) is not None and not _states_its_case(runs[-2].text[-_CONTEXT:], text)
+
+
+def _states_its_case(first: str, second: str) -> bool:
+    return "unvot" in first.lower() or "vot" in second.lower()
 
 
 @cache

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA, Prefix
 
 EXACT = 100
+SHORT_FORM = 78
+"""From here up: the start of a name, a whole word of it or its initials, or all of it with a slip."""
 CLEAR = 70
 """From here up, nobody reading the thread would doubt who is meant, unless another name fits as well."""
 LIKELY = 40
@@ -178,7 +180,8 @@ def _disguised(written: Spelling, name: Spelling) -> Likeness:
         return Likeness(55, f"close to the end of {name.text}")
     if len(letters) > 4 and letters[::-1] in name.letters:
         return Likeness(55, f"{name.text} backwards")
-    if len(written.words) > 1 and len(written.words[0]) > 2 and written.words[0] in (*name.words, *name.initials):
+    first = written.words[0]
+    if len(first) > 2 and first not in _SMALL_WORDS and first in (*name.words, *name.initials):
         return Likeness(50, why)
     if (start := name.letters.find(letters[:4])) >= 0:
         return Likeness(min(26 + 4 * Prefix.similarity(letters, name.letters[start:]), 55), why)

@@ -6,9 +6,9 @@ from typing import Final
 
 from msgspec import Struct
 
-from threadmod.reading.english import is_ordinary
+from threadmod.reading.english import is_grammar, is_ordinary
 from threadmod.reading.names import LONGEST_NAME, Found, Match, Names, NotFound, Unsure
-from threadmod.reading.spelling import spelling
+from threadmod.reading.spelling import SHORT_FORM, spelling
 from threadmod.reading.text import Text
 from threadmod.reading.votes import Call, Form
 
@@ -28,7 +28,8 @@ _POINTS = re.compile(r"\W*(?:you|him|her|them|this|that)(?: (?:guy|one|slot|play
 _UNVOTE = re.compile(r"\W*un-?vote\b", re.I)
 _ABOUT_VOTING = re.compile(
     r"\W*(?:(?:counts?|totals?|tally|analysis|history|records?|tags?|hopping|stays|stands|(?-i:was|is) \w+)\b"
-    r"|(?:to |for )?(?:an? |the )?(?:deadline )?(?:exten[dst]|shorten))",
+    r"|(?:to |for )?(?:an? |the )?(?:deadline )?(?:exten[dst]|shorten)"
+    r"|(?:mod|oppos(?:e|ing)|request(?:ing)?|replace|prod|v/la)\b)",
     re.I,
 )
 _PREAMBLE = re.compile(r"(?:\W*(?:vote|for|on|to(?: lynch| eliminate)?|lynch)\b[ :]+)+|\W*vote:", re.I)
@@ -69,9 +70,7 @@ class Targets:
         if exact := self._exact(call.written, post):
             return exact
         written = _STRAY_TAG.split(call.written[: 2 * LONGEST_NAME])[0].strip()
-        if (_ABOUT_VOTING.match(written) or spelling(written).key in self._moderators) and not self.names.is_name(
-            written
-        ):
+        if self._is_other_business(written, call.form):
             return NotFound()
         if (preamble := _PREAMBLE.match(written)) and not self.names.is_name(written):
             written = written[preamble.end() :]
@@ -99,6 +98,12 @@ class Targets:
     def _exact(self, written: str, post: _Post) -> Match | None:
         return self.names.resolve(written, post.living) if self.names.is_name(written) else None
 
+    def _is_other_business(self, written: str, form: Form) -> bool:
+        """Such as "vote count", unless a player's name begins that way and is plainly meant."""
+        if not _ABOUT_VOTING.match(written) and spelling(written).key not in self._moderators:
+            return False
+        return not self.names.is_name(written) and (form is Form.INFORMAL or not _is_sure(self.names.resolve(written)))
+
     def _keyword(self, written: str, form: Form, post: _Post) -> Match | None:
         if _NO_ELIMINATION.match(written) and not (form is Form.NAME and written.islower() and is_ordinary(written)):
             return Found(NOBODY, "no elimination", sure=True)
@@ -113,19 +118,22 @@ class Targets:
 
     def _named(self, written: str, call: Call, post: _Post) -> Match:
         clause = _CLAUSE_END.split(written.lstrip(" .,:;!-("), maxsplit=1)[0].strip()
+        named = self._alternatives(written, clause, call, post)
+        if len(named) > 1:
+            return Unsure(named)
         if exact := self._exact(clause, post):
             return exact
-        if len(named := self._alternatives(written, clause, call, post)) > 1:
-            return Unsure(named)
         words = _WORD.findall(clause)
-        if call.form is not Form.FORMAL and _everyday(words, call.form):
-            short_form = self.names.resolve(written, post.living) if call.form is Form.INFORMAL else None
-            if short_form and _is_sure(short_form) and not _POINTS.match(written) and len(written) > 3:
-                return _as_guess(short_form)
-            return self._within(written, call, post)
+        if call.form is not Form.FORMAL and all(map(is_ordinary, words)):
+            return self._everyday_words(written, call, post)
         whole = self.names.resolve(clause, post.living)
-        if len(words) == 1 and call.form is Form.NAME and clause.islower() and not _is_sure(whole) and len(clause) > 4:
-            return NotFound()
+        if (
+            call.form is Form.NAME
+            and not _is_sure(whole)
+            and len(clause) > 4
+            and (clause.islower() or clause.isupper())
+        ):
+            return self._within(written, call, post)
         if _is_sure(whole):
             return whole
         within = self._within(written, call, post)
@@ -137,12 +145,22 @@ class Targets:
             return _as_guess(self.names.resolve(words[0], post.living))
         return whole
 
+    def _everyday_words(self, written: str, call: Call, post: _Post) -> Match:
+        """Plain English is mostly just that, but "Iron" in red or "vote kill" can be the start of a name."""
+        word = written.strip(" .,:;!?")
+        could_be_name = word.istitle() or call.form is Form.INFORMAL
+        if could_be_name and word.isalpha() and not is_grammar(word):
+            match = self.names.resolve(word, post.living)
+            if self.names.fits(word) and self.names.fits(word)[0].score >= SHORT_FORM:
+                return match if word.istitle() else _as_guess(match)
+        return self._within(written, call, post)
+
     def _alternatives(self, written: str, clause: str, call: Call, post: _Post) -> tuple[int, ...]:
         """The different players in "Ann or Bob", "Ann/Bob" or, in red, "Ann, Bob"."""
-        parts = _ALTERNATIVES.split(clause)
+        parts = [clause] if self.names.is_name(clause) else _ALTERNATIVES.split(clause)
         if len(parts) == 1 and call.form is Form.NAME:
-            parts = [part for part in re.split(r",| and | or ", written) if len(part.split()) <= 3]
-        if len(parts) == 1:
+            parts = [part for part in written.split(",") if _is_sure(self.names.resolve(part))]
+        if len(parts) < 2:
             return ()
         mentions = (self.names.mentions(part, post.living) for part in parts)
         slots = [found[0].match.slot for found in mentions if found and isinstance(found[0].match, Found)]
@@ -153,7 +171,8 @@ class Targets:
         mentions = self.names.mentions(written, post.living)
         if not mentions:
             return NotFound()
-        if not _WORD.search(written[: mentions[0].start]):
+        only_names = len(mentions) > 1 and not written[mentions[0].end : mentions[1].start].strip()
+        if not _WORD.search(written[: mentions[0].start]) and not (only_names and call.form is Form.NAME):
             return mentions[0].match
         if len(_WORD.findall(written[: mentions[0].start])) > (2 if call.form is Form.INFORMAL else 4):
             return NotFound()
@@ -199,13 +218,6 @@ class Targets:
 
 def _others(slots: list[int], post: _Post) -> list[int]:
     return [slot for slot in dict.fromkeys(slots) if slot in post.living and slot != post.voter]
-
-
-def _everyday(words: list[str], form: Form) -> bool:
-    """Whether loosely written words are plain English. One capitalised word, such as "Iron", may yet be a name."""
-    if len(words) == 1 and (words[0].istitle() or (words[0].isupper() and len(words[0]) < 4)):
-        return False
-    return all(map(is_ordinary, words))
 
 
 def _must_be_a_vote(call: Call, written: str) -> bool:

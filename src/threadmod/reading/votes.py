@@ -28,7 +28,7 @@ class Form(enum.Enum):
 
     FORMAL = enum.auto()  # A vote tag, or "Vote: X".
     INFORMAL = enum.auto()  # "vote X", opening a clause.
-    NAME = enum.auto()  # Red words, which may be a name or only emphasis.
+    NAME = enum.auto()  # Red words, or those after a plain "unvote": a vote or unvote only if they are a name.
 
 
 class Call(Struct, frozen=True, kw_only=True):
@@ -75,7 +75,13 @@ _BROKEN_TAG = re.compile(
     re.I | re.M,
 )
 _PLAIN_VOTE = re.compile(r"^[^\w\n\"“>]{0,4}(?:unvote[^\w\n]{1,3})?(vote ?: *([^\n]{1,40}))$", re.I | re.M)
-_PLAIN_UNVOTE = re.compile(r"(?:^|(?<=[.!?,] )) ?(unvote)(?: *(?:$|[.,!;:])| (?:for now|and|while)\b)", re.I | re.M)
+_PLAIN_UNVOTE = re.compile(
+    r"(?:^|(?<=[.!?] )) ?(?:(?:ok|okay|so|well|fine|anyway|also|right|alright),? )?(unvote)"
+    r"(?: *(?:$|[.,!;])| (?:for now|and|while)\b|:? ([^\n.,!;?]{1,30})(?:$|[.,;]))",
+    re.I | re.M,
+)
+_NEGATION = re.compile(r"(?:(?<!why )\bnot|n['’]t|\bnever) $", re.I)
+_ALSO_PROSE = frozenset({"nobody", "no one", "sleep", "skip", "pass"})
 _LEADS_TO_VOTE = re.compile(r"\b(?:vote|voting)(?: (?:goes|is|for|on|to))*[ :]*$", re.I)
 _ENDS_IN_UNVOTE = re.compile(r"\bunvot(?:e|ing)[ :]*$", re.I)
 
@@ -143,6 +149,10 @@ def _tagged(run: Run) -> Iterator[Call]:
 
 def _marked(run: Run, names_vote: bool) -> Iterator[Call]:
     lines = run.text.strip().split("\n")
+    if _NEGATION.search(run.before[-12:]) and ":" not in lines[0]:
+        return
+    if lines[0].lower() in _ALSO_PROSE and re.match(r" (?!for\b|then\b|it is\b)[a-z]", run.after):
+        return
     for number, line in enumerate(lines):
         following = lines[number + 1] if number + 1 < len(lines) else run.after
         keywords = [_Keyword(m.start(), m.end(), m[0][0] in "uUnN", bool(m[2])) for m in _KEYWORD.finditer(line)]
@@ -218,7 +228,8 @@ def _unmarked(run: Run, rules: VoteRules) -> Iterator[Call]:
         fault = "it is not in red" if red else "it is not in bold or vote tags"
         for match in _PLAIN_UNVOTE.finditer(run.text):
             if run.starts_sentence(match.start()):
-                found.append((match.start(), Call(words=match[1], unvote=True, void="" if red else fault)))
+                unvote = Call(words=match[1], unvote=True, void="" if red else fault)
+                found.append((match.start(), replace(unvote, written=match[2], form=Form.NAME) if match[2] else unvote))
         for match in _PLAIN_VOTE.finditer(run.text):
             found.append((match.start(1), Call(words=match[1], written=match[2], void=fault, arguable=True)))
     yield from (call for _, call in sorted(found, key=lambda pair: pair[0]))

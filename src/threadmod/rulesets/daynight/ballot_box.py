@@ -79,9 +79,14 @@ class BallotBox:
             self.near_votes[voter] = f"Post {post.number}: {post.author}'s {_quoted(call)} is not counted: {call.void}."
 
     def _unvote(self, post: Post, voter: Slot, call: Call) -> None:
-        named = self._targets.names.resolve(call.written) if self.tally.separate_votes(voter) > 1 else None
+        name_matters = call.form is Form.NAME or self.tally.separate_votes(voter) > 1
+        held = self.tally.targets_of(voter)
+        match = self._targets.names.resolve(call.written, held) if name_matters else None
+        named = match.slot if isinstance(match, Found) else None
+        if call.form is Form.NAME and call.unvote and named not in held:  # They are telling someone else to unvote.
+            return
         self._ballot(voter, None, post)
-        self.tally.unvote(voter, named.slot if isinstance(named, Found) else None)
+        self.tally.unvote(voter, named)
         self._explain(post, f"{_quoted(call)} is an unvote.")
 
     def _vote(self, post: Post, voter: Slot, call: Call, index: int, before: list[Target]) -> Target | None:
