@@ -1,0 +1,34 @@
+"""Handing out roles."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from threadmod.engine import Dice, Roster, Slot
+from threadmod.errors import Problem
+
+T = TypeVar("T")
+
+
+def by_slot(named: Mapping[str, T], roster: Roster, key: str) -> dict[Slot, T]:
+    """A table of the game file whose keys are players. `key` names it in errors."""
+    found: dict[Slot, T] = {}
+    for name, value in named.items():
+        try:
+            slot = roster.find(name)
+        except Problem as problem:
+            raise Problem(f"{key}: {problem}") from None
+        if slot in found:
+            raise Problem(f"{key}: {roster.name(slot)} is listed twice.")
+        found[slot] = value
+    return found
+
+
+def deal(roles: Sequence[T], fixed: Mapping[Slot, T], roster: Roster, dice: Dice) -> list[T]:
+    """A role for each slot. `roles` is the whole setup, of which the `fixed` ones go to the players named."""
+    left = list(roles)
+    for slot, role in fixed.items():
+        if role not in left:
+            raise Problem(f"rules.deal: the setup has no such role left for {roster.name(slot)}.")
+        left.remove(role)
+    shuffled = iter(dice.of("deal").shuffled(left))
+    return [fixed[slot] if slot in fixed else next(shuffled) for slot in roster.slots]

@@ -1,0 +1,159 @@
+"""Putting together an order that is spread over several clauses, as in "Action: kill. Target: Ann. Bob does it."""
+
+from dataclasses import replace
+
+from threadmod.reading.names import Found
+from threadmod.rulesets.daynight.orders import cues
+from threadmod.rulesets.daynight.orders.clauses import Named
+from threadmod.rulesets.daynight.orders.statements import Says, Sender, Statement
+
+
+def joined(statements: list[Statement], sender: Sender) -> list[Statement]:
+    statements = [replace(each, targets=list(each.targets)) for each in statements]
+    _promote_bold_names(statements)
+    _resolve_pronouns(statements)
+    _mark_revisions(statements)
+    _carry_conditions(statements)
+    statements = _with_targets(statements)
+    statements = _without_idle_verbs(statements, sender)
+    _assign_performers(statements, sender)
+    return statements
+
+
+def _orders(statements: list[Statement]) -> list[Statement]:
+    return [each for each in statements if each.says is Says.ORDER]
+
+
+def _promote_bold_names(statements: list[Statement]) -> None:
+    """With no order in so many words, a name that alone is in bold is the target."""
+    if any(each.says is Says.PASS or (each.says is Says.ORDER and each.targets) for each in statements):
+        return
+    for each in statements:
+        clause = each.clause
+        bold = [name for name in clause.names if name.bold]
+        cued = any(cue.search(clause.words) for cue in (cues.NEGATOR, cues.BYGONE, cues.HEDGE, cues.LATER))
+        if each.says is Says.TALK and bold and not (cued or clause.asks or clause.conditional):
+            each.says, each.targets, each.bare = Says.ORDER, bold, True
+
+
+def _resolve_pronouns(statements: list[Statement]) -> None:
+    """ "Shoot him" is clear only if one player has been named."""
+    earlier: dict[object, Named] = {}
+    for each in statements:
+        unused = [name for name in each.clause.names if name not in each.targets and name is not each.performer]
+        if each.pronoun:
+            earlier |= {_who(name): name for name in unused}
+            each.targets = [*earlier.values(), *each.targets]
+            wanted = max((ability.targets for ability in each.abilities), default=1)
+            if len(each.targets) != wanted and each.says is Says.ORDER:
+                each.doubt = each.doubt or "does not make clear whom it means"
+        earlier |= {_who(name): name for name in each.clause.names if name is not each.performer}
+
+
+def _who(named: Named) -> object:
+    return named.match.slot if isinstance(named.match, Found) else named.match
+
+
+def _mark_revisions(statements: list[Statement]) -> None:
+    signalled = False
+    for each in statements:
+        words = each.clause.words
+        for verb in reversed([verb for verb in each.clause.verbs if verb.sense.abilities]):
+            words = words[: verb.start] + words[verb.end :]
+        signalled = signalled or bool(cues.REVISION.search(words))
+        each.revises = signalled
+        if each.says is Says.PASS or (each.says is Says.ORDER and each.targets):
+            signalled = False
+
+
+def _carry_conditions(statements: list[Statement]) -> None:
+    """ "Shoot Ann. Unless she claims." A condition with no order of its own hangs on the order before it."""
+    for number, each in enumerate(statements):
+        clause = each.clause
+        sentence = [other for other in statements if other.clause.sentence == clause.sentence]
+        is_proviso = clause.conditional and not clause.asks and cues.PROVISO.match(clause.words)
+        if is_proviso and all(other.says is Says.TALK for other in sentence):
+            for order in _orders(statements[:number])[-1:]:
+                order.doubt = "is conditional"
+
+
+def _with_targets(statements: list[Statement]) -> list[Statement]:
+    """Give an order that is short of targets the names that come next, or that came just before."""
+    kept: list[Statement] = []
+    for each in statements:
+        last = next(reversed(_orders(kept)), None)
+        if last and each.says is Says.ORDER and _completes(last, each):
+            last.abilities = last.abilities or each.abilities
+            last.targets += each.targets
+            last.doubt = last.doubt or each.doubt
+            last.performer = last.performer or each.performer
+            last.clause = replace(last.clause, bold=last.clause.bold or each.clause.bold)
+            last.bare = last.bare and each.bare
+        else:
+            kept.append(each)
+    return kept
+
+
+def _completes(last: Statement, following: Statement) -> bool:
+    if following.abilities:
+        return bool(last.targets) and not (last.abilities or following.targets or following.doubt)
+    if last.doubt and not last.targets:
+        return False
+    is_short = any(len(last.targets) < ability.targets for ability in last.abilities)
+    return is_short and bool(following.targets) and not (last.targets and following.revises)
+
+
+def _without_idle_verbs(statements: list[Statement], sender: Sender) -> list[Statement]:
+    """A verb with no target, beside a whole order, is a heading or a remark, or says how the order is to be done."""
+    whole = [each for each in _orders(statements) if each.targets]
+    passes = [each for each in statements if each.says is Says.PASS]
+    for each in _orders(statements):
+        abilities = each.abilities or sender.abilities
+        if each.targets or each.pronoun or (each.abilities and any(ability.targets == 0 for ability in abilities)):
+            continue
+        variants = [ability for ability in each.abilities if ability.variant_of]
+        varied = [order for order in whole for a in order.abilities if any(v.variant_of == a.name for v in variants)]
+        if varied:
+            varied[-1].abilities, varied[-1].doubt = tuple(variants), varied[-1].doubt or each.doubt
+            each.says = Says.TALK
+        elif _is_remark(each, whole, passes, sender):
+            each.says = Says.TALK
+    return statements
+
+
+def _is_remark(idle: Statement, whole: list[Statement], passes: list[Statement], sender: Sender) -> bool:
+    if not idle.abilities and any(ability.targets == 0 for ability in sender.abilities):
+        is_sole = len(sender.abilities) == 1 and not passes
+        return not (is_sole and (cues.YES.match(idle.clause.words) or cues.USES.search(idle.clause.words)))
+    if not idle.abilities:
+        return bool(whole or passes) or not (idle.doubt or cues.USES.search(idle.clause.words))
+    named = {ability.variant_of or ability.name for each in whole for ability in each.abilities or sender.abilities}
+    is_covered = any(ability.name in named for ability in idle.abilities)
+    return is_covered or bool(passes) or (bool(whole) and idle.clause.words.count(" ") > 3)
+
+
+def _assign_performers(statements: list[Statement], sender: Sender) -> None:
+    team_orders = [
+        each
+        for each in _orders(statements)
+        if each.targets and any(ability.team for ability in each.abilities or sender.abilities)
+    ]
+    for each in statements:
+        if each.says is Says.PERFORMER and not team_orders:
+            each.says, each.doubt = Says.ORDER, "says who acts, but not on whom"
+        elif each.says is Says.PERFORMER:
+            for order in team_orders:
+                order.performer, order.doubt = each.performer, order.doubt or each.doubt
+                if not order.abilities or any(ability.variant_of for ability in each.abilities):
+                    order.abilities = each.abilities or order.abilities
+        elif each.says is Says.TALK and _may_name_performer(each, sender):
+            for order in team_orders:
+                is_named = order.performer or any(cues.I_PERFORM.search(other.clause.words) for other in statements)
+                order.doubt = order.doubt or ("" if is_named else "may be naming a partner to perform it")
+
+
+def _may_name_performer(statement: Statement, sender: Sender) -> bool:
+    clause = statement.clause
+    partners = [name for name in clause.names if isinstance(name.match, Found) and name.match.slot in sender.partners]
+    is_remark = cues.AGREES.search(clause.words) or cues.REASON.match(clause.words) or len(clause.names) > 1
+    return bool(partners) and not is_remark

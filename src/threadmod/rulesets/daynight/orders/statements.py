@@ -1,0 +1,289 @@
+"""What one clause of a PM says."""
+
+import enum
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from threadmod.engine import Slot
+from threadmod.reading.names import Found, Names, NotFound
+from threadmod.rulesets.daynight.abilities import Ability
+from threadmod.rulesets.daynight.orders import cues
+from threadmod.rulesets.daynight.orders.clauses import MARK, Clause, Named
+from threadmod.rulesets.daynight.orders.verbs import Verb
+
+_WORD = re.compile(r"[^\W\d_]+")
+_STRANGE_LINKS = 3  # How many unexpected words may stand between a verb and its target.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sender:
+    slot: Slot
+    abilities: tuple[Ability, ...]  # Spent ones too, so that an order for one is recognised and can be refused.
+    names: Names
+    living: Collection[Slot]
+    partners: Collection[Slot] = ()  # Who else may be named to perform a team action.
+    likeliest: tuple[Ability, ...] = ()  # What a bare name means, if not any of `abilities`.
+    standing: tuple[Ability, ...] = ()  # What they have ordered already, which "change that to Ann" refers to.
+
+
+class Says(enum.Enum):
+    ORDER = enum.auto()  # It may lack its ability or its targets, which another clause then supplies.
+    PASS = enum.auto()
+    RETRACTION = enum.auto()  # "Scratch that."
+    REFUSAL = enum.auto()  # "Don't shoot Ann."
+    PERFORMER = enum.auto()  # "Bob will do it."
+    FOREIGN = enum.auto()  # An order for an ability the sender lacks.
+    TALK = enum.auto()
+
+
+@dataclass(eq=False)
+class Statement:
+    says: Says
+    clause: Clause
+    abilities: tuple[Ability, ...] = ()
+    targets: list[Named] = field(default_factory=list)
+    performer: Named | None = None
+    doubt: str = ""  # Why it cannot be taken at its word. Completes "The PM ...".
+    bare: bool = False  # It has names but no verb.
+    pronoun: bool = False  # Its target is "him", "her" or "them".
+    revises: bool = False  # It, or something since the last order, signals a change of mind.
+
+
+def statement_of(clause: Clause, sender: Sender) -> Statement:
+    statement = _read(clause, sender)
+    if statement.says in (Says.TALK, Says.FOREIGN):
+        return statement
+    if clause.conditional:
+        statement.doubt = "is conditional"
+    elif clause.asks:
+        statement.doubt = "is a question"
+    elif cues.HEDGE.search(clause.words):
+        statement.doubt = statement.doubt or "does not settle on one order"
+    return statement
+
+
+def _read(clause: Clause, sender: Sender) -> Statement:
+    words = clause.words
+    if cues.REASON.match(words) and not (words.startswith("to") and not clause.verbs):
+        return Statement(Says.TALK, clause)
+    if not clause.names and (passed := _pass(clause)):
+        return passed
+    if cues.LATER.search(words) and "tonight" not in words:
+        return Statement(Says.TALK, clause)
+    if performer := _performer(clause, sender):
+        return performer
+    verbs = [verb for verb in clause.verbs if not verb.sense.loose or _has_object(clause, verb)]
+    return _with_verbs(clause, verbs, sender) if verbs else _without_verbs(clause, sender)
+
+
+def _has_object(clause: Clause, verb: Verb) -> bool:
+    needs_none = any(ability.targets == 0 or ability.variant_of for ability in verb.sense.abilities)
+    return needs_none or bool(clause.names or cues.PRONOUN.match(clause.words[verb.end :]))
+
+
+def _pass(clause: Clause) -> Statement | None:
+    words = clause.words
+    cue = cues.PASS.search(words)
+    verbs = [verb for verb in clause.verbs if not (cue and cue.start() <= verb.start < cue.end() - 4)]
+    nobody = cues.NOBODY.search(words)
+    if nobody and not cue:
+        beside = words[: nobody.start()] + words[nobody.end() :]
+        follows_verb = any(verb.end <= nobody.start() for verb in verbs)
+        cue = nobody if follows_verb or _only(beside.replace("from", ""), cues.FILLER) else None
+    if not cue:
+        return None
+    before = words[: cue.start()]
+    if cues.NEGATED.search(before) or cues.BYGONE.search(before) or cues.THE_REST.search(words):
+        return Statement(Says.TALK, clause)
+    if _subject(before) == "other":
+        return Statement(Says.TALK, clause)
+    return Statement(Says.PASS, clause, _meant(verbs))
+
+
+def _performer(clause: Clause, sender: Sender) -> Statement | None:
+    """ "Bob does the kill": the only name is a partner's, and it is not the object of a verb."""
+    if len(clause.names) != 1 or not _is_partner(clause.names[0], sender) or cues.NEGATOR.search(clause.words):
+        return None
+    mark = MARK.search(clause.words)
+    assert mark
+    abilities = _meant(clause.verbs)
+    is_object = any(verb.end <= mark.start() and not verb.sense.generic for verb in clause.verbs)
+    if is_object and not cues.SENDS.search(clause.words):
+        return None
+    if any(verb.sense.foreign for verb in clause.verbs) or any(not ability.team for ability in abilities):
+        return None
+    if cues.PERFORMS.search(clause.words) or (abilities and not any(verb.past for verb in clause.verbs)):
+        return Statement(Says.PERFORMER, clause, abilities, performer=clause.names[0])
+    return None
+
+
+def _without_verbs(clause: Clause, sender: Sender) -> Statement:
+    words = clause.words
+    if not clause.names:
+        if cues.RETRACTION.search(words):
+            return Statement(Says.RETRACTION, clause)
+        if cues.UNNAMED.search(words) and len(words.split()) <= 6:
+            return Statement(Says.ORDER, clause, doubt="does not name its target", bare=True)
+        agrees = cues.YES.match(words) and all(ability.targets == 0 for ability in sender.abilities)
+        return Statement(Says.ORDER if agrees else Says.TALK, clause)
+    kept = [mark for mark in MARK.finditer(words) if not cues.SET_ASIDE.search(words[: mark.start()])]
+    targets = [clause.named(mark[0]) for mark in kept]
+    rest = re.sub(r"\b(?:instead of|rather than|from|over|or|maybe|either|else|otherwise)\b", "", words)
+    if not kept or (cues.NEGATED.search(words[: kept[0].start()]) and not words.startswith("no ")):
+        plain = _only(cues.NEGATOR.sub("", rest), cues.FILLER)
+        return Statement(Says.REFUSAL if plain else Says.TALK, clause, targets=clause.names)
+    if _only(re.sub(r"\bnot\b", "", rest) if len(kept) < len(clause.names) else rest, cues.FILLER):
+        return Statement(Says.ORDER, clause, targets=targets, bare=True)
+    return Statement(Says.TALK, clause)
+
+
+def _with_verbs(clause: Clause, verbs: list[Verb], sender: Sender) -> Statement:
+    words = clause.words
+    marks = list(MARK.finditer(words))
+    leading = [verb for verb in verbs if marks and verb.end <= marks[-1].start()] or verbs
+    specific = [verb for verb in leading if not verb.sense.generic]
+    verb = (specific or leading)[0]
+    before = words[: verb.start]
+    if cues.BYGONE.search(words[: verb.end]) and not cues.NEGATED.search(before):
+        return Statement(Says.TALK, clause)
+    statement = Statement(Says.ORDER, clause, _meant(verbs))
+    if MARK.search(words, verb.end) or not marks:
+        statement = _active(statement, verb, leading, sender)
+    else:
+        statement = _passive(statement, verb, sender)
+    if statement.says is Says.TALK:
+        return statement
+    if cues.NEGATED.search(words[: leading[0].start]) or cues.NEGATED.search(before):
+        return replace(statement, says=Says.REFUSAL if statement.targets else Says.PASS, doubt="")
+    if cues.NEGATOR.search(before.removeprefix("no ").replace("actually no", "").replace("wait no", "")):
+        statement.doubt = "may be saying what not to do"
+    return _unless_foreign(statement, specific)
+
+
+def _unless_foreign(statement: Statement, verbs: list[Verb]) -> Statement:
+    foreign = [verb for verb in verbs if verb.sense.foreign]
+    if foreign and (not statement.abilities or any(verb.sense.modifier for verb in foreign)):
+        is_order = statement.targets and not (statement.doubt or statement.clause.asks or statement.clause.conditional)
+        return replace(statement, says=Says.FOREIGN if is_order else Says.TALK)
+    if foreign and verbs[-1].sense.foreign and statement.targets:
+        statement.doubt = "also names an action that its sender lacks"
+    return statement
+
+
+def _active(statement: Statement, verb: Verb, verbs: list[Verb], sender: Sender) -> Statement:
+    """ "I shoot Ann", "Bob will kill Ann", or a verb whose target is elsewhere."""
+    clause, words = statement.clause, statement.clause.words
+    before = words[: verbs[0].start]
+    subject = _subject(before)
+    is_team = any(ability.team for ability in statement.abilities) or (verb.sense.generic and bool(sender.partners))
+    if verb.past or subject == "other":
+        return Statement(Says.TALK, clause)
+    if subject == "name":
+        doer = clause.named(MARK.findall(before)[-1])
+        if _is_partner(doer, sender):
+            statement.performer = doer
+            if not is_team:
+                return replace(statement, says=Says.FOREIGN, abilities=(), targets=clause.names)
+        elif not (isinstance(doer.match, Found) and doer.match.slot == sender.slot):
+            return Statement(Says.TALK, clause)
+    for sent in cues.SENDS.finditer(words) if is_team else ():
+        if _is_partner(clause.named(sent[1]), sender) and len(clause.names) > 1:
+            statement.performer = clause.named(sent[1])
+    _find_targets(statement, verb, sender)
+    return statement
+
+
+def _passive(statement: Statement, verb: Verb, sender: Sender) -> Statement:
+    """ "Ann dies tonight", "Ann is my target", "I want Ann jailed"."""
+    clause, words = statement.clause, statement.clause.words
+    marks = list(MARK.finditer(words, 0, verb.start))
+    if cues.PRONOUN.match(words[verb.end :]):
+        return replace(statement, pronoun=True) if _subject(words[: verb.start]) != "other" else statement
+    between = words[marks[-1].end() : verb.start]
+    if not cues.PASSIVE.fullmatch(between) or not _only(words[: marks[0].start()], cues.FILLER):
+        return Statement(Says.TALK, clause)
+    is_state = re.fullmatch(r"s? ?(?:is )?", between) and words[verb.start : verb.end] == "dead"
+    if is_state and not marks[0].start() and "tonight" not in words:
+        return Statement(Says.TALK, clause)
+    if not _only(words[verb.end :], cues.LINKS) and not verb.sense.abilities:
+        return Statement(Says.TALK, clause)
+    return replace(statement, targets=[clause.named(mark[0]) for mark in marks])
+
+
+def _find_targets(statement: Statement, verb: Verb, sender: Sender) -> None:
+    clause, words = statement.clause, statement.clause.words
+    marks = [
+        mark
+        for mark in MARK.finditer(words, verb.end)
+        if clause.named(mark[0]) is not statement.performer
+        and not (cues.SET_ASIDE.search(words[verb.end : mark.start()]) and len(MARK.findall(words, verb.end)) > 1)
+    ]
+    gap = words[verb.end : marks[0].start()] if marks else words[verb.end :]
+    if cues.SELF.search(gap) or (not marks and re.search(r"\bself\W?$", words[: verb.start])):
+        statement.targets.append(Named("myself", Found(sender.slot, "the sender", sure=True), clause.bold))
+    elif cues.PRONOUN.match(gap) and (
+        not marks or (_wants_two(statement) and cues.AND.fullmatch(cues.PRONOUN.sub("", gap)))
+    ):
+        statement.pronoun = True
+    elif cues.UNNAMED.search(gap) and not (cues.ANYBODY.search(gap) and cues.NEGATOR.search(words)):
+        statement.doubt = "does not name its target"
+    elif not marks:
+        statement.targets += _loosely_named(statement, gap, sender)
+    elif cues.PRONOUN.match(gap):
+        statement.pronoun, marks = True, []
+    elif len(_strange(gap, clause, verb.end)) > _STRANGE_LINKS * (len(clause.cast) == 1) or cues.NEGATED.search(gap):
+        statement.doubt = "may not mean the player it names as the target"
+    for number, mark in enumerate(marks):
+        link = words[marks[number - 1].end() : mark.start()] if number else ""
+        if not cues.AND.fullmatch(link) and not cues.HEDGE.search(link) and not _wants_more(statement):
+            break
+        statement.targets.append(clause.named(mark[0]))
+
+
+def _wants_two(statement: Statement) -> bool:
+    return any(ability.targets > 1 for ability in statement.abilities)
+
+
+def _wants_more(statement: Statement) -> bool:
+    return any(ability.targets > len(statement.targets) for ability in statement.abilities)
+
+
+def _strange(gap: str, clause: Clause, offset: int) -> list[str]:
+    return [
+        word[0]
+        for word in _WORD.finditer(gap)
+        if word[0] not in cues.LINKS
+        and not any(verb.start <= offset + word.start() < verb.end for verb in clause.verbs)
+    ]
+
+
+def _loosely_named(statement: Statement, gap: str, sender: Sender) -> list[Named]:
+    """A nickname that prose would not give away, such as "king" for Kingfisher, is clear straight after a verb."""
+    written = " ".join(_strange(gap, statement.clause, len(statement.clause.words) - len(gap)))
+    if not written or len(written.split()) > 2 or all(ability.targets == 0 for ability in sender.abilities):
+        return []
+    match = sender.names.resolve(written, sender.living)
+    return [] if isinstance(match, NotFound) else [Named(written, match, statement.clause.bold)]
+
+
+def _meant(verbs: Collection[Verb]) -> tuple[Ability, ...]:
+    """The abilities that the verbs point to. "Ninja kill" means the variant, and a proper verb beats a loose one."""
+    named = [verb.sense for verb in verbs if verb.sense.abilities]
+    variants = [ability for sense in named for ability in sense.abilities if ability.variant_of]
+    proper = [sense for sense in named if not sense.loose] or named
+    return tuple(dict.fromkeys(variants or (ability for sense in proper for ability in sense.abilities)))
+
+
+def _subject(before: str) -> str:
+    """Who is said to act: `own` for the sender, `name` for a player named, or `other`."""
+    subjects = [subject.lastgroup for subject in cues.SUBJECT.finditer(before)]
+    return (subjects[-1] or "own") if subjects else "own"
+
+
+def _is_partner(named: Named, sender: Sender) -> bool:
+    return isinstance(named.match, Found) and named.match.sure and named.match.slot in sender.partners
+
+
+def _only(words: str, allowed: frozenset[str]) -> bool:
+    return all(word in allowed or len(word) == 1 for word in _WORD.findall(words))
