@@ -31,7 +31,7 @@ _LEAD_IN = _set(
 )
 _HEDGES = _set(
     "? if unless maybe might may could should would when whenever whether or either not no dont wont cant cannot never"
-    " didnt instead until wish hope later"
+    " didnt instead until wish hope later tomorrow tonight soon facedown down hidden secretly"
 )
 _NOUN_BEFORE = _set("nice good bad great lucky terrible awful that the your what a in into of fair well")
 _AFTER_A_NAME = _set(
@@ -43,10 +43,15 @@ _EFFECTS = _set(
     "shuffle shuffles mulligan search tutor mill reveal return exile destroy destroys sacrifice sac scry bounce steal"
     " concede resign forfeit"
 )
-_UNREAD_MOVES = _set("played drew drawn discarded summoned created undo redo retract cancel scratch")
+_UNREAD_MOVES = _set(
+    "played drew drawn discarded summoned created undo redo retract cancel scratch kidding jk nevermind wait"
+)
+_OTHER_DOINGS = _set("attack attacks attacking swing block tap pay paying use activate target targeting hit deal gain")
+_LIKE_A_MOVE = re.compile(r"\b(?:take back|(?:pick up|take|grab|deal me|give me) \w+ (?:\w+ )?cards?)\b")
 _END = re.compile(
     r"\b(?:end(?:s|ing)?(?: of)?(?: my| the)? turn|pass(?:ing)?(?: my| the)? turn"
-    r"|turn (?:is )?(?:over|done|ends?|ended)|your (?:turn|go|move)|over to you|eot|thats (?:my turn|it for me|all for me))\b"
+    r"|turn (?:is )?(?:over|done|ends?|ended)|your (?:turn|go|move)|over to you|eot"
+    r"|thats (?:my turn|it for me|all for me))\b"
     r"|\b(?:end|pass|done)(?=(?: there| here| for now)?(?: [?,)])*$)"
 )
 _TOKEN = re.compile(r"(?:[^\W_]|['’\u0300-\u036f])+|&|[\n.!?;,:()>*–—-]")
@@ -78,7 +83,7 @@ def read_moves(text: str, catalogue: Catalogue) -> Reading:
     if len(text) > LONGEST_READ:
         return Reading(doubt=f"it is over {LONGEST_READ:,} characters long")
     reading = Reading()
-    for sentence in _sentences(_tokens(re.sub(r":\s*\n", ": ", text), catalogue)):
+    for sentence in _sentences(_tokens(_lists_joined(text, catalogue), catalogue)):
         _read_sentence(sentence, catalogue, reading)
     # "End turn. Your go!" ends it once.
     end = Move("end")
@@ -88,6 +93,20 @@ def read_moves(text: str, catalogue: Catalogue) -> Reading:
     if end in reading.moves[:-1]:
         reading.doubt = "it goes on after ending the turn"
     return reading
+
+
+def _lists_joined(text: str, catalogue: Catalogue) -> str:
+    """Put `Play:` and the cards listed under it on one line."""
+    lines: list[str] = []
+    in_list = False
+    for line in filter(None, (line.strip(" *•-") for line in text.splitlines())):
+        in_list = in_list and bool(catalogue.named(re.sub(r"^\d{1,2}x? | x\d{1,2}$", "", line)))
+        if in_list:
+            lines[-1] += f" {line}" if lines[-1].endswith(":") else f", {line}"
+        else:
+            lines.append(line)
+            in_list = line.endswith(":")
+    return "\n".join(lines)
 
 
 def _tokens(text: str, catalogue: Catalogue) -> list[str]:
@@ -125,25 +144,40 @@ def _read_sentence(sentence: list[str], catalogue: Catalogue, reading: Reading) 
     before = len(reading.moves)
     unread = words[: starts[0]] if starts else words
     for at, end in zip(starts, [*starts[1:], len(words)], strict=False):
-        lead_in = _last_clause(words[:at])
+        lead_in = [] if words[at - 1] == "to" and len(reading.moves) > before else _last_clause(words[:at])
         moves, rest = _read_clause(words[at], words[at + 1 : end], catalogue)
         is_noun = bool(lead_in) and lead_in[-1] in _NOUN_BEFORE and (not moves or words[at] in ("draw", "draws"))
         if is_noun and lead_in[-1] not in _LEAD_IN:
             moves, rest = [], words[at + 1 : end]
-        elif moves is None:
+        elif moves is None or (not moves and _is_bare_order(words[at], lead_in, rest)):
             reading.doubt = f"it is not clear what they {_VERBS[words[at]]}"
         elif moves and not all(word in _LEAD_IN or word.isdigit() for word in lead_in):
             reading.doubt = "it may be talk, or about someone else"
+        if moves and words[at] in _VERBS and _lists_more(words[at + 1 : end], rest):
+            reading.doubt = "it may list a card that is not in the catalogue"
         if moves and words[at] in _VERBS and words[at].endswith("s") and lead_in:
             reading.doubt = "it may be talk, or about someone else"
         reading.moves += moves or []
         unread = [*unread, *rest]
-    if len(reading.moves) > before and not _HEDGES.isdisjoint(words):
+    if len(reading.moves) > before and (not _HEDGES.isdisjoint(words) or "next turn" in " ".join(words)):
         reading.doubt = "it is hedged"
-    if not _UNREAD_MOVES.isdisjoint(words) or "take back" in " ".join(words):
+    if not _UNREAD_MOVES.isdisjoint(words) or _LIKE_A_MOVE.search(" ".join(words)):
         reading.doubt = "it may report a move, or take one back"
+    if not {"token", "tokens"}.isdisjoint(unread) and _OTHER_DOINGS.isdisjoint(words) and len(reading.moves) == before:
+        reading.doubt = "it may make a token"
     reading.mentioned += [word for word in unread if catalogue.named(word)]
     reading.effects += [word for word in words if word in _EFFECTS]
+
+
+def _is_bare_order(verb: str, lead_in: list[str], rest: list[str]) -> bool:
+    """As in "I play Frobnicator", where no such card is known."""
+    return _VERBS[verb] == "play" and set(lead_in) <= _LEAD_IN and rest[:1] not in (["nothing"], ["anything"])
+
+
+def _lists_more(clause: list[str], rest: list[str]) -> bool:
+    """Whether a list of cards went on, after a comma or "and", with something that is not one."""
+    stopped_at = clause[-len(rest) - 1 :][:1] if rest else []
+    return stopped_at in ([","], ["and"]) and not set(rest) <= _LEAD_IN and _OTHER_DOINGS.isdisjoint(rest[:3])
 
 
 def _last_clause(words: list[str]) -> list[str]:
@@ -208,8 +242,10 @@ def _object(verb: Verb, words: list[str], catalogue: Catalogue, *, is_first: boo
         return None
     if not (is_first or found.sure or is_token or (len(name) > 3 and name.split()[0] not in _LEAD_IN)):
         return None
-    if rest and (number := _count(rest[0])):
+    if rest and "x" in rest[0] and (number := _count(rest[0])):
         count, rest = number, rest[1:]
+    if len(rest) > 3 and rest[0] == "(" and rest[1] in ("set", "line") and rest[3] == ")":
+        name, rest = f"{name} ({rest[1]} {rest[2]})", rest[4:]
     source = re.match(r"from (?:my |the )?(hand|play|table|board|field|\w+)", " ".join(rest))
     zone = "" if not source else "play" if source[1] in ("table", "board", "field") else source[1]
     return Move("make" if is_token and verb == "play" else verb, " ".join(name.split()), count, zone), rest

@@ -54,6 +54,7 @@ class Missions(TakingOrders[Assignment]):
         return [str(Assignment(*each)) for each in self._placed(slot).items()]
 
     def close(self) -> Closing[City]:
+        self.ask_about_the_silent()
         city = self.state
         for slot, team in city.teams.items():  # A ruling may have changed a team since it gave its orders.
             able = [] if team.is_villainous(self.options) else [hero.name for hero in team.available] + team.crossovers

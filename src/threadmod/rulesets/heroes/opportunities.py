@@ -44,6 +44,7 @@ class Opportunities(TakingOrders[Pick]):
         return [str(pick) for pick in self.picks.get(slot, {}).values()]
 
     def close(self) -> Closing[City]:
+        self.ask_about_the_silent()
         taken = [(slot, pick) for slot, picks in sorted(self.picks.items()) for pick in picks.values() if pick.taken]
         results = [self._result(slot, pick) for slot, pick in taken]
         gone = {pick.opportunity for _, pick in taken}
@@ -57,7 +58,8 @@ class Opportunities(TakingOrders[Pick]):
         members = ", ".join(hero.name for hero in team.members)
         outcome = self.ask_in_words(
             f"opportunity {slot} {pick}",
-            f"{team.name} ({members}) chose to {pick}. What comes of it?\n{offer}\n\n{FORMAT}",
+            f"{team.name} ({members}) chose to {pick}. What comes of it?\n{offer}\n"
+            f"They wrote: {self.last_order[slot].text.said[:500]}\n\n{FORMAT}",
             [Choice(NOTHING, "Nothing yet")],
             lambda city, answer: apply_outcome(Setting(city, teams=(team.name,)), "" if answer == NOTHING else answer),
         )

@@ -17,7 +17,10 @@ HEDGE = re.compile(
     r"|someone|somebody|anyone|whoever|had|was|were|did|already)\b"
 )
 NEGATION = re.compile(r"\b(not|no|never|nobody|cannot|dont|wont|cant|except|without|instead of|rather than)\b|n['’]t\b")
-TAKING_BACK = re.compile(r"\b(cancel\w*|scratch|retract\w*|withdraw\w*|never ?mind|forget|undo|ignore|recall\w*)\b")
+TAKING_BACK = re.compile(
+    r"\b(cancel\w*|scratch|retract\w*|withdraw\w*|never ?mind|forget|undo|ignore|recall\w*|kidding|jk|wait|unless|only if"
+    r"|actually,? no|second thoughts?)\b"
+)
 PASS = re.compile(
     r"\bpass(es|ing)?\b(?! (the|a|an|by|through|out|it|me|him|her|over)\b)|\bskip(s|ping)?\b"
     r"|\bsit(s|ting)? (this \w+ |this |it )?out\b|\bdo(es|ing)? nothing\b"
@@ -26,6 +29,19 @@ _SENTENCE = re.compile(r"[^\n.!?;]+[.!?;]*")
 _SMALL = """the a an of at in on to for and or with from by is it its our we us my your you up out off all one new no
 not take go send team mission offer stay home pass yes"""
 _SMALL_WORDS = frozenset(_SMALL.split())
+_PLAIN = """
+a about actually after ahead all along alright also am an and anyway are as at attempt attempting attempts be both but
+by course d edit else fine first for from go goes going gonna guess he her here him his hmm i im in is it its just let
+lets like ll m me meanwhile my now of off oh ok okay on our out over please plus re right round s shall she so sorry
+team thank thanks that the them then there this time to together too tries try trying turn um up us ve want wants we
+well while will with would yeah yes action order orders one
+"""
+_PLAIN_WORDS = frozenset(_PLAIN.split())
+
+
+def is_plain(words: str, also: re.Pattern[str]) -> bool:
+    """Whether these are only the words that orders are made of. Any other could change the meaning, so it is asked."""
+    return all(word in _PLAIN_WORDS or also.fullmatch(word) for word in re.findall(r"[^\W_]+", words))
 
 
 @dataclass

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from threadmod.rulesets.heroes.city import Mission, Team
 from threadmod.rulesets.heroes.prose import (
     HEDGE,
+    MARK,
     NEGATION,
     PASS,
     TAKING_BACK,
@@ -17,6 +18,7 @@ from threadmod.rulesets.heroes.prose import (
     find_names,
     find_numbers,
     find_titles,
+    is_plain,
 )
 
 # Meanings below zero are not names. Those from zero are the team's people, then the missions.
@@ -30,11 +32,15 @@ _WORDS = {
     _HOME: r"(stay|remain)\w* (at |in )?(the )?(home|base|behind|back|put|in|hq)|sit\w* (this one |this |it )?out"
     r"|rests|resting|holds? the fort|guards? the base|at (home|base)",
 }
-_GOING = re.compile(
-    r"[:>→=–—-]|\b(to|on|for|send\w*|assign\w*|go|goes|going|head\w*|tak(e|es|ing)|handl\w*|tackl\w*|deal\w*|cover\w*"
-    r"|investigat\w*|respond\w*|deploy\w*|stop\w*|join\w*|check\w*|do|does|gets?|hits?|fights?)\b"
+_ORDER_WORD = re.compile(
+    r"(send|assign|head|tak|handl|tackl|deal|cover|investigat|respond|deploy|stop|join|check|get|hit|fight|put|help|rush"
+    r"|do|hav|us|mission|cross|crossover|call|sav|rescu|find|look|pass|rest|sort|support|back|assist|attend|dispatch|hero"
+    r"|alone|solo|full|force|care|job|can|member|himself|herself|personally|done)(e|s|es|ed|ing|ping|ting|ment|ments)?"
 )
 _SENDING = re.compile(r"\b(send\w*|assign\w*|deploy\w*|swap\w*|switch\w*|instead|go|goes|going|head\w*|same as)\b")
+_COMPANY = re.compile(
+    rf"{MARK.pattern},? (?:(?:along )?with (?:the )?{MARK.pattern}(?: and {MARK.pattern})?|{MARK.pattern})\W*$"
+)
 _DONE = re.compile(r"\bthat['’]?s (all|it)\b|^\W*(and )?done\W*$")
 _SPEAKER = re.compile(r"(?i)\S* ?(?:\w+ ){0,3}(send|assign|put|deploy|want|have|think|guess|mov|switch|pass|us[ei])")
 
@@ -90,6 +96,8 @@ class _Reader:
             runs = self._runs(sentence)
             says_pass = PASS.search(sentence) or _DONE.search(sentence)
             passes |= bool(says_pass)
+            if says_pass and not is_plain(PASS.sub("", sentence), _ORDER_WORD):
+                self._doubt("it may only be talk")
             before = len(self.reading.orders)
             self._read_sentence(sentence, runs)
             has_orders = len(self.reading.orders) > before
@@ -114,7 +122,11 @@ class _Reader:
         people = [each for each in named if not self._is_place(each)]
         if any(each.meanings != (_WE,) for each in people) and not re.search(r"\b(while|and|but)\b|,", sentence):
             named = [each for each in named if each.meanings != (_WE,)]
-        return [list(run) for _, run in groupby(named, self._is_place)]
+        runs = [list(run) for _, run in groupby(named, self._is_place)]
+        # "I'll take the bank myself", "Ann to the bank with Bob".
+        if len(runs) == 3 and self._is_place(runs[1][0]) and _COMPANY.search(sentence):
+            return [runs[0] + runs[2], runs[1]]
+        return runs
 
     def _is_place(self, named: Named) -> bool:
         return all(meaning == _HOME or meaning >= len(self.people) for meaning in named.meanings)
@@ -132,9 +144,9 @@ class _Reader:
             for pair in zip(runs[::2], runs[1::2], strict=True):
                 place, people = sorted(pair, key=lambda run: not self._is_place(run[0]))
                 self._assign(people, self._place(place))
-            stays = any(_HOME in each.meanings for each in runs[-1])
-            if not (is_terse or stays or _GOING.search(sentence)):
-                self._doubt("it may only be talk")
+            order, _, reason = re.sub(r"\b(since|as)\b", "because", sentence).partition("because")
+            if MARK.search(reason) or not is_plain(order, _ORDER_WORD):
+                self._doubt("it has words that may change its meaning")
         elif len(runs) > 1:
             self._doubt("it is not clear who goes where")
         elif _SENDING.search(sentence):

@@ -14,6 +14,7 @@ from threadmod.rulesets.heroes.prose import (
     Reading,
     find_numbers,
     find_titles,
+    is_plain,
 )
 
 _TAKING = re.compile(
@@ -22,8 +23,9 @@ _TAKING = re.compile(
 )
 _LEAVING = re.compile(
     rf"{PASS.pattern}|\b(declin\w*|reject\w*|refus\w*|turn\w* (\S+ ){{0,3}}down|no,? thanks?|not interested|neither"
-    r"|none|nah|nope|no to)\b"
+    r"|none|nah|nope|no to|no(?=\W*$))\b"
 )
+_ORDER_WORD = re.compile(r"offers?|opportunit\w+|options?|these|those|any|gladly|happily|definitely|you")
 
 
 class Pick(NamedTuple):
@@ -67,10 +69,12 @@ def _read_clause(
     reading: Reading[Pick], clause: str, meant: list[Pick], offered: Sequence[Opportunity], *, is_bare: bool
 ) -> None:
     leaves, rest = _LEAVING.search(clause), _LEAVING.sub("", clause)
-    takes = _TAKING.search(rest) or (is_bare and meant)
+    takes = _TAKING.search(rest) or (is_bare and meant) or (not leaves and any(pick.choice for pick in meant))
     doubt = "it may take something back" if TAKING_BACK.search(clause) else ""
     if (leaves and takes) or ((leaves or takes) and NEGATION.search(rest)):
         doubt = "it says both yes and no"
+    if (leaves or (takes and meant)) and not is_plain(_TAKING.sub("", rest), _ORDER_WORD):
+        doubt = doubt or "it has words that may change its meaning"
     if leaves:
         decided = {pick.opportunity for pick in reading.orders}
         names = [pick.opportunity for pick in meant] or [each.name for each in offered if each.name not in decided]

@@ -28,7 +28,9 @@ class Recruitment(TakingOrders[Attempt]):
         return [slot for slot in teams if slot not in self.attempts and teams[slot].spots(self.options)]
 
     def read(self, text: str, slot: Slot) -> Reading[Attempt]:
-        return read_attempt(text, [hero.name for hero in self.state.pool + self.state.rogues])
+        team = self.state.teams[slot]
+        own_names = [team.name, *(hero.name for hero in team.members)]
+        return read_attempt(text, [hero.name for hero in self.state.pool + self.state.rogues], own_names)
 
     def guesses(self, reading: Reading[Attempt], slot: Slot) -> list[list[Attempt]]:
         likely = reading.orders or [Attempt(criterion=criterion) for criterion in CRITERIA]
@@ -53,6 +55,7 @@ class Recruitment(TakingOrders[Attempt]):
         return "" if attempt == Attempt() else self.state.teams[slot].bar_to_recruiting(hero, self.options)
 
     def close(self) -> Closing[City]:
+        self.ask_about_the_silent()
         attempts = {slot: self.attempts[slot] for slot in self.state.teams if slot in self.attempts}
         barred = {slot: reason for slot, attempt in attempts.items() if (reason := self._bar(slot, attempt))}
         standing = {slot: attempt for slot, attempt in attempts.items() if slot not in barred}

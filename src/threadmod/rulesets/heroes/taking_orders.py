@@ -10,7 +10,7 @@ from threadmod.reading.text import Style
 from threadmod.rulesets.heroes.city import City
 from threadmod.rulesets.heroes.desk import NOTHING, Desk
 from threadmod.rulesets.heroes.options import Options
-from threadmod.rulesets.heroes.prose import Reading
+from threadmod.rulesets.heroes.prose import TAKING_BACK, Reading
 
 OrderT = TypeVar("OrderT")
 
@@ -25,6 +25,9 @@ class TakingOrders(Desk, Generic[OrderT]):
     def __init__(self, state: City, table: Table[Options]) -> None:
         super().__init__(state, table)
         self._doubted: dict[Slot, list[str]] = {}
+        self.last_order: dict[Slot, Entry] = {}
+        self._idle_talk: set[str] = set()
+        self._last_unread: dict[Slot, Entry] = {}
 
     @abstractmethod
     def read(self, text: str, slot: Slot) -> Reading[OrderT]: ...
@@ -50,6 +53,19 @@ class TakingOrders(Desk, Generic[OrderT]):
 
     def on_order(self, entry: Entry, slot: Slot) -> None:
         reading = self._reading(entry, slot)
+        if reading.orders or reading.doubt:
+            self._last_unread.pop(slot, None)
+            self._act_on(entry, slot, reading)
+        elif entry.text.said:
+            self._last_unread[slot] = entry
+
+    def ask_about_the_silent(self) -> None:
+        """Before a team that has posted is taken to pass, show the moderator what it last said."""
+        for slot in self.owing():
+            if slot in self._last_unread:
+                self._act_on(self._last_unread[slot], slot, Reading(doubt="no order was found, and time is up"))
+
+    def _act_on(self, entry: Entry, slot: Slot, reading: Reading[OrderT]) -> None:
         orders = self._settled(entry, slot, reading) if reading.doubt else reading.orders
         if not orders:
             return
@@ -59,7 +75,11 @@ class TakingOrders(Desk, Generic[OrderT]):
             self.tell_player(slot, f"Your order in {self.plan.name}", "order_refused", order=ordered, reason=reason)
             return
         self.read_as(entry, ordered)
+        self.last_order[slot] = entry
         self.said.pop(f"receipt {slot}", None)
+        if slot not in self.owing():
+            for key in self._idle_talk.intersection(self._doubted.get(slot, ())):
+                self.withdraw(key)
         # When everyone has acted or passed, the game moves on.
         self.over = not self.owing() and not any(question.holds for question in self.questions())
 
@@ -80,8 +100,9 @@ class TakingOrders(Desk, Generic[OrderT]):
         # Within a line, bold may be only emphasis, or be qualified by the words around it.
         lines = {line.strip(" .!") for line in own.plain.splitlines()}
         stands_alone = all(run.strip(" .!") in lines for run in stressed.splitlines())
-        is_all = whole.faint or all(order in loud.orders for order in whole.orders) or self.one_order_each
-        return loud if loud.orders and not loud.doubt and stands_alone and is_all else whole
+        is_all = self.one_order_each or (whole.faint and whole.orders == loud.orders) or len(own.plain) > LONGEST_READ
+        is_firm = stands_alone and not loud.doubt and not TAKING_BACK.search(own.plain.lower())
+        return loud if loud.orders and is_firm and is_all else whole
 
     def _settled(self, entry: Entry, slot: Slot, reading: Reading[OrderT]) -> Sequence[OrderT]:
         guesses = {"; ".join(map(str, guess)): guess for guess in self.guesses(reading, slot)[:MOST_CHOICES] if guess}
@@ -101,10 +122,14 @@ class TakingOrders(Desk, Generic[OrderT]):
             self.read_as(entry, f"unclear: {reading.doubt}")
             doubted = self._doubted.setdefault(slot, [])
             doubted.append(entry.key)
+            if is_idle_talk:
+                self._idle_talk.add(entry.key)
             if len(doubted) > QUESTIONS_PER_PLAYER:
-                self._make_room(doubted, holds=holds)
+                self._make_room(doubted)
         return guesses.get(answer or "", ())
 
-    def _make_room(self, doubted: list[str], *, holds: bool) -> None:
-        """Put off one question until the others are answered. If any holds the phase, one that does stays."""
-        self.withdraw(doubted.pop(0 if holds else -1))
+    def _make_room(self, doubted: list[str]) -> None:
+        """Put off the least weighty question. It is asked when the others have been answered."""
+        key = next((key for key in doubted if key in self._idle_talk), doubted[-1])
+        doubted.remove(key)
+        self.withdraw(key)

@@ -1,0 +1,225 @@
+import random
+
+import pytest
+
+from threadmod.engine import Dice, TextFile
+from threadmod.errors import Problem
+from threadmod.paths import shipped
+from threadmod.practice.scripts.card_table import SCRIPT
+from threadmod.rulesets.card_table import RULES
+from threadmod.rulesets.card_table.catalogue import Catalogue
+from threadmod.rulesets.card_table.importing import read_catalogue
+from threadmod.rulesets.card_table.moves import read_moves
+from threadmod.rulesets.card_table.state import Piece
+from threadmod.testing import Game
+
+CSV = (shipped("examples") / "card-table-cards.csv").read_text()
+CARDS = Catalogue(read_catalogue(CSV, "cards.csv"))
+ASK = "ask"
+
+
+def new_game(catalogue=None, seed="seed", site="bay12", **options):
+    options = {"catalogue": catalogue or TextFile("cards.csv", CSV), "counters": {"life": 10}} | options
+    return Game(RULES, ["Ann", "Bob"], options, seed=seed, site=site)
+
+
+def playing(hand=("Harbour Cat", "Old Lighthouse"), deck=("Windfall", "Fog Bank", "Net Mender"), **options):
+    game = new_game(opening_hand=0, **options)
+    for player in ("Ann", "Bob"):
+        game.pm(player, "3 Cider Press")
+    assert game.close()
+    seat = game.state.seats[0]
+    seat.hand, seat.deck = ([Piece(CARDS.named(name)[0].id) for name in names] for names in (hand, deck))
+    game.reopen()
+    return game
+
+
+def names(game, zone, slot=0):
+    return [CARDS.cards[piece.card].name for piece in game.phase.state.seats[slot].zone(zone)]
+
+
+def test_a_deck_list_is_read_however_it_is_laid_out():
+    game = new_game()
+    game.pm("Ann", "Hi there!\nCreatures (5):\n* 2x harbour cat\nSalt, the Ferryman x2\nthree Windfalls, Fog Bank (2)")
+    receipt = game.pms_to("Ann")[-1]
+    assert "2 x Harbour Cat; 2 x Salt, the Ferryman; 3 x Windfall; 2 x Fog Bank" in receipt
+    assert "not take for cards: Hi there!" in receipt
+
+
+@pytest.mark.parametrize(
+    ("pm", "fault"),
+    [
+        ("4 Windfall", "4 of Windfall"),
+        ("2 Windfall", "at least 3"),
+        ("3 Windfall\n2 Gull", "Gull is a token"),
+        ("3 Windfall\n2 Zzyzx", "No card is called Zzyzx"),
+        ("3 Early Frost", "ILLEGAL"),
+    ],
+)
+def test_a_faulty_deck_is_refused_and_the_earlier_one_stands(pm, fault):
+    game = new_game(smallest_deck=3, most_copies=3, illegal_cards="refuse")
+    game.pm("Ann", "3 Fog Bank")
+    game.pm("Ann", pm)
+    assert fault in game.pms_to("Ann")[-1]
+    assert [card.name for card in game.phase.decks[0]] == ["Fog Bank"] * 3
+
+
+def test_a_repeated_name_in_a_deck_is_asked_about():
+    game = new_game(TextFile("cards.txt", "Moon:\nSun:\n\nMoon:\nStar (ILLEGAL):"))
+    game.pm("Ann", "2 moon\n2 star")
+    game.answer(game.questions[0], "4")
+    game.pm("Bob", "2 Moon (set 1)")
+    assert [[card.id for card in deck] for deck in game.phase.decks.values()] == [[4, 4, 5, 5], [1, 1]]
+    assert "Star is tagged ILLEGAL" in game.notes[0]
+
+
+def test_anyone_with_the_seed_can_repeat_the_shuffle():
+    game = new_game(opening_hand=2)
+    for player in ("Ann", "Bob"):
+        game.pm(player, "2 Windfall, 2 Harbour Cat, 2 Fog Bank")
+    game.close()
+    in_order = ["Harbour Cat"] * 2 + ["Fog Bank"] * 2 + ["Windfall"] * 2
+    assert names(game, "hand") + names(game, "deck") == Dice("seed", "Decks", "shuffle", 0).shuffled(in_order)
+
+
+@pytest.mark.parametrize(
+    ("post", "expected"),
+    [
+        ("Draw, play Harbour Cat, end turn.", "draw 1; play harbour cat; end turn"),
+        ("Cast Salt, the Ferryman on Bob's Gull. Done.", "play salt the ferryman; end turn"),
+        ("Discard Windfall to draw 2", "discard windfall; draw 2"),
+        ("Play:\nFog Bank\n2 Harbour Cats\nYour turn", "play fog bank; play 2 harbour cat; end turn"),
+        ("Make three Wasp tokens and attack", "make 3 wasp"),
+        ("Nice play! Good draw too. That makes sense.", ""),
+        ("Can I play Windfall now?", ASK),
+        ("If he blocks I'll play Windfall", ASK),
+        ("Next turn I'll play Windfall", ASK),
+        ("Play Windfall. Wait, no.", ASK),
+        ("Bob plays Windfall", ASK),
+        ("Play Zzyzx", ASK),
+        ("Play Windfall and Zzyzx, end turn", ASK),
+        ("Play Windfall face down", ASK),
+        ("draw up to five", ASK),
+        ("I pick up a card", ASK),
+        ("Before I end my turn I need a ruling", ASK),
+        ("draw. " * 31, ASK),
+    ],
+)
+def test_reading_moves(post, expected):
+    reading = read_moves(post, CARDS)
+    assert (ASK if reading.doubt else "; ".join(map(str, reading.moves))) == expected
+
+
+def test_a_played_card_is_shown_with_its_text_and_image():
+    game = playing()
+    game.post("Ann", "I play old lighthouse and make a gull")
+    assert "make a Gull" in game.public[-1]
+    assert "[img]https://example.com/cards/old-lighthouse.png[/img]" in game.public[-1]
+    game.post("Ann", "Discard the Gull and Harbour Cat, then end my turn")
+    assert game.close()
+    assert (names(game, "play"), names(game, "discard")) == (["Old Lighthouse"], ["Harbour Cat"])
+    assert "Bob to move" in game.public[-1]
+    assert "Your hand is empty" in game.pms_to("Ann")[-1]
+
+
+def test_a_drawn_card_is_only_shown_once_the_draw_is_closed_history():
+    game = playing()
+    before = len(game.drafts)
+    game.post("Ann", "draw")
+    game.post("Ann", "draw")
+    assert game.phase.over
+    assert len(game.drafts) == before
+    assert game.close()
+    assert "Windfall" in game.pms_to("Ann")[-1]
+    assert (game.plan.name, names(game, "deck")) == ("Turn 1, part 2", ["Fog Bank", "Net Mender"])
+
+
+def test_guessing_at_the_top_card_tells_a_player_nothing():
+    replies = []
+    for deck in (["Windfall"], ["Fog Bank"]):
+        game = playing(deck=deck)
+        game.post("Ann", "Draw a card and play Windfall")
+        assert names(game, "deck") == deck
+        replies.append(game.pms_to("Ann")[-1])
+    assert replies[0] == replies[1]
+
+
+@pytest.mark.parametrize(("player", "post"), [("Ann", "draw 3"), ("Bob", "draw"), ("Ann", "Harbour Cat saunters in")])
+def test_a_doubtful_post_holds_the_table_and_later_posts_wait(player, post):
+    game = playing()
+    game.post(player, post)
+    game.post("Ann", "play Old Lighthouse")
+    assert not game.close()
+    assert names(game, "play") == []
+    (question,) = game.questions
+    game.answer(question, question.choices[-1].value)
+    assert names(game, "play") == ["Old Lighthouse"]
+
+
+def test_the_moderator_can_move_any_card_and_set_any_counter():
+    game = playing()
+    game.rule("give", "Ann", "Orchard Keeper")
+    game.rule("counter", "Ann damage +2 on orchard keeper")
+    game.rule("counter", "Bob", "Life", "-3")
+    assert "with damage 2" in game.standing()
+    game.rule("move", "Ann Orchard Keeper to Bob's play")
+    game.rule("move", "Ann Harbour Cat from hand to bottom")
+    game.rule("move", "Ann top 2 to discard")
+    with pytest.raises(Problem, match="no card called"):
+        game.rule("move", "Ann Cider Press to hand")
+    assert game.close()
+    assert (names(game, "deck"), names(game, "play", 1)) == (["Net Mender", "Harbour Cat"], ["Orchard Keeper"])
+    assert game.state.seats[1].counters == {"life": 7}
+    assert "Harbour Cat" not in game.public[-1]
+
+
+def test_a_new_catalogue_updates_cards_without_changing_which_is_which():
+    game = playing()
+    game.rule("catalogue", body="Brand New:\nHarbour Cat: Attacks for 9.")
+    game.post("Ann", "play harbour cat")
+    assert "Attacks for 9." in game.public[-1]
+
+
+@pytest.mark.parametrize("seeds", [8, pytest.param(300, marks=pytest.mark.long)])
+def test_games_that_differ_only_in_hidden_cards_look_the_same_in_public(seeds):
+    secrets = ["Windfall", "Fog Bank", "Net Mender", "Wasp Nest", "Orchard Keeper"]
+    posts = ["draw", "draw 2", "end turn", "make a Gull", "play Cider Press", "discard cider press", "play Early Frost"]
+    rulings = ["draw Ann 2", "shuffle Ann", "move Ann random to bottom", "move Ann top to hand", "counter Ann life -1"]
+    for seed in range(seeds):
+        seen = []
+        for world in (random.Random(seed), random.Random(-seed - 1)):
+            game = playing(world.choices(secrets, k=15), world.choices(secrets, k=40), dealt_each_turn=seed % 2)
+            rng = random.Random(seed)
+            for _ in range(12):
+                if rng.random() < 0.3:
+                    game.rule(*rng.choice(rulings).split())
+                else:
+                    game.post(rng.choice(("Ann", "Bob")), rng.choice(posts))
+                while game.questions:
+                    game.answer(game.questions[0], game.questions[0].choices[0].value)
+                if game.phase.over:
+                    assert game.close()
+            seen.append([*game.public, game.standing(), game._draft(game.phase.overview(), game.plan).text])
+        assert seen[0] == seen[1]
+        assert not any(name in post for name in secrets for post in seen[0])
+
+
+def test_no_post_or_pm_makes_a_reader_raise_or_loses_a_card():
+    words = "draw play discard make end turn Harbour Cat Gull tokens 2 x3 ² 999 and , . ? ( set ) from hand \n : to _ '"
+    rng, decks, game = random.Random(1), new_game(), playing()
+    for _ in range(90):
+        text = " ".join(rng.choices(words.split(" "), k=rng.randint(0, 9)))
+        decks.pm("Ann", text)
+        game.post("Ann", text)
+        while game.questions:
+            game.answer(game.questions[0], game.questions[0].choices[0].value)
+        if game.phase.over:
+            game.close()
+        held = [name for zone in ("deck", "hand", "play", "discard") for name in names(game, zone) if name != "Gull"]
+        assert len(held) == 5
+
+
+@pytest.mark.parametrize("seeds", [2, pytest.param(100, marks=pytest.mark.long)])
+def test_scripted_games_finish(seeds):
+    for seed in range(seeds):
+        assert new_game(seed=str(seed), site=("bay12", "mafiascum")[seed % 2]).play_out(SCRIPT).startswith("Won by")
