@@ -77,6 +77,7 @@ class Board:
     logged_in: bool = False
     title: str = "Mafia"
     posts: list[int] = field(default_factory=lambda: [1])
+    uncounted: int = 0  # Posts that await approval, which their author is shown.
     thread_extras: str = ""
     form_extras: str = ""
     folders: dict[str, list[Pm]] = field(default_factory=lambda: {"inbox": [], "outbox": [], "sentbox": []})
@@ -129,12 +130,13 @@ class Board:
         return form("login", "ucp.php?mode=login", self._token(), error)
 
     def _thread(self, query):
-        stock, total = self.style == "prosilver", len(self.posts)
+        stock, total = self.style == "prosilver", len(self.posts) - self.uncounted
         size = self.per_page if stock else min(int(query["ppp"]), self.per_page)
         start = int(query["start"])
         if start >= total:
             start = (total - 1) // size * size
-        listed = list(enumerate(self.posts))[start : start + size]
+        first = start + (self.uncounted if start > total / 2 else 0)
+        listed = list(enumerate(self.posts[first : first + size], start))
         following = (
             f'<a rel="next" href="?start={start + size}">Next</a>' if start // size < (total - 1) // size else ""
         )

@@ -109,7 +109,9 @@ def test_reading_resumes_across_deletions_and_sees_edits(board, mod, players, to
     for post in ids[-2:]:
         mod.delete_post(post)
     later = [player.forum.post(topic, "", "Hello") for player in players[5:8]]
-    now = mod.posts(topic, seen[-1])
+    resumed, now = mod.posts(topic, seen[-1]), mod.posts(topic)
+    assert resumed[0].id < seen[-1].id
+    assert resumed == now[-len(resumed) :]
     assert [post.id for post in now[1:]] == ids[:-2] + later
     assert [post.number for post in now] == list(range(7))
     assert now[1].edited

@@ -16,7 +16,6 @@ from threadmod.forums.phpbb.pages import Html
 
 LONGEST_PAGE = 200  # mafiascum's cap on `ppp`. Other boards ignore that parameter.
 GUEST_ID = 1
-STEP_BACK = 10  # Posts, when a deletion has moved the place to read from. It doubles with each miss.
 
 _POST_ID = re.compile(r"p([0-9]{1,18})")
 _TOTAL = re.compile(r"\b([0-9]{1,9}) posts?\b")
@@ -30,10 +29,15 @@ def thread_url(topic: int, start: int = 0, size: int = LONGEST_PAGE) -> str:
 def read_thread(browser: Browser, topic: int, since: Post | None) -> Iterator[Page]:
     """Each request starts at the last post seen, which proves that none was skipped and makes an idle poll one post."""
     page = unsent = _page_reaching(browser, topic, since)
+    reached: set[Post] = set()
     while not page.last:
+        if page.posts[-1] in reached:
+            yield unsent
+            raise Unavailable("the thread's pages do not advance")
+        reached.add(page.posts[-1])
         # A page waits for the next one, because a style that prints no total may offer a next page with nothing new.
         try:
-            page = _page_after(browser, topic, page)
+            page = _page_reaching(browser, topic, page.posts[-1])
         except ForumError:
             yield unsent
             raise
@@ -78,16 +82,13 @@ def read_page(page: Html) -> Page:
     return Page(title=title, posts=shown, last=last, locked=_is_locked(page), total=total)
 
 
-def _page_after(browser: Browser, topic: int, previous: Page) -> Page:
-    page = _page_reaching(browser, topic, previous.posts[-1])
-    if not page.last and page.posts == previous.posts:
-        raise Unavailable("the thread's pages do not advance")
-    return page
-
-
 def _page_reaching(browser: Browser, topic: int, post: Post | None) -> Page:
-    """A page that starts at or before `post`. Deletions move it to a lower number, so look there."""
-    start, step = post.number if post else 0, STEP_BACK
+    """A page that starts at or before `post`, which may have moved to a lower number.
+
+    Deletions move it. So does a post of our own that awaits approval: it is listed but not counted, and phpBB
+    finds late pages by counting from the end.
+    """
+    start, step = post.number if post else 0, 1
     while True:
         page = read_page(browser.read(thread_url(topic, start)).page)
         if post is None or start == 0 or _order(page.posts[0]) <= _order(post):
