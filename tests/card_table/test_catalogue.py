@@ -44,7 +44,8 @@ def test_a_loose_line_may_carry_text_and_a_link():
 
 
 @pytest.mark.parametrize(
-    "text", ["name,token\nGull,yes", "My cards\n\nNAME;Token\r\n;\r\n Gull ;TRUE", "Card\tToken\nGull\tx"]
+    "text",
+    ["name,token,cost\nGull,yes,1\nTotal,,1", "My cards\n\nNAME;Token\r\n;\r\n Gull ;TRUE", "Card\tToken\nGull\tx"],
 )
 def test_csv_as_spreadsheets_save_it(text):
     assert [(card.name, card.token) for card in read_catalogue(text, "cards.csv")] == [("Gull", True)]

@@ -102,10 +102,16 @@ def _from_csv(text: str, source: str, header_line: int, separator: str) -> Itera
             cells = [cell.strip() for cell in row]
             if rows.line_num == header_line:
                 titles = cells
-            elif titles and any(cells) and cells != titles:
+            elif titles and any(cells) and cells != titles and not _is_total(cells):
                 yield _csv_card(titles, cells, rows.line_num, f"{source}, line {rows.line_num}")
     except csv.Error as error:
         raise Problem(f"{source}, line {rows.line_num}: not valid CSV: {error}.") from None
+
+
+def _is_total(cells: list[str]) -> bool:
+    """A spreadsheet's last row: the word, and only figures."""
+    label, *figures = filter(None, cells)
+    return key_of(label) in ("total", "totals") and bool(figures) and all(key_of(each).isdigit() for each in figures)
 
 
 def _csv_card(titles: list[str], cells: list[str], line: int, where: str) -> Card:

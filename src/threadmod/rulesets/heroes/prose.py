@@ -18,8 +18,8 @@ HEDGE = re.compile(
 )
 NEGATION = re.compile(r"\b(not|no|never|nobody|cannot|dont|wont|cant|except|without|instead of|rather than)\b|n['’]t\b")
 TAKING_BACK = re.compile(
-    r"\b(cancel\w*|scratch|retract\w*|withdraw\w*|never ?mind|forget|undo|ignore|recall\w*|kidding|jk|wait|unless|only if"
-    r"|actually,? no|second thoughts?)\b"
+    r"\b(cancel\w*|scratch|retract\w*|withdraw\w*|never ?mind|forget|undo|ignore|recall\w*|kidding|jk|wait"
+    r"|unless|only if|actually,? no|second thoughts?)\b"
 )
 PASS = re.compile(
     r"\bpass(es|ing)?\b(?! (the|a|an|by|through|out|it|me|him|her|over)\b)|\bskip(s|ping)?\b"
