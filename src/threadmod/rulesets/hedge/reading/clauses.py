@@ -1,0 +1,205 @@
+"""Cuts a sentence into clauses, each holding at most one kind of order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from threadmod.rulesets.hedge.reading.tokens import NOTHING, Token, at
+from threadmod.rulesets.hedge.squares import Square
+
+WEAK = ("go", "spend", "get")
+MOVING = ("march", "scout", "patrol", "garrison", "reinforce", "sally", "go")
+FACTS = ("square", "number", "thing", "special", "feature", "artefact")
+TROOPS = ("armies", "archers", "number", "rest", "all", "another")
+
+
+class Unclear(Exception):
+    """A clause looks like an order but cannot be read safely. The message is the question to ask."""
+
+
+@dataclass
+class Clause:
+    """Reading one takes the tokens it can explain. Any fact left over makes the reading doubtful."""
+
+    tokens: list[Token]
+    implied: str = ""  # A verb carried over from the clause before or from a heading.
+    taken: set[Token] = field(default_factory=set)
+
+    @property
+    def head(self) -> Token:
+        """The verb that says most: "send a scout" is scouting."""
+        verbs = [token for token in self.tokens if token.kind == "verb"]
+        return min(verbs, key=lambda verb: (verb.value in WEAK, verb.noun, verb.value != "go"), default=NOTHING)
+
+    @property
+    def verb(self) -> str:
+        return self.head.value or self.implied
+
+    def has(self, *meanings: str) -> bool:
+        return any(token.means(*meanings) for token in self.tokens)
+
+    def find(self, *meanings: str) -> list[Token]:
+        return [token for token in self.tokens if token.means(*meanings) and token not in self.taken]
+
+    def take(self, *meanings: str) -> list[Token]:
+        found = self.find(*meanings)
+        self.taken.update(found)
+        return found
+
+    def squares(self) -> list[Square]:
+        return list(dict.fromkeys(Square(token.value) for token in self.take("square")))
+
+    def amount(self, thing: str) -> int:
+        """How many of a thing the clause names; 0 if it names none."""
+        found = self.take(thing)
+        counts = {token.count for token in found if token.counted} or {token.count for token in found}
+        if len(counts) > 1 or None in counts or 0 in counts or (len(found) > 1 and all(t.counted for t in found)):
+            raise Unclear(f"How many: {found[0].text}?")
+        return counts.pop() or 0 if counts else 0
+
+    def before(self, token: Token, reach: int = 1) -> list[Token]:
+        index = self.tokens.index(token)
+        return self.tokens[max(index - reach, 0) : index]
+
+    def after(self, token: Token, reach: int = 1) -> list[Token]:
+        index = self.tokens.index(token) + 1
+        return self.tokens[index : index + reach]
+
+    def lead(self, token: Token) -> Token:
+        """The word that introduces a token: "from" in "from the old fort at K12"."""
+        for earlier in reversed(self.before(token, 7)):
+            describes = earlier.text.lower() in ("at", "on", "in") and at(self.before(earlier), 0).means("site", "name")
+            if not (describes or earlier.means("word", "the", "my", "a", "site", "name", "title", "foe", "link")):
+                return earlier
+        return NOTHING
+
+
+def sentences(tokens: list[Token]) -> Iterator[list[Token]]:
+    """Each with its closing mark. A remark in brackets that has its own verb follows as a sentence of its own."""
+    main: list[Token] = []
+    asides: list[list[Token]] = []
+    for index, token in enumerate(tokens):
+        main.append(token)
+        if token.aside:
+            if not at(tokens, index - 1).aside or not asides:
+                asides.append([])
+            asides[-1].append(token)
+        if index + 1 == len(tokens) or (token.kind == "stop" and not token.aside):
+            apart = [aside for aside in asides if _stands_alone(aside) or len(aside) == len(main)]
+            for word in (moved := {word for aside in apart for word in aside}):
+                word.aside = False
+            yield from filter(None, [[word for word in main if word not in moved], *apart])
+            main, asides = [], []
+
+
+def _stands_alone(aside: list[Token]) -> bool:
+    clause = Clause(aside)
+    acts = clause.verb not in ("", *WEAK) and not clause.head.noun
+    return (acts or clause.has("later", "earlier")) and not aside[0].means("if", "or", "hedge", "unless")
+
+
+def clauses(sentence: list[Token]) -> list[Clause]:
+    found: list[Clause] = []
+    waiting: list[Token] = []  # The subject of a verb yet to come.
+    fragments = [Clause(tokens) for tokens in _fragments(sentence)]
+    for index, fragment in enumerate(fragments):
+        last = found[-1] if found else None
+        if not fragment.verb and not _is_remark(fragment) and _belongs_ahead(last, fragments[index:]):
+            waiting += fragment.tokens
+        elif last and not waiting and _continues(last, fragment):
+            last.tokens += fragment.tokens
+        else:
+            found.append(Clause(waiting + fragment.tokens, _carried_verb(last, fragment)))
+            waiting = []
+    return [*found, Clause(waiting)] if waiting else found
+
+
+def _fragments(sentence: list[Token]) -> Iterator[list[Token]]:
+    """Cut at commas and conjunctions, and where a second order starts without one."""
+    fragment: list[Token] = []
+    for index, token in enumerate(sentence):
+        breaks = token.means("break") and not token.aside
+        if fragment and (breaks or _starts_again(Clause(fragment), token, sentence[index + 1 : index + 3])):
+            yield fragment
+            fragment = []
+        fragment.append(token)
+    if fragment:
+        yield fragment
+
+
+def _starts_again(so_far: Clause, token: Token, following: list[Token]) -> bool:
+    if token.kind != "verb" or token.noun or token.aside or so_far.verb in ("", *WEAK) or so_far.head.noun:
+        return False
+    if so_far.verb == "allow" or token.means("allow") or not so_far.has(*FACTS):
+        return False
+    if token.value == so_far.verb or token.value in WEAK:
+        return so_far.has("square") and any(ahead.count is not None and ahead.kind != "foe" for ahead in following)
+    return not (so_far.verb in ("sally", "reinforce", "continue") and token.means("march"))
+
+
+def _is_remark(fragment: Clause) -> bool:
+    stated = any(token.means("state") and not token.aside for token in fragment.tokens)
+    return (stated and not fragment.has("including")) or fragment.has("later", "earlier")
+
+
+def _belongs_ahead(last: Clause | None, fragments: list[Clause]) -> bool:
+    """Whether a fragment with no verb starts the next clause: "3 armies and a skeleton march"."""
+    first = fragments[0]
+    if not first.has(*FACTS, "name", "hedge", "rest", "site", "modal") or _is_whole_move(first):
+        return False
+    if last is None or (not last.verb and not _is_whole_move(last)):
+        return True
+    if first.tokens[0].text not in (",", "then") or not first.has(*TROOPS, "special"):
+        return False
+    for fragment in fragments[1:]:
+        if fragment.tokens[0].text.lower() not in ("and", "+", "&", "plus"):
+            return False
+        if fragment.verb:
+            return fragment.verb in MOVING and any(t.means(*FACTS) for t in fragment.before(fragment.head, 4))
+    return False
+
+
+def _is_whole_move(fragment: Clause) -> bool:
+    troops = [token for token in fragment.find(*TROOPS) if not token.aside]
+    return bool(troops) and fragment.has("square")
+
+
+def _continues(last: Clause, fragment: Clause) -> bool:
+    if fragment.verb:
+        return _shares_verb(last, fragment)
+    if _is_remark(fragment):
+        return False
+    if _is_whole_move(fragment):
+        return not last.has("square") and (last.verb in MOVING or last.has("fort"))
+    if fragment.has("home", "castle") and fragment.has(*TROOPS):
+        return False
+    if last.verb in ("repair", "dismantle") and fragment.has("site"):
+        return not last.has("site")
+    short = len([token for token in fragment.tokens if not token.means("break", "stop")]) <= 2
+    return fragment.has(*FACTS, "name", "joint", "each", "twice", "or", "rest", "site", "direction") or short
+
+
+def _shares_verb(last: Clause, fragment: Clause) -> bool:
+    """Whether a second verb only carries on the first: "load 8 armies and sail for F10"."""
+    if fragment.has("later", "earlier", "not") or last.has("later", "earlier"):
+        return False
+    if last.verb == "spend" and not last.has("feature", "square", "for", "to", "on", "into", "name"):
+        return fragment.verb in ("build", "buy", "get", "expand", "repair", "march", "go", "scout")
+    if last.verb == "scout" and not last.has("square") and fragment.verb in ("go", "scout"):
+        return True
+    if last.verb in MOVING and not last.has(*TROOPS) and fragment.verb in ("go", "spend"):
+        return not fragment.has("square") or not fragment.has(*TROOPS) or not last.has("square")
+    if fragment.verb not in MOVING or fragment.has(*TROOPS):
+        return False
+    if last.verb == "go":
+        return not last.has("square", "wood", "stone", "gold") or not fragment.has("square") or last.has("boat", "ship")
+    return last.verb in MOVING and fragment.verb in (last.verb, "go", "march") and not fragment.has("square", "there")
+
+
+def _carried_verb(last: Clause | None, fragment: Clause) -> str:
+    if fragment.verb or last is None or _is_remark(fragment):
+        return ""
+    if fragment.has("home", "castle") and not fragment.has("square", "stone"):
+        return "stay"
+    if last.verb == "scout" and any((token.count or 0) > 1 for token in fragment.tokens):
+        return ""
+    return last.verb if last.verb in (*MOVING, "repair", "dismantle") and fragment.has("square", "site") else ""

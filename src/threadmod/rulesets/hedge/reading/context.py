@@ -1,0 +1,70 @@
+"""What the earlier part of a post tells us about the rest: "there", "that fort", "they", "him"."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from threadmod.reading.names import Found, Names
+from threadmod.rulesets.hedge.orders import Condition, March, Order, Scout
+from threadmod.rulesets.hedge.reading.clauses import Clause, Unclear
+from threadmod.rulesets.hedge.reading.tokens import Token
+from threadmod.rulesets.hedge.squares import Square
+
+THE_REST = -1
+"""Stands for a number of armies until the whole post has been read."""
+
+
+@dataclass
+class Entry:
+    order: Order
+    words: str
+    line: int
+    in_story: bool = False
+
+
+@dataclass
+class Context:
+    lords: Mapping[str, Sequence[str]]
+    forts: set[Square]  # The lord's own, as far as the post shows.
+    entries: list[Entry] = field(default_factory=list)
+    line: int = 0
+    heading: str = ""  # The verb of a heading such as "Scouts:".
+    square: Square | None = None  # The last one named on this line.
+    names: list[Token] = field(default_factory=list)  # Those on this line so far.
+    condition: Condition | None = None  # The last one read, for "otherwise".
+    at_home: int | None = 0  # Armies told to stay; None if some were but no number was given.
+    double_runs: bool = False  # Each scout goes twice, after a missed turn.
+
+    def place(self, clause: Clause, question: str) -> Square:
+        """The one square a clause is about."""
+        squares = clause.squares()
+        points_back = clause.has("there") or any(t.text.lower() in ("that", "in", "same") for t in clause.tokens)
+        if not squares and points_back and self.square:
+            return self.square
+        if len(squares) != 1:
+            raise Unclear(question)
+        return squares[0]
+
+    def lord(self, names: list[Token]) -> str:
+        """The one lord that some names stand for."""
+        found = {self._known(name.value) for name in names} - {""}
+        if len(found) != 1:
+            raise Unclear("Which lord is meant?")
+        return found.pop()
+
+    def _known(self, written: str) -> str:
+        if not self.lords or written in self.lords:
+            return written
+        roster = list(self.lords)
+        match = Names({slot: [lord, *self.lords[lord]] for slot, lord in enumerate(roster)}).resolve(written)
+        return roster[match.slot] if isinstance(match, Found) and match.sure else ""
+
+    def moves(self) -> list[Entry]:
+        return [entry for entry in self.entries if isinstance(entry.order, March | Scout)]
+
+
+def squares_of(order: Order) -> tuple[Square, ...]:
+    if isinstance(order, March):
+        return (order.to,)
+    if isinstance(order, Scout):
+        return order.path
+    return (order.at,) if hasattr(order, "at") else getattr(order, "squares", ())

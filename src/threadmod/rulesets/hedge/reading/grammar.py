@@ -1,0 +1,208 @@
+"""From one clause to its orders: chooses the reading, then checks that it explains every fact in the clause."""
+
+from collections.abc import Callable
+
+from threadmod.rulesets.hedge.orders import Order
+from threadmod.rulesets.hedge.reading import moves, trades
+from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear
+from threadmod.rulesets.hedge.reading.context import Context
+from threadmod.rulesets.hedge.reading.tokens import Token, at
+
+Reading = Callable[[Clause, Context], list[Order]]
+
+_BY_VERB: dict[str, Reading] = {
+    "march": moves.march,
+    "scout": moves.scout,
+    "patrol": moves.patrol,
+    "garrison": moves.garrison,
+    "reinforce": moves.go,
+    "continue": moves.continue_siege,
+    "sally": moves.sally,
+    "stay": moves.stay,
+    "sell": trades.sell,
+    "give": trades.give,
+    "allow": trades.allow,
+    "repay": trades.repay,
+    "repair": trades.repair,
+    **dict.fromkeys(("withdraw", "abandon"), moves.withdraw),
+    **dict.fromkeys(("build", "buy", "expand"), trades.acquire),
+    **dict.fromkeys(("dismantle", "burn", "fill", "flood", "wall"), trades.dismantle),
+}
+_MATERIALS = ("wood", "stone", "gold")
+_PLAIN_ORDERS = ("march", "attack", "scout", "patrol", "build", "buy", "sell", "repair", "repay", "sally", "expand")
+
+
+def read_clause(clause: Clause, context: Context) -> list[Order]:
+    """Raises `Unclear` if the clause looks like an order and cannot be read safely."""
+    reading = _reading(clause, context)
+    if reading is None or _is_denied(clause):
+        return []
+    if reading is not moves.stay:
+        _check_commitment(clause, context)
+    orders = reading(clause, context)
+    if left := [token for token in clause.find(*FACTS) if not _is_harmless(token, clause)]:
+        raise Unclear(f"What does “{left[0].text}” mean here?")
+    return orders
+
+
+def is_concrete(clause: Clause) -> bool:
+    """Whether it names a square or a number of something, as story and chat seldom do."""
+    return any(t.kind == "square" or t.text.isdigit() or (t.counted and t.kind != "foe") for t in clause.tokens)
+
+
+def _reading(clause: Clause, context: Context) -> Reading | None:
+    if _is_afterthought(clause, context):
+        return moves.equip
+    if not clause.verb and context.heading and not clause.has("state") and clause.has(*FACTS):
+        fits = clause.has("square") == (context.heading in (*MOVING, "repair")) or clause.has("fort", "castle")
+        clause.implied = context.heading if fits else ""
+    if clause.verb in _BY_VERB:
+        return _BY_VERB[clause.verb] if _has_object(clause) else None
+    if clause.has("siege") and clause.has("square") and not clause.has("state"):
+        return moves.go if clause.has(*TROOPS) else _unknown
+    return _weak_reading(clause) if clause.verb else _verbless_reading(clause)
+
+
+def _is_afterthought(clause: Clause, context: Context) -> bool:
+    if clause.verb not in ("", "go", "give", "spend", "get", "scout", "march", "reinforce") or not context.moves():
+        return False
+    if clause.verb in ("scout", "march") and not clause.head.noun and clause.has("square"):
+        return False
+    if clause.has("wood", "stone", "gold") or (clause.head.means("scout") and not clause.has("the", "my")):
+        return False
+    troops = [token for token in clause.find(*TROOPS) if not (token.count == 1 and clause.has("artefact"))]
+    if troops or (clause.has("square") and clause.has("boat", "ship", "armies", "number")):
+        return False
+    if clause.has("joint", "via") and clause.has("name"):
+        return True
+    carried = clause.has("with", "they", "go", "give", "spend", "scout", "march") or is_concrete(clause)
+    return clause.has("artefact") or (clause.has(*moves.KIT) and carried and not clause.has("get"))
+
+
+def _has_object(clause: Clause) -> bool:
+    """A verb with nothing to act on is talk ("we shall fight"), unless it is one of the game's own, as a command."""
+    head = clause.head
+    if is_concrete(clause) or clause.verb == "stay":
+        return True
+    if head.noun and not clause.has("go", "allow", "sally", "direction"):
+        return False
+    if clause.verb == "allow":
+        return clause.has("name", "you", "via", "county")
+    opening = [token for token in clause.before(head, 99) if not token.means("break")]
+    commands = head.text.lower().startswith(_PLAIN_ORDERS) and len(opening) <= 2
+    if clause.verb in MOVING and not commands:
+        return clause.has("thing", "number", "all", "rest") and clause.has("site", "foe", "direction", "there", "sally")
+    return commands or clause.has("thing", "special", "site", "feature", "number")
+
+
+def _weak_reading(clause: Clause) -> Reading | None:
+    """For "send", "spend" and "get", which are as common in chat as in orders."""
+    if clause.has("me") and not clause.has("square", "feature", *trades.EQUIPMENT):
+        return None
+    if clause.has("debt") and is_concrete(clause):
+        return trades.repay
+    if clause.has("square") or (clause.verb == "go" and clause.has("fort", "there", "into") and _counts_troops(clause)):
+        builds = clause.has("fort") and (clause.has("wood", "stone") or _is_new(clause, "fort"))
+        return trades.acquire if builds else moves.go
+    if clause.verb == "go":
+        if clause.has(*_MATERIALS) and is_concrete(clause):
+            return trades.exchange
+        if clause.has("home", "castle"):
+            return moves.stay
+        aimed = clause.has("site", "foe", "direction", "name") and clause.has("thing", "all", "rest")
+        return _unknown if aimed or is_concrete(clause) else None
+    if clause.has("feature", *trades.EQUIPMENT) and (is_concrete(clause) or _is_new(clause, "feature", "thing")):
+        return trades.acquire
+    is_income = clause.verb == "get" and (clause.has("from", "state") or clause.head.text.lower().startswith("gain"))
+    return trades.exchange if is_concrete(clause) and not is_income else None
+
+
+def _counts_troops(clause: Clause) -> bool:
+    return any(token.count for token in clause.find("armies", "number"))
+
+
+def _is_new(clause: Clause, *meanings: str) -> bool:
+    """ "A Tower" is one to be built; "the tower" is scenery."""
+    return any(
+        at(clause.before(token), 0).means("a", "another", "ordinal", "verb") or token.text[0].isupper()
+        for token in clause.find(*meanings)
+    )
+
+
+def _verbless_reading(clause: Clause) -> Reading | None:
+    """Shorthand such as "3 -> K12" or "Tower (10 stone)"."""
+    stated = any(token.means("state") and not token.aside for token in clause.tokens)
+    strange = [token for token in clause.tokens if token.kind == "word" and not token.aside and token.value != "of"]
+    if clause.has("square"):
+        if stated or not clause.has(*TROOPS, *_MATERIALS):
+            return None if _describes_square(clause, stated) else _unknown
+        if clause.has("fort") and clause.has("wood", "stone"):
+            return trades.acquire if clause.has("armies") else _unknown
+        aimed = clause.has("to", "on", "into", "with", "break") and not clause.has(*_MATERIALS)
+        return moves.go if aimed and (not strange or clause.has("boat", "ship", "arrow")) else _unknown
+    if stated or not clause.has(*FACTS) or clause.has("from", "home"):
+        return None
+    priced = len({token.value for token in clause.find("thing", "feature")}) > 1 and clause.has(*_MATERIALS)
+    if clause.has("debt", "name") and clause.has("to") and clause.has(*_MATERIALS) and is_concrete(clause):
+        return trades.exchange
+    traded = clause.has("to", "for", "into", "on") or any(token.aside for token in clause.find(*_MATERIALS))
+    if priced and is_concrete(clause) and (traded or clause.has("feature")) and len(strange) < 3:
+        return trades.exchange
+    aimed = clause.has("to", "on") and clause.has("site", "foe", "direction", "name")
+    bare = not strange and clause.has("feature", *trades.EQUIPMENT)
+    return _unknown if bare or (is_concrete(clause) and (aimed or clause.has("armies", "archers"))) else None
+
+
+def _describes_square(clause: Clause, stated: bool) -> bool:
+    if stated:
+        return not _counts_troops(clause) or clause.has("fort", "garrison")
+    return clause.tokens[0].kind == "square" and clause.has("site", "foe")
+
+
+def _unknown(clause: Clause, context: Context) -> list[Order]:
+    raise Unclear("Is this an order, and if so, which?")
+
+
+def _is_denied(clause: Clause) -> bool:
+    head = clause.head
+    near = clause.before(head, 3) if head.value else clause.tokens[:2]
+    return any(token.means("not", "rather") and not token.aside for token in near)
+
+
+def _check_commitment(clause: Clause, context: Context) -> None:
+    """An order must be the lord's own, for this turn, and meant."""
+    head = clause.head
+    subject = clause.before(head, 99) if head.value else []
+    if hedge := [token for token in clause.find("hedge", "or") if not token.aside or clause.has("or", "square")]:
+        raise Unclear(f"“{hedge[0].text}” leaves it open: what exactly is ordered?")
+    if any(token.means("modal", "not") and not token.aside for token in subject):
+        raise Unclear("Is this an order for this turn?")
+    for denial in clause.find("not", "rather"):
+        if any(token.means(*FACTS) for token in clause.after(denial, 3)):
+            raise Unclear(f"What does “{denial.text}” leave out?")
+    if clause.has("twice") and clause.verb != "scout":
+        raise Unclear("What is done twice?")
+    if clause.verb != "allow" and _is_someone_else(subject, context):
+        raise Unclear("Is this the lord's own order, or talk of someone else's?")
+    if head.inflected and head.means("scout") and not clause.has(*TROOPS):
+        raise Unclear("Is that scouting for this turn, or a record of an earlier one?")
+
+
+def _is_someone_else(subject: list[Token], context: Context) -> bool:
+    for index, token in enumerate(subject):
+        own_character = at(subject, index - 1).means("title") or at(subject, index - 1).means("fort", "the")
+        last = index >= len(subject) - 2 and not at(subject, index + 1).means("break", "number", "thing")
+        if last and (token.means("you") or (token.kind == "name" and not own_character)):
+            return True
+    return False
+
+
+def _is_harmless(token: Token, clause: Clause) -> bool:
+    """Sums in brackets, and nouns that only set the scene."""
+    if token.aside and token.means(*_MATERIALS, "feature"):
+        return True
+    if token.kind == "number":
+        return token.aside and clause.verb not in (*MOVING, *WEAK, "")
+    if token.kind == "feature":
+        return not _is_new(Clause([*clause.before(token), token]), "feature") or clause.has("boat", "ship")
+    return token.means("armies", "gold") and not token.counted

@@ -1,0 +1,303 @@
+"""Clauses that send armies somewhere."""
+
+from itertools import pairwise
+from typing import Any
+
+from msgspec.structs import replace
+
+from threadmod.rulesets.hedge import orders as o
+from threadmod.rulesets.hedge.reading.clauses import TROOPS, Clause, Unclear
+from threadmod.rulesets.hedge.reading.context import THE_REST, Context, squares_of
+from threadmod.rulesets.hedge.reading.tokens import Token, at
+from threadmod.rulesets.hedge.squares import Square, distance
+
+SCOUT_RANGE = 3
+KIT = ("artefact", "special", "siege_weapon", "boat", "ship")
+
+
+def head_count(clause: Clause) -> int:
+    """The armies named, archers apart: a number, THE_REST, or 0 if the clause does not say."""
+    named = clause.take("armies", "number")
+    counts = [token.count or 0 for token in named if token.counted or token.kind == "number"]
+    if 0 in counts or len(counts) > 1:
+        raise Unclear("How many armies?")
+    if counts:
+        return counts[0]
+    if clause.has("rest", "all"):
+        return THE_REST
+    if any(token.count is None for token in named):
+        return 0
+    return int(bool(named) or clause.has("another"))
+
+
+def _force(clause: Clause) -> tuple[int, int]:
+    """All the living armies, and how many of them are archers."""
+    for bows in clause.find("bows"):  # "2 of them with bows"
+        carriers = [token for token in clause.before(bows, 4) if token.means("number", "armies")]
+        if not bows.counted and carriers and len(clause.find("number", "armies")) > 1:
+            bows.count, bows.counted = carriers[-1].count, True
+            clause.taken.add(carriers[-1])
+    for archers in clause.find("archers"):  # "2 of them are archers"
+        numbers = [token for token in clause.before(archers, 4) if token.kind == "number"]
+        if not archers.counted and numbers and clause.has("including"):
+            archers.count, archers.counted = numbers[-1].count, True
+            clause.taken.add(numbers[-1])
+    named = clause.find("archers")
+    archers_named = clause.amount("archers") or clause.amount("bows")
+    parts = [token for token in clause.find("armies", "number") if token.counted or token.kind == "number"]
+    if len(parts) == 2 and parts[0].count == (parts[1].count or 0) + archers_named and archers_named:
+        clause.taken.add(parts[1])  # "5 armies (3 infantry, 2 archers)"
+        return head_count(clause), archers_named
+    armies = head_count(clause)
+    if not named or not armies:
+        return armies or (archers_named if named else 0), archers_named
+    joined_by = clause.lead(max(named[0], *parts[:1], named[0], key=lambda token: token.start))
+    added = joined_by.text.lower() in ("and", "+", "&", "plus", ",") and not clause.has("including")
+    if added and armies > 0:
+        return armies + archers_named, archers_named
+    if clause.has("including") or named[0].aside:
+        return armies, archers_named
+    raise Unclear("Are the archers among those armies or as well as them?")
+
+
+def _kit(clause: Clause, context: Context) -> dict[str, Any]:
+    """What goes with a force, as the fields of a march."""
+    special: dict[str, int] = {}
+    for unit in clause.take("special"):
+        if unit.count is None or unit.value in special:
+            raise Unclear(f"How many: {unit.text}?")
+        special[unit.value] = unit.count
+    kit = {
+        "special": special,
+        "siege_weapons": clause.amount("siege_weapon"),
+        "boats": clause.amount("boat"),
+        "ships": clause.amount("ship"),
+        "artefacts": tuple(dict.fromkeys(token.value for token in clause.take("artefact"))),
+        "via": _crossed(clause, context),
+        "ally": _ally(clause, context),
+    }
+    return {field: value for field, value in kit.items() if value}
+
+
+def _crossed(clause: Clause, context: Context) -> str | None:
+    names = [name for name in clause.find("name") if clause.lead(name).means("via")]
+    if not names and any(clause.lead(land).means("via") and not clause.has("my") for land in clause.find("county")):
+        names = context.names or clause.find("county")
+    clause.taken.update(names)
+    return context.lord([name for name in names if name.kind == "name"]) if names else None
+
+
+def _ally(clause: Clause, context: Context) -> str | None:
+    names = clause.find("name")
+    if clause.has("joint"):
+        return context.lord([name for name in names if clause.lead(name).means("with", "joint")] or names)
+    if any(clause.lead(name).text.lower() in ("with", "w/") for name in names):
+        raise Unclear("Is that a lord joining the attack, or an artefact, or only story?")
+    return None
+
+
+def _just_launched(clause: Clause, context: Context) -> dict[str, int]:
+    """The vessel in "Build a ship. Load 8 armies onto it"."""
+    built = context.entries[-1].order if context.entries else None
+    if not isinstance(built, o.Build) or built.item not in ("boat", "ship") or clause.has("boat", "ship"):
+        return {}
+    pronouns = [token for token in clause.tokens if token.text.lower() in ("it", "them", "her", "aboard")]
+    return {f"{built.item}s": built.count} if pronouns else {}
+
+
+def march(clause: Clause, context: Context) -> list[o.Order]:
+    if not clause.has("fort"):  # Where they set out from makes no difference, unless it is a fort's garrison.
+        clause.taken.update(s for s in clause.find("square") if clause.lead(s).text.lower() == "from")
+    each = clause.has("each") and len(clause.find("square")) > 1
+    targets = clause.squares() if each else [context.place(clause, "Which one square is the march on?")]
+    armies, archers = _force(clause)
+    if not armies and clause.has("they") and context.entries:
+        earlier = context.entries[-1].order
+        if isinstance(earlier, o.March) and earlier.condition and not clause.has(*KIT):
+            return [replace(earlier, to=targets[0], condition=None)]
+    kit = _just_launched(clause, context) | _kit(clause, context)
+    if not armies or (each and (kit or armies == THE_REST)) or (archers > armies > 0):
+        raise Unclear(f"How many armies march on {targets[0]}?")
+    if "ships" not in kit and "boats" not in kit and any(t.text.lower().startswith("sail") for t in clause.tokens):
+        raise Unclear("In how many boats or ships?")
+    return [o.March(target, armies, archers, **kit) for target in targets]
+
+
+def go(clause: Clause, context: Context) -> list[o.Order]:
+    """Armies sent somewhere with no word of why are marching, unless the place is a fort of their own."""
+    if clause.has("fort") and any(clause.lead(fort).means("from") or clause.has("from") for fort in clause.find("fort")):
+        return withdraw(clause, context)
+    squares = {token.value for token in clause.find("square")}
+    hostile = clause.has("foe", "siege", "siege_weapon", "archers")
+    if not hostile and (squares & context.forts or (not squares and context.square in context.forts)):
+        return garrison(clause, context)
+    if not hostile and (forts := clause.find("fort")):
+        own = at(clause.before(forts[0]), 0).means("my") or clause.lead(forts[0]).means("into")
+        if own or clause.verb in ("reinforce", "get"):
+            return garrison(clause, context)
+        if not clause.lead(forts[0]).means("on"):
+            raise Unclear("Is that an attack on the fort, or a garrison for it?")
+    if clause.verb == "reinforce" and not hostile:
+        raise Unclear("Is that a siege or a fort being reinforced?")
+    marches = march(clause, context)
+    errand = any(t.means("to", "for") and at(clause.after(t), 0).means("word", "a", "state") for t in clause.tokens)
+    if errand and any(isinstance(order, o.March) and order.armies == 1 for order in marches):
+        raise Unclear("Is that one army marching or scouting?")
+    return marches
+
+
+def scout(clause: Clause, context: Context) -> list[o.Order]:
+    squares = clause.take("square")
+    if not squares:
+        raise Unclear("Which squares are scouted?")
+    if any(clause.lead(square).text.lower() == "from" for square in squares) and len(squares) != SCOUT_RANGE:
+        raise Unclear("Is the square it starts from part of the scout's path?")
+    scouts = head_count(clause) if len(clause.find("number", "armies")) < 2 else _tally(clause)
+    context.double_runs |= bool(clause.take("runs", "twice"))
+    paths = _paths(clause, squares, scouts)
+    kit = _just_launched(clause, context) | _kit(clause, context)
+    if scouts not in (0, len(paths)) and not (context.double_runs and scouts * 2 == len(paths)):
+        raise Unclear("A scouting run takes one army: which runs are meant?")
+    if set(kit) - {"boats", "ships", "artefacts"} or (kit and len(paths) > 1):
+        raise Unclear("What goes with which scout?")
+    for path in paths:
+        for one, other in pairwise(path):
+            if distance(one, other) != 1:
+                raise Unclear(f"{one} and {other} are not adjacent: what is the scout's path?")
+        if len(path) > SCOUT_RANGE and not kit:
+            raise Unclear(f"A scout covers {SCOUT_RANGE} squares: which are meant?")
+    return [o.Scout(path, **kit) for path in paths]
+
+
+def _tally(clause: Clause) -> int:
+    """The scouts in "two scouts: one to K12..., one to L12..."."""
+    return max(token.count or 0 for token in clause.take("number", "armies"))
+
+
+def _paths(clause: Clause, squares: list[Token], scouts: int) -> list[tuple[Square, ...]]:
+    """Squares joined by dashes or arrows are one run. So is a plain list, unless each has its own scout."""
+    chains: list[list[Token]] = []
+    for square in squares:
+        joiner = clause.before(square, 2)
+        if chains and len(joiner) == 2 and joiner[0] is chains[-1][-1] and joiner[1].means("link", "arrow"):
+            chains[-1].append(square)
+        else:
+            chains.append([square])
+    if len(chains) > 1 and (scouts == len(chains) or all(len(chain) > 1 for chain in chains)):
+        return [tuple(Square(square.value) for square in chain) for chain in chains]
+    if len(squares) > 1 and clause.lead(squares[1]).means("via") and not clause.lead(squares[0]).means("via", "from"):
+        far_end_first = clause.lead(squares[1]).text.lower() == "via" or clause.lead(squares[0]).means("to")
+        if far_end_first and not any(clause.lead(square).means("to") for square in squares[2:]):
+            squares = [*squares[1:], squares[0]]
+    return [tuple(dict.fromkeys(Square(square.value) for square in squares))]
+
+
+def patrol(clause: Clause, context: Context) -> list[o.Order]:
+    fort = None
+    if len(squares := clause.find("square")) == 3:
+        homes = [s for s in squares if any(t.means("fort", "garrison", "from") for t in clause.before(s, 3))][:1]
+        homes = [s for s in squares if at(clause.after(s), 0).means("fort", "garrison")] or homes
+        clause.taken.update(homes[:1])
+        fort = Square(homes[0].value) if homes else None
+    elif clause.has("fort", "garrison"):
+        raise Unclear("Which fort's garrison patrols, and which two squares?")
+    beat = clause.squares()
+    if len(beat) != 2 or distance(*beat) != 1:
+        raise Unclear("A patrol covers two adjacent squares: which?")
+    unnumbered = fort or clause.has("armies", "they", "each")
+    armies = head_count(clause) or (0 if unnumbered else 1)  # The rules say "assign an army".
+    if not armies or (fort and armies == THE_REST) or clause.has("each"):
+        raise Unclear("How many armies patrol?")
+    return [o.Patrol((beat[0], beat[1]), armies, fort, clause.amount("boat"))]
+
+
+def garrison(clause: Clause, context: Context) -> list[o.Order]:
+    armies = head_count(clause)
+    if armies <= 0 or clause.has("from"):
+        raise Unclear("How many armies join or leave the garrison?")
+    for entry in context.entries[-1:]:
+        fort = entry.order
+        if isinstance(fort, o.BuildFort) and not fort.armies and set(_named(clause)) <= {fort.at}:
+            clause.squares()
+            entry.order = replace(fort, armies=armies)
+            return []
+    return [o.Garrison(context.place(clause, "Which fort?"), armies)]
+
+
+def _named(clause: Clause) -> list[str]:
+    return [token.value for token in clause.find("square")]
+
+
+def withdraw(clause: Clause, context: Context) -> list[o.Order]:
+    place = context.place(clause, "Withdraw from where?")
+    if not clause.has("siege") and (clause.has("fort", "garrison") or place in context.forts):
+        armies = head_count(clause)
+        if armies <= 0 or clause.has("foe") or clause.verb == "abandon":
+            raise Unclear(f"How many armies leave the fort at {place}, or is a siege being lifted?")
+        if any(clause.lead(token).means("to", "into") for token in clause.tokens if token.means("square", "fort")):
+            raise Unclear("Which fort do they leave, and where do they go?")
+        return [o.Garrison(place, -armies)]
+    if clause.verb == "abandon" and not clause.has("siege"):
+        raise Unclear(f"What is abandoned at {place}?")
+    if clause.has("all"):
+        head_count(clause)
+    return [o.Withdraw(place)]
+
+
+def continue_siege(clause: Clause, context: Context) -> list[o.Order]:
+    if not clause.has("siege", "march", "fort") and "ing" not in clause.head.text.partition(" ")[2]:
+        raise Unclear("What is to be continued?")
+    if clause.has("more") and clause.has(*TROOPS):
+        (reinforcement,) = march(clause, context)[:1]
+        return [o.ContinueSiege(squares_of(reinforcement)[0]), reinforcement]
+    return [o.ContinueSiege(context.place(clause, "Which siege?"))]
+
+
+def sally(clause: Clause, context: Context) -> list[o.Order]:
+    from_within = any(t.means("sally") and "siege" not in t.text.lower() for t in clause.tokens) or clause.has("from")
+    if not from_within:
+        raise Unclear("Is that a sally from inside, or an attack from outside?")
+    place = context.place(clause, "From which fort?") if clause.has("square", "fort") else o.CASTLE
+    armies = head_count(clause)
+    if not armies or (armies == THE_REST and place != o.CASTLE):
+        raise Unclear("How many armies sally?")
+    return [o.Sally(place, armies)]
+
+
+def stay(clause: Clause, context: Context) -> list[o.Order]:
+    """Staying needs no order, but those who stay are not among "the rest"."""
+    if clause.has("siege") and clause.has("square") and not clause.has("home", "castle"):
+        return continue_siege(clause, context)
+    last = context.entries[-1].order if context.entries else None
+    if isinstance(last, o.BuildFort) and not last.armies and clause.has("there", "fort"):
+        return garrison(clause, context)
+    if clause.has("square") and not clause.has("castle", "home"):
+        already_there = any(t.means("fort", "garrison") for t in clause.before(clause.head, 12))
+        if not already_there:
+            raise Unclear("Is that a patrol, a garrison or a march?")
+    elif not clause.has("fort", "garrison") and clause.has(*TROOPS):
+        staying = head_count(clause) + clause.amount("archers")
+        if context.at_home is not None and staying != THE_REST:
+            context.at_home = context.at_home + staying if staying else None
+    clause.take("square", "number", "thing", "special", "artefact", "feature")
+    return []
+
+
+def equip(clause: Clause, context: Context) -> list[o.Order]:
+    """An afterthought about a force already sent: "One of them carries the Bloody Standard"."""
+    named = set(clause.squares())
+    moves = [entry for entry in context.moves() if named <= set(squares_of(entry.order))]
+    if clause.has("scout", "march"):
+        moves = [entry for entry in moves if isinstance(entry.order, o.Scout) == clause.has("scout")]
+    moves = [entry for entry in moves if entry.line == context.line][-1:] or moves
+    kit = _kit(clause, context)
+    if len(moves) != 1 or any(not hasattr(moves[0].order, key) for key in kit):
+        raise Unclear("Which force does that go with?")
+    order = moves[0].order
+    if "artefacts" in kit:
+        clause.taken.update(token for token in clause.find("number", "armies") if token.count in (1, None))
+        kit["artefacts"] = tuple(dict.fromkeys(getattr(order, "artefacts", ()) + kit["artefacts"]))
+    if any(getattr(order, key) and getattr(order, key) != value for key, value in kit.items() if key != "artefacts"):
+        raise Unclear("Is that as well as what the force already has?")
+    moves[0].order = replace(order, **kit)
+    return []

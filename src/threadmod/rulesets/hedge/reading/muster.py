@@ -1,0 +1,89 @@
+"""Checks that need the whole post: who "the rest" are, and whether the lord's own sheet has armies enough."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from threadmod.rulesets.hedge import orders as o
+from threadmod.rulesets.hedge.reading.context import THE_REST, Context, Entry, squares_of
+from threadmod.rulesets.hedge.reading.records import Doubt
+
+Verdict = tuple[list[Entry], str]  # The entries in doubt, and why.
+
+
+def review(context: Context, armies: int | None, claimed: int | None) -> list[Doubt]:
+    """Takes the doubtful entries out of the context."""
+    doubts = []
+    for checks in (_repeats(context), _unmanned(context), _the_rest(context, armies, claimed)):
+        doubts += _strike(context, list(checks))
+    if armies is None and claimed is not None:  # Otherwise the rules judge it, from the true accounts.
+        doubts += _strike(context, list(_overspent(context, claimed)))
+    return doubts
+
+
+def _strike(context: Context, verdicts: list[Verdict]) -> list[Doubt]:
+    struck = {id(entry) for entries, _ in verdicts for entry in entries}
+    context.entries = [entry for entry in context.entries if id(entry) not in struck]
+    return [Doubt(" / ".join(dict.fromkeys(e.words for e in entries)), why) for entries, why in verdicts if why]
+
+
+def _repeats(context: Context) -> Iterator[Verdict]:
+    """Players often tell an order as story and then again as a list. The same words twice are two orders."""
+    for index, entry in enumerate(context.entries):
+        again = [later for later in context.entries[index + 1 :] if later.order == entry.order]
+        if again and again[0].words != entry.words:
+            restated = entry.in_story or squares_of(entry.order)
+            yield [entry], "" if restated else "Is that ordered twice, or only said twice?"
+        elif entry.in_story and not again and not squares_of(entry.order):
+            if not any(earlier.order == entry.order for earlier in context.entries[:index]):
+                yield [entry], "Is that an order, or only story?"
+
+
+def _unmanned(context: Context) -> Iterator[Verdict]:
+    for entry in context.entries:
+        if isinstance(entry.order, o.BuildFort) and not entry.order.armies:
+            yield [entry], f"How many armies man the fort at {entry.order.at}?"
+
+
+def _the_rest(context: Context, armies: int | None, claimed: int | None) -> Iterator[Verdict]:
+    open_ended = [entry for entry in context.entries if getattr(entry.order, "armies", 0) == THE_REST]
+    open_ended = [entry for entry in open_ended if not isinstance(entry.order, o.Garrison)]
+    if not open_ended:
+        return
+    orders = [entry.order for entry in context.entries]
+    changes = [change for order in orders if (change := _change(order))]
+    garrisons = sum(order.armies for order in orders if isinstance(order, o.BuildFort))
+    # A sheet may have been totted up before or after this turn's purchases and garrisons.
+    total = armies if armies is not None else None if changes or garrisons else claimed
+    entry, left = open_ended[0], 0
+    if total is not None and context.at_home is not None and not any(order.condition for order in orders):
+        left = total + sum(changes) - garrisons - context.at_home - _in_the_field(context)
+    if len(open_ended) > 1 or left < 1:
+        yield open_ended, "How many armies is that?"
+    else:
+        entry.order = replace(entry.order, armies=left)
+
+
+def _overspent(context: Context, claimed: int) -> Iterator[Verdict]:
+    gained = sum(max(_change(entry.order), 0) for entry in context.entries)
+    used = _in_the_field(context)
+    if used > claimed + gained:
+        sent = [entry for entry in context.entries if isinstance(entry.order, o.March | o.Scout | o.Patrol | o.Sally)]
+        yield sent, f"The orders use {used} armies but the sheet shows {claimed}: which shrinks or is dropped?"
+
+
+def _change(order: o.Order) -> int:
+    """What an order adds to the armies that are free to be sent."""
+    if isinstance(order, o.Buy | o.Sell | o.Give) and order.resource == "armies":
+        return order.count if isinstance(order, o.Buy) else -order.count
+    return -order.armies if isinstance(order, o.Garrison) else 0
+
+
+def _in_the_field(context: Context) -> int:
+    """Conditional orders are left out, since they may be alternatives."""
+    orders = [entry.order for entry in context.entries if not entry.order.condition]
+    runs = sum(isinstance(order, o.Scout) for order in orders)
+    sent = [order.armies for order in orders if isinstance(order, o.March)]
+    sent += [order.armies for order in orders if isinstance(order, o.Patrol) and not order.fort]
+    sent += [order.armies for order in orders if isinstance(order, o.Sally) and order.at == o.CASTLE]
+    return sum(max(armies, 0) for armies in sent) + ((runs + 1) // 2 if context.double_runs else runs)

@@ -1,0 +1,207 @@
+"""Clauses that build, buy, sell, give, mend or pull down."""
+
+from typing import cast
+
+from threadmod.rulesets.hedge import orders as o
+from threadmod.rulesets.hedge.reading.clauses import Clause, Unclear
+from threadmod.rulesets.hedge.reading.context import Context
+from threadmod.rulesets.hedge.reading.moves import head_count
+from threadmod.rulesets.hedge.reading.tokens import Token, at
+
+EQUIPMENT = ("bows", "siege_weapon", "boat", "ship")
+RESOURCES = ("wood", "stone", "armies")
+FORT_MATERIALS = 5
+PRICE = 2  # Gold for one resource, and resources for one gold.
+
+_DESTROYS = {"burn": ("forest", "village"), "fill": ("mine",), "flood": ("quarry",), "wall": ("lair",)}
+_SITES = ("castle", "fort", "mine", "quarry", "forest", "village", "lair")
+
+
+def _count(token: Token) -> int:
+    if not token.count:
+        raise Unclear(f"How many: {token.text}?")
+    return token.count
+
+
+def acquire(clause: Clause, context: Context) -> list[o.Order]:
+    """Building, buying and expanding are told apart by what is got, since players use the verbs freely."""
+    if clause.has("fort") or clause.head.text.lower().startswith("fortif"):
+        return [_fort(clause, context)]
+    made: list[o.Order] = []
+    equipment = clause.has(*EQUIPMENT)
+    for token in clause.take(*EQUIPMENT, "feature", *(RESOURCES if clause.verb == "buy" else ())):
+        if token.kind == "feature":
+            discount = equipment and token.value in ("Shipyard", "Bowyer's Workshop") and not clause.has("stone")
+            if not discount and not clause.lead(token).means("from", "with", "on", "filler") or _paid_for(clause, token):
+                made += [o.Expand(token.value)] * min(_count(token), 5)
+        elif token.means(*EQUIPMENT):
+            made.append(o.Build(cast(o.Item, token.value), _items(clause, token)))
+        elif (equipment or clause.has("feature")) and (token.aside or clause.lead(token).means("with", "for")):
+            clause.taken.discard(token)
+        else:
+            made.append(o.Buy(cast(o.Resource, token.value), _bought(clause, token)))
+    if not made:
+        return _recruit(clause)
+    _take_costs(clause, made)
+    return made
+
+
+def _paid_for(clause: Clause, feature: Token) -> bool:
+    """As in "spend 10 stone on a Moat"."""
+    return clause.lead(feature).means("on") and any(token.means("stone") for token in clause.before(feature, 4))
+
+
+def _items(clause: Clause, item: Token) -> int:
+    # The rules call one lot "1 bows".
+    return 1 if not item.counted and at(clause.before(item), 0).means("a", "another") else _count(item)
+
+
+def _bought(clause: Clause, goods: Token) -> int:
+    gold = clause.find("gold")
+    if not goods.count and len(gold) == 1 and gold[0].count and gold[0].count % PRICE == 0:
+        return gold[0].count // PRICE
+    return 1 if not goods.count and at(clause.before(goods), 0).means("another") else _count(goods)
+
+
+def _recruit(clause: Clause) -> list[o.Order]:
+    """"Get 2 wood" may only be income, so it is a purchase only when a price is named."""
+    goods = clause.find(*RESOURCES)
+    if not goods or not clause.has("gold") or clause.has("from") or clause.verb in ("build", "expand"):
+        raise Unclear("What is to be built or bought, and how many?")
+    made: list[o.Order] = [o.Buy(cast(o.Resource, t.value), _bought(clause, t)) for t in clause.take(*RESOURCES)]
+    _take_costs(clause, made)
+    return made
+
+
+def _take_costs(clause: Clause, made: list[o.Order]) -> None:
+    """A price explains a number, provided it is the right price."""
+    counts = [order.count for order in made if isinstance(order, o.Buy)]
+    fair = {PRICE * sum(counts), *(PRICE * count for count in counts), PRICE if clause.has("each") else None, None}
+    if counts:
+        prices = clause.take("gold")
+        if prices and not any(price.count in fair for price in prices) and not clause.has("state"):
+            raise Unclear(f"That costs {PRICE * sum(counts)} gold: which number is meant?")
+    for kind, material in ((o.Build, "wood"), (o.Expand, "stone")):
+        if any(isinstance(order, kind) for order in made):
+            costs = clause.take(material)
+            lots = [order.count for order in made if isinstance(order, o.Build) and order.item != "ship"]
+            if material == "wood" and len(made) == len(lots) == len(costs) == 1 and not clause.has("each", "state"):
+                if costs[0].count not in (None, lots[0], 2 * lots[0]):
+                    raise Unclear("The wood does not match the number built: which is meant?")
+
+
+def _fort(clause: Clause, context: Context) -> o.Order:
+    place = context.place(clause, "Where is the fort to be built?")
+    if not clause.has("stone") and all(token.count is None for token in clause.find("wood")):
+        clause.take("wood")
+        wood, stone = FORT_MATERIALS, 0
+    else:
+        wood, stone = clause.amount("wood"), clause.amount("stone")
+    armies = head_count(clause)
+    if wood + stone != FORT_MATERIALS or armies < 0:
+        raise Unclear(f"A fort takes {FORT_MATERIALS} wood or stone and 1 to 3 armies: how many of each?")
+    context.forts.add(place)
+    return o.BuildFort(place, wood, stone, armies)
+
+
+def sell(clause: Clause, context: Context) -> list[o.Order]:
+    if any(clause.lead(name).means("to", "sell") for name in clause.find("name")):
+        raise Unclear("Is that a sale to the market, or a gift to a lord?")
+    goods = [token for token in clause.find(*RESOURCES) if not clause.lead(token).means("for", "to", "into")]
+    if not goods:
+        raise Unclear("What is sold, and how much?")
+    clause.taken.update(goods)
+    proceeds = [token.count for token in clause.take("gold") if token.count and not token.aside]
+    if proceeds and proceeds[0] * PRICE != sum(map(_count, goods)) and len(proceeds) == 1:
+        raise Unclear(f"Resources sell at {PRICE} for 1 gold: which number is meant?")
+    return [o.Sell(cast(o.Resource, token.value), _count(token)) for token in goods]
+
+
+def exchange(clause: Clause, context: Context) -> list[o.Order]:
+    """"4 wood -> 2 gold", "spend 10 stone on a Moat", "pay Crake 2 gold"."""
+    if clause.has("debt"):
+        return repay(clause, context)
+    if clause.has(*EQUIPMENT, "feature", "fort"):
+        return acquire(clause, context)
+    if clause.has("name"):
+        return give(clause, context)
+    things = clause.find("thing")
+    if len(things) < 2 or not clause.has("gold"):
+        raise Unclear("What is that spent on?")
+    gets_gold = not things[0].means("gold") and things[-1].means("gold")
+    if gets_gold and (clause.verb == "spend" or clause.lead(things[-1]).kind == "arrow"):
+        return sell(clause, context)
+    return _recruit(clause)
+
+
+def give(clause: Clause, context: Context) -> list[o.Order]:
+    things = clause.take("gold", *RESOURCES)
+    price = next((token for token in clause.tokens if token.means("for")), None)
+    gifts = [token for token in things if price is None or token.start < price.start]
+    if not gifts or any(clause.lead(name).means("from") for name in clause.find("name")):
+        raise Unclear("What is given, and to whom?")
+    if clause.verb != "give" and any(gift.means("armies") for gift in gifts):
+        raise Unclear("Are those armies a gift, or marching to help?")
+    if clause.head.text.lower().startswith("accept") and not (clause.has("my") or _says(clause, "please")):
+        raise Unclear("Is that a gift made or a gift received?")
+    lord = _recipient(clause, context, "to", "give", "go", "spend")
+    return [o.Give(lord, cast(o.Gift, gift.value), _count(gift)) for gift in gifts]
+
+
+def _says(clause: Clause, word: str) -> bool:
+    return any(token.text.lower() == word for token in clause.tokens)
+
+
+def _recipient(clause: Clause, context: Context, *leads: str) -> str:
+    names = clause.find("name")
+    return context.lord([name for name in names if clause.lead(name).means(*leads)] or names or context.names)
+
+
+def allow(clause: Clause, context: Context) -> list[o.Order]:
+    crossing = clause.has("via", "county") or any(t.means("allow") and "pass" in t.text.lower() for t in clause.tokens)
+    if clause.head.text.lower().startswith("grant") and not crossing:
+        return give(clause, context)
+    mine = clause.has("my") or not clause.has("county")
+    asking = clause.has("me") or any(t.text in ("I", "i", "we", "We") for t in clause.before(clause.head, 2))
+    if not crossing or not mine or (asking and not clause.has("my", "to", "you", "name")) or clause.has("me"):
+        raise Unclear("Who may cross whose county?")
+    names = clause.find("name")
+    if len(names) > 1 and all(at(clause.before(name), 0).means("break") for name in names[1:]):
+        return [o.AllowPassage(context.lord([name])) for name in names]
+    return [o.AllowPassage(_recipient(clause, context, "to", "allow", "for"))]
+
+
+def repay(clause: Clause, context: Context) -> list[o.Order]:
+    if clause.has("name") and not clause.has("debt"):
+        return give(clause, context)
+    amounts = [token for token in clause.find("gold", "number") if not token.aside] or clause.find("gold")
+    if len(amounts) != 1:
+        raise Unclear("How much debt is repaid?")
+    clause.take("gold", "number")
+    return [o.Repay(_count(amounts[0]))]
+
+
+def repair(clause: Clause, context: Context) -> list[o.Order]:
+    in_castle = clause.has("castle") and not clause.has("fort", "square")
+    place = o.CASTLE if in_castle else context.place(clause, "What is repaired: the castle, or which fort?")
+    wood, stone = clause.amount("wood"), clause.amount("stone")
+    if not wood and not stone:
+        raise Unclear("How much wood or stone goes into the repair?")
+    clause.taken.update(token for token in clause.find("number") if token.count == wood + stone)
+    return [o.Repair(place, wood, stone)]
+
+
+def dismantle(clause: Clause, context: Context) -> list[o.Order]:
+    possible = _DESTROYS.get(clause.verb, _SITES)
+    sites = {token.value for token in clause.find(*possible) if "wall" not in token.text.lower()}
+    if not sites and len(possible) == 1 and not clause.has("site"):
+        sites = set(possible)
+    if len(sites) != 1 or clause.has("foe", "armies") and clause.verb == "dismantle":
+        raise Unclear("What is to be destroyed, or is this an attack?")
+    what = cast(o.Site, sites.pop())
+    if what == "castle" and not clause.has("square"):
+        if not clause.head.text.lower().startswith("dismantle"):
+            raise Unclear("Is the lord really dismantling their own castle?")
+        return [o.Dismantle(what, o.CASTLE)]
+    clause.take("wood", "stone")  # What it costs or yields is fixed by the rules.
+    return [o.Dismantle(what, context.place(clause, f"Which {what}?"))]

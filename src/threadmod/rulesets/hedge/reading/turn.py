@@ -1,0 +1,269 @@
+"""Reads a turn post line by line, setting aside sheets, story, plans and chat, and asking about the rest."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
+
+from msgspec.structs import replace
+
+from threadmod.reading.text import NOT_SAID, Style, Text
+from threadmod.rulesets.hedge.orders import Condition, Order
+from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, WEAK, Clause, Unclear, clauses, sentences
+from threadmod.rulesets.hedge.reading.conditions import OPPOSITE, read_condition, split_condition
+from threadmod.rulesets.hedge.reading.context import Context, Entry, squares_of
+from threadmod.rulesets.hedge.reading.grammar import is_concrete, read_clause
+from threadmod.rulesets.hedge.reading.muster import review
+from threadmod.rulesets.hedge.reading.records import Doubt, Turn
+from threadmod.rulesets.hedge.reading.tokens import Lexer, Token
+from threadmod.rulesets.hedge.reading.totals import claims_in, is_record
+from threadmod.rulesets.hedge.reading.vocabulary import vocabulary
+from threadmod.rulesets.hedge.squares import Square
+
+MAX_CHARACTERS = 60_000
+MAX_ORDERS = 60
+MAX_SENTENCE = 200  # Tokens. Reading a sentence takes time that grows faster than its length.
+
+_ITALIC = "\x01"
+
+
+def read_turn(
+    text: Text,
+    lords: Mapping[str, Sequence[str]] = MappingProxyType({}),
+    artefacts: Sequence[str] = (),
+    features: Sequence[str] = (),
+    units: Sequence[str] = (),
+    armies: int | None = None,
+) -> Turn:
+    """`lords` maps the name that orders will carry to that lord's other names (account, castle).
+
+    `artefacts`, `features` and special `units` add to the known ones. `armies` is how many the lord has free after
+    income, for "everyone else"; without it the post's own sheet is used. A post past a limit is one doubt.
+    """
+    if text.refused or len(text.said) > MAX_CHARACTERS:
+        return _refused(text.refused or f"it is over {MAX_CHARACTERS:,} characters long")
+    lexer = Lexer(vocabulary(tuple(artefacts), tuple(features), tuple(units)), lords)
+    reader = _Reader(Context(lords, forts=set()))
+    claims: dict[str, int] = {}
+    lines = [(line, italic, lexer.tokens(line)) for line, italic in _lines(text)]
+    for line, _, tokens in lines:
+        if line.lower().lstrip("-*• ").startswith("forts"):
+            reader.context.forts.update(Square(token.value) for token in tokens if token.kind == "square")
+    for line, italic, tokens in lines:
+        if is_record(line) and not _holds_command(tokens):
+            claims |= claims_in(line)
+            reader.context.heading = ""
+        else:
+            reader.read_line(line, italic, tokens)
+        if len(reader.context.entries) + len(reader.doubts) > MAX_ORDERS:
+            return _refused(f"it holds over {MAX_ORDERS} orders")
+    if code := [run for run in text.without(Style.QUOTE | Style.STRUCK).runs(Style.CODE) if _has_orders(run, lexer)]:
+        reader.doubts.append(Doubt(code[0][:200], "Are the orders in this code block meant?"))
+    doubts = reader.finish() + review(reader.context, armies, claims.get("army"))
+    return Turn(tuple(entry.order for entry in reader.context.entries), tuple(dict.fromkeys(doubts)), claims)
+
+
+def _refused(why: str) -> Turn:
+    return Turn(doubts=(Doubt("", f"The post was not read: {why}."),))
+
+
+def _lines(text: Text) -> Iterator[tuple[str, str]]:
+    """Each line that the author says, with a mask of the same length that marks its italics."""
+    spans = [span for span in text.spans if not span.style & NOT_SAID or "\n" in span.text]
+    said = "".join("\n" if span.style & NOT_SAID else span.text for span in spans)
+    mask = "".join(
+        " " if span.style & NOT_SAID else (_ITALIC if span.style & Style.ITALIC else " ") * len(span.text)
+        for span in spans
+    )
+    start = 0
+    for line in said.split("\n"):
+        yield line, mask[start : start + len(line)]
+        start += len(line) + 1
+
+
+def _holds_command(tokens: list[Token]) -> bool:
+    """Whether a line that starts like a sheet's goes on to give an order: "Army: 3 march on K12"."""
+    clause = Clause([token for token in tokens if not token.aside])
+    if clause.has("square") and clause.has("arrow") or (tokens[0].text.lower() == "fort" and clause.has("wood")):
+        return True
+    verbs = [verb for verb in clause.find("verb") if not verb.inflected and not verb.noun]
+    return any(not verb.means("stay", "get", "garrison") for verb in verbs) and not tokens[0].means("word", "castle")
+
+
+def _has_orders(block: str, lexer: Lexer) -> bool:
+    lines = block[:MAX_CHARACTERS].splitlines()
+    return any((clause := Clause(lexer.tokens(line))).has("verb") and is_concrete(clause) for line in lines)
+
+
+class _Reader:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.doubts: list[Doubt] = []
+        self._story_doubts: list[Doubt] = []  # Raised only if the post has no orders outside its story.
+        self._counsel: list[Doubt] = []  # Advice in the story; raised unless the lord goes on to reject it.
+        self._line = self._italic = ""
+        self._past_heading = False
+
+    def finish(self) -> list[Doubt]:
+        has_orders = any(not entry.in_story for entry in self.context.entries)
+        return self.doubts + self._counsel + ([] if has_orders else self._story_doubts)
+
+    def read_line(self, line: str, italic: str, tokens: list[Token]) -> None:
+        context, whole = self.context, Clause(tokens)
+        self._line, self._italic = line, italic
+        context.line += 1
+        context.square, context.names = None, []
+        if len(tokens) <= 4 and not whole.has(*FACTS, "site", "direction", "foe", "stop", "not", "same", "all"):
+            context.heading = "" if whole.verb in WEAK else whole.verb
+            self._past_heading = whole.has("later", "earlier")
+            if len(tokens) <= 2 or line.rstrip().endswith(":"):
+                return
+        labelled = len(tokens) > 1 and tokens[0].means("later", "earlier") and tokens[1].text == ":"
+        if labelled or self._past_heading:
+            return
+        for sentence in sentences(tokens):
+            if len(sentence) <= MAX_SENTENCE:
+                self._read_sentence(sentence)
+            elif is_concrete(Clause(sentence)):
+                self._doubt(sentence, "This sentence is too long to read: what does it order?")
+            if len(context.entries) + len(self.doubts) > MAX_ORDERS:
+                return
+
+    def _read_sentence(self, sentence: list[Token]) -> None:
+        whole = Clause(sentence)
+        self.context.double_runs |= any(token.text.lower() == "missed" for token in sentence)
+        if whole.has("instead"):
+            self._counsel.clear()
+        if whole.has("same") and not whole.has("square"):
+            self._doubt(sentence, "Which orders are repeated?")
+        elif whole.has("counsel"):
+            if is_concrete(whole):
+                self._counsel.append(Doubt(self._words(sentence), "Is that advice taken, or only story?"))
+        elif "?" in sentence[-1].text:
+            if whole.verb and is_concrete(whole):
+                self._doubt(sentence, "Is that an order or a question?")
+            self.context.names += whole.find("name")
+        elif self._corrects(whole):
+            self._retract(sentence, "The post changes its mind: which order stands?")
+        else:
+            self._read_branches(sentence)
+
+    def _corrects(self, whole: Clause) -> bool:
+        if not self.context.entries or whole.has("if", "else", "unless"):
+            return False
+        if whole.has("instead") or any(token.text.lower() != "actually" for token in whole.find("correction")):
+            return is_concrete(whole) or whole.verb in MOVING or len(whole.tokens) <= 6
+        return whole.has("correction") and (is_concrete(whole) or whole.has("not"))
+
+    def _read_branches(self, sentence: list[Token]) -> None:
+        """ "If A, do B, otherwise do C" is read as two sentences."""
+        turns = [i for i, token in enumerate(sentence) if token.means("if", "unless", "else", "likewise")]
+        starts = [0, *turns[1:]] if turns and not sentence[turns[0]].means("else", "likewise") else [0, *turns]
+        for start, end in zip(starts, [*starts[1:], len(sentence)], strict=True):
+            branch = sentence[start:end]
+            if branch and branch[0].means("else", "likewise"):
+                self._read_conditional(branch[1:], branch[:1], branch)
+                continue
+            before, condition, after = split_condition(branch)
+            if not condition:
+                self._read_clauses(clauses(before), [])
+                continue
+            earlier = clauses(before)
+            leads = not Clause(before).has("verb", *FACTS) or (before[-1].means("break") and Clause(after).has("verb"))
+            if leads or not earlier:
+                self._read_clauses(earlier, [])
+                self._read_conditional(after, condition, branch)
+            else:
+                last = max((i for i, clause in enumerate(earlier) if clause.has("verb", *FACTS)), default=0)
+                if not any(clause.has("later") for clause in earlier):
+                    self._read_clauses(earlier[:last], [])
+                    self._read_clauses(earlier[last:], condition)
+                    self._read_clauses(clauses(after), [])
+                else:
+                    self._read_clauses(earlier, [])
+
+    def _read_conditional(self, consequence: list[Token], condition: list[Token], branch: list[Token]) -> None:
+        result = Clause(consequence)
+        if Clause(branch).has("later"):
+            return
+        backs_out = result.has("cancel", "stay") or (result.has("not", "withdraw") and not result.has("square"))
+        if backs_out and self.context.entries and not result.has("square"):
+            last = self.context.entries[-1]
+            if not last.order.condition and (last.line == self.context.line or result.has("cancel", "withdraw")):
+                self._retract(branch, "When exactly is that order called off?")
+        elif not consequence and self.context.entries and not is_concrete(Clause(branch)):
+            if self.context.entries[-1].line == self.context.line:
+                self._retract(branch, "Does that order depend on this?")
+        elif not result.has("verb", *FACTS) and Clause(condition).has("verb") and is_concrete(Clause(branch)):
+            self._doubt(branch, "Is this an order, and on what condition?")
+        else:
+            self._read_clauses(clauses(consequence), condition)
+
+    def _read_clauses(self, found: list[Clause], condition: list[Token]) -> None:
+        either = any(clause.tokens[-1].means("or") for clause in found)
+        planned = False
+        for clause in found:
+            planned = (planned and not clause.has("now")) or clause.has("later")
+            try:
+                if planned and clause.has("now") and is_concrete(clause):
+                    raise Unclear("Which part of that is for this turn?")
+                if either and clause.verb:
+                    raise Unclear("Which of the two is ordered?")
+                if not planned and not self._is_history(clause, found):
+                    self._read_clause(clause, condition)
+            except Unclear as question:
+                self._doubt(sorted({*condition, *clause.tokens}, key=lambda token: token.start), str(question))
+            squares = [token.value for token in clause.tokens if token.kind == "square"]
+            if squares:
+                self.context.square = Square(squares[0]) if len(set(squares)) == 1 else None
+            self.context.names += [token for token in clause.tokens if token.kind == "name"]
+
+    @staticmethod
+    def _is_history(clause: Clause, sentence: list[Clause]) -> bool:
+        if clause.has("earlier") and clause.verb and not clause.head.inflected and is_concrete(clause):
+            raise Unclear("Is that for this turn, or a record of an earlier one?")
+        so_far = sentence[: sentence.index(clause) + 1]
+        looks_back = any(earlier.has("earlier") for earlier in so_far) and not clause.has("now")
+        return clause.has("earlier") or (looks_back and clause.head.inflected)
+
+    def _read_clause(self, clause: Clause, condition: list[Token]) -> None:
+        context = self.context
+        orders = read_clause(clause, context)
+        named = {token.value for token in clause.tokens if token.kind == "square"}
+        if not orders and clause.has("not") and clause.verb in MOVING and clause.verb not in WEAK:
+            if any(named & set(squares_of(entry.order)) for entry in context.entries):
+                self._retract(clause.tokens, "The post changes its mind: which order stands?")
+        if orders and condition:
+            context.condition = self._condition(condition, orders[0])
+            orders = [replace(order, condition=context.condition) for order in orders]
+        words, in_story = self._words(clause.tokens), self._is_story(clause.tokens)
+        context.entries += [Entry(order, words, context.line, in_story) for order in orders]
+
+    def _condition(self, tokens: list[Token], order: Order) -> Condition:
+        if not tokens[0].means("else", "likewise"):
+            return read_condition(tokens, order, self.context)
+        entries = self.context.entries
+        earlier = entries[-1].order.condition if entries else None
+        if earlier is None:
+            raise Unclear("On what condition?")
+        return earlier if tokens[0].means("likewise") else Condition(earlier.square, OPPOSITE[earlier.outcome])
+
+    def _retract(self, tokens: list[Token], why: str) -> None:
+        """Put in doubt the earlier order that some words go back on."""
+        entries, clause = self.context.entries, Clause(tokens)
+        named = {token.value for token in clause.find("square")}
+        meant = [entry for entry in entries if named & set(squares_of(entry.order))]
+        meant = meant or [entry for entry in entries if entry.order.__struct_config__.tag == clause.verb]
+        meant = meant or [entry for entry in entries if entry.line == self.context.line][-1:] or entries[:]
+        self.context.entries = [entry for entry in entries if entry not in meant]
+        self.doubts.append(Doubt(" / ".join([*(entry.words for entry in meant), self._words(tokens)]), why))
+
+    def _doubt(self, tokens: list[Token], why: str) -> None:
+        only_story = self._is_story(tokens) and not any(t.kind == "square" or t.text[0].isdigit() for t in tokens)
+        (self._story_doubts if only_story else self.doubts).append(Doubt(self._words(tokens), why))
+
+    def _is_story(self, tokens: list[Token]) -> bool:
+        words = [token for token in tokens if not token.means("break", "stop")]
+        return all(token.spoken or self._italic[token.start] == _ITALIC for token in words)
+
+    def _words(self, tokens: list[Token]) -> str:
+        words = self._line[min(token.start for token in tokens) : max(token.end for token in tokens)]
+        return (words.strip(" ,:;.-") + ")" * (words.count("(") > words.count(")")))[:300]
