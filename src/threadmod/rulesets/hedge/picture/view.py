@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from threadmod.rulesets.hedge.chart import Chart
-from threadmod.rulesets.hedge.squares import Square
+from threadmod.rulesets.hedge.squares import Square, position
 
 
 class County(Struct, frozen=True):
@@ -28,3 +28,9 @@ class MapView(Struct, frozen=True):
     title: str
     counties: tuple[County, ...] = ()  # In order of sign-up, so that each keeps its shade.
     tiles: dict[Square, Tile] = {}  # A square left out is unexplored.
+
+
+def sightings(view: MapView) -> list[tuple[Square, str]]:
+    """Named sites and known foes, the strongest first."""
+    ranked = sorted(view.tiles.items(), key=lambda item: (-item[1].foe_count, position(item[0])))
+    return [(square, ": ".join(filter(None, (t.site, t.foes)))) for square, t in ranked if t.site or t.foes]
