@@ -57,7 +57,7 @@ class Clause:
         return counts.pop() or 0 if counts else 0
 
     def before(self, token: Token, reach: int = 1) -> list[Token]:
-        index = self.tokens.index(token)
+        index = 0 if token is NOTHING else self.tokens.index(token)
         return self.tokens[max(index - reach, 0) : index]
 
     def after(self, token: Token, reach: int = 1) -> list[Token]:
@@ -169,6 +169,8 @@ def _continues(last: Clause, fragment: Clause) -> bool:
     if _is_remark(fragment):
         return False
     if _is_whole_move(fragment):
+        if last.verb == "patrol" and len(last.find("square")) == 1:
+            return True
         return not last.has("square") and (last.verb in MOVING or last.has("fort"))
     if fragment.has("home", "castle") and fragment.has(*TROOPS):
         return False
@@ -186,6 +188,8 @@ def _shares_verb(last: Clause, fragment: Clause) -> bool:
         return fragment.verb in ("build", "buy", "get", "expand", "repair", "march", "go", "scout")
     if last.verb == "scout" and not last.has("square") and fragment.verb in ("go", "scout"):
         return True
+    if last.verb in MOVING and fragment.verb == "spend" and fragment.has("boat", "ship", "siege_weapon"):
+        return not fragment.has("square", "wood", *TROOPS)
     if last.verb in MOVING and not last.has(*TROOPS) and fragment.verb in ("go", "spend"):
         return not fragment.has("square") or not fragment.has(*TROOPS) or not last.has("square")
     if fragment.verb not in MOVING or fragment.has(*TROOPS):

@@ -9,7 +9,12 @@ from threadmod.rulesets.hedge.reading.tokens import Token, at
 from threadmod.rulesets.hedge.reading.vocabulary import words_of
 from threadmod.rulesets.hedge.squares import Square
 
-OPPOSITE: dict[Outcome, Outcome] = {"taken": "not_taken", "not_taken": "taken", "empty": "occupied", "occupied": "empty"}
+OPPOSITE: dict[Outcome, Outcome] = {
+    "taken": "not_taken",
+    "not_taken": "taken",
+    "empty": "occupied",
+    "occupied": "empty",
+}
 
 _OUTCOMES: dict[Outcome, re.Pattern[str]] = {
     "taken": re.compile(r"w[io]ns?|takes?|taken|took|falls?|succe\w+|works?|captured?|victorious|ours|conquer(ed)?"),

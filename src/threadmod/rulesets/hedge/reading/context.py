@@ -37,7 +37,9 @@ class Context:
     def place(self, clause: Clause, question: str) -> Square:
         """The one square a clause is about."""
         squares = clause.squares()
-        points_back = clause.has("there") or any(t.text.lower() in ("that", "in", "same") for t in clause.tokens)
+        points_back = clause.has("there", "reinforce") or any(
+            t.text.lower() in ("that", "in", "same") for t in clause.tokens
+        )
         if not squares and points_back and self.square:
             return self.square
         if len(squares) != 1:

@@ -96,7 +96,7 @@ def _ally(clause: Clause, context: Context) -> str | None:
     return None
 
 
-def _just_launched(clause: Clause, context: Context) -> dict[str, int]:
+def _just_launched(clause: Clause, context: Context) -> dict[str, Any]:
     """The vessel in "Build a ship. Load 8 armies onto it"."""
     built = context.entries[-1].order if context.entries else None
     if not isinstance(built, o.Build) or built.item not in ("boat", "ship") or clause.has("boat", "ship"):
@@ -125,10 +125,14 @@ def march(clause: Clause, context: Context) -> list[o.Order]:
 
 def go(clause: Clause, context: Context) -> list[o.Order]:
     """Armies sent somewhere with no word of why are marching, unless the place is a fort of their own."""
-    if clause.has("fort") and any(clause.lead(fort).means("from") or clause.has("from") for fort in clause.find("fort")):
+    if clause.has("fort") and any(
+        clause.lead(fort).means("from") or clause.has("from") for fort in clause.find("fort")
+    ):
         return withdraw(clause, context)
     squares = {token.value for token in clause.find("square")}
     hostile = clause.has("foe", "siege", "siege_weapon", "archers")
+    besieged = [entry.order.at for entry in context.entries if isinstance(entry.order, o.ContinueSiege)]
+    hostile = hostile or any(square in besieged for square in squares or [context.square])
     if not hostile and (squares & context.forts or (not squares and context.square in context.forts)):
         return garrison(clause, context)
     if not hostile and (forts := clause.find("fort")):

@@ -29,14 +29,14 @@ def _strike(context: Context, verdicts: list[Verdict]) -> list[Doubt]:
 
 def _repeats(context: Context) -> Iterator[Verdict]:
     """Players often tell an order as story and then again as a list. The same words twice are two orders."""
+    orders = [entry.order for entry in context.entries]
     for index, entry in enumerate(context.entries):
         again = [later for later in context.entries[index + 1 :] if later.order == entry.order]
         if again and again[0].words != entry.words:
             restated = entry.in_story or squares_of(entry.order)
             yield [entry], "" if restated else "Is that ordered twice, or only said twice?"
-        elif entry.in_story and not again and not squares_of(entry.order):
-            if not any(earlier.order == entry.order for earlier in context.entries[:index]):
-                yield [entry], "Is that an order, or only story?"
+        elif entry.in_story and not squares_of(entry.order) and orders.count(entry.order) == 1:
+            yield [entry], "Is that an order, or only story?"
 
 
 def _unmanned(context: Context) -> Iterator[Verdict]:

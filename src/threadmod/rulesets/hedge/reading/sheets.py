@@ -65,7 +65,9 @@ def read_sheet(text: Text, features: Sequence[str] = (), backgrounds: Sequence[s
     faults += [f"The sheet gives no {what}." for key, what in _NEEDED.items() if not given[key]]
     if not castle and not any("castle square" in fault for fault in faults):
         faults.append("The sheet gives no castle square.")
-    return Sheet(name, title, background, _tidy(castle_name), castle, colour, chosen, bows, siege_weapons, tuple(faults))
+    return Sheet(
+        name, title, background, _tidy(castle_name), castle, colour, chosen, bows, siege_weapons, tuple(faults)
+    )
 
 
 def _fields(lines: list[str]) -> tuple[dict[str, str], list[str]]:
@@ -92,7 +94,7 @@ def _fields(lines: list[str]) -> tuple[dict[str, str], list[str]]:
 
 
 def _tidy(value: str) -> str:
-    return value.strip(" \t[]*\"“”.,:;!-")[:MAX_NAME].strip()
+    return value.strip(' \t[]*"“”.,:;!-')[:MAX_NAME].strip()
 
 
 def _lord(fields: dict[str, str], loose: list[str]) -> tuple[str, str]:
@@ -115,7 +117,9 @@ def _background(written: str, known: Sequence[str], faults: list[str]) -> str:
     words = set(choice.split())
     found = [name for name in known if set(words_of(name)) <= words]
     found = found or [name for name in known if set(words_of(name)) & words]
-    if not found and (near := process.extractOne(choice, known, scorer=fuzz.ratio, processor=str.lower, score_cutoff=80)):
+    if not found and (
+        near := process.extractOne(choice, known, scorer=fuzz.ratio, processor=str.lower, score_cutoff=80)
+    ):
         found = [near[0]]
     if len(found) != 1:
         faults.append(f"Which one background is meant by “{written[:MAX_NAME]}”?")

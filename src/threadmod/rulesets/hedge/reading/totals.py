@@ -44,7 +44,8 @@ def claims_in(line: str) -> dict[str, int]:
     labels = list(_TOTAL.finditer(line))
     for label, following in zip(labels, [*labels[1:], None], strict=False):
         written = line[label.end() : following.start() if following else None]
-        figure = ([*_RESULT.finditer(written)] or [_FIGURE.match(written)])[-1]
+        results = list(_RESULT.finditer(written))
+        figure = results[-1] if results else _FIGURE.match(written)
         if figure and label.lastgroup:
             claims[label.lastgroup] = int(figure[1])
             if figure[2] and label.lastgroup in ("army", "defence"):

@@ -32,7 +32,9 @@ def acquire(clause: Clause, context: Context) -> list[o.Order]:
     for token in clause.take(*EQUIPMENT, "feature", *(RESOURCES if clause.verb == "buy" else ())):
         if token.kind == "feature":
             discount = equipment and token.value in ("Shipyard", "Bowyer's Workshop") and not clause.has("stone")
-            if not discount and not clause.lead(token).means("from", "with", "on", "filler") or _paid_for(clause, token):
+            if (not discount and not clause.lead(token).means("from", "with", "on", "filler")) or _paid_for(
+                clause, token
+            ):
                 made += [o.Expand(token.value)] * min(_count(token), 5)
         elif token.means(*EQUIPMENT):
             made.append(o.Build(cast(o.Item, token.value), _items(clause, token)))
@@ -64,7 +66,7 @@ def _bought(clause: Clause, goods: Token) -> int:
 
 
 def _recruit(clause: Clause) -> list[o.Order]:
-    """"Get 2 wood" may only be income, so it is a purchase only when a price is named."""
+    """ "Get 2 wood" may only be income, so it is a purchase only when a price is named."""
     goods = clause.find(*RESOURCES)
     if not goods or not clause.has("gold") or clause.has("from") or clause.verb in ("build", "expand"):
         raise Unclear("What is to be built or bought, and how many?")
@@ -85,9 +87,9 @@ def _take_costs(clause: Clause, made: list[o.Order]) -> None:
         if any(isinstance(order, kind) for order in made):
             costs = clause.take(material)
             lots = [order.count for order in made if isinstance(order, o.Build) and order.item != "ship"]
-            if material == "wood" and len(made) == len(lots) == len(costs) == 1 and not clause.has("each", "state"):
-                if costs[0].count not in (None, lots[0], 2 * lots[0]):
-                    raise Unclear("The wood does not match the number built: which is meant?")
+            checkable = len(made) == len(lots) == len(costs) == 1 and not clause.has("each", "state")
+            if checkable and costs[0].count not in (None, lots[0], 2 * lots[0]):
+                raise Unclear("The wood does not match the number built: which is meant?")
 
 
 def _fort(clause: Clause, context: Context) -> o.Order:
@@ -118,7 +120,7 @@ def sell(clause: Clause, context: Context) -> list[o.Order]:
 
 
 def exchange(clause: Clause, context: Context) -> list[o.Order]:
-    """"4 wood -> 2 gold", "spend 10 stone on a Moat", "pay Crake 2 gold"."""
+    """ "4 wood -> 2 gold", "spend 10 stone on a Moat", "pay Crake 2 gold"."""
     if clause.has("debt"):
         return repay(clause, context)
     if clause.has(*EQUIPMENT, "feature", "fort"):
@@ -196,7 +198,7 @@ def dismantle(clause: Clause, context: Context) -> list[o.Order]:
     sites = {token.value for token in clause.find(*possible) if "wall" not in token.text.lower()}
     if not sites and len(possible) == 1 and not clause.has("site"):
         sites = set(possible)
-    if len(sites) != 1 or clause.has("foe", "armies") and clause.verb == "dismantle":
+    if len(sites) != 1 or (clause.has("foe", "armies") and clause.verb == "dismantle"):
         raise Unclear("What is to be destroyed, or is this an attack?")
     what = cast(o.Site, sites.pop())
     if what == "castle" and not clause.has("square"):

@@ -82,7 +82,7 @@ def _lines(text: Text) -> Iterator[tuple[str, str]]:
 def _holds_command(tokens: list[Token]) -> bool:
     """Whether a line that starts like a sheet's goes on to give an order: "Army: 3 march on K12"."""
     clause = Clause([token for token in tokens if not token.aside])
-    if clause.has("square") and clause.has("arrow") or (tokens[0].text.lower() == "fort" and clause.has("wood")):
+    if (clause.has("square") and clause.has("arrow")) or (tokens[0].text.lower() == "fort" and clause.has("wood")):
         return True
     verbs = [verb for verb in clause.find("verb") if not verb.inflected and not verb.noun]
     return any(not verb.means("stay", "get", "garrison") for verb in verbs) and not tokens[0].means("word", "castle")
@@ -228,9 +228,9 @@ class _Reader:
         context = self.context
         orders = read_clause(clause, context)
         named = {token.value for token in clause.tokens if token.kind == "square"}
-        if not orders and clause.has("not") and clause.verb in MOVING and clause.verb not in WEAK:
-            if any(named & set(squares_of(entry.order)) for entry in context.entries):
-                self._retract(clause.tokens, "The post changes its mind: which order stands?")
+        denied = not orders and clause.has("not") and clause.verb in MOVING and clause.verb not in WEAK
+        if denied and any(named & set(squares_of(entry.order)) for entry in context.entries):
+            self._retract(clause.tokens, "The post changes its mind: which order stands?")
         if orders and condition:
             context.condition = self._condition(condition, orders[0])
             orders = [replace(order, condition=context.condition) for order in orders]

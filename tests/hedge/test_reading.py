@@ -1,0 +1,63 @@
+import json
+import random
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from threadmod.reading.markup import read_bbcode
+from threadmod.rulesets.hedge import orders as o
+from threadmod.rulesets.hedge.reading import describe, read_sheet, read_turn
+from threadmod.rulesets.hedge.reading.records import ARTEFACTS, FEATURES
+
+POSTS = [line.split("==>") for line in Path(__file__).with_name("turn_posts.txt").read_text().splitlines()[1:]]
+LORDS = {"Orla": [], "Scout": [], "de la Mare": [], "xX_9": []}
+
+
+def test_the_listed_posts_are_read_as_labelled(shared):
+    for line in (shared / "rules/hedge.orders.jsonl").read_text().splitlines():
+        case = json.loads(line)
+        turn = read_turn(read_bbcode(case["post"]))
+        assert (json.loads(msgspec.json.encode(turn.orders)), bool(turn.doubts)) == (case["orders"], case["ask"])
+
+
+@pytest.mark.parametrize(("post", "label"), POSTS)
+def test_a_post_is_read_as_labelled(post, label):
+    turn = read_turn(read_bbcode(post.replace("\\n", "\n")))
+    assert "; ".join([*map(describe, turn.orders), *"?" * bool(turn.doubts)]) == label.strip()
+
+
+def test_every_kind_of_order_reads_back_from_its_description():
+    pick = random.Random(1).choice
+    for _ in range(25):
+        lord, n, place = pick(list(LORDS)), pick([1, 2, 3]), pick(["A1", o.CASTLE])
+        kit = {"boats": pick([0, 1]), "ships": pick([0, 2]), "artefacts": pick([(), (pick(ARTEFACTS),)])}
+        force = (pick([0, n]), pick([{}, {"skeleton": n}]), pick([0, n]))
+        for order in (
+            o.March("K9", 4, *force, via=pick([None, lord]), ally=pick([None, lord]), **kit),
+            o.Scout(("D8", "D7", "C6")[:n], **kit),
+            o.Patrol(("B2", "B3"), n, pick([None, "A2"]), pick([0, 1])),
+            *(o.BuildFort("T11", 5 - n, n, n), o.Garrison("G4", pick([n, -n])), o.Repair(place, n - 1, n)),
+            *(o.Build(pick(["bows", "siege_weapon", "boat", "ship"]), n), o.Expand(pick(FEATURES))),
+            *(o.Buy("armies", n), o.Sell("wood", n), o.Give(lord, pick(["gold", "armies"]), n), o.Repay(n)),
+            o.Dismantle(pick(["castle", "fort", "mine", "quarry", "forest", "village", "lair"]), "S3"),
+            *(o.ContinueSiege("F5"), o.Withdraw("F5"), o.Sally(place, n), o.AllowPassage(lord)),
+        ):
+            condition = pick([None, o.Condition("J7", pick(["taken", "not_taken", "empty", "occupied"]))])
+            order = msgspec.structs.replace(order, condition=condition)
+            turn = read_turn(read_bbcode(describe(order)), LORDS)
+            assert (turn.orders, turn.doubts) == ((order,), ()), describe(order)
+
+
+def test_shuffled_words_never_raise_and_every_doubt_has_a_reason():
+    chance = random.Random(2)
+    words = " ".join(post + label for post, label in POSTS).split() + list('(),."\n') * 9
+    for _ in range(1500):
+        text = read_bbcode(" ".join(chance.choices(words, k=chance.randint(1, 16))))
+        assert all(doubt.why for doubt in read_turn(text).doubts)
+        read_sheet(text)
+
+
+def test_a_flood_of_orders_is_refused():
+    turn = read_turn(read_bbcode("Buy 1 wood\n" * 500))
+    assert not turn.orders and "over 60 orders" in turn.doubts[0].why
