@@ -5,6 +5,7 @@ docs/votes.md describes the corpus and gives the figures.
 """
 
 import sys
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
 from typing import Literal
@@ -33,7 +34,7 @@ class Happening(Struct):
     slot: int | None
 
 
-class ThreadPost(Struct):
+class ThreadPost(Struct, gc=False):
     number: int
     author: str
     html: str
@@ -61,8 +62,7 @@ def count(task: Task) -> dict[str, object]:
 
     asked: dict[str, int] = {}  # Every question that is open after any post, as if the daemon polled that often.
     number = posts_read = 0
-    steps: list[ThreadPost | Happening] = [*task.posts, *task.events]
-    for step in sorted(steps, key=_in_thread_order):
+    for step in _in_thread_order(task):
         if isinstance(step, Happening):
             number = step.post
             if step.type == "kill" and step.slot is not None:
@@ -71,8 +71,9 @@ def count(task: Task) -> dict[str, object]:
                 day.clear_votes(step.slot)
         else:
             number, author = step.number, step.author
-            post = Post(id=number, number=number, slot=slot_of(author), author=author, time=ANY_TIME, html=step.html)
-            day.on_post(post)
+            day.on_post(
+                Post(id=number, number=number, slot=slot_of(author), author=author, time=ANY_TIME, html=step.html)
+            )
             if len(day.readings) > posts_read:
                 posts_read = len(day.readings)
                 asked |= {question.key: int(question.about.split()[1]) for question in day.questions()}
@@ -86,8 +87,14 @@ def count(task: Task) -> dict[str, object]:
     }
 
 
-def _in_thread_order(step: ThreadPost | Happening) -> tuple[int, bool]:
-    return (step.post, True) if isinstance(step, Happening) else (step.number, False)
+def _in_thread_order(task: Task) -> Iterator[ThreadPost | Happening]:
+    """An event comes after the post whose number it has."""
+    events = sorted(task.events, key=lambda event: event.post)
+    for post in task.posts:
+        while events and events[0].post < post.number:
+            yield events.pop(0)
+        yield post
+    yield from events
 
 
 def _target(target: int | None) -> int | str | None:

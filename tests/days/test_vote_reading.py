@@ -105,6 +105,7 @@ MAFIASCUM = [
     ("[b]Vote:\nHarrowgate[/b]", "Harrowgate"),
     ("[b]V[color=green]ote: Harrow[/color]gate[/b]", "Harrowgate"),
     ("[b]Vtoe: Harrowgate[/b]", "Harrowgate"),
+    ("[b]I am going to vote: Harrowgate[/b]", "Harrowgate"),
     ("[b]Hammer vote Harrowgate[/b]", "Harrowgate"),
     ("[b]Unvote; vote for Harrowgate[/b]", "Harrowgate"),
     ("[vote]Unvote\nVote: Harrowgate[/vote]", "Harrowgate"),

@@ -50,9 +50,7 @@ def test_lines_break_at_breaks_and_blocks_only():
 
 
 def test_bbcode():
-    text = read_bbcode(
-        "[quote author=Ann B link=x date=1]hi[/quote][v]Cy[/v] [RED]Dot[/red][img]x.png[/img]\r\n[b]open"
-    )
+    text = read_bbcode("[quote author=Ann B date=1]hi[/quote][v]Cy[/v] [RED]Dot[/red][img]x.png[/img]\r\n[b]open")
     assert text.quoted == ("Ann B",)
     assert text.said == "VOTE: Cy Dot\nopen"
     assert [text.runs(style) for style in (Style.VOTE_TAG, Style.RED, Style.BOLD)] == [["VOTE: Cy"], ["Dot"], ["open"]]

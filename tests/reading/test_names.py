@@ -3,7 +3,8 @@ import pytest
 from threadmod.reading.names import Found, Names, NotFound, Unsure
 
 ACCOUNTS = [
-    ["Tonya"], ["Maple Finch"], ["Cy"], ["Killjoy"], ["Saltmarsh"], ["Saltpetre"], ["Zoë", "heron88"], ["Will"], ["^_^"],
+    ["Tonya"], ["Maple Finch"], ["Cy"], ["Killjoy"], ["Saltmarsh"], ["Saltpetre"], ["Zoë", "heron88"], ["Will"],
+    ["^_^"],
 ]  # fmt: skip
 NAMES = Names(dict(enumerate(ACCOUNTS)), {"Boss": 0})
 

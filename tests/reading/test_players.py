@@ -16,6 +16,8 @@ from threadmod.reading.players import Listed, read_players
         "Quarry Mafia\nModerator: Dot\n1. Ann\n2) Bob Two (she/her)\n03 - 3rdCy",
         "- Ann\n* Bob Two\n• 3rdCy",
         "[b]Alive (3):[/b][list=1][*]Ann[*][url=x]Bob Two[/url][*][color=green]3rdCy[/color][/list]",
+        'My game\n\n"#";"Player";"Notes"\n"1";"Ann";"new"\n"2";"Bob Two";"new"\n;;\n"3";"3rdCy";""',
+        "```\nAnn\nBob Two\n3rdCy\n```",
         'name,status\n"Ann",alive\nBob Two,alive\n3rdCy,',
     ],
 )

@@ -68,6 +68,8 @@ def count(
     day = LoneDay(roster, living_at_dawn(players, number), site.votes, options, number)
     day.read(posts, players)
 
+    if number is not None:  # The day's edges were found from the moderator's wording, which can mislead.
+        click.echo(f"Day {number} is taken to be posts {posts[0].number} to {posts[-1].number}.", err=True)
     if as_json:
         click.echo(json.dumps(_as_json(day, posts), indent=2))
         return

@@ -48,6 +48,9 @@ def _may_say_vote(own: str, marked: bool) -> bool:
 
 
 def _outside_quotes(html: str) -> str:
+    before, _, quote = html.partition("<blockquote")
+    if "<blockquote" not in quote:
+        return before + quote.partition("</blockquote>")[2]
     first, *rest = _QUOTE_EDGE.split(html)
     kept, depth = [first], 0
     for closing, piece in zip(rest[::2], rest[1::2], strict=True):

@@ -1,5 +1,6 @@
 """A player list as moderators paste it: numbered, bulleted or in BBCode, with the dead and replacements marked."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -21,8 +22,14 @@ _HEADING = re.compile(
     rf"(?:(?:the|current|list of) )?(?:(?P<dead>{_DIED}|graveyard)"
     r"|(?P<others>mod(?:erator)?s?|spectators?|replacements?)"
     r"|alive|living|players?|playerlist|roster|(?:user)?names?|sign-?ups)(?: (?:players?|list))?(?: ?\([\d/]+\))?"
-    r"(?::\s*(?P<rest>.*)|[,;\t].*)?",
+    r"(?::\s*(?P<rest>.*))?",
     re.IGNORECASE,
+)
+_NAME_COLUMN = r"(?:user ?)?name|player(?: name)?"
+_TABLE_HEADER = re.compile(
+    rf'^(?:[^\n]{{0,200}}[,;\t|][ "]{{0,3}}(?:{_NAME_COLUMN})[ "]{{0,3}}(?:[,;\t|\r]|$)'
+    rf'|[ "]{{0,3}}(?:{_NAME_COLUMN})[ "]{{0,3}}[,;\t|])',
+    re.IGNORECASE | re.MULTILINE,
 )
 _NOTE = re.compile(
     rf"\s\(|\t|\s[-–—]\s|[,;:]\s*(?=(?:[^,.]{{1,40}}, *)?(?:{_DIED}|alive|replac\w+)\b)"
@@ -51,7 +58,7 @@ class Listed(Struct, frozen=True):
 def read_players(text: str, source: str = "the player list") -> list[Listed]:
     """One player a line, or names between commas. `source` names the list in errors."""
     players: list[Listed] = []
-    for entry, under_dead in _entries(_lines(text, source)):
+    for entry, under_dead in _entries(_from_table(text) or _lines(text, source)):
         player = _player(entry, source)
         players.append(replace(player, dead=True) if under_dead else player)
         if len(players) > MOST_PLAYERS:
@@ -64,6 +71,19 @@ def read_players(text: str, source: str = "the player list") -> list[Listed]:
     return players
 
 
+def _from_table(text: str) -> list[str]:
+    """A spreadsheet with a column headed "Name" or "Player", as one line a player with the other cells as notes."""
+    header = _TABLE_HEADER.search(text)
+    if header is None or "\n" not in text.strip():
+        return []
+    lines = text[header.start() :].splitlines()
+    divider = max(",;\t|", key=lines[0].count)
+    headings, *rows = (next(csv.reader([line[:_LONGEST_LINE]], delimiter=divider), []) for line in lines)
+    column = next((n for n, heading in enumerate(headings) if re.fullmatch(_NAME_COLUMN, heading.strip(), re.I)), 0)
+    named = (row for row in rows if len(row) > column and re.search(r"[^\s:`-]", row[column]))
+    return [f"- {row.pop(column).strip()}\t{' '.join(row)}" for row in named]
+
+
 def _lines(text: str, source: str) -> list[str]:
     read = read_bbcode(re.sub(r"\[/?(?:o?l|ul)\]", "", text.replace(_STRUCK, ""), flags=re.IGNORECASE))
     if read.refused:
@@ -72,7 +92,7 @@ def _lines(text: str, source: str) -> list[str]:
     lines = [line.replace(_STRUCK * 2, "").strip().strip(",; \t\u200b") for line in plain.splitlines()]
     if any(len(line) > _LONGEST_LINE for line in lines):
         raise Problem(f"{source}: a line is longer than the limit of {_LONGEST_LINE:,} characters.")
-    return [line for line in lines if re.search(r"[^\s=_*\x00-]", line) and not re.match(r"#(?!\d)", line)]
+    return [line for line in lines if re.search(r"[^\s=_*\x00-]", line) and not re.match(r"#(?!\d)|```", line)]
 
 
 def _entries(lines: list[str]) -> Iterator[tuple[str, bool]]:

@@ -94,6 +94,7 @@ def _initials(text: str, words: tuple[str, ...]) -> frozenset[str]:
     return frozenset(form for form in forms if len(form) > 1)
 
 
+@lru_cache(maxsize=8192)
 def likeness(written: Spelling, name: Spelling) -> Likeness:
     """For a name that is not written in full: shortened or misspelt."""
     if not written.key or not name.key:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
@@ -62,6 +63,7 @@ class Targets:
         self.names = names
         self._moderators = {spelling(name).key for name in (*moderators, "mod", "the mod", "moderator")}
         self._votes_on = votes_on
+        self._mentions_in = lru_cache(maxsize=1)(names.mentions)  # A post may hold many doubtful votes.
         self._meant: dict[str, int] = {}
 
     def of(self, call: Call, voter: int, text: Text, living: Collection[int]) -> Match | Unknown:
@@ -127,17 +129,11 @@ class Targets:
         if call.form is not Form.FORMAL and all(map(is_ordinary, words)):
             return self._everyday_words(written, call, post)
         whole = self.names.resolve(clause, post.living)
-        if (
-            call.form is Form.NAME
-            and not _is_sure(whole)
-            and len(clause) > 4
-            and (clause.islower() or clause.isupper())
-        ):
-            return self._within(written, call, post)
+        may_be_emphasis = call.form is Form.NAME and len(clause) > 4 and (clause.islower() or clause.isupper())
         if _is_sure(whole):
             return whole
         within = self._within(written, call, post)
-        if not isinstance(within, NotFound):
+        if may_be_emphasis or not isinstance(within, NotFound):
             return within
         if len(words) > 2 and call.form is not Form.FORMAL:
             return NotFound()
@@ -149,10 +145,10 @@ class Targets:
         """Plain English is mostly just that, but "Iron" in red or "vote kill" can be the start of a name."""
         word = written.strip(" .,:;!?")
         could_be_name = word.istitle() or call.form is Form.INFORMAL
-        if could_be_name and word.isalpha() and not is_grammar(word):
+        fits_one = word.isalpha() and any(fit.score >= SHORT_FORM for fit in self.names.fits(word))
+        if could_be_name and fits_one and not is_grammar(word):
             match = self.names.resolve(word, post.living)
-            if self.names.fits(word) and self.names.fits(word)[0].score >= SHORT_FORM:
-                return match if word.istitle() else _as_guess(match)
+            return match if word.istitle() else _as_guess(match)
         return self._within(written, call, post)
 
     def _alternatives(self, written: str, clause: str, call: Call, post: _Post) -> tuple[int, ...]:
@@ -212,7 +208,7 @@ class Targets:
         return _others([match.slot for match in matches if isinstance(match, Found)], post)
 
     def _mentioned(self, post: _Post) -> list[int]:
-        mentions = self.names.mentions(post.text.said[-_LONGEST_CONTEXT:], post.living)
+        mentions = self._mentions_in(post.text.said[-_LONGEST_CONTEXT:], frozenset(post.living))
         return _others([m.match.slot for m in mentions if isinstance(m.match, Found) and m.match.sure], post)
 
 

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from threadmod.reading.runs import Mark, Run, runs_of
 from threadmod.reading.text import Text
 
-MOST_CALLS = 200
-"""A post with more votes and near-votes than this is read by its last ones."""
+MOST_CALLS = 30
+"""A post with more votes than this is read by its last ones. Those in quotes and the like are limited apart."""
+_LONGEST_VOTE_LINE = 300
 
 
 class VoteRules(Struct, frozen=True, kw_only=True):
@@ -57,7 +58,8 @@ _OPENS_CLAUSE = re.compile(
     r"(?:^|[,.;:!?/&()*#>…—–-]|\b(?:and|so|then|now|ok|okay|confirm|ebwop|i|i'll|i will)|u[nm]vote)[\W_]*$", re.I
 )
 _OTHER_KIND = re.compile(  # What makes the next word something other than a vote to eliminate, here and now.
-    r"\b(?:pre|fake|not|don'?t|never|intent|to|would|if|spirit(?:ual)?|mental|pseudo|vig)[ -]*$"
+    r"\b(?:pre|fake|not|don'?t|never|intent|would|if|spirit(?:ual)?|mental|pseudo|vig)[ -]*$"
+    r"|(?<!going )(?<!have )(?<!time )\bto $"
     r"|\b(?!self|counter|unvote)[a-z]+-$",
     re.I,
 )
@@ -66,7 +68,7 @@ _ADDRESSED = re.compile(
     r"their|the|a|this|that|no|he|she|they)\b|['’]s\b",
     re.I,
 )
-_TELLS_OTHERS = re.compile(r"\W*(?:me|him|her|them|please|pl[sz]|now|the fuck)\b", re.I)
+_TELLS_OTHERS = re.compile(r"\W*(?:me|him|her|them|please|pl[sz]|now)\b", re.I)
 _SUSPICION = re.compile(r"\b(?:[fh]os|igmeoy|finger of suspicion)\b", re.I)
 _BROKEN_TAG = re.compile(
     r"[\[{][/\\]?(?P<opener>(?:un)?vot\w|u?v)[\]\[}=]\s*(?P<inside>[^\[\]{}\n]{0,60})"
@@ -88,20 +90,26 @@ _ENDS_IN_UNVOTE = re.compile(r"\bunvot(?:e|ing)[ :]*$", re.I)
 
 def read_calls(text: Text, rules: VoteRules) -> list[Call]:
     """Every vote, unvote and near-vote, in the order written."""
-    calls = []
-    for run in runs_of(text, red=rules.convention == "red" or rules.bold_and_red, spoilers=rules.spoilers_count):
-        if run.mark is Mark.PLAIN and run.aside:
-            continue
-        for call in _calls_in(run, rules):
-            if run.aside:
-                calls.append(replace(call, void=run.aside, arguable=run.aside_is_arguable and not call.void))
-            elif fault := not call.void and _house_rule_broken(call, run, rules):
-                calls.append(replace(call, void=fault))
-            else:
-                calls.append(call)
+    runs = runs_of(text, red=rules.convention == "red" or rules.bold_and_red, spoilers=rules.spoilers_count)
+    room = {True: MOST_CALLS, False: MOST_CALLS}
+    calls: list[Call] = []
+    for run in reversed(runs):
+        aside = bool(run.aside)
+        if room[aside] and not (aside and run.mark is Mark.PLAIN):
+            found = list(_calls_in(run, rules))[-room[aside] :]
+            room[aside] -= len(found)
+            calls[:0] = [_judged(call, run, rules) for call in found]
+    return calls
+
+
+def _judged(call: Call, run: Run, rules: VoteRules) -> Call:
+    if run.aside:
+        call = replace(call, void=run.aside, arguable=run.aside_is_arguable and not call.void)
+    elif not call.void and (fault := _house_rule_broken(call, run, rules)):
+        call = replace(call, void=fault)
     if rules.tags_only or rules.bold_and_red:  # The game has said what it thinks of other formatting.
-        return [replace(call, arguable=False) for call in calls[-MOST_CALLS:]]
-    return calls[-MOST_CALLS:]
+        return replace(call, arguable=False)
+    return call
 
 
 def _calls_in(run: Run, rules: VoteRules) -> Iterator[Call]:
@@ -128,7 +136,7 @@ def _house_rule_broken(call: Call, run: Run, rules: VoteRules) -> str:
 def _stands_alone(call: Call, run: Run) -> bool:
     lines = f"{run.before}{run.text}{run.after}".split("\n")
     line = next((line for line in lines if call.words in line), "")
-    return not _has_words(_KEYWORD.sub("", line.replace(call.words, "")))
+    return len(line) <= _LONGEST_VOTE_LINE and not _has_words(_KEYWORD.sub("", line.replace(call.words, "")))
 
 
 def _tagged(run: Run) -> Iterator[Call]:
@@ -148,6 +156,8 @@ def _tagged(run: Run) -> Iterator[Call]:
 
 
 def _marked(run: Run, names_vote: bool) -> Iterator[Call]:
+    if not names_vote and not _KEYWORD.search(run.text):
+        return
     lines = run.text.strip().split("\n")
     if _NEGATION.search(run.before[-12:]) and ":" not in lines[0]:
         return
@@ -220,11 +230,11 @@ def _wrong_colour(run: Run) -> Iterator[Call]:
 
 def _unmarked(run: Run, rules: VoteRules) -> Iterator[Call]:
     lowered = run.text.lower()
-    if "vot" not in lowered and "[v" not in lowered and "[uv" not in lowered:
-        return
     red = rules.convention == "red"
-    found = [(match.start(), call) for match in _BROKEN_TAG.finditer(run.text) for call in _broken_tag(match, red)]
-    if not found:
+    found = []
+    if "[" in lowered or "{" in lowered:
+        found = [(match.start(), call) for match in _BROKEN_TAG.finditer(run.text) for call in _broken_tag(match, red)]
+    if not found and ("vote:" in lowered or "vote :" in lowered or "unvote" in lowered):
         fault = "it is not in red" if red else "it is not in bold or vote tags"
         for match in _PLAIN_UNVOTE.finditer(run.text):
             if run.starts_sentence(match.start()):

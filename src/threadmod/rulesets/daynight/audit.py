@@ -12,8 +12,9 @@ from threadmod.rulesets.daynight.tally import Tally, Target
 
 _LONGEST_LINE = 600
 _MOST_LINES = 200
-_HEADING = re.compile(r"\bvote ?-?(?:count|tally)|\bvc\b|\bnot voting\b", re.IGNORECASE)
+_HEADING = re.compile(r"\bvote ?-?(?:count|tally)|\bvc\b|\bfinal count\b|\bnot voting\b", re.IGNORECASE)
 _NOT_VOTING = re.compile(r"[\W\d]*(?:not? ?-?vot(?:ing|e|ers)|non-?voters|unvoted|idle|abstain\w*)\b", re.IGNORECASE)
+_DECORATION = re.compile(r"^(?:\s*(?::\w+:|[(\[]?[LE]-\d\b[)\]]?))+")  # Smilies and "L-1" before a wagon.
 _DIVIDER = re.compile(r"[\s)\]]*(?:[:(\[<=~|–—-]|\d)")
 
 HandCount = dict[Slot, set[Target]]
@@ -27,7 +28,7 @@ def read_count(text: Text, names: Names, living: Collection[Slot]) -> HandCount 
         return None
     count: HandCount = {}
     for line in said.split("\n")[:_MOST_LINES]:
-        if len(line) <= _LONGEST_LINE and (wagon := _wagon(line, names, living)):
+        if len(line) <= _LONGEST_LINE and (wagon := _wagon(_DECORATION.sub("", line), names, living)):
             for voter in wagon[1]:
                 count.setdefault(voter, set()).update(wagon[0])
     return count or None
