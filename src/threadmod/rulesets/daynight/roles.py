@@ -72,7 +72,7 @@ class Role(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def title(self) -> str:
         """As it flips: "Town Cop", or "Town Seer (Cop)"."""
-        team = "" if self.name == "Vanilla Townie" and not self.flavour_name else self.team
+        team = "" if self.name == "Vanilla Townie" else self.team
         return (
             f"{team} {self.flavour_name} ({self.name})".strip() if self.flavour_name else f"{team} {self.name}".strip()
         )
@@ -106,8 +106,9 @@ def check_ability(ability: Ability, effects: Mapping[str, Effect] = EFFECTS) -> 
 class Catalogue:
     """Reads a role's name as alignment, limits and entries, in any order and letter case."""
 
-    def __init__(self, *tables: Mapping[str, RoleEntry]) -> None:
-        """An entry in a later table wins, and may be `like` those in its own and earlier ones."""
+    def __init__(self, *tables: Mapping[str, RoleEntry], compose: bool = True) -> None:
+        """An entry in a later table wins. Without `compose` a role is one entry, and nothing may be added to it."""
+        self._may_compose = compose
         self._entries = {
             _key(written): (name, entry)
             for table in tables
@@ -128,7 +129,7 @@ class Catalogue:
 
     def _compose(self, written: str, within: tuple[str, ...]) -> Role:
         parts = list(self._parts(written))
-        entries = [part for part in parts if isinstance(part, tuple)]
+        entries = list({part[0]: part for part in parts if isinstance(part, tuple)}.values())
         words = [part for part in parts if isinstance(part, str)]
         role = Role(name="")
         for side in (side for side in _TEAMS if side in words):
@@ -138,10 +139,12 @@ class Catalogue:
             role = _merged(role, self._built(name, entry, within), keep_side=is_aligned)
         if not entries:
             raise Problem(f"{written!r} names no role.")
+        limits = [word for word in words if word not in _TEAMS]
+        if not self._may_compose and (limits or len(entries) > 1 or role.side != (entries[0][1].side or "town")):
+            raise Problem(f"{written!r} is not one of this game's roles.")
         tags = tuple(tag for _, entry in entries for tag in entry.tags)
         if tags and role.side == "mafia" and not any(each.name == TEAM_KILL.name for each in role.abilities):
             role = replace(role, abilities=(TEAM_KILL, *role.abilities))
-        limits = [word for word in words if word not in _TEAMS]
         return _limited(role, limits, tags, written)
 
     def _built(self, name: str, entry: RoleEntry, within: tuple[str, ...]) -> Role:

@@ -69,7 +69,8 @@ def _marked(
     spans = text.without(NOT_SAID).spans
     said = MARK.sub(" ", "".join(span.text for span in spans))
     bold = [bool(span.style & _EMPHASIS) and letter.isalnum() for span in spans for letter in span.text]
-    mentions = {each.start: each for each in names.mentions(said, among) if _is_name(said, each, lexicon, names)}
+    found = (_trimmed(said, each, names) for each in names.mentions(said, among))
+    mentions = {each.start: each for each in found if _is_name(said, each, lexicon, names)}
     letters: list[tuple[str, bool]] = []
     cast: list[Named] = []
     position = 0
@@ -81,6 +82,16 @@ def _marked(
             letters.append((said[position].lower()[0], bold[position]))
         position = mention.end if mention else position + 1
     return "".join(letter for letter, _ in letters), [is_bold for _, is_bold in letters], tuple(cast)
+
+
+def _trimmed(said: str, mention: Mention, names: Names) -> Mention:
+    """A short word after a name can pass for a misspelling of its end, and a swallowed "no" reverses an order."""
+    written = said[mention.start : mention.end]
+    head, _, last = written.rpartition(" ")
+    head = head.rstrip(",.;:!? ")
+    if head and is_ordinary(last) and not names.is_name(written) and names.mentions(head):
+        return mention._replace(end=mention.start + len(head))
+    return mention
 
 
 def _is_name(said: str, mention: Mention, lexicon: Lexicon, names: Names) -> bool:

@@ -8,6 +8,7 @@ import re
 
 FIRST_MARK = 0xE000
 NAME = "[\ue000-\uf8ff]"
+_START = "^[^\\w\ue000-\uf8ff]*"
 
 
 def _any(phrases: str) -> re.Pattern[str]:
@@ -22,9 +23,9 @@ def _words(words: str) -> frozenset[str]:
 
 SENTENCE_END = re.compile(r"\n|[.!?…]+(?=\s|$)|\.{2,}|\?")
 CLAUSE_BREAK = re.compile(
-    r"[,;()\[\]|]| [-–—]+ |—|(?<!\w)(?=(?:but|so|because|cause|cuz|coz|bc|since|though|although|while|whereas|then"
-    r"|actually|wait|hopefully|hoping|before|as (?:he|she|they|i|it|" + NAME + r")|and (?:i|ill|im|we|have|let|see))"
-    r"(?!\w))"
+    r"[,;()\[\]|]| [-–—]+ |—|(?<!\w)(?<!one )(?<!body )(?=(?:but|so|because|cause|cuz|coz|bc|since|though|although"
+    rf"|while|whereas|then|actually|wait|hopefully|hoping|before|as (?:he|she|they|i|it|{NAME})"
+    r"|and (?:i|ill|im|we|have|let|see))(?!\w))"
 )
 FRESH_START = _any("ill; i will; im going to; im gonna; id like to; lets; well; please")
 CONJUNCTION = re.compile(r"(?<!\w)(?:and|also|plus|to|instead of|rather than|not|dont)(?!\w)|[&+/]")
@@ -40,15 +41,19 @@ COURTESY = _any(
 LOOKS_FOR = re.compile(r"(?<!\w)(see|know|out|check|learn|wonder) if(?!\w)")
 CONDITION = _any(
     """if; unless; otherwise; in case; depending; depends; provided; providing; assuming; as long as; so long as;
-    only when; failing that; or else; backup; fallback; second choice; in the event; suppose; hypothetically"""
+    only when; should \\S+ (?:be|die|flip)(?<! i be); failing that; or else; backup; fallback; second choice;
+    in the event; suppose; hypothetically"""
 )
 ASKING = re.compile(
-    r"^\W*(?:(?:also|and|so|but|hi|hey|mod|btw|quick|question)\W+){0,3}"
-    r"(?:(?:can|could|may|should|would|will|do|does|did|am|is|are) (?:i|we|my|it|that|a|the)|what|how)(?!\w)"
-    r"|(?<!\w)(?:wondering|am i (?:allowed|able)|is it (?:legal|allowed|possible))(?!\w)"
+    rf"(?:{_START}|[,:] )(?:(?:also|and|so|but|hi|hey|mod|btw|quick|question) ){{0,3}}"
+    rf"(?:(?:can|could|may|should|would|will|does|did|am|is|are) (?:i|we|my|it|that|a|the|\w+ing|{NAME})"
+    r"|do (?:i|we)|what (?!the|a )\w+|how)(?!\w)"
+    r"|(?<!\w)(?:wondering|whether i|am i (?:allowed|able)|is it (?:legal|allowed|possible))(?!\w)"
 )
 REQUEST = _any("(?:can|could|would|will) you (?!tell|confirm|explain|clarify|let|say|remind)\\w+")
-REASON = re.compile(r"^\W*(?:because|cause|cuz|coz|bc|since|hopefully|hoping|before|to|and see|so that|as (?!for|my))")
+REASON = re.compile(
+    rf"{_START}(?:because|cause|cuz|coz|bc|since|hopefully|hoping|before|to|and see|so that|as(?! for| my))(?!\w)"
+)
 
 REVISION = _any(
     """actually; instead; wait; scratch that; strike that; on second thoughts?; change[ds]?; changing; switch(?:ing)?;
@@ -65,6 +70,7 @@ PASS = _any(
     (?:do|doing|does) nothing; not (?:doing|using) anything; (?:wont|will not) (?:do|be doing) anything;
     sit(?:ting)? (?:this|it|tonight|the night)(?: one| night)? out; sit(?:ting)? (?:out|tight); stand(?:ing)? down;
     stay(?:ing)? (?:at )?(?:home|put|in town|in(?= tonight|\\W*$)); hold(?:ing)? (?:my |our )?(?:fire|off);
+    staying(?=$| here);
     night off; no-?kill; forgo(?:ing)?; declin(?:e|ing); refrain(?:ing)?; not tonight;
     (?:sav(?:e|ing)|keep(?:ing)?|hold(?:ing)?(?: on ?to)?|conserv(?:e|ing))
     (?:my|our|the(?= \\w+(?: for| until|\\W*$))|it)"""
@@ -72,9 +78,10 @@ PASS = _any(
 NOBODY = _any("no ?one; no-one; nobody; none; nothing")
 ANYBODY = _any("anyone; anybody; anything")
 THE_REST = _any("else; other; others; further; more; rest")
-_NEGATOR = """dont; do not; not; wont; never; no; cant; cannot; shouldnt; wouldnt; without; instead of; rather than;
+_NEGATOR = """no way; dont; do not; not; wont; never; no; cant; cannot; shouldnt; wouldnt; without; instead of;
+    rather than;
     cancel(?:l?ing)?; withdraw(?:ing)?; retract(?:ing)?; rescind(?:ing)?; scratch; forget; ignore; disregard; undo;
-    (?:decided|decide) against; no longer; isnt; arent; doesnt; scrap; drop"""
+    (?:decided|decide) against; no longer; refuse; isnt; arent; doesnt; scrap; drop"""
 NEGATOR = _any(_NEGATOR)
 NEGATED = re.compile(
     _any(_NEGATOR).pattern + r"(?: (?:want|wanna|wish|need|to|going|gonna|be|use|using|my|our|the|a|any|that|think|i"
@@ -83,8 +90,10 @@ NEGATED = re.compile(
 SET_ASIDE = re.compile(r"(?<!\w)(?:not(?: on)?|instead of|rather than|over|from|in place of|was|off|never) $")
 
 BYGONE = _any(
-    """was; were; had; did; last (?:night|time); yesterday; earlier; originally; at first; initially; previously;
-    thought; considered; (?:would|should|could)(?:ve| have); almost; nearly; wanted; planned; i shot; i said; wish i;
+    """was; (?:we|they|you) were; had; did; last (?:night|time); yesterday; earlier; originally; at first; initially;
+    previously;
+    (?:i|id|we|also) thought; thought (?:about|of); considered; (?:would|should|could)(?:ve| have); almost; nearly;
+    wanted; planned; i shot; i said; wish i;
     tempt(?:ed|ing); as much as; love to"""
 )
 LATER = _any("tomorrow; next (?:night|time); later; another night; some other")
@@ -96,36 +105,40 @@ UNNAMED = _any(
     """who(?:m)?ever; whichever; anyone; anybody; someone; somebody; everyone; except; besides; random(?:ly)?;
     one of; (?:one|guy|person|player) (?:who|that); same (?:as|again|target|person|thing|player); you (?:pick|choose)"""
 )
-PRONOUN = re.compile(r"^\W*(?:(?:on|at|up|behind|out|to|with) )?(?:him|her|them|his|their|he|she|they)(?!\w)")
-SELF = re.compile(r"(?<!\w)(?:myself|self)(?!\w)|(?<!\w)(?<!with )(?<!for )(?<!let )(?<!tell )me(?= ?(?:$|and|with))")
+PRONOUN = re.compile(rf"{_START}(?:(?:on|at|up|behind|out|to|with) )?(?:him|her|them|his|their|he|she|they)(?!\w)")
+SELF = re.compile(rf"(?<!\w)(?:myself|self)(?!\w)|{_START}(?:on )?me(?= ?(?:$|and|with|tonight))")
 SUBJECT = re.compile(
-    r"(?<!\w)(?:(?P<own>i|ill|im|id|we|well|lets|my|our|me|you|please)"
+    r"(?<!\w)(?:(?P<own>i|ill|im|id|we|were|well|lets|my|our|me|you|please)"
     r"|(?P<other>he|she|they|hes|shes|theyre|theyll|his|their|someone|somebody|who|people|town"
     r"|(?:mafia|scum|sk|wolves)(?= (?:will|would|are|is|might|may|probably|wont|want|to|try|\w+s)(?!\w))))(?!\w)"
     rf"|(?P<name>{NAME})"
 )
+ADDRESSED = re.compile(rf"(?<!\w)(?:sorry|thanks|thank you|ty|hi|hey|hello|lol|oh) {NAME}")
+PUT_UNDER = re.compile(r"(?!.*\w\wed\b).*\b(?:in|into|my|our) (?:the |my )?")  # "Ann spends the night in my cell."
+PLAINLY = _any("no (?:powers?|abilit(?:y|ies))")
 PASSIVE = re.compile(
     r"s?[ :=>-]*(?:(?:is|it|will|shall|must|should|can|has|needs|to|be|gets?|getting|goes|going|gonna|my|our|the|a"
-    r"|in|into|for|as|tonights?|night|who|whom|ill|i|im|want|one|eats|takes|spends|receives|ends|up) )*"
+    r"|in|into|for|as|tonights?|night|who|whom|ill|i|im|want|one|next|eats|takes|spends|receives|ends|up) )*"
 )
 PERFORMS = _any(
     """perform\\w*; carr(?:y|ies|ying|ied); do; does; doing; done; mak(?:e|es|ing); send(?:s|ing)?; sent; go; goes;
     going; handl\\w+; killer; actor; by; via; using; takes? (?:it|the|this); on the"""
 )
 SENDS = re.compile(rf"(?<!\w)(?:by|via|using|with|send(?:ing)?|killer:?|performer:?) ?({NAME})")
-AGREES = _any("agree[sd]?; says?; said; ok; okay; fine; talked; discussed; thinks?; wants?; asleep; and i; hi; sorry")
+AGREES = _any("agree[sd]?; says?; said; ok; okay; fine; talked; discussed; thinks?; wants?; asleep; and i; hi; stays?;
+    idles?")
 YES = re.compile(r"^\W*(?:yes|yeah|yep|sure|do it|go ahead)(?!\w)")
 TO_MODERATOR = re.compile(r"@ ?mod|(?<!\w)(?:mod ?[:,]|final(?: answer| order| decision)?\b|official\w*|submit\w*)")
 AND = re.compile(r"(?:s|\W|and|with|for|to|onto|into|at|on|plus|also|n|x|<->|place|places|positions?|target)*")
 
 FILLER = _words(
-    """a ah action actually after again alright all also am and answer anyway as at be but call change changed changing
+    """a ah action actually after again alright all also am and answer anyway as at be call change changed changing
     cheers choice correction day do down ebwop edit er eh evening final fine first for fuck go going gonna guess hello
     here hey hi hm hmm hmmm i id ill im instead is it its just last let lets like lol make me mean meant mind mod more
     my n name new next night nights no now of oh ok okay on once one oops order our please pls plz put ready really
     right same say screw second so sorry still stick sticking suppose sure switch switching ta thank thanks that the
     then think this thought thoughts thx time to tonight tonights try trying two ty uh um up update us wait want we
-    well will with would yeah yep yes you"""
+    well were will with would yeah yep yes you"""
 )
 """Words that can stand beside a name without saying anything about it."""
 
@@ -144,3 +157,14 @@ PLEASANTRY = _any(
 PROVISO = re.compile(r"\W*(?:but )?(?:unless|only|otherwise|provided|as long as|assuming|if (?:not|that|so))(?!\w)")
 USES = _any("(?:use|using|activate|activating) (?:it|my|the); activate; activating")
 I_PERFORM = _any("(?:ill|i will|im|i am|i) (?:do|doing|perform\\w*|carry\\w*|mak(?:e|ing)|go|going)(?! to); myself")
+
+INTENDS = re.compile(
+    r"(?<!\w)(?:going|like|want|wish|decided|choose|chose|chosen|elect|opt|time|have|need|got|try|trying|attempt|love"
+    r"|intend|plan|planning|is|ready|off|it|that|this|switch\w*|chang\w+|ability|shot|power|action|turn|be"
+    rf"|{NAME}) to (?:\w+ ){{0,2}}$"
+)
+"""What may come before "to shoot" in an order. "I'm afraid to shoot Ann" is not one."""
+INFINITIVE = re.compile(r"(?<!\w)to $")
+APPRAISAL = re.compile(r"s? (?:\w+ )?(?:would|could|might|seems?|sounds?|is|isnt|was|wouldnt|feels?|makes)(?!\w)")
+"""What follows the target when an action is only being weighed: "Shooting Ann would be rash"."""
+INTERJECTION = re.compile(r"^(?:actually |wait )?no (?!way|chance|point|reason|need|sense)")

@@ -120,11 +120,17 @@ def _that_count(statements: list[Statement]) -> list[Statement]:
         is_settled = any(other in counted for other in bold or firm)
         if each.doubt:
             is_idle = not each.targets and (each.doubt == "is a question" or each.says is not Says.ORDER)
-            is_musing = (bold or firm) and not is_settled and each.doubt != "is conditional"
+            is_overruled = bold or any(not other.bare or other.clause.sentence > each.clause.sentence for other in firm)
+            is_musing = is_overruled and not is_settled and each.doubt != "is conditional"
             is_aside = bold and each.clause.asks and not each.clause.bold
             if not (is_musing or is_aside or (is_idle and (firm or each.clause.asks))):
                 raise _UnclearError(each.doubt)
-        elif not bold or is_settled or each.clause.bold or _is_another_action(each, bold):
+        elif (
+            not bold
+            or (is_settled and (each.revises or not each.bare))
+            or each.clause.bold
+            or _is_another_action(each, bold)
+        ):
             counted.append(each)
     return counted
 

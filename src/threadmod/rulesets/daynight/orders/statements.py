@@ -4,6 +4,7 @@ import enum
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from threadmod.engine import Slot
 from threadmod.reading.names import Found, Names, NotFound
@@ -54,6 +55,9 @@ def statement_of(clause: Clause, sender: Sender) -> Statement:
     statement = _read(clause, sender)
     if statement.says in (Says.TALK, Says.FOREIGN):
         return statement
+    if len(clause.cast) > 1 and any(_is_partner(target, sender) for target in statement.targets):
+        kills = any(ability.team for ability in statement.abilities or sender.abilities)
+        statement.doubt = "seems to aim at a partner" if kills and statement.says is Says.ORDER else statement.doubt
     if clause.conditional:
         statement.doubt = "is conditional"
     elif clause.asks:
@@ -65,10 +69,12 @@ def statement_of(clause: Clause, sender: Sender) -> Statement:
 
 def _read(clause: Clause, sender: Sender) -> Statement:
     words = clause.words
-    if cues.REASON.match(words) and not (words.startswith("to") and not clause.verbs):
+    if cues.REASON.match(words) and not (words.startswith("to ") and not clause.verbs):
         return Statement(Says.TALK, clause)
     if not clause.names and (passed := _pass(clause)):
         return passed
+    if cues.PLAINLY.search(words) and not clause.names and sender.partners:
+        return Statement(Says.TALK, clause)
     if cues.LATER.search(words) and "tonight" not in words:
         return Statement(Says.TALK, clause)
     if performer := _performer(clause, sender):
@@ -133,6 +139,8 @@ def _without_verbs(clause: Clause, sender: Sender) -> Statement:
     if not kept or (cues.NEGATED.search(words[: kept[0].start()]) and not words.startswith("no ")):
         plain = _only(cues.NEGATOR.sub("", rest), cues.FILLER)
         return Statement(Says.REFUSAL if plain else Says.TALK, clause, targets=clause.names)
+    if cues.ADDRESSED.search(words):
+        return Statement(Says.TALK, clause)
     if _only(re.sub(r"\bnot\b", "", rest) if len(kept) < len(clause.names) else rest, cues.FILLER):
         return Statement(Says.ORDER, clause, targets=targets, bare=True)
     return Statement(Says.TALK, clause)
@@ -147,7 +155,8 @@ def _with_verbs(clause: Clause, verbs: list[Verb], sender: Sender) -> Statement:
     before = words[: verb.start]
     if cues.BYGONE.search(words[: verb.end]) and not cues.NEGATED.search(before):
         return Statement(Says.TALK, clause)
-    statement = Statement(Says.ORDER, clause, _meant(verbs))
+    wanted = [each for each in verbs if each is verb or not cues.NEGATED.search(words[: each.start])]
+    statement = Statement(Says.ORDER, clause, _meant(wanted))
     if MARK.search(words, verb.end) or not marks:
         statement = _active(statement, verb, leading, sender)
     else:
@@ -156,9 +165,19 @@ def _with_verbs(clause: Clause, verbs: list[Verb], sender: Sender) -> Statement:
         return statement
     if cues.NEGATED.search(words[: leading[0].start]) or cues.NEGATED.search(before):
         return replace(statement, says=Says.REFUSAL if statement.targets else Says.PASS, doubt="")
-    if cues.NEGATOR.search(before.removeprefix("no ").replace("actually no", "").replace("wait no", "")):
+    if cues.NEGATOR.search(cues.INTERJECTION.sub("", before)):
         statement.doubt = "may be saying what not to do"
+    elif _is_only_weighed(words, leading[0]) and not clause.bold:
+        statement.doubt = "speaks of an action without clearly ordering it"
     return _unless_foreign(statement, specific)
+
+
+def _is_only_weighed(words: str, verb: Verb) -> bool:
+    before, target = words[: verb.start], MARK.search(words, verb.end)
+    if cues.INFINITIVE.search(before) and not cues.INTENDS.search(before):
+        return True
+    is_noun = words[verb.start : verb.end].split()[0].endswith("ing") or before.endswith("a ")
+    return bool(is_noun and target and cues.APPRAISAL.match(words, target.end()))
 
 
 def _unless_foreign(statement: Statement, verbs: list[Verb]) -> Statement:
@@ -201,7 +220,10 @@ def _passive(statement: Statement, verb: Verb, sender: Sender) -> Statement:
     if cues.PRONOUN.match(words[verb.end :]):
         return replace(statement, pronoun=True) if _subject(words[: verb.start]) != "other" else statement
     between = words[marks[-1].end() : verb.start]
-    if not cues.PASSIVE.fullmatch(between) or not _only(words[: marks[0].start()], cues.FILLER):
+    is_plain = cues.PASSIVE.fullmatch(between) and _only(words[: marks[0].start()], cues.FILLER)
+    is_figure = len(clause.cast) == 1 and verb.sense.abilities and cues.PUT_UNDER.fullmatch(between)
+    is_list = all(cues.AND.fullmatch(words[one.end() : other.start()]) for one, other in pairwise(marks))
+    if not is_list or not (is_plain or is_figure):
         return Statement(Says.TALK, clause)
     is_state = re.fullmatch(r"s? ?(?:is )?", between) and words[verb.start : verb.end] == "dead"
     if is_state and not marks[0].start() and "tonight" not in words:

@@ -47,7 +47,7 @@ def role_pm(village: Village, slot: Slot, roster: Roster, options: VillageOption
 def bury(village: Village, death: Death, options: VillageOptions) -> None:
     seat = village.seats[death.slot]
     role = seat.role
-    flips = {"role": role.title, "alignment": role.team or role.name} if role else {}
+    flips = {"role": role.title, "alignment": role.team or role.seen_as} if role else {}
     seat.alive, seat.fate, seat.flip = False, f"{death.how} {death.phase}", death.flip or flips.get(options.flips, "")
 
 

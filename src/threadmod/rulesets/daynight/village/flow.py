@@ -178,7 +178,7 @@ class VillagePhase(Phase[Village, VillageOptions]):
         self.ruled_next = replace(plan, hours=float(match[3])) if match[3] else plan
 
     def _declare(self, ruling: Ruling) -> None:
-        sides = {slot: role.team or role.name for slot, role in self.state.roles().items()}
+        sides = {slot: role.team or role.seen_as for slot, role in self.state.roles().items()}
         named = {slot: side for slot, side in sides.items() if side.lower() == ruling.text.lower()}
         team = next(iter(named.values()), ruling.text.capitalize() if ruling.text.lower() in ("town", "mafia") else "")
         self.ruled_ending = Ending(f"{team} wins" if team else ruling.text.rstrip("."), list(named))

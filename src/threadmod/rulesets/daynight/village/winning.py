@@ -41,7 +41,7 @@ def ending(village: Village, endgame: Endgame) -> Ending | None:
             stoppers = _STOPS_MAFIA.get(endgame, set()) if role.side == "mafia" else _STOPS_KILLER
             has_won = lead > 0 or (lead == 0 and endgame != "majority" and not any(_stops(s, stoppers) for s in others))
         if has_won:
-            return Ending(f"{role.team or role.name} wins", members)
+            return Ending(f"{role.team or role.seen_as} wins", members)
     return None
 
 

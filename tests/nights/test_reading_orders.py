@@ -1,0 +1,74 @@
+import json
+import random
+
+import pytest
+import tomlkit
+from click.testing import CliRunner
+
+from tests.nights.table import labelled, night, reading_of
+from threadmod.cli.resolve import resolve
+from threadmod.errors import Problem
+
+PMS = labelled("pms.txt")
+
+
+def test_no_pm_is_misread_and_few_are_asked_about():
+    missed = {pm: reading for role, pm, meant in PMS if (reading := reading_of(role, pm)) != meant}
+    assert {pm: reading for pm, reading in missed.items() if reading != "ask"} == {}
+    assert len(missed) <= 0.05 * len(PMS)
+
+
+def test_the_reference_nights(shared, tmp_path):
+    for line in (shared / "rules/jk9.nights.jsonl").read_text(encoding="utf-8").splitlines():
+        case = json.loads(line)
+        path = tmp_path / "night.toml"
+        path.write_text(tomlkit.dumps({key: case[key] for key in ("ruleset", "players", "messages")}))
+        report = json.loads(CliRunner().invoke(resolve, [str(path), "--json"]).stdout)
+        assert (set(report["deaths"]), set(report["asked"])) == (set(case["deaths"]), set(case["asked"])), case["id"]
+        assert all(text in report["results"][name] for name, text in case.get("results", {}).items())
+
+
+@pytest.mark.parametrize(
+    ("subject", "body", "reading"),
+    [
+        ("Kill Thistle", "see subject", "kill Thistle"),
+        ("Re: Kill Thistle", "thanks", "nothing"),
+        ("Kill Thistle", "Make that Ondine", "kill Ondine"),
+        ("Roleblock", "Ondine", "block Ondine"),
+    ],
+)
+def test_the_subject_helps_unless_it_is_a_reply(subject, body, reading):
+    assert reading_of("JOAT", body, subject=subject) == reading
+
+
+@pytest.mark.parametrize(
+    ("post", "reading"),
+    [
+        ("I think we should kill Thistle, she is onto us", "nothing"),
+        ("let's kill Thistle", "nothing"),
+        ("Thistle", "nothing"),
+        ("kill Thistle?", "nothing"),
+        ("Fine, you win.\n[b]Rook kills Ondine[/b]\nThistle can wait.", "Rook>kill Ondine"),
+        ("Kill: Thistle", "kill Thistle"),
+    ],
+)
+def test_talk_in_the_mafia_chat_is_not_an_order(post, reading):
+    assert reading_of("Goon", post, chat="Mafia") == reading
+
+
+def test_a_pm_past_the_limit_is_put_to_the_moderator():
+    assert reading_of("Vigilante", "shoot Thistle " * 5000) == "ask"
+
+
+def test_scrambled_pms_never_raise():
+    rng = random.Random(1)
+    words = [word for _, pm, _ in PMS for word in pm.split(" ")] + ["\ue000", "İ", "[b]", "[/b]", "\n", "?"]
+    for _ in range(300):
+        assert reading_of(rng.choice(PMS)[0], " ".join(rng.choices(words, k=rng.randint(0, 14))))
+
+
+def test_a_night_file_names_what_is_wrong():
+    with pytest.raises(Problem, match=r"players: .*Did you mean Doctor"):
+        night({"Ann": "Docter"}, {})
+    with pytest.raises(Problem, match="messages: No player is called 'Zed'"):
+        night({"Ann": "Doctor"}, {"Zed": "hi"})
