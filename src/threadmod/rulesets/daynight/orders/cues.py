@@ -91,10 +91,8 @@ SET_ASIDE = re.compile(r"(?<!\w)(?:not(?: on)?|instead of|rather than|over|from|
 
 BYGONE = _any(
     """was; (?:we|they|you) were; had; did; last (?:night|time); yesterday; earlier; originally; at first; initially;
-    previously;
-    (?:i|id|we|also) thought; thought (?:about|of); considered; (?:would|should|could)(?:ve| have); almost; nearly;
-    wanted; planned; i shot; i said; wish i;
-    tempt(?:ed|ing); as much as; love to"""
+    previously; (?:i|id|we|also) thought; thought (?:about|of); considered; (?:would|should|could)(?:ve| have);
+    almost; nearly; wanted; planned; i shot; i said; wish i; tempt(?:ed|ing); as much as; love to"""
 )
 LATER = _any("tomorrow; next (?:night|time); later; another night; some other")
 HEDGE = _any(
@@ -125,8 +123,10 @@ PERFORMS = _any(
     going; handl\\w+; killer; actor; by; via; using; takes? (?:it|the|this); on the"""
 )
 SENDS = re.compile(rf"(?<!\w)(?:by|via|using|with|send(?:ing)?|killer:?|performer:?) ?({NAME})")
-AGREES = _any("agree[sd]?; says?; said; ok; okay; fine; talked; discussed; thinks?; wants?; asleep; and i; hi; stays?;
-    idles?")
+AGREES = _any(
+    """agree[sd]?; says?; said; ok; okay; fine; talked; discussed; thinks?; wants?; asleep; and i; hi;
+    stays?; idles?"""
+)
 YES = re.compile(r"^\W*(?:yes|yeah|yep|sure|do it|go ahead)(?!\w)")
 TO_MODERATOR = re.compile(r"@ ?mod|(?<!\w)(?:mod ?[:,]|final(?: answer| order| decision)?\b|official\w*|submit\w*)")
 AND = re.compile(r"(?:s|\W|and|with|for|to|onto|into|at|on|plus|also|n|x|<->|place|places|positions?|target)*")
