@@ -155,7 +155,8 @@ def _verbless_reading(clause: Clause) -> Reading | None:
 
 def _describes_square(clause: Clause, stated: bool) -> bool:
     if stated:
-        return not _counts_troops(clause) or clause.has("fort", "garrison")
+        mourns = any(token.text.lower() == "lost" for token in clause.tokens)
+        return not _counts_troops(clause) or clause.has("fort", "garrison") or mourns
     return clause.tokens[0].kind == "square" and clause.has("site", "foe")
 
 

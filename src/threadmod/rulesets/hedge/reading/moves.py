@@ -23,7 +23,7 @@ def head_count(clause: Clause) -> int:
         raise Unclear("How many armies?")
     if counts:
         return counts[0]
-    if clause.has("rest", "all"):
+    if clause.has("rest", "all") and not (clause.verb == "scout" and any(not t.inflected for t in named)):
         return THE_REST
     if any(token.count is None for token in named):
         return 0
@@ -159,6 +159,9 @@ def scout(clause: Clause, context: Context) -> list[o.Order]:
     scouts = head_count(clause) if len(clause.find("number", "armies")) < 2 else _tally(clause)
     context.double_runs |= bool(clause.take("runs", "twice"))
     paths = _paths(clause, squares, scouts)
+    if scouts == 1 and clause.has("each"):
+        paths = paths if len(paths) > 1 else [(square,) for square in paths[0]]
+        scouts = len(paths)
     kit = _just_launched(clause, context) | _kit(clause, context)
     if scouts not in (0, len(paths)) and not (context.double_runs and scouts * 2 == len(paths)):
         raise Unclear("A scouting run takes one army: which runs are meant?")

@@ -170,6 +170,8 @@ def _in_context(tokens: list[Token]) -> list[Token]:
         elif token.kind == "number" and before.kind == "link" and (start := at(tokens, index - 2)).kind == "square":
             if abs(int(start.value[1:]) - (token.count or 0)) == 1:  # K12-11-10
                 token.kind, token.value, token.count = "square", f"{start.value[0]}{token.count}", None
+        elif token.means("ahead") and not before.means("thing", "feature"):
+            token.value = "later"  # "Buy 2 stone for next turn" is for now; "plans for next turn" are not.
         elif token.text.lower() in ("it's", "it’s"):
             token.value = "state"
     return tokens

@@ -231,6 +231,10 @@ class _Reader:
         denied = not orders and clause.has("not") and clause.verb in MOVING and clause.verb not in WEAK
         if denied and any(named & set(squares_of(entry.order)) for entry in context.entries):
             self._retract(clause.tokens, "The post changes its mind: which order stands?")
+        if not orders and condition and context.entries and clause.has("withdraw", "cancel", "stay", "not"):
+            last = context.entries[-1]
+            if last.line == context.line and not last.order.condition:
+                self._retract([*clause.tokens, *condition], "When exactly is that order called off?")
         if orders and condition:
             context.condition = self._condition(condition, orders[0])
             orders = [replace(order, condition=context.condition) for order in orders]
