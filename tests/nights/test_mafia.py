@@ -167,3 +167,23 @@ def test_joining_a_game_under_way():
 def test_a_bad_setup_names_its_key(options, message):
     with pytest.raises(Problem, match=message):
         Game(RULES, TOWN, options)
+
+
+@pytest.mark.parametrize(("pm", "survives"), [("No action from me", False), ("No kill", True)])
+def test_a_pass_cancels_a_partners_kill_only_if_it_says_so(pm, survives):
+    game = at_night("Goon")
+    game.pm("Bob", "kill Cy")
+    game.pm("Ann", pm)
+    assert game.close()
+    assert ("Cy" in alive(game)) == survives
+
+
+def test_a_trigger_at_night_pauses_the_game_for_a_choice():
+    haunt = {"name": "haunt", "effects": ["kill"], "when": "killed"}
+    game = at_night("Ghost", custom={"Ghost": {"abilities": [haunt]}})
+    game.pm("Bob", "kill Ann")
+    assert game.close()
+    game.pm("Ann", "I haunt Cy")
+    assert game.phase.over
+    assert game.close()
+    assert (game.plan.name, alive(game)) == ("Day 1", ["Bob", "Dee", "Eve", "Fay", "Gus"])

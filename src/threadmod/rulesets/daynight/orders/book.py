@@ -150,6 +150,8 @@ class OrderBook:
         dropped = [order.ability for order in self._visible_to(slot) if (order.ability, order.targets) in aims]
         in_use = [order.ability for order in self._visible_to(slot)]
         passes = [each for each in (*reading.passes, *dropped) if not each.variant_of or each in in_use]
+        if reading.idles:
+            passes = [each for each in passes if not self._is_a_partners(slot, each)]
         if not (orders or reading.passes or reading.withdrawn or reading.foreign):
             return []
         displaced = self._place(slot, accepted, passes)
@@ -231,6 +233,10 @@ class OrderBook:
 
     def _is_clash(self, one: Order, other: Order) -> bool:
         return one.actor == other.actor and one.ability != other.ability and self._rules.clash(one, other)
+
+    def _is_a_partners(self, slot: Slot, ability: Ability) -> bool:
+        placed = self.placed.get(self._key(slot, ability))
+        return placed is not None and placed.sender != slot
 
     def _senders_differ(self, *orders: Order) -> bool:
         return len({placed.sender for placed in self.placed.values() if set(orders) & set(placed.orders)}) > 1

@@ -33,6 +33,7 @@ class Reading:
     asks: bool = False  # It holds a question for the moderator.
     doubt: str = ""  # Completes "The PM ...".
     guesses: tuple[Order, ...] = ()  # What a doubtful PM, or talk in a chat, may have meant.
+    idles: bool = False  # Its pass names no action, so it does not speak for the sender's team.
     nickname: str = ""  # A name as written that is all the doubt is about.
 
 
@@ -107,7 +108,8 @@ def _read(statements: list[Statement], sender: Sender, text: Text) -> Reading:
             _check_nothing_is_meant(meant, sender, text)
     except _UnclearError as unclear:
         return Reading(doubt=unclear.why, guesses=_guesses(meant, sender), nickname=unclear.nickname, asks=asks)
-    return Reading(tuple(plan.orders), tuple(plan.passes), tuple(plan.withdrawn), foreign, asks)
+    idles = any(each.says is Says.PASS and not each.abilities for each in meant)
+    return Reading(tuple(plan.orders), tuple(plan.passes), tuple(plan.withdrawn), foreign, asks, idles=idles)
 
 
 def _that_count(statements: list[Statement]) -> list[Statement]:
