@@ -1,0 +1,30 @@
+"""Hedge Lords: counties, castles and monsters on a map that is rolled as it is explored."""
+
+from threadmod.engine import RuleSet, Slot, Table
+from threadmod.rulesets.hedge.options import Options
+from threadmod.rulesets.hedge.phase import HedgePhase
+from threadmod.rulesets.hedge.rulings import USAGE
+from threadmod.rulesets.hedge.signup import SignUp
+from threadmod.rulesets.hedge.start import SIGN_UP, open_game
+from threadmod.rulesets.hedge.state import Realm
+from threadmod.rulesets.hedge.turn import Turn
+
+
+def _phase(state: Realm, table: Table[Options]) -> HedgePhase:
+    return (SignUp if table.plan.kind == SIGN_UP else Turn)(state, table)
+
+
+def _roles(state: Realm) -> dict[Slot, str]:
+    return {slot: f"{lord.name}, {lord.background}" for slot, lord in state.lords.items()}
+
+
+RULES = RuleSet(
+    name="hedge",
+    options=Options,
+    state=Realm,
+    start=open_game,
+    phase=_phase,
+    roles=_roles,
+    rulings=USAGE,
+    open_seating=True,
+)

@@ -1,0 +1,133 @@
+"""A turn: lords post their orders in the thread, and at the deadline it is played and reported."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from threadmod.engine import Choice, Closing, Message, Plan, Post, Question, Ruling, Slot, Table
+from threadmod.rulesets.hedge.campaign import Campaign
+from threadmod.rulesets.hedge.downfall import eliminate_the_beaten
+from threadmod.rulesets.hedge.options import Options
+from threadmod.rulesets.hedge.orderbook import LEAVE_OUT, OrderBook
+from threadmod.rulesets.hedge.phase import HedgePhase
+from threadmod.rulesets.hedge.reading import describe, read_sheet
+from threadmod.rulesets.hedge.report import report, standings
+from threadmod.rulesets.hedge.resolve import Refusal, Resolution
+from threadmod.rulesets.hedge.scoring import ending
+from threadmod.rulesets.hedge.state import Realm
+
+MOST_OPEN_REFUSALS = 3  # For one lord at a time.
+
+
+class Turn(HedgePhase):
+    def __init__(self, state: Realm, table: Table[Options]) -> None:
+        super().__init__(state, table)
+        self.book = OrderBook(self, self.game)
+        self._is_last = False
+        self._played = False
+
+    def living(self) -> list[Slot]:
+        return self.state.living
+
+    def owing(self) -> list[Slot]:
+        return [slot for slot in self.living() if slot not in self.book.lines]
+
+    def on_post(self, post: Post) -> None:
+        if post.slot is not None and post.slot in self.living():
+            self.book.enter(post.slot, post)
+        elif not post.by_moderator and "castle" in post.html.casefold() and read_sheet(post.text):
+            self.read_as(post, "a sheet from someone who is not in the game")
+            self.tell_moderator(f"late sheet {post.author}", f"{post.author} posted a sheet", "Sign-up has closed.")
+
+    def on_message(self, message: Message) -> None:
+        if message.slot not in self.living():
+            return
+        if message.kind == "order":
+            self.book.enter(message.slot, message)
+        elif (turn := self.book.read(message.slot, message.text)).orders or turn.doubts:
+            self.read_as(message, "not counted: turns are posted in the thread")
+            text = "Turns are posted in the thread. To accept this one, enter it with `threadmod rule order`."
+            self.tell_moderator(f"orders by PM {message.slot}", f"{message.author} sent orders by PM", text)
+
+    def on_ruling(self, ruling: Ruling) -> None:
+        if ruling.verb == "finish":
+            self._is_last = True
+        else:
+            super().on_ruling(ruling)
+
+    def questions(self) -> list[Question]:
+        """An order that looks impossible is raised at once, but loot or a gift may yet pay for it, so nothing holds."""
+        if not self._played:
+            self._ask_about(self._resolve(self.rehearsal()).refusals, holds=False)
+        return super().questions()
+
+    def summary(self) -> list[str]:
+        rehearsed = self._resolve(self.rehearsal())
+        return [*self._readings(), *self._differences(rehearsed)]
+
+    def close(self) -> Closing[Realm]:
+        game, self._played = self.game, True
+        rehearsed, order_of_play = self._resolve(self.rehearsal()), [*self.book.lines, *self.owing()]
+        game.remarks += self._readings()
+        played = self._resolve(game)
+        self._ask_about(played.refusals, holds=True)
+        game.remarks += self._differences(played, rehearsed)
+        self.rule_afterwards()
+        eliminate_the_beaten(game)
+        ended = "ruling" if self._is_last else ending(game)
+        title = "Final report" if ended else f"{self.plan.name} report"
+        events = [report(game, title, order_of_play, self.prose, ended)]
+        trace = [*game.remarks, *self._accounts()]
+        if ended:
+            return Closing(self.state, None, events, trace, result=_result(game))
+        return Closing(self.state, Plan("Turn", game.turn + 1, self.options.turn_hours), events, trace)
+
+    def _resolve(self, game: Campaign) -> Resolution:
+        posted = {slot: [line.order for line in lines] for slot, lines in self.book.lines.items()}
+        return Resolution(game, {slot: posted[slot] for slot in posted if slot in game.realm.living}).run()
+
+    def _ask_about(self, refusals: Sequence[Refusal], *, holds: bool) -> None:
+        for slot in self.book.lines:
+            for place in range(MOST_OPEN_REFUSALS):
+                self.withdraw(("refused", slot, place))
+        asked: Counter[Slot] = Counter()
+        for slot, position, why in refusals:
+            order, entry, part = self.book.lines[slot][position]
+            if asked[slot] < MOST_OPEN_REFUSALS:
+                verdict = "cannot be done" if holds else "looks impossible as things stand"
+                text = f'{self.roster.name(slot)}: "{describe(order)}" {verdict}: {why}. Type what to do instead.'
+                choices = [
+                    Choice(LEAVE_OUT, "Leave it out" if holds else "Leave it out if it still is at the deadline")
+                ]
+                topic = ("refused", slot, asked[slot])
+                asked[slot] += (
+                    self.ask(entry, text, choices, part=part, topic=topic, holds=holds, in_words=True) is None
+                )
+
+    def _readings(self) -> list[str]:
+        return [
+            f"{self.roster.name(slot)}: {' '.join(describe(line.order) for line in lines) or 'no orders.'}"
+            for slot, lines in self.book.lines.items()
+        ]
+
+    def _differences(self, *resolutions: Resolution) -> Iterator[str]:
+        """Ruling 7. Players write their totals before or after their orders, and either will do."""
+        for slot, claims in self.book.claims.items():
+            tallies = [tally for resolution in resolutions for tally in resolution.tallies.get(slot, [])]
+            for what, claimed in claims.items():
+                if tallies and all(tally[what] != claimed for tally in tallies):
+                    yield (
+                        f"{self.roster.name(slot)}'s sheet says {what.replace('_', ' ')} {claimed}. The accounts say "
+                        f"{tallies[0][what]} after income and {tallies[1][what]} after their orders."
+                    )
+
+    def _accounts(self) -> Iterator[str]:
+        for slot, what, amount, why in self.game.ledger:
+            yield f"{self.roster.name(slot)}: {amount:+} {what.replace('_', ' ')} ({why})."
+
+
+def _result(game: Campaign) -> str:
+    winners = [row for row in standings(game) if row["place"] == 1]
+    if not winners:
+        return "The Hedge wins: no lord is left"
+    names = " and ".join(f"{row['lord']} ({row['player']})" for row in winners)
+    return f"{names} {'wins' if len(winners) == 1 else 'tie'} with {winners[0]['points']} points"
