@@ -190,6 +190,7 @@ def test_a_game_can_count_spoilers_and_change_the_convention():
         ("mafiascum", "Ann", "[v]Bo[/v]", '"VOTE: Bo" is a vote for Bob (the start of Bob), by a likely guess'),
         ("mafiascum", "Ann", "[quote][v]Bob[/v][/quote]", '"VOTE: Bob" is not counted: it is in a quote'),
         ("mafiascum", "Ann", "[quote][b]Vote: Bob[/b][/quote]", '"Vote: Bob" is not counted: it is in a quote'),
+        ("mafiascum", "Ann", "[quote][v]Bob[/v][/quote][v]Cy[/v]", 'in a quote. "VOTE: Cy" is a vote for Cy'),
         ("mafiascum", "Ann", "[spoiler][v]Bob[/v][/spoiler]", "it is in a spoiler"),
         ("mafiascum", "Ann", "Vote: Bob", "it is not in bold or vote tags"),
         ("mafiascum", "Ann", "[v]Gus[/v]", "Gus is dead"),

@@ -74,8 +74,8 @@ def test_an_absurd_post_is_refused(read, piece, times, why):
 def test_no_markup_raises_or_loses_the_first_word():
     rng = random.Random(3)
     scraps = [
-        "<b>", "</div>", "<cite>", "<table>", "<td>", "<img>", "<p class>", '<i style="color:#;font-size">', "<!--", "<",
-        "&#0;", "\0", "[size=²]", "[quote=", "[color=rgb(999,0,0)]", "[/img]", "[*]", "[/b]", "]", "a", "\n",
+        "<b>", "</div>", "<cite>", "<table>", "<td>", "<img>", "<p class>", '<i style="color:#;font-size">', "<!--",
+        "&#0;", "\0", "[size=²]", "[quote=", "[color=rgb(999,0,0)]", "[/img]", "[*]", "[/b]", "]", "a", "\n", "<",
     ]  # fmt: skip
     for _ in range(500):
         markup = "word " + "".join(rng.choices(scraps, k=12))

@@ -4,7 +4,8 @@ import re
 from html import unescape
 from typing import NamedTuple
 
-_QUOTE_EDGE = re.compile(r"<(/?)blockquote")
+_QUOTE_EDGE = re.compile(r"<(/?)blockquote[^<>]*>")
+_EMPTIED_QUOTE = "<blockquote>...</blockquote>"
 _SPLIT_VOTE = re.compile(r"v(?:o?t?<|te|oet|toe|\wote|o\wte)")  # Mistyped, or cut by a change of colour.
 _TYPED_VOTE = re.compile(r"vote ?:")
 _TYPED_TAG = re.compile(r"\[[/\\]?(?:u?v|b\b|unv)")
@@ -20,24 +21,28 @@ class Glance(NamedTuple):
     vote: bool
     petition: bool
     count_request: bool
-    quoted_vote: str  # With no vote of its own, the words of one that it quotes.
+    html: str  # What is worth parsing. Quotes are half of a thread, so they are emptied if `quoted_vote` covers them.
+    quoted_vote: str  # The words of the first vote that was taken out with them.
 
 
 def glance_at(html: str, convention: str) -> Glance | None:
     """None if there is nothing to read."""
-    own = (_outside_quotes(html) if "<blockquote" in html else html).lower()
+    unquoted = _with_quotes_emptied(html) if "<blockquote" in html else html
+    own = unquoted.lower()
     tagged = "<" in own
     marked = tagged and ("bold" in own or "<b>" in own or "<strong" in own)
     if convention == "red":
+        unquoted = html  # Only parsing can tell a quoted red name from other red words.
         marked = marked or "color" in html
         vote = marked or "vot" in own or "bbvote" in html
     else:
         vote = _may_say_vote(own, marked)
     petition = marked and ("exten" in own or "shorten" in own)
     count_request = ("count" in own or "vc" in own) and _COUNT.search(own) is not None
-    quoted = None if vote or len(own) >= len(html) else _QUOTED_VOTE.search(html)
-    if vote or petition or count_request or quoted:
-        return Glance(vote, petition, count_request, unescape(quoted[1]).strip() if quoted else "")
+    quoted = None if unquoted is html else _QUOTED_VOTE.search(html)
+    quoted_vote = unescape(quoted[1]).strip() if quoted and (not vote or quoted[0] not in unquoted) else ""
+    if vote or petition or count_request or quoted_vote:
+        return Glance(vote, petition, count_request, unquoted, quoted_vote)
     return None
 
 
@@ -47,14 +52,14 @@ def _may_say_vote(own: str, marked: bool) -> bool:
     return bool((marked and _SPLIT_VOTE.search(own)) or ("[" in own and _TYPED_TAG.search(own)))
 
 
-def _outside_quotes(html: str) -> str:
+def _with_quotes_emptied(html: str) -> str:
     before, _, quote = html.partition("<blockquote")
     if "<blockquote" not in quote:
-        return before + quote.partition("</blockquote>")[2]
+        return before + _EMPTIED_QUOTE + quote.partition("</blockquote>")[2]
     first, *rest = _QUOTE_EDGE.split(html)
     kept, depth = [first], 0
     for closing, piece in zip(rest[::2], rest[1::2], strict=True):
         depth += -1 if closing else 1
         if depth <= 0:
             kept.append(piece)
-    return "".join(kept)
+    return _EMPTIED_QUOTE.join(kept)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from functools import lru_cache
-from typing import Final
+from typing import Final, Protocol
 
 from msgspec import Struct
 
@@ -50,10 +50,21 @@ def names_nobody(written: str) -> bool:
     return _NO_ELIMINATION.match(written) is not None
 
 
+class HasText(Protocol):
+    """A post, which is parsed in full only if its vote needs the context."""
+
+    @property
+    def text(self) -> Text: ...
+
+
 class _Post(Struct, frozen=True):
     voter: int
-    text: Text
+    source: HasText | None
     living: Collection[int]
+
+    @property
+    def text(self) -> Text:
+        return self.source.text if self.source else Text(())
 
 
 class Targets:
@@ -66,9 +77,9 @@ class Targets:
         self._mentions_in = lru_cache(maxsize=1)(names.mentions)  # A post may hold many doubtful votes.
         self._meant: dict[str, int] = {}
 
-    def of(self, call: Call, voter: int, text: Text, living: Collection[int]) -> Match | Unknown:
+    def of(self, call: Call, voter: int, source: HasText, living: Collection[int]) -> Match | Unknown:
         """`Found` may hold NOBODY or UNVOTE. `NotFound` means that the words were no vote after all."""
-        post = _Post(voter, text, living)
+        post = _Post(voter, source, living)
         if exact := self._exact(call.written, post):
             return exact
         written = _STRAY_TAG.split(call.written[: 2 * LONGEST_NAME])[0].strip()
@@ -87,7 +98,7 @@ class Targets:
 
     def ruled(self, written: str, living: Collection[int]) -> int | None:
         """The target in a moderator's own words, if it is beyond doubt."""
-        post = _Post(NOBODY, Text(()), living)
+        post = _Post(NOBODY, None, living)
         match = self._exact(written, post) or self._keyword(written, Form.INFORMAL, post)
         match = match or self.names.resolve(written, living)
         return match.slot if isinstance(match, Found) and match.sure else None

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from threadmod.engine import Choice, Post, Question, Slot, Table
 from threadmod.reading.names import Found, Names, NotFound, Unsure
 from threadmod.reading.targets import NOBODY, UNVOTE, Targets, Unknown
+from threadmod.reading.text import Text
 from threadmod.reading.votes import Call, Form, read_calls
 from threadmod.rulesets.daynight.count import target_name
 from threadmod.rulesets.daynight.day_options import DayOptions, vote_rules
@@ -33,9 +34,9 @@ class BallotBox:
         self._explain = explain
         self._dismissed: Counter[Slot] = Counter()
 
-    def read(self, post: Post, barred: str, ends_day: Callable[[Target], bool]) -> None:
+    def read(self, post: Post, text: Text, barred: str, ends_day: Callable[[Target], bool]) -> None:
         """`barred` says why no vote in this post can count. `ends_day` is asked after each vote that does."""
-        calls = read_calls(post.text, self.rules)
+        calls = read_calls(text, self.rules)
         has_vote = any(not call.void and not call.unvote for call in calls)
         before = self.tally.targets_of(post.slot) if post.slot is not None else []
         for index, call in enumerate(calls):
@@ -66,7 +67,7 @@ class BallotBox:
 
     def _near_vote(self, post: Post, voter: Slot, call: Call, index: int) -> None:
         """A vote with the wrong formatting is not counted, but if it would be the hammer the moderator decides."""
-        match = self._targets.of(call, voter, post.text, self.tally.living) if call.arguable else None
+        match = self._targets.of(call, voter, post, self.tally.living) if call.arguable else None
         if call.unvote or not isinstance(match, Found) or match.slot in self.tally.targets_of(voter):
             self._pass_over(post, call, call.void)
             return
@@ -90,7 +91,7 @@ class BallotBox:
         self._explain(post, f"{_quoted(call)} is an unvote.")
 
     def _vote(self, post: Post, voter: Slot, call: Call, index: int, before: list[Target]) -> Target | None:
-        match self._targets.of(call, voter, post.text, self.tally.living):
+        match self._targets.of(call, voter, post, self.tally.living):
             case Found(slot=slot) if slot == UNVOTE or (call.follows_unvote and slot in before):
                 self._unvote(post, voter, call)
             case Found() as found:

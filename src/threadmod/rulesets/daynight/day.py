@@ -11,8 +11,10 @@ from msgspec.structs import replace
 from threadmod.engine import PUBLIC, Choice, Event, Phase, Post, Question, Ruling, Slot, Table
 from threadmod.errors import Problem
 from threadmod.reading.glance import glance_at
+from threadmod.reading.markup import read_html
 from threadmod.reading.requests import asks_for_count, read_requests
 from threadmod.reading.targets import NOBODY, names_nobody
+from threadmod.reading.text import Text
 from threadmod.rulesets.daynight import audit
 from threadmod.rulesets.daynight.ballot_box import BallotBox
 from threadmod.rulesets.daynight.count import count_view, target_name
@@ -119,15 +121,18 @@ class Day(Phase[StateT, OptionsT]):
             self.read_as(post, f'"{glance.quoted_vote}" is not counted: it is in a quote.')
         post = self._as_living_slot(post)
         barred = self._barred(post.slot)
-        if glance.vote and post.text.refused:
-            self._unreadable(post, barred)
+        if not (glance.vote or glance.petition or glance.count_request):
+            return
+        text = post.text if glance.html is post.html else read_html(glance.html)
+        if text.refused:
+            self._unreadable(post, text.refused, barred)
         elif glance.vote:
-            self._box.read(post, barred, self._is_hammer)
+            self._box.read(post, text, barred, self._is_hammer)
             self._watch_doubts()
         if post.slot in self.tally.living and not self.over:
             if glance.petition:
-                self._petition(post, post.slot)
-            if glance.count_request and asks_for_count(post.text):
+                self._petition(post, text, post.slot)
+            if glance.count_request and asks_for_count(text):
                 self.count_requested = post.time
                 self.read_as(post, "Asks for a vote count.")
 
@@ -186,10 +191,10 @@ class Day(Phase[StateT, OptionsT]):
             return "its author is dead"
         return "" if self.tally.may_vote(slot) else "its author cannot vote today"
 
-    def _unreadable(self, post: Post, barred: str) -> None:
-        self.read_as(post, f"Not read: {post.text.refused}.")
+    def _unreadable(self, post: Post, why: str, barred: str) -> None:
+        self.read_as(post, f"Not read: {why}.")
         if not barred:
-            advice = f"Post {post.number} was not read: {post.text.refused}. Enter any vote in it by ruling."
+            advice = f"Post {post.number} was not read: {why}. Enter any vote in it by ruling."
             self.tell_moderator(f"unreadable {post.slot}", f"A post by {post.author} could not be read", advice)
 
     def _is_hammer(self, target: Target) -> bool:
@@ -240,9 +245,9 @@ class Day(Phase[StateT, OptionsT]):
             raise Problem(f"{self.roster.name(target)} cannot be voted for in {self.plan.name}.")
         return voter, target
 
-    def _petition(self, post: Post, player: Slot) -> None:
+    def _petition(self, post: Post, text: Text, player: Slot) -> None:
         extend, shorten = self._petitions.extend, self._petitions.shorten
-        for request in read_requests(post.text)[-4:]:
+        for request in read_requests(text)[-4:]:
             self._petitions.record(player, request)
             stance = {True: "asks", False: "opposes the request", None: "withdraws a request"}[request.in_favour]
             self.read_as(post, f'"{request.words}" {stance} to {"extend" if request.extend else "shorten"} the day.')
