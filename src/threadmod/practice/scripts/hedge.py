@@ -13,7 +13,7 @@ from threadmod.rulesets.hedge.phase import HedgePhase
 from threadmod.rulesets.hedge.reading import describe
 from threadmod.rulesets.hedge.resolve import Resolution
 from threadmod.rulesets.hedge.signup import SignUp
-from threadmod.rulesets.hedge.squares import distance
+from threadmod.rulesets.hedge.squares import Square, distance
 from threadmod.rulesets.hedge.travel import frontier
 
 LAST_TURN = 12  # Where the game file sets none.
@@ -37,7 +37,7 @@ def acts(scene: Scene) -> Iterator[Act]:
     game, rng = phase.game, scene.rng
     for slot in rng.sample(game.realm.living, len(game.realm.living)):
         if game.turn == 1 or game.realm.lords[slot].missed or rng.random() > 0.06:
-            lines = [_untidily(order, rng) for order in legal_orders(game, slot, rng)] or ["Pass"]
+            lines = [_untidily(order, rng) for order in legal_orders(game, slot, rng, careful=True)] or ["Pass"]
             yield Says(scene.name(slot), rng.choice(_ASIDES) + "\n".join(lines))
     if game.turn == 2:
         yield Rules("prose", ("[i]Smoke rises in the west, and the crows are getting fat.[/i]",))
@@ -53,15 +53,31 @@ def _sign_up(game: Campaign) -> Iterator[Act]:
         yield Says(player, f"In!\n[spoiler=Sheet]{lord}\n{sheet}\nFeatures: {features}[/spoiler]")
 
 
-def legal_orders(game: Campaign, slot: Slot, rng: random.Random) -> list[Order]:
-    """Random wishes, less those that a rehearsal refuses."""
+def legal_orders(game: Campaign, slot: Slot, rng: random.Random, *, careful: bool = False) -> list[Order]:
+    """Random wishes, less those that a rehearsal refuses. A careful lord keeps a home guard and picks easy fights."""
     wishes = [*_spending(game, slot, rng), *_moves(game, slot, rng)]
+    wishes = list(_within_means(game, slot, wishes)) if careful else wishes
     while True:
         trial = Campaign(game.realm.copy(), game.options, game.roster, game.dice, game.turn, rehearsal=True)
         refused = {refusal.position for refusal in Resolution(trial, {slot: wishes}).run().refusals}
         if not refused:
             return wishes
         wishes = [order for position, order in enumerate(wishes) if position not in refused]
+
+
+def _within_means(game: Campaign, slot: Slot, wishes: list[Order]) -> Iterator[Order]:
+    spare = totals(game, slot)["army"] + 1 - game.turn // 2 * bool(game.realm.castle(slot))
+    for order in wishes:
+        sent = order.armies if isinstance(order, orders.March | orders.Patrol) else isinstance(order, orders.Scout)
+        foes = _strength(game, order.to) if isinstance(order, orders.March) else 0
+        if not isinstance(order, orders.Dismantle | orders.Give) and (not sent or 1.5 * foes <= sent <= spare):
+            spare -= sent
+            yield order
+
+
+def _strength(game: Campaign, square: Square) -> int:
+    seen = [force for force in game.realm.defenders(square) if not force.hidden]
+    return sum(game.tables.units[name].hits * count for force in seen for name, count in force.units.items())
 
 
 def _spending(game: Campaign, slot: Slot, rng: random.Random) -> Iterator[Order]:
@@ -96,9 +112,9 @@ def _moves(game: Campaign, slot: Slot, rng: random.Random) -> Iterator[Order]:
     boats = min(lord.stock.get("boat", 0), 1)
     border = sorted(frontier(game.chart, county, 2 * boats) - set(county))
     rng.shuffle(border)
-    border.sort(key=lambda square: rng.random() * 3 + sum(sum(f.units.values()) for f in realm.defenders(square)))
+    border.sort(key=lambda square: rng.random() * 3 + _strength(game, square))
     for square in border[:3]:
-        foes = sum(sum(force.units.values()) for force in realm.defenders(square))
+        foes = _strength(game, square)
         yield orders.March(
             square,
             min(2 * foes + rng.randint(1, 2), army),

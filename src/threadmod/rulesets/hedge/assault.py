@@ -20,7 +20,9 @@ def assault(game: Campaign, square: Square) -> None:
         return
     ambush = reveal(game, square)
     tile, defenders = realm.tile(square), realm.defenders(square)
-    game.tell("attack", who=_who(game, attackers), units=strength_in_words(game, attackers), at=sighting(game, square))
+    alone = sum(sum(force.units.values()) for force in attackers) == 1
+    units = strength_in_words(game, attackers)
+    game.tell("attack", who=_who(game, attackers), units=units, alone=alone, at=sighting(game, square))
     result: Result = "won"
     if defenders and tile.hold and tile.hold.defence:
         result = _siege_round(game, square, tile.hold, attackers, defenders)
@@ -155,8 +157,6 @@ def _count_the_cost(
         "combat",
         result=result,
         square=square,
-        attackers=_who(game, attackers),
-        defenders=_who(game, defenders),
         attackers_lost=game.words(Counter(fighter.name for fighter in combat.attackers.fallen)),
         defenders_lost=game.words(Counter(fighter.name for fighter in combat.defenders.fallen)),
         walls=f"{tile.hold.defence}/{tile.hold.most}" if tile.hold else "",

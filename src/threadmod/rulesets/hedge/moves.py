@@ -135,8 +135,13 @@ def scout(game: Campaign, slot: Slot, order: orders.Scout, borders: Collection[S
     most = SCOUT_RANGE + sum(artefact.scouting for artefact in known)
     path = scouting_path(game, borders, order.path, sailing_range(game, slot, gear, 1), most)
     if rested:
-        stand_down(game, rested.pop(), unassigned(game, slot))
-    runner = send_out(game, slot, "returning", path[-1], {"army": 1}, gear, order.artefacts)
+        stand_down(game, rested[0], unassigned(game, slot))
+    try:
+        runner = send_out(game, slot, "returning", path[-1], {"army": 1}, gear, order.artefacts)
+    except Refused:
+        if rested:  # Its first run still used up its turn.
+            rested[0] = send_out(game, slot, "returning", rested[0].at, {"army": 1}, {})
+        raise
     for step, square in enumerate(() if game.rehearsal else path):
         reveal(game, square)
         occupied = any(force.owner != slot for force in game.realm.defenders(square) + game.realm.attackers(square))

@@ -12,6 +12,7 @@ from threadmod.rulesets.hedge.accounts import room, unassigned, yields
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.orders import Order
 from threadmod.rulesets.hedge.reading import Doubt, Turn, describe, read_turn
+from threadmod.rulesets.hedge.tables import load_tables
 
 MOST_POSTS = 10  # With orders, from one lord in one turn.
 LEAVE_OUT = "leave it out"
@@ -49,14 +50,17 @@ class OrderBook:
         recruits = yields(game, slot).get("armies", 0) + game.realm.lords[slot].arrears.get("armies", 0)
         patrolling = sum(f.armies for f in game.realm.forces_of(slot) if f.duty == "patrol" and f.base is None)
         free = unassigned(game, slot).armies + patrolling + min(recruits, room(game, slot))
-        special = [name for name, unit in game.tables.units.items() if unit.people != "alkabrian"]
+        special = [name for name, unit in game.tables.units.items() if unit.people != "alkabrian" and not unit.undead]
         owned = [name for name in special if any(name in force.units for force in game.realm.forces_of(slot))]
-        return read_turn(text, lords, list(game.tables.artefacts), list(game.tables.features), owned, free)
+        shipped = load_tables()
+        artefacts = [name for name in game.realm.placed if name in game.tables.artefacts.keys() - shipped.artefacts]
+        features = [name for name in game.tables.features if name not in shipped.features]
+        return read_turn(text, lords, artefacts, features, owned, free)
 
     def enter(self, slot: Slot, entry: Entry) -> None:
         """A post, or an order from the game master, which replaces all that the lord has posted."""
-        passes = _PASSES.fullmatch(entry.text.said[:40].casefold().strip())
-        turn = Turn() if passes else self.read(slot, entry.text)
+        turn, lines = self.read(slot, entry.text), entry.text.said.casefold().splitlines()
+        passes = not turn.orders and any(_PASSES.fullmatch(line.strip()) for line in lines)
         if entry.kind == "order":
             self._posted[slot] = []
             if not (passes or turn.orders or turn.doubts):

@@ -113,8 +113,9 @@ def map_view(game: Campaign, title: str) -> picture.MapView:
 
 
 def _label(game: Campaign, slot: Slot) -> str:
-    namesakes = sum(lord.name == game.name(slot) for lord in game.realm.lords.values())
-    return game.name(slot) if namesakes == 1 else f"{game.name(slot)} ({game.roster.name(slot)})"
+    """The lord's name with no title, to fit the legend, or the player's if two lords share one."""
+    names = {other: lord.name.partition(" ")[2] for other, lord in game.realm.lords.items()}
+    return names[slot] if list(names.values()).count(names[slot]) == 1 else game.roster.name(slot)
 
 
 def _as_seen(game: Campaign, square: Square, tile: Tile) -> picture.Tile:

@@ -132,6 +132,8 @@ class Resolution:
                 self._assault_if_all_are_here(slot, square)
         for square in sorted({force.at for force in game.realm.forces_of(slot) if force.duty == "attacking"}):
             self._assault_if_all_are_here(slot, square)
+        if self._odd_sale:
+            game.tell("unsold", goods=game.words({self._odd_sale: 1}))
         self._finished.add(slot)
         lord.missed = 0 if slot in self.posted else lord.missed + 1
         self.tallies.setdefault(slot, []).append(totals(game, slot))
