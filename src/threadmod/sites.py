@@ -1,7 +1,10 @@
 """Site profiles: everything that differs between two forums on the same software."""
 
+import codecs
+import re
 from pathlib import Path
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import Meta, Struct
 
@@ -28,6 +31,24 @@ class Site(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     request_seconds: Annotated[float, Meta(ge=2)] = 2
     poll_minutes: Annotated[float, Meta(ge=1)] = 5
     private_forum: int | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            codecs.lookup(self.charset)
+        except LookupError:
+            raise ValueError(f"charset: {self.charset!r} is not known") from None
+        try:
+            ZoneInfo(self.time_zone)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(f'time_zone: {self.time_zone!r} is not a zone name like "America/Chicago"') from None
+
+    def hosts(self, url: str) -> bool:
+        """Whether a pasted URL is on this site, with or without `www.` and `https`."""
+        return _host(url) == _host(self.url)
+
+
+def _host(url: str) -> str:
+    return re.sub(r"^(https?://)?(www\.)?|[/?#].*", "", url.strip().lower())
 
 
 def load_site(name: str, state: Path | None = None) -> Site:

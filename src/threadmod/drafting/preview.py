@@ -5,6 +5,7 @@ import re
 
 from threadmod.drafting.escaping import as_colour, as_url
 from threadmod.reading.bbcode import Close, Open, tokens
+from threadmod.reading.text import Style, Text
 
 _ENTITY = re.compile(r"&#\d{1,7};")
 _PLAIN = {
@@ -12,6 +13,14 @@ _PLAIN = {
     "quote": "blockquote", "code": "code", "pre": "pre", "list": "ul", "li": "li", "center": "center",
     "table": "table", "tr": "tr", "td": "td",
 }  # fmt: skip
+_MARKS = {
+    Style.QUOTE: "quote",
+    Style.SPOILER: "spoiler",
+    Style.STRUCK: "struck",
+    Style.BOLD: "bold",
+    Style.RED: "red",
+    Style.VOTE_TAG: "tag",
+}
 _FIXED = {
     "hr": ("<hr>", ""),
     "br": ("<br>", ""),
@@ -70,3 +79,12 @@ def _size(argument: str) -> str:
     if re.fullmatch(r"\d{1,2}p[tx]", argument):
         return argument
     return f"{argument}%" if re.fullmatch(r"\d{2,3}", argument) else "100%"
+
+
+def as_marked_text(text: Text) -> str:
+    """A post as plain text in which the styles that can make or unmake a vote still show."""
+    pieces = []
+    for span in text.spans:
+        marks = [name for style, name in _MARKS.items() if span.style & style] if span.text.strip() else []
+        pieces.append(f"{{{' '.join(marks)}: {span.text}}}" if marks else span.text)
+    return "".join(pieces).strip()

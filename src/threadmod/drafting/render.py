@@ -1,6 +1,7 @@
 """An event's view, through its template, to BBCode."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import cache
@@ -55,18 +56,31 @@ class Press:
             "image": BBCode(blanks.IMAGE if event.image and self.shows_images else ""),
         }
         view = msgspec.to_builtins(event.view, builtin_types=(datetime,))
-        text = self._render(_environment(site, self.zone, self.folders), event.template, variables | view)
+        name = f"{event.template}.j2"
+        with _explained(name):
+            text = _environment(site, self.zone, self.folders).get_template(name).render(variables | view).strip()
         return defuse_smileys(text, site) if site else text
 
-    def _render(self, environment: _Environment, name: str, variables: Mapping[str, Any]) -> str:
-        try:
-            return environment.get_template(f"{name}.j2").render(variables).strip()
-        except jinja2.TemplateSyntaxError as error:
-            raise Problem(f"{error.filename}, line {error.lineno}: {error.message}.") from None
-        except jinja2.TemplateNotFound as error:
-            raise Problem(f"There is no template {error.name}.") from None
-        except jinja2.TemplateError as error:
-            raise Problem(f"Template {name}.j2: {error.message}.") from None
+    def check_templates(self) -> None:
+        """Compile the moderator's own."""
+        for folder in self.folders:
+            if not folder.is_dir():
+                raise Problem(f"templates: there is no folder {folder}.")
+            for file in folder.rglob("*.j2"):
+                with _explained(file.name):
+                    _environment(self.site, self.zone, self.folders).get_template(file.relative_to(folder).as_posix())
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except jinja2.TemplateSyntaxError as error:
+        raise Problem(f"{error.filename}, line {error.lineno}: {error.message}") from None
+    except jinja2.TemplateNotFound as error:
+        raise Problem(f"There is no template {error.name}.") from None
+    except (jinja2.TemplateError, UnicodeDecodeError) as error:
+        raise Problem(f"Template {name}: {error}.") from None
 
 
 @cache

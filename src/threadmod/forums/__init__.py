@@ -1,5 +1,6 @@
 """One adapter per forum software, over one paced HTTP session. Nothing here knows a game."""
 
+from functools import cache
 from importlib.metadata import entry_points
 
 from threadmod.errors import Problem
@@ -7,6 +8,7 @@ from threadmod.forums.model import Software
 from threadmod.sites import Site
 
 
+@cache
 def software_of(site: Site) -> Software:
     adapters = entry_points(group="threadmod.forums")
     if site.software not in adapters.names:

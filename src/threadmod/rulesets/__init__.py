@@ -1,5 +1,6 @@
 """A package per game. Each registers a `RuleSet` under the `threadmod.rulesets` entry point."""
 
+from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
 
@@ -11,6 +12,7 @@ def ruleset_names() -> list[str]:
     return sorted(entry_points(group="threadmod.rulesets").names)
 
 
+@cache
 def load_ruleset(name: str) -> RuleSet[Any, Any]:
     for entry in entry_points(group="threadmod.rulesets", name=name.lower()):
         rules: RuleSet[Any, Any] = entry.load()

@@ -1,0 +1,141 @@
+"""Bringing the store in line with the open phase: its readings, questions, drafts and, in the end, its closing."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from threadmod.clerk import closing, counts, drafts, silence
+from threadmod.clerk.game import Game
+from threadmod.clerk.replay import Replay
+from threadmod.engine import Event, Question
+from threadmod.store import evidence, games, intray, outbox
+
+SAID_KEY = "said"
+
+
+class Books:
+    """Holds the open phase between polls, so that a new post costs the same however long the thread is."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.replay: Replay | None = None
+        self._drafted: dict[str, Event] = {}
+        self._asked_on_closing: list[Question] = []
+
+    def update(self) -> None:
+        """Safe to call at any time, from any process."""
+        game = self.game
+        with self._transaction():
+            closing.open_when_announced(game)
+            record = game.phase
+            if record.opened and not record.closed:
+                replay = self._current(record)
+                self._save(replay)
+                if not game.record.paused:
+                    self._schedule(replay, game.clock.now())
+            self._approve_automatically()
+
+    def has_ended(self, now: datetime) -> bool:
+        """The open phase is over and no question holds it, so it only remains to prove that nothing was missed."""
+        game, record = self.game, self.game.phase
+        if record.closed or not record.opened or record.ends is None or now < record.ends or game.record.paused:
+            return False
+        return not any(asked.question.holds for asked in intray.open_questions(game.db, game.name))
+
+    def close(self, reread_since: datetime) -> bool:
+        """Close the open phase if every source has been read past its end. It is rebuilt from nothing first."""
+        game = self.game
+        with self._transaction():
+            self.replay = None
+            self.update()
+            replay, record = self.replay, game.phase
+            if replay is None or not self.has_ended(reread_since) or not silence.is_proven(game, record, reread_since):
+                return False
+            outcome = replay.play.close()
+            if outcome is None:
+                self._hold(record, replay.play.questions())
+                return False
+            self._save(replay)
+            self._store_readings(replay, replay.phase.readings)
+            closing.close(replay, outcome)
+            self.update()
+        return True
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        """What is held in memory must not run ahead of a transaction that failed."""
+        try:
+            with self.game.db.transaction():
+                yield
+        except BaseException:
+            self.replay = None
+            raise
+
+    def _hold(self, record: games.PhaseRecord, questions: list[Question]) -> None:
+        """Closing asked something. That play is spent, so carry on with a fresh one and its questions."""
+        self.replay = None
+        replay = self._current(record)
+        self._asked_on_closing = questions
+        self._save(replay)
+
+    def _current(self, record: games.PhaseRecord) -> Replay:
+        fed = self.replay.catch_up() if self.replay else None
+        if self.replay is None or fed is None:
+            self.replay = Replay(self.game, record)
+            self._drafted, self._asked_on_closing = {}, []
+            self._withdraw_unsaid(self.replay)
+            fed = list(self.replay.inputs)
+        self._store_readings(self.replay, fed)
+        return self.replay
+
+    def _store_readings(self, replay: Replay, keys: Iterable[str]) -> None:
+        for key in keys:
+            if key in replay.inputs:
+                evidence.set_readings(
+                    self.game.db, self.game.name, key, replay.inputs[key], replay.phase.readings.get(key, [])
+                )
+
+    def _save(self, replay: Replay) -> None:
+        game, record, play = self.game, replay.record, replay.play
+        if replay.phase.roster != game.roster and len(replay.phase.roster.slots) > len(game.roster.slots):
+            games.change(game.db, game.name, roster=replay.phase.roster)
+        games.change_phase(game.db, record, ends=play.ends, due=play.deadline, living=sorted(replay.phase.living()))
+        questions = [*self._asked_on_closing, *play.questions(), *silence.doubts(replay)]
+        intray.set_recomputed(game.db, game.name, record.seq, questions)
+        for key, event in replay.phase.said.items():
+            if self._drafted.get(key) is not event:
+                drafts.propose(
+                    game, record.seq, f"{SAID_KEY} {key}", event, f"It follows from {record.plan.name}'s play."
+                )
+        if self._drafted.keys() - replay.phase.said.keys():
+            self._withdraw_unsaid(replay)
+        self._drafted = dict(replay.phase.said)
+
+    def _withdraw_unsaid(self, replay: Replay) -> None:
+        """An edit or a ruling can take away the reason for something drafted earlier in the phase."""
+        game, still_said = self.game, {f"{SAID_KEY} {key}" for key in replay.phase.said}
+        said = outbox.where(
+            game.db, "game = ? AND seq = ? AND key LIKE ?", game.name, replay.record.seq, f"{SAID_KEY} %"
+        )
+        unsaid = [draft for draft in said if draft.key not in still_said]
+        drafts.withdraw(game, unsaid)
+        for draft in unsaid:
+            if draft.status == "sent" and draft.in_order:
+                title = f"“{draft.subject}” was sent, but no longer follows from the thread and your rulings"
+                game.note(f"unsaid {draft.serial}", title, draft.body)
+
+    def _schedule(self, replay: Replay, now: datetime) -> None:
+        ends = replay.play.ends
+        if ends is None or now < ends:
+            counts.draft_count(replay, now)
+            counts.draft_deadline_notice(replay, now)
+        else:
+            waiting = outbox.pending(self.game.db, self.game.name)
+            drafts.withdraw(self.game, [draft for draft in waiting if draft.kind in ("count", "deadline")])
+
+    def _approve_automatically(self) -> None:
+        game, now = self.game, self.game.clock.now()
+        for draft in outbox.pending(game.db, game.name):
+            veto = game.file.veto_period(draft.kind)
+            if draft.status == "draft" and veto is not None and not draft.warnings and now >= draft.created + veto:
+                outbox.change(game.db, draft, status="approved")

@@ -1,0 +1,158 @@
+"""Starting a game, and opening, closing and reopening its phases. Each is one transaction."""
+
+import secrets
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from threadmod.clerk import drafts
+from threadmod.clerk.game import Game
+from threadmod.clerk.replay import Replay
+from threadmod.engine import Closing, Message, Roster
+from threadmod.engine.dice import Draw
+from threadmod.engine.events import Public
+from threadmod.errors import Problem
+from threadmod.gamefile import SETUP
+from threadmod.store import accounts, evidence, games, intray, outbox
+from threadmod.store.games import PhaseRecord
+
+CLOSING_KEY = "closing"
+
+
+def start(game: Game, seed: str | None = None) -> None:
+    """Deal, and draft the role PMs and the opening post."""
+    db, now = game.db, game.clock.now()
+    with db.transaction():
+        if any(record.game == game.name for record in games.all_games(db)):
+            raise Problem(f"{game.name} has already been started.")
+        db.insert(
+            "games",
+            game=game.name,
+            site=game.site.name,
+            account=game.settings.account,
+            topic=game.topic,
+            snapshot=game.file.snapshot,
+            seed=seed or secrets.token_hex(16),
+            roster=Roster.of(game.settings.players),
+            started=now,
+        )
+        db.insert("topics", game=game.name, topic=game.topic)
+        game.add_given_topics()
+        db.insert("phases", game=game.name, seq=0, plan=SETUP, state="null", since=now, opened=now, ends=now)
+        table = game.table(SETUP, {})
+        _store(game, game.phase, game.file.rules.start(table), {}, table.dice.draws, since=now)
+        if game.settings.under_way:
+            accounts.forget_seen(db, game.site.name, game.settings.account)
+
+
+def close(replay: Replay, closing: Closing[Any]) -> None:
+    game, record, ends = replay.game, replay.record, replay.play.ends
+    assert ends, "only a phase that has ended is closed"
+    late = {entry.key for entry in replay.play.late}
+    inputs = {key: n for key, n in replay.inputs.items() if key not in late}
+    for key in inputs:
+        evidence.mark_closed(game.db, game.name, key, record.seq)
+    moot = [
+        draft for draft in outbox.pending(game.db, game.name) if draft.kind in ("count", "deadline", "receipt", "prod")
+    ]
+    drafts.withdraw(game, moot)
+    intray.set_recomputed(game.db, game.name, record.seq, [])
+    since = min([ends, *(entry.time for entry in replay.play.late if isinstance(entry, Message))])
+    _store(game, record, closing, inputs, replay.phase.dice.draws, since=since)
+
+
+def _store(
+    game: Game,
+    record: PhaseRecord,
+    closing: Closing[Any],
+    inputs: Mapping[str, int],
+    draws: Sequence[Draw],
+    since: datetime,
+) -> None:
+    db, state = game.db, msgspec.json.encode(closing.state).decode()
+    events = [msgspec.structs.replace(event, image=None) for event in closing.events]  # The draft keeps the picture.
+    db.insert(
+        "closings",
+        game=game.name,
+        seq=record.seq,
+        inputs=inputs,
+        draws=draws,
+        events=events,
+        trace=list(closing.trace),
+        state=state,
+    )
+    games.change_phase(db, record, closed=game.clock.now())
+    games.recompute(db, game.name)
+    if closing.next:
+        db.insert("phases", game=game.name, seq=record.seq + 1, plan=closing.next, state=state, since=since)
+    else:
+        games.change(db, game.name, result=closing.result or "Over")
+    game.log(f"{record.plan.name} closed." if closing.next else f"Game over: {closing.result}")
+
+    public = [index for index, event in enumerate(closing.events) if isinstance(event.audience, Public)]
+    alike: Counter[str] = Counter()
+    for index, event in enumerate(closing.events):
+        opens = closing.next is not None and public[-1:] == [index]
+        reason = f"It opens {closing.next.name}." if closing.next and opens else f"{record.plan.name} has ended."
+        key = f"{CLOSING_KEY} {event.template} {msgspec.json.encode(event.audience).decode()} {event.title}"
+        alike[key] += 1  # Not the index: if the phase is reopened, what is said again must be known for the same.
+        drafts.propose(game, record.seq, f"{key} {alike[key]}", event, reason, deadline_of=record.seq + 1, opens=opens)
+
+
+def open_when_announced(game: Game) -> None:
+    """Start the next phase's clock once its opening post is on the forum, or the moderator has rejected it."""
+    phase, begun = game.phase, game.settings.under_way
+    if phase.opened:
+        return
+    if begun and phase.seq == 1:
+        _open_under_way(game, phase, begun.post, begun.deadline)
+        return
+    condition = "game = ? AND seq = ? AND key LIKE ? AND status != 'superseded'"
+    announcements = outbox.where(game.db, condition, game.name, phase.seq - 1, f"{CLOSING_KEY} %")
+    opener = next((draft for draft in reversed(announcements) if draft.opens), None)
+    if opener and opener.status == "sent" and opener.attempt and opener.sent:
+        open_phase(game, phase, opener.attempt.time, opener.post, opener.attempt.deadline)
+    elif all(draft.status in ("sent", "rejected") for draft in ([opener] if opener else announcements)):
+        open_phase(game, phase, game.clock.now(), None)
+
+
+def _open_under_way(game: Game, phase: PhaseRecord, post_id: int, deadline: datetime | None) -> None:
+    post = evidence.latest(game.db, game.name, f"post {post_id}")
+    if post:
+        if deadline and deadline.tzinfo is None:
+            deadline = deadline.replace(tzinfo=game.file.calendar.zone)
+        games.change_phase(game.db, phase, since=post.time)
+        open_phase(game, phase, post.time, post_id, deadline)
+    elif games.topics(game.db, game.name)[0].read_to:
+        text = f"under_way.post is {post_id}. Give the id in the post's link, not its number in the thread."
+        game.note("opening post", f"The post that opened {phase.plan.name} is not in the thread", text)
+
+
+def open_phase(
+    game: Game, phase: PhaseRecord, opened: datetime, post: int | None, deadline: datetime | None = None
+) -> None:
+    deadline = deadline or game.deadline_if_opened(phase.plan, opened)
+    games.change_phase(game.db, phase, opened=opened, opening_post=post, deadline=deadline, due=deadline)
+    games.recompute(game.db, game.name)
+    game.log(f"{phase.plan.name} opened" + (f", until {game.when(deadline)}." if deadline else "."))
+
+
+def reopen(game: Game) -> PhaseRecord:
+    """Undo the last closing, and pause, or the phase would close again at once. What was sent stays sent."""
+    db, latest = game.db, game.phase
+    record = latest if latest.closed else games.phase(db, game.name, latest.seq - 1)
+    if record is None or record.seq == 0:
+        raise Problem("No phase has closed yet.")
+    unsent = outbox.pending(db, game.name)
+    drafts.withdraw(game, [each for each in unsent if each.deadline_of > record.seq])
+    db.run("DELETE FROM phases WHERE game = ? AND seq > ?", game.name, record.seq)
+    db.run("DELETE FROM closings WHERE game = ? AND seq = ?", game.name, record.seq)
+    db.run("DELETE FROM questions WHERE game = ? AND seq > ? AND answer IS NULL", game.name, record.seq)
+    db.update("entries", {"game": game.name, "closed_in": record.seq}, closed_in=None)
+    games.change_phase(db, record, closed=None, ended=None)
+    games.change(db, game.name, result=None, paused=True)
+    games.recompute(db, game.name)
+    return record

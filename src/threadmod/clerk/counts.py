@@ -1,0 +1,81 @@
+"""When to post the state of play, and when to warn of a deadline."""
+
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from threadmod.clerk import drafts
+from threadmod.clerk.replay import Replay
+from threadmod.engine import PUBLIC, Event
+from threadmod.store import evidence, outbox
+
+COUNT_KEY = "count"
+BETWEEN_REQUESTS = timedelta(hours=1)
+
+
+def draft_count(replay: Replay, now: datetime, reason: str | None = None) -> bool:
+    """Keep a waiting count up to date, or draft one if it is due or a `reason` is given. False if there is none."""
+    game, record = replay.game, replay.record
+    last = outbox.last_under_key(game.db, game.name, record.seq, COUNT_KEY)
+    if last and last.status in ("sending", "unknown"):
+        return True
+    reason = reason or (last.reason if last and last.status in outbox.UNSENT else _why_due(replay, last, now))
+    standing = replay.phase.standing() if reason else None
+    if not reason or standing is None:
+        return False
+    sql = "SELECT count(*) FROM drafts WHERE game = ? AND seq = ? AND key = ? AND status = 'sent'"
+    number = game.db.value(sql, game.name, record.seq, COUNT_KEY) + 1
+    title = f"{standing.title} {number if record.plan.number is None else f'{record.plan.number}.{number}'}"
+    facts = drafts.facts_of(standing, replay.play.deadline)
+    event = replace(standing, kind="count", title=title)
+    drafts.propose(game, record.seq, COUNT_KEY, event, reason, facts=facts, repeats=True)
+    return True
+
+
+def _why_due(replay: Replay, last: outbox.Draft | None, now: datetime) -> str | None:
+    game, wanted = replay.game, replay.game.settings.counts
+    newest = evidence.last_post(game.db, game.name, game.topic)
+    marker = last.post if last else replay.record.opening_post
+    previous = evidence.latest(game.db, game.name, f"post {marker}") if marker else None
+    if newest is None or (marker and previous is None):  # Our own last post has yet to be read back.
+        return None
+    since_time = (last.sent or last.created) if last else replay.play.timing.opened
+    if previous is None and last is None:
+        previous = evidence.last_post(game.db, game.name, game.topic, before=since_time)
+    since_number = previous.number if previous else last.at_number if last else 0
+    new_posts = newest.number - since_number
+    per_page, requested = game.site.posts_per_page, replay.phase.count_requested
+
+    if new_posts <= 0:
+        return None
+    may_ask = wanted.on_request and (last is None or now - since_time >= BETWEEN_REQUESTS)
+    if may_ask and requested and requested > since_time:
+        return "A player asked for it."
+    if wanted.every_posts and new_posts >= wanted.every_posts:
+        return f"{new_posts} posts since the last one."
+    if wanted.new_page and (newest.number + 1) // per_page > (since_number + 1) // per_page:
+        return "The thread has reached a new page."
+    if wanted.every_hours and now - since_time >= timedelta(hours=wanted.every_hours):
+        return f"{wanted.every_hours:g} hours since the last one."
+    return None
+
+
+def draft_deadline_notice(replay: Replay, now: datetime) -> None:
+    """Only the latest warning that has fallen due, so that a spell offline does not end in a burst of them."""
+    game, record, deadline = replay.game, replay.record, replay.play.deadline
+    due = [
+        hours
+        for hours in game.settings.notices.hours_before
+        if deadline and replay.phase.talk and replay.play.timing.opened < deadline - timedelta(hours=hours + 1)
+        if deadline - timedelta(hours=hours) <= now < deadline
+    ]
+    key = f"deadline {deadline} {min(due)}" if due else None
+    waiting = [draft for draft in outbox.pending(game.db, game.name) if draft.kind == "deadline"]
+    drafts.withdraw(game, [draft for draft in waiting if draft.key != key and draft.key.startswith("deadline ")])
+    if key:
+        name = record.plan.name
+        event = Event("deadline", PUBLIC, f"{name} deadline", "deadline", {"phase": name, "soft": record.plan.soft})
+        drafts.propose(game, record.seq, key, event, f"Under {min(due):g} hours are left.")
+    elif deadline and record.plan.soft and now >= deadline:
+        text = "Its deadline is soft, so play goes on until you run `threadmod rule end`."
+        game.note(f"{record.seq} time is up {deadline}", f"Time is up for {record.plan.name}", text)

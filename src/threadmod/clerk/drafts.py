@@ -1,0 +1,150 @@
+"""Events become drafts here, once each however often the phase is recomputed."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from threadmod.clerk.game import Game
+from threadmod.drafting import blanks
+from threadmod.drafting.splitting import split
+from threadmod.engine import Event, Team, To
+from threadmod.engine.events import Moderator, Public
+from threadmod.store import evidence, games, outbox
+from threadmod.store.outbox import UNSENT, Draft
+
+LONGEST_SUBJECT = 80  # SMF's subject box.
+
+
+def facts_of(event: Event, *more: object) -> str:
+    shown = (event.kind, event.audience, event.template, event.view, event.lock, more)
+    return hashlib.sha256(msgspec.json.encode(shown, order="deterministic")).hexdigest()[:16]
+
+
+def propose(
+    game: Game,
+    seq: int,
+    key: str,
+    event: Event,
+    reason: str,
+    *,
+    facts: str | None = None,
+    deadline_of: int | None = None,
+    opens: bool = False,
+    repeats: bool = False,
+) -> list[Draft]:
+    """Draft an event, unless these facts are the latest drafted under this key. Returns the new drafts.
+
+    `repeats` is for what is posted again and again under one key, such as a count.
+    """
+    if isinstance(event.audience, Moderator):
+        game.note(f"{seq} {key}", event.title, game.press.render(event))
+        return []
+    if event.kind == "receipt" and not game.settings.notices.receipts:
+        return []
+    facts = facts or facts_of(event)
+    earlier = outbox.under_key(game.db, game.name, seq, key)
+    stale = [draft for draft in earlier if draft.status in UNSENT and draft.facts != facts]
+    kept = [draft for draft in earlier if draft not in stale]
+    if kept and kept[-1].facts == facts and (kept[-1].status in UNSENT or not repeats):
+        withdraw(game, stale)
+        for draft in kept:
+            if draft.status in UNSENT and draft.remarks != event.remarks:
+                outbox.change(game.db, draft, remarks=event.remarks)
+        return []
+
+    deadline_of = seq if deadline_of is None else deadline_of
+    phase = games.phase(game.db, game.name, deadline_of)
+    text = game.press.render(event, has_deadline=bool(phase and (phase.plan.hours is not None or phase.deadline)))
+    posted_before = not repeats and any(draft.public and draft.status != "rejected" for draft in kept)
+    last_post = evidence.last_post(game.db, game.name, game.topic)
+    for draft in stale:  # First, so that their subjects are free again.
+        outbox.change(game.db, draft, status="superseded")
+    serials = [
+        game.db.insert(
+            "drafts",
+            game=game.name,
+            seq=seq,
+            key=key,
+            facts=facts,
+            kind=event.kind,
+            reason=reason,
+            remarks=event.remarks,
+            warnings=["An earlier version of this has been posted."] if posted_before else [],
+            deadline_of=deadline_of,
+            at_number=last_post.number if last_post else 0,
+            # A count that keeps being replaced must not keep restarting its veto period.
+            created=stale[0].created if stale and repeats else game.clock.now(),
+            **row,
+        )
+        for row in _rows(game, event, text, opens)
+    ]
+    created = [new for serial in serials if (new := outbox.get(game.db, serial))]
+    withdraw(game, stale, successor=created[0] if len(created) == 1 else None)
+    return created
+
+
+def withdraw(game: Game, drafts: Sequence[Draft], successor: Draft | None = None) -> None:
+    """Supersede unsent drafts. What the moderator added to one is carried to its successor, or they are told."""
+    for draft in drafts:
+        if draft.status not in UNSENT:
+            continue
+        outbox.change(game.db, draft, status="superseded")
+        if draft.body == draft.rendered:
+            continue
+        body = successor and carry_edits(draft.rendered, draft.body, successor.rendered)
+        if successor and body:
+            outbox.change(game.db, successor, body=body)
+        else:
+            title = f"Your edit to “{draft.subject}” was not sent, because the draft went out of date"
+            game.note(f"lost edit {draft.serial}", title, draft.body)
+
+
+def carry_edits(old: str, edited: str, new: str) -> str | None:
+    """Keep what was added above or below the old text. None if the text itself was changed."""
+    before, found, after = edited.partition(old)
+    return before + new + after if found else None
+
+
+def _rows(game: Game, event: Event, text: str, opens: bool) -> Iterator[dict[str, Any]]:
+    parts = split(text, game.site.post_length)
+    opener = next((part for part in parts if blanks.DEADLINE in part), parts[-1])
+    for address in _addresses(game, event):
+        for number, part in enumerate(parts, 1):
+            title = event.title if len(parts) == 1 else f"{event.title} ({number}/{len(parts)})"
+            image = event.image if blanks.IMAGE in part or (number == 1 and blanks.IMAGE not in text) else None
+            yield address | {
+                "subject": _pm_subject(game, address["slot"], title) if "slot" in address else title[:LONGEST_SUBJECT],
+                "rendered": part,
+                "body": part,
+                "opens": opens and part is opener,
+                "lock": event.lock if number == len(parts) else None,
+                "image_name": image and image.name,
+                "image": image and image.png,
+            }
+
+
+def _addresses(game: Game, event: Event) -> list[dict[str, Any]]:
+    """One PM per player: a PM to several can be delivered to only some, and shows each the others."""
+    match event.audience:
+        case To(slot=slot):
+            return [{"action": "pm", "slot": slot}]
+        case Team(chat=chat) if chat in game.chat_topics():
+            return [{"action": "post", "chat": chat}]
+        case Team(members=members):
+            return [{"action": "pm", "slot": slot} for slot in members]
+    assert isinstance(event.audience, Public)
+    return [{"action": "post"}]
+
+
+def _pm_subject(game: Game, slot: int, title: str) -> str:
+    """It names the game, so a reply can be routed, and is unique for its reader, so a lost PM can be looked for."""
+    sql = "SELECT subject FROM drafts WHERE game = ? AND slot = ? AND status NOT IN ('superseded', 'rejected')"
+    taken = set(game.db.column(sql, game.name, slot))
+    subject = stem = f"{game.settings.title[:40].strip()}: {title}"[: LONGEST_SUBJECT - 6].strip()
+    number = 1
+    while subject in taken:
+        number += 1
+        subject = f"{stem} ({number})"
+    return subject

@@ -1,0 +1,165 @@
+"""A started game: its rows in the store, its game file, its site and its templates."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from threadmod.clock import Clock
+from threadmod.drafting import blanks
+from threadmod.drafting.render import Press
+from threadmod.engine import Dice, Plan, Roster, Table
+from threadmod.errors import Problem
+from threadmod.files import convert
+from threadmod.forums import software_of
+from threadmod.gamefile import GameFile, Snapshot, from_snapshot, load_game_file
+from threadmod.sites import Site, load_site
+from threadmod.store import games, intray, outbox
+from threadmod.store.database import Database
+
+
+def game_path(state: Path, name: str) -> Path:
+    return state / "games" / f"{name}.toml"
+
+
+def topic_number(site: Site, written: int | str) -> int | None:
+    """A topic as a game file gives it: its number or its URL on the site."""
+    if isinstance(written, int) or written.strip().isdecimal():
+        return int(written)
+    return software_of(site).topic_in(written) if site.hosts(written) else None
+
+
+class Game:
+    def __init__(self, db: Database, clock: Clock, name: str, file: GameFile) -> None:
+        self.db = db
+        self.clock = clock
+        self.name = name
+        self.file = file
+        self.settings = file.settings
+        self.site = load_site(self.settings.site, db.path.parent)
+        topic = topic_number(self.site, self.settings.thread)
+        if topic is None:
+            raise Problem(f"{file.path}: thread: {self.settings.thread!r} is not a thread on {self.site.name}.")
+        self.topic = topic
+        self._links = software_of(self.site).links
+        self.press = Press(
+            site=self.site,
+            zone=file.calendar.zone,
+            game=self.settings.title,
+            post_url=self.link("post", topic=topic, post="{post}"),
+            folders=(file.beside(self.settings.templates),) if self.settings.templates else (),
+            shows_images=bool(self.settings.images.folder or self.settings.images.command),
+        )
+
+    @classmethod
+    def load(cls, db: Database, clock: Clock, name: str) -> "Game":
+        """Take up any change to the game file. If it has been broken, say so and carry on with the last good one."""
+        path = game_path(db.path.parent, name)
+        snapshot = convert(db.value("SELECT snapshot FROM games WHERE game = ?", name), Snapshot, name)
+        game = cls(db, clock, name, from_snapshot(path, snapshot))
+        try:
+            file = load_game_file(path) if path.exists() else game.file
+            game = game if file.snapshot == snapshot else game._changed_to(file)
+        except Problem as problem:
+            game.note("game file", "The game file has a fault, so the last good one is in use", str(problem))
+        else:
+            intray.withdraw_note(db, name, "game file")
+        return game
+
+    def _changed_to(self, file: GameFile) -> "Game":
+        for key in ("ruleset", "site", "thread", "players"):
+            if getattr(file.settings, key) != getattr(self.settings, key):
+                hint = " Use `threadmod rule replace` or `account`." if key == "players" else ""
+                raise Problem(f"{file.path}: {key}: this cannot change once the game has started.{hint}")
+        game = Game(self.db, self.clock, self.name, file)
+        with self.db.transaction():
+            games.change(self.db, self.name, snapshot=file.snapshot, account=file.settings.account)
+            game.add_given_topics()
+            games.recompute(self.db, self.name)
+            self.log("The game file changed.")
+        return game
+
+    def file_stamp(self) -> list[int]:
+        """Changes when the game file, a file that it names or the moderator's own site profile does."""
+        own_profile = self.db.path.parent / "sites" / f"{self.site.name}.toml"
+        paths = [self.file.path, own_profile, *map(self.file.beside, self.file.snapshot.files)]
+        return [path.stat().st_mtime_ns if path.exists() else 0 for path in paths]
+
+    @property
+    def record(self) -> games.GameRecord:
+        return games.get(self.db, self.name)
+
+    @property
+    def roster(self) -> Roster:
+        return self.record.roster
+
+    @property
+    def phase(self) -> games.PhaseRecord:
+        return games.latest_phase(self.db, self.name)
+
+    def table(self, plan: Plan, answers: Mapping[str, str]) -> Table[Any]:
+        record = self.record
+        return self.file.table(record.roster, plan, Dice(record.seed, plan.name), answers, self.site.votes)
+
+    def link(self, kind: str, **ids: object) -> str:
+        return f"{self.site.url.rstrip('/')}/{self._links[kind].format(**ids)}"
+
+    def given_topics(self) -> dict[str, int]:
+        """The chats in the game file that are topics on the game's own site, and so can be read."""
+        numbers = {name: topic_number(self.site, link) for name, link in self.settings.chats.items()}
+        return {name: topic for name, topic in numbers.items() if topic}
+
+    def add_given_topics(self) -> None:
+        for chat, topic in self.given_topics().items():
+            self.db.run("INSERT OR IGNORE INTO topics (game, topic, chat) VALUES (?, ?, ?)", self.name, topic, chat)
+
+    def chat_topics(self) -> dict[str, int]:
+        return {topic.chat: topic.topic for topic in games.topics(self.db, self.name) if topic.chat}
+
+    def chat_links(self) -> dict[str, str]:
+        given = {name: link for name, link in self.settings.chats.items() if isinstance(link, str)}
+        return given | {name: self.link("topic", topic=topic) for name, topic in self.chat_topics().items()}
+
+    def deadline_if_opened(self, plan: Plan, opened: datetime) -> datetime | None:
+        if plan.hours is None:
+            return None
+        whole_minute = (opened + timedelta(seconds=59)).replace(second=0, microsecond=0)
+        return self.file.calendar.add(whole_minute, timedelta(hours=plan.hours))
+
+    def deadline_for(self, draft: outbox.Draft, now: datetime) -> datetime | None:
+        phase = games.phase(self.db, self.name, draft.deadline_of)
+        if phase is None:
+            return None
+        return (phase.due or phase.deadline) if phase.opened else self.deadline_if_opened(phase.plan, now)
+
+    def filled(self, draft: outbox.Draft, now: datetime) -> str:
+        """A draft as it would read if it were sent now."""
+        return blanks.fill(
+            draft.body,
+            self.site,
+            self.file.calendar.zone,
+            deadline=self.deadline_for(draft, now),
+            chats=self.chat_links(),
+            image_url=draft.image_url or "",
+        )
+
+    def mark_sent(self, draft: outbox.Draft, attempt: outbox.Attempt, post: int | None) -> None:
+        with self.db.transaction():
+            outbox.change(self.db, draft, status="sent", attempt=attempt, sent=attempt.time, post=post, error=None)
+            if draft.lock is not None:
+                games.change_topic(self.db, self.name, self.topic, should_lock=draft.lock)
+            self.log(f"Sent “{draft.subject}” {self.addressee(draft)}.")
+
+    def addressee(self, draft: outbox.Draft) -> str:
+        if draft.slot is not None:
+            return f"to {self.roster.name(draft.slot)}"
+        return f"in the {draft.chat} topic" if draft.chat else "in the thread"
+
+    def when(self, time: datetime) -> str:
+        return blanks.in_words(time, self.file.calendar.zone)
+
+    def note(self, key: str, title: str, text: str) -> None:
+        intray.note(self.db, self.name, key, title, text, self.clock.now())
+
+    def log(self, text: str) -> None:
+        intray.log(self.db, self.name, self.clock.now(), text)

@@ -1,0 +1,114 @@
+"""Rebuilding a phase from the store, and keeping it up to date without rebuilding it for each new post."""
+
+import heapq
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+
+from threadmod.clerk.game import Game
+from threadmod.engine import Entry, Message, Post, Ruling
+from threadmod.engine.play import Play, Timing
+from threadmod.store import accounts, evidence, games, intray
+from threadmod.store.evidence import Seen
+from threadmod.store.games import PhaseRecord
+
+BEGINNING = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Replay:
+    """A phase fed with everything stored for it. Posts are streamed through, never kept."""
+
+    def __init__(self, game: Game, record: PhaseRecord, *, with_late_edits: bool = False) -> None:
+        self.game = game
+        self.record = record
+        self.generation = game.record.generation
+        self.inputs: dict[str, int] = {}  # The revision that each entry was fed in.
+        self._arrival = evidence.last_arrival(game.db, game.name)
+        self._reached = BEGINNING
+        self._chats = {topic: name for name, topic in game.chat_topics().items()}
+        self._moderator = accounts.get(game.db, game.site.name, game.settings.account).member_id
+
+        rules = game.file.rules
+        table = game.table(record.plan, intray.answers(game.db, game.name, record.seq))
+        self.phase = rules.phase(msgspec.json.decode(record.state, type=rules.state), table)
+        opened = record.opened or game.clock.now()
+        timing = Timing(opened, record.deadline, timedelta(seconds=record.extension_included), record.ended)
+        self.play = Play(self.phase, timing, game.file.calendar)
+        stored = evidence.since(game.db, game.name, self._earliest, with_late_edits=with_late_edits)
+        self._feed(heapq.merge(stored, games.rulings(game.db, record), key=lambda each: each.time))
+
+    @property
+    def _reads_whole_thread(self) -> bool:
+        """Where players join by posting, they may have done so before threadmod was started."""
+        return self.record.seq == 1 and self.game.file.rules.open_seating
+
+    @property
+    def _earliest(self) -> datetime:
+        return BEGINNING if self._reads_whole_thread else min(self.record.since, self.play.timing.opened)
+
+    def catch_up(self) -> list[str] | None:
+        """Feed what has arrived since and return its keys, or None if the phase has to be rebuilt instead."""
+        if self.generation != self.game.record.generation:
+            return None
+        arrived = list(evidence.arrived_after(self.game.db, self.game.name, self._arrival))
+        if any(seen.n > 1 or seen.time < self._reached for seen in arrived):
+            return None
+        self._arrival = max((seen.arrival for seen in arrived), default=self._arrival)
+        self._feed(arrived)
+        return [seen.key for seen in arrived if seen.key in self.inputs]
+
+    def _feed(self, stored: Iterable[Seen | Ruling]) -> None:
+        for each in stored:
+            self._reached = each.time
+            if isinstance(each, Ruling):
+                self.play.feed(each)
+            elif entry := self._entry(each):
+                self.inputs[entry.key] = each.n
+                self.play.feed(entry)
+
+    def _entry(self, seen: Seen) -> Entry | None:
+        """None for what is not this phase's to read."""
+        if seen.html is None or seen.unrouted or seen.closed_in not in (None, self.record.seq):
+            return None
+        slot = self.phase.roster.slot_of(seen.author_id, seen.author, seen.time)
+        if seen.topic == self.game.topic:
+            if not self._follows_opening(seen):
+                return None
+            return Post(
+                id=seen.id,
+                slot=slot,
+                author=seen.author,
+                author_id=seen.author_id,
+                time=seen.time,
+                html=seen.html,
+                revision=seen.hash,
+                number=seen.number,
+                by_moderator=self._is_moderator(seen),
+            )
+        if slot is None or seen.time < self.record.since:
+            return None
+        return Message(
+            kind=seen.kind,
+            id=seen.id,
+            slot=slot,
+            author=seen.author,
+            author_id=seen.author_id,
+            time=seen.time,
+            html=seen.html,
+            revision=seen.hash,
+            subject=seen.subject,
+            chat=self._chats.get(seen.topic or 0),
+        )
+
+    def _follows_opening(self, seen: Seen) -> bool:
+        if self._reads_whole_thread:
+            return True
+        if self.record.opening_post is not None:
+            return seen.id > self.record.opening_post
+        return seen.time >= self.play.timing.opened
+
+    def _is_moderator(self, seen: Seen) -> bool:
+        if seen.author_id is not None and seen.author_id == self._moderator:
+            return True
+        return seen.author.casefold() in map(str.casefold, self.phase.table.moderators)

@@ -1,0 +1,1 @@
+"""Poll, advance, send: the wiring between the forums and the clerk."""

@@ -1,0 +1,158 @@
+"""Which account is due a round, and what to do when its site fails."""
+
+import fcntl
+import logging
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from threadmod.clerk.books import Books
+from threadmod.clerk.game import Game
+from threadmod.clock import Clock
+from threadmod.credentials import find_password
+from threadmod.daemon.connection import Connection
+from threadmod.daemon.rounds import Round
+from threadmod.errors import Problem
+from threadmod.forums.errors import ForumError, NeedsModerator, TooSoon, Unavailable
+from threadmod.forums.session import Pace
+from threadmod.store import accounts, evidence, games, intray, outbox
+from threadmod.store.database import FILE_NAME, Database
+
+log = logging.getLogger(__name__)
+
+SHORTEST_POLL = 60.0  # Seconds.
+LONGEST_RETRY = timedelta(hours=24)
+DOWN_FOR_LONG = timedelta(hours=1)
+QUIET_STEP = timedelta(hours=6)  # Each such stretch with no post or PM adds one interval between polls, up to three.
+
+Passwords = Callable[[str, str], str]
+"""From a site's name and an account."""
+
+
+@dataclass
+class _Watch:
+    line: Connection
+    polled: float = -math.inf  # By the monotonic clock, which a clock change does not move.
+    failed: bool = False
+
+
+class Daemon:
+    """Holds the state folder's lock while it is open, so that only one process ever sends."""
+
+    def __init__(self, state: Path, clock: Clock, passwords: Passwords | None = None) -> None:
+        self.clock = clock
+        self.db = Database(state / FILE_NAME)
+        self._state = state
+        self._passwords = passwords or partial(find_password, state)
+        self._books: dict[str, tuple[object, Books]] = {}
+        self._watches: dict[tuple[str, str], _Watch] = {}
+        self._paces: dict[str, Pace] = {}
+        self._lock = (state / "daemon.lock").open("a")
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self.close()
+            raise Problem(f"Another threadmod is already running on {state}.") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for watch in self._watches.values():
+            watch.line.close()
+        self.db.close()
+        self._lock.close()
+
+    def tick(self, *, poll_now: bool = False) -> None:
+        """Call it every few seconds. With nothing due it makes no request."""
+        by_account: dict[tuple[str, str], list[Books]] = defaultdict(list)
+        for books in self._running():
+            by_account[books.game.site.name, books.game.settings.account].append(books)
+        for running in by_account.values():
+            self._serve(self._watch(running[0].game), running, poll_now)
+
+    def _serve(self, watch: _Watch, running: list[Books], poll_now: bool) -> None:
+        line, now = watch.line, self.clock.now()
+        account = accounts.get(self.db, line.site.name, line.account)
+        if account.halted or (account.retry_at and now < account.retry_at <= now + LONGEST_RETRY):
+            return
+        due = poll_now or self.clock.monotonic() - watch.polled >= self._interval(watch, running)
+        try:
+            if due:
+                watch.polled, watch.failed = self.clock.monotonic(), True
+                Round(line, running).poll()
+                watch.failed = False
+                self._recovered(account, running)
+            elif not watch.failed:
+                Round(line, running).act()
+        except ForumError as error:
+            watch.failed = True
+            self._failed(account, running, error)
+
+    def _interval(self, watch: _Watch, running: list[Books]) -> float:
+        """Slower when nothing happens, and as soon as is polite when a lost reply waits to be looked for."""
+        usual, now = watch.line.site.poll_minutes * 60, self.clock.now()
+        if any(each.status == "sending" for books in running for each in outbox.pending(self.db, books.game.name)):
+            return SHORTEST_POLL
+        lively = max(evidence.last_time(self.db, books.game.name) or now for books in running)
+        return usual * min(max(1 + (now - lively) // QUIET_STEP, 1), 3)
+
+    def _failed(self, account: accounts.AccountRecord, running: list[Books], error: ForumError) -> None:
+        now, site = self.clock.now(), account.site
+        log.warning("%s: %s", site, error)
+        wait = error.wait if isinstance(error, TooSoon) else error.retry_after if isinstance(error, Unavailable) else 0
+        since = account.failing_since or now
+        with self.db.transaction():
+            retry_at = now + min(timedelta(seconds=min(wait or 0, 1e9)), LONGEST_RETRY)
+            accounts.change(self.db, site, account.account, failing_since=since, failure=str(error), retry_at=retry_at)
+            if isinstance(error, NeedsModerator):
+                accounts.change(self.db, site, account.account, halted=str(error))
+                text = f"{str(error).rstrip('.')}. No phase can close. When it is mended, run `threadmod check`."
+                running[0].game.note("site", f"{site} is stopped", text)
+            elif now - since >= DOWN_FOR_LONG:
+                text = "No phase closes until it can be read again. `threadmod status` shows the latest fault."
+                running[0].game.note("site", f"{site} has not answered since {running[0].game.when(since)}", text)
+
+    def _recovered(self, account: accounts.AccountRecord, running: list[Books]) -> None:
+        if account.failing_since:
+            log.info("%s: answering again", account.site)
+            with self.db.transaction():
+                accounts.change(self.db, account.site, account.account, failing_since=None, failure=None, retry_at=None)
+                for books in running:
+                    intray.withdraw_note(self.db, books.game.name, "site")
+
+    def _watch(self, game: Game) -> _Watch:
+        site, account = game.site, game.settings.account
+        watch = self._watches.get((site.name, account))
+        if watch is None or watch.line.site != site:
+            if watch:
+                watch.line.close()
+            pace = self._paces.setdefault(site.name, Pace(self.clock, site.request_seconds))
+            line = Connection(
+                self._state, site, account, self.clock, partial(self._passwords, site.name, account), pace
+            )
+            watch = self._watches[site.name, account] = _Watch(line)
+        return watch
+
+    def _running(self) -> list[Books]:
+        """Games that are not over, or still have something to send. Each is reloaded when its files change."""
+        known, self._books = self._books, {}
+        for name in games.unfinished(self.db):
+            stamp, books = known.get(name, (None, None))
+            try:
+                if books is None or stamp != books.game.file_stamp():
+                    books = Books(Game.load(self.db, self.clock, name))
+                    stamp = books.game.file_stamp()
+            except Problem as problem:
+                intray.note(self.db, name, "trouble", "This game cannot be loaded", str(problem), self.clock.now())
+                continue
+            self._books[name] = stamp, books
+        return [books for _, books in self._books.values()]

@@ -1,0 +1,113 @@
+"""One account's round: read the forum, bring each of its games up to date, close what is over, send."""
+
+import logging
+import sqlite3
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from threadmod.clerk.books import Books
+from threadmod.clerk.game import Game
+from threadmod.daemon import threads
+from threadmod.daemon.connection import Connection
+from threadmod.daemon.inbox import read_inbox
+from threadmod.daemon.sender import Sender
+from threadmod.errors import Problem
+from threadmod.forums.errors import ForumError, Missing
+from threadmod.store import accounts, games, intray
+
+log = logging.getLogger(__name__)
+
+REREAD_EVERY = timedelta(hours=3)
+LAST_LOOK = timedelta(minutes=20)  # A reread this near the deadline tells edits made in time from late ones.
+
+
+class Round:
+    """A fault in one game is kept to that game. One that concerns the whole site is raised."""
+
+    def __init__(self, line: Connection, running: Sequence[Books]) -> None:
+        self.line = line
+        self.running = running
+        self.db = running[0].game.db
+
+    def poll(self) -> None:
+        line = self.line
+        if accounts.get(self.db, line.site.name, line.account).member_id is None:
+            accounts.change(self.db, line.site.name, line.account, member_id=line.forum.whoami().id)
+        self._read_inbox()
+        for books in self.running:
+            with self._guard(books.game):
+                self._read_topics(books.game)
+                Sender(books, line).settle()
+                self._advance(books)
+
+    def act(self) -> None:
+        """Between polls: follow up on what the moderator or the clock has done. It reads only to send or close."""
+        for books in self.running:
+            if books.game.record.trouble is None:
+                with self._guard(books.game):
+                    self._advance(books)
+
+    def _advance(self, books: Books) -> None:
+        """Some phases are computed the moment they open, so one round can close several."""
+        books.update()
+        sender = Sender(books, self.line)
+        self._close(books)
+        sender.send()
+        while self._close(books):
+            sender.send()
+
+    def _close(self, books: Books) -> bool:
+        game, line = books.game, self.line
+        if not books.has_ended(line.now()):
+            return False
+        game.clock.sleep(1)  # The forum's times are whole seconds, and the reading must begin after the end.
+        self._read_inbox()
+        reread = threads.reread(game, line, game.phase.since)
+        closed = books.close(reread)
+        if closed:
+            log.info("%s: a phase closed", game.name)
+        return closed
+
+    def _read_inbox(self) -> None:
+        read_inbox([books.game for books in self.running], self.line)
+
+    def _read_topics(self, game: Game) -> None:
+        phase = game.phase
+        if self._should_reread(games.topics(self.db, game.name)[0].reread, phase.due):
+            threads.reread(game, self.line, (games.phase(self.db, game.name, phase.seq - 1) or phase).since)
+        else:
+            threads.read_new(game, self.line)
+
+    def _should_reread(self, last: datetime | None, deadline: datetime | None) -> bool:
+        now = self.line.now()
+        if last is None or abs(now - last) >= REREAD_EVERY:
+            return True
+        return deadline is not None and last < deadline - LAST_LOOK <= now < deadline
+
+    @contextmanager
+    def _guard(self, game: Game) -> Iterator[None]:
+        try:
+            yield
+        except Missing as error:
+            self._report(game, f"A topic of this game cannot be read: {error}")
+        except (ForumError, sqlite3.Error):
+            raise
+        except Problem as problem:
+            self._report(game, str(problem))
+        except Exception as error:
+            self._report(game, f"threadmod failed on this game: {error!r}. Please report it.", error)
+        else:
+            if game.record.trouble:
+                with self.db.transaction():
+                    games.change(self.db, game.name, trouble=None)
+                    intray.withdraw_note(self.db, game.name, "trouble")
+
+    def _report(self, game: Game, trouble: str, error: Exception | None = None) -> None:
+        """The words can hold a secret, so the journal gets only where it happened."""
+        if trouble != game.record.trouble:
+            where = "".join(traceback.format_tb(error.__traceback__)) if error else ""
+            log.error("%s", f"{game.name}: stuck; see `threadmod review`\n{where}".strip())
+        games.change(self.db, game.name, trouble=trouble)
+        game.note("trouble", "This game is stuck, and is tried again at each poll", trouble)

@@ -1,0 +1,176 @@
+"""Sending approved drafts: in order, only while they are still true, and never twice."""
+
+import logging
+from datetime import datetime, timedelta
+
+from threadmod.clerk.books import Books
+from threadmod.daemon import images, threads
+from threadmod.daemon.actions import ACTIONS
+from threadmod.daemon.connection import Connection
+from threadmod.drafting import blanks
+from threadmod.forums.errors import ForumError, Missing, NewPosts, Refused, ReplyLost, TooSoon
+from threadmod.store import accounts, games, intray, outbox
+from threadmod.store.intray import EDIT_KEY
+from threadmod.store.outbox import Attempt, Draft
+
+log = logging.getLogger(__name__)
+
+SETTLING_TIME = timedelta(minutes=2)  # A request that timed out may still be running on the forum.
+STILL_FRESH = timedelta(seconds=15)
+REREAD_BEFORE_A_COUNT = 150  # Posts. The whole day is reread every few hours, and before it closes.
+TRIES_IN_A_BUSY_THREAD = 3
+
+
+class Sender:
+    def __init__(self, books: Books, line: Connection) -> None:
+        self.books = books
+        self.game = books.game
+        self.db = books.game.db
+        self.line = line
+
+    def settle(self) -> None:
+        """Look on the forum for whatever was being sent when a reply was lost or the daemon died."""
+        for draft in outbox.where(self.db, "game = ? AND status = 'sending'", self.game.name):
+            assert draft.attempt, "written with the status"
+            read_to = min(topic.read_to or draft.attempt.time for topic in games.topics(self.db, self.game.name))
+            found = ACTIONS[draft.action].look(self.game, self.line, draft, draft.attempt)
+            if found.sent:
+                self._mark_sent(draft, found.post)
+            elif read_to >= draft.attempt.time + SETTLING_TIME and found.sent is None:
+                error = "The forum's reply was lost, and looking for it there did not settle whether it arrived."
+                outbox.change(self.db, draft, status="unknown", error=error)
+            elif read_to >= draft.attempt.time + SETTLING_TIME:
+                with self.db.transaction():
+                    outbox.change(self.db, draft, status="approved")
+                    games.recompute(self.db, self.game.name)  # It may have gone stale meanwhile.
+
+    def sendable(self) -> list[Draft]:
+        if self.game.record.paused:
+            return []
+        questions = intray.open_questions(self.db, self.game.name)
+        in_doubt = any(asked.question.holds and asked.question.key.startswith(EDIT_KEY) for asked in questions)
+        ready = [draft for draft in outbox.ready(self.db, self.game.name) if not (in_doubt and draft.in_order)]
+        return [draft for draft in ready if draft.action != "pm" or self._may_pm(draft)]
+
+    def send(self) -> None:
+        checked: set[int] = set()
+        counts_tried = 0
+        self._set_locks()
+        while queue := [
+            each for each in self.sendable() if each.kind != "count" or counts_tried < TRIES_IN_A_BUSY_THREAD
+        ]:
+            draft = queue[0]
+            if draft.serial not in checked:
+                # One reading vouches for the whole batch, but a count needs its own.
+                checked.update(each.serial for each in outbox.pending(self.db, self.game.name) if each.kind != "count")
+                checked.add(draft.serial)
+                self._check_again(draft)
+                if draft not in self.sendable():
+                    counts_tried += draft.kind == "count"
+                    continue
+            try:
+                self._send(draft)
+            except NewPosts:
+                checked.discard(draft.serial)
+                counts_tried += 1
+            self._set_locks()
+            self.books.update()
+
+    def _may_pm(self, draft: Draft) -> bool:
+        """Receipts may use only half of an hourly limit, and none of it while a role PM or a result is waiting."""
+        site, account, now = self.line.site, self.line.account, self.line.now()
+        next_pm_at = accounts.get(self.db, site.name, account).next_pm_at
+        if next_pm_at and now < next_pm_at:
+            return False
+        if site.pms_per_hour is None:
+            return True
+        sent = outbox.pms_sent_since(self.db, site.name, account, now - timedelta(hours=1))
+        if draft.in_order:
+            return sent < site.pms_per_hour
+        return sent < site.pms_per_hour / 2 and not outbox.story_pm_waits(self.db, site.name, account)
+
+    def _check_again(self, draft: Draft) -> None:
+        """Reread what the draft rests on, unless that has just been done."""
+        game = self.game
+        source = games.phase(self.db, game.name, draft.seq)
+        thread = games.topics(self.db, game.name)[0]
+        if draft.kind == "count":
+            threads.read_new(game, self.line, back=REREAD_BEFORE_A_COUNT)
+        elif source and source.closed and not self._is_fresh(thread.reread):
+            threads.reread(game, self.line, source.since)
+        elif not self._is_fresh(thread.read_to):
+            threads.read_new(game, self.line)
+        self.books.update()
+
+    def _is_fresh(self, read: datetime | None) -> bool:
+        return read is not None and timedelta() <= self.line.now() - read < STILL_FRESH
+
+    def _send(self, draft: Draft) -> None:
+        action = ACTIONS[draft.action]
+        try:
+            draft = self._with_image(draft)
+            attempt = action.prepare(self.game, self.line, draft)
+        except (Refused, Missing) as refusal:
+            self._fail(draft, refusal)
+            return
+        sending = self._claim(draft, attempt)
+        if sending is None:
+            return
+        try:
+            post = action.perform(self.game, self.line, sending, attempt)
+        except ReplyLost as error:
+            log.warning("%s: draft %d: %s; looking for it on the forum", self.game.name, draft.serial, error)
+            threads.read_new(self.game, self.line)
+            self.settle()
+        except (Refused, Missing) as refusal:
+            self._fail(sending, refusal)
+        except ForumError as error:
+            outbox.change(self.db, sending, status="approved")
+            if not (isinstance(error, TooSoon) and draft.action == "pm"):
+                raise
+            next_pm_at = self.line.now() + timedelta(seconds=error.wait)
+            accounts.change(self.db, self.line.site.name, self.line.account, next_pm_at=next_pm_at)
+        else:
+            self._mark_sent(sending, post)
+
+    def _with_image(self, draft: Draft) -> Draft:
+        png = outbox.image(self.db, draft) if blanks.IMAGE in draft.body and not draft.image_url else None
+        if png is None or draft.image_name is None:
+            return draft
+        outbox.change(self.db, draft, image_url=images.publish(self.game, f"{draft.facts[:6]}-{draft.image_name}", png))
+        return outbox.get(self.db, draft.serial) or draft
+
+    def _claim(self, draft: Draft, attempt: Attempt) -> Draft | None:
+        """None if the moderator has edited, rejected or paused since the draft was picked."""
+        with self.db.transaction():
+            if draft.status != "approved" or self.game.record.paused:
+                return None
+            if not outbox.change(self.db, draft, status="sending", attempt=attempt, error=None):
+                return None
+            for topic in games.topics(self.db, self.game.name):
+                # SMF must be unlocked to post, and a fault or a kill just then would leave it so.
+                if draft.action != "pm" and topic.chat == draft.chat and topic.locked and topic.should_lock is None:
+                    games.change_topic(self.db, self.game.name, topic.topic, should_lock=True)
+            return outbox.get(self.db, draft.serial)
+
+    def _mark_sent(self, draft: Draft, post: int | None) -> None:
+        assert draft.attempt, "written with the status"
+        self.game.mark_sent(draft, draft.attempt, post)
+        log.info("%s: sent draft %d", self.game.name, draft.serial)
+
+    def _fail(self, draft: Draft, refusal: ForumError) -> None:
+        outbox.change(self.db, draft, status="failed", error=f"Not sent: {refusal}")
+        log.warning("%s: the forum refused draft %d; see `threadmod review`", self.game.name, draft.serial)
+
+    def _set_locks(self) -> None:
+        for topic in games.topics(self.db, self.game.name):
+            if topic.should_lock is None or self.game.record.paused:
+                continue
+            try:
+                self.line.forum.set_locked(topic.topic, topic.should_lock)
+            except ReplyLost:
+                return  # Setting a lock is safe to repeat, so the next poll does.
+            except Refused as refusal:
+                verb = "lock" if topic.should_lock else "unlock"
+                self.game.note(f"lock {topic.topic}", f"Please {verb} “{topic.title}” by hand", str(refusal))
+            games.change_topic(self.db, self.game.name, topic.topic, should_lock=None, locked=topic.should_lock)

@@ -1,0 +1,200 @@
+"""`threadmod rule`: the moderator outranks the engine, and every ruling is logged."""
+
+import html
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from threadmod.clerk import closing, counts
+from threadmod.clerk.books import Books
+from threadmod.clerk.game import Game
+from threadmod.clerk.replay import Replay
+from threadmod.desk.times import read_time
+from threadmod.engine import Ruling
+from threadmod.engine.roster import Account
+from threadmod.errors import Problem
+from threadmod.gamefile import MAX_NAME
+from threadmod.store import evidence, games, outbox
+
+
+def rule(game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", reason: str = "") -> str:
+    """Carry out a ruling, or raise `Problem` and change nothing. Returns what it did."""
+    verb = verb.lower()
+    with game.db.transaction():
+        if game.record.result and verb not in ("reopen", "pause", "resume"):
+            raise Problem(f"{game.name} is over. `threadmod rule reopen` takes its last phase back.")
+        Books(game).update()
+        if verb in VERBS:
+            done = VERBS[verb].carry_out(game, [*words, body] if body else words)
+        else:
+            done = _by_rule_set(game, verb, words, body)
+        game.log(f"Ruling: {' '.join([verb, *words])}." + (f" Reason: {reason}" if reason else ""))
+        games.recompute(game.db, game.name)
+        Books(game).update()
+    return done
+
+
+def usages(game: Game) -> dict[str, str]:
+    return {**game.file.rules.rulings, **{f"{name} {verb.usage}".strip(): verb.help for name, verb in VERBS.items()}}
+
+
+def _by_rule_set(game: Game, verb: str, words: Sequence[str], body: str) -> str:
+    if verb not in {usage.split()[0] for usage in game.file.rules.rulings}:
+        raise Problem(f"There is no ruling {verb!r} in {game.file.rules.name}. `threadmod rule` alone lists them.")
+    phase = game.phase
+    ruling = Ruling(
+        verb=verb, words=tuple(words), body=body, id=games.next_ruling_id(game.db, game.name), time=_now(game)
+    )
+    replay = Replay(game, phase)
+    replay.play.rule(ruling)
+    games.add_ruling(game.db, phase, ruling)
+    return " ".join(replay.phase.readings.get(ruling.key, [])) or f"Entered for {phase.plan.name}."
+
+
+def _now(game: Game) -> datetime:
+    """After everything that the moderator can have seen, even if our clock is behind the forum's."""
+    phase = game.phase
+    times = (game.clock.now(), evidence.last_time(game.db, game.name), phase.opened, phase.since)
+    return max(filter(None, times))
+
+
+def _open_phase(game: Game) -> games.PhaseRecord:
+    phase = game.phase
+    if not phase.opened:
+        raise Problem(f"{phase.plan.name} has not opened yet: its opening post waits in `threadmod review`.")
+    return phase
+
+
+def _alias(game: Game, nickname: str, player: str) -> str:
+    slot = game.roster.find(player)
+    games.change(game.db, game.name, roster=game.roster.with_alias(nickname, slot))
+    return f"“{nickname}” now means {game.roster.name(slot)}."
+
+
+def _newcomer(game: Game, name: str) -> Account:
+    taken = game.roster.slot_of(None, name, _now(game))
+    if taken is not None:
+        raise Problem(f"{name} already plays in {game.roster.name(taken)}'s slot.")
+    if not 0 < len(name.strip()) <= MAX_NAME:
+        raise Problem(f"A name has 1 to {MAX_NAME} characters.")
+    return Account(name.strip())
+
+
+def _account(game: Game, player: str, other: str) -> str:
+    slot = game.roster.find(player)
+    games.change(game.db, game.name, roster=game.roster.with_account(slot, _newcomer(game, other)))
+    return f"{other} now posts for {game.roster.name(slot)}."
+
+
+def _replace(game: Game, player: str, newcomer: str) -> str:
+    roster = game.roster
+    slot = roster.find(player)
+    games.change(game.db, game.name, roster=roster.replaced(slot, _newcomer(game, newcomer), _now(game)))
+    for draft in outbox.pending(game.db, game.name):
+        if draft.slot == slot and draft.status in outbox.UNSENT:  # It was approved for someone else.
+            outbox.change(game.db, draft, status="draft", version=draft.version + 1, error=None)
+    return f"{newcomer} replaces {roster.name(slot)}."
+
+
+def _order(game: Game, player: str, *words: str) -> str:
+    slot, phase = game.roster.find(player), game.phase
+    holder = game.roster.holder(slot)
+    order = game.db.value("SELECT count(*) + 1 FROM entries WHERE game = ? AND kind = 'order'", game.name)
+    text = html.escape(" ".join(words)).replace("\n", "<br>")
+    now = _now(game)
+    evidence.add(game.db, game.name, "order", order, text, now, author=holder.name, author_id=holder.id, time=now)
+    played = Replay(game, phase).phase
+    readings = played.readings.get(f"order {order}", [])
+    readings += [question.text for question in played.questions() if question.about == f"order {order}"]
+    if not readings:
+        raise Problem(f"No order for {phase.plan.name} could be read in that, so nothing was entered.")
+    return f"{holder.name}: {'; '.join(readings)}"
+
+
+def _deadline(game: Game, *words: str) -> str:
+    phase = _open_phase(game)
+    deadline = read_time(" ".join(words), game.file.calendar, phase.due or game.clock.now())
+    _move_deadline(game, phase, deadline)
+    passed = " That is in the past, so the phase closes at the next poll." if deadline < game.clock.now() else ""
+    return f"{phase.plan.name} now ends {game.when(deadline)}.{passed}"
+
+
+def _move_deadline(game: Game, phase: games.PhaseRecord, deadline: datetime) -> None:
+    included = Replay(game, phase).phase.extension.total_seconds()
+    games.change_phase(game.db, phase, deadline=deadline, extension_included=included, ended=None)
+
+
+def _open(game: Game, post_id: str) -> str:
+    phase, post = game.phase, evidence.latest(game.db, game.name, f"post {post_id}")
+    if post is None or post.topic != game.topic:
+        raise Problem(f"No post with the id {post_id} has been read in the thread. The id is in the post's link.")
+    for draft in outbox.pending(game.db, game.name):
+        if draft.opens and draft.status in outbox.UNSENT:
+            outbox.change(game.db, draft, status="rejected")
+    closing.open_phase(game, phase, post.time, post.id)
+    return f"{phase.plan.name} counts from that post."
+
+
+def _end(game: Game) -> str:
+    phase = _open_phase(game)
+    games.change_phase(game.db, phase, ended=_now(game))
+    return f"{phase.plan.name} has ended, and closes once the forum has been read again."
+
+
+def _reopen(game: Game) -> str:
+    phase = closing.reopen(game)
+    return f"{phase.plan.name} is open again and the game is paused. Make your rulings, then `threadmod rule resume`."
+
+
+def _pause(game: Game) -> str:
+    if game.record.paused:
+        raise Problem(f"{game.name} is paused already.")
+    games.change(game.db, game.name, paused=True, clock_stopped=game.clock.now())
+    return "Paused: the clock stands still, and nothing is closed or sent."
+
+
+def _resume(game: Game) -> str:
+    record, phase, calendar = game.record, game.phase, game.file.calendar
+    if not record.paused:
+        raise Problem(f"{game.name} is not paused.")
+    games.change(game.db, game.name, paused=False, clock_stopped=None)
+    if record.clock_stopped and phase.due and phase.ends == phase.due > record.clock_stopped and not phase.closed:
+        deadline = calendar.add(game.clock.now(), calendar.between(record.clock_stopped, phase.due))
+        _move_deadline(game, phase, deadline)
+        return f"Resumed. {phase.plan.name} now ends {game.when(deadline)}."
+    return "Resumed."
+
+
+def _count(game: Game) -> str:
+    phase = _open_phase(game)
+    if not counts.draft_count(Replay(game, phase), game.clock.now(), "You asked for it."):
+        raise Problem(f"There is nothing to count in {phase.plan.name}.")
+    return "A count is drafted."
+
+
+@dataclass(frozen=True)
+class Verb:
+    function: Callable[..., str]
+    usage: str  # One word per argument. `...` on the last takes all that follow.
+    help: str
+
+    def carry_out(self, game: Game, words: Sequence[str]) -> str:
+        wanted = len(self.usage.split())
+        if len(words) < wanted or (len(words) > wanted and not self.usage.endswith("...")):
+            raise Problem(f"This ruling takes {self.usage or 'no more words'}. Put quotes round a name with spaces.")
+        return self.function(game, *words)
+
+
+VERBS = {
+    "order": Verb(_order, "PLAYER WORDS...", "Enter an order that came some other way, as if the player had sent it"),
+    "alias": Verb(_alias, "NICKNAME PLAYER", "Read a nickname as this player"),
+    "account": Verb(_account, "PLAYER ACCOUNT", "Let another account post for this slot: a hydra head or an alt"),
+    "replace": Verb(_replace, "PLAYER NEWCOMER", "Hand a slot to someone else"),
+    "count": Verb(_count, "", "Draft a count now"),
+    "deadline": Verb(_deadline, "WHEN...", "Move the deadline: 2027-01-08 18:00, +24h or +2d"),
+    "open": Verb(_open, "POST", "Count the phase from an opening post that you made by hand"),
+    "end": Verb(_end, "", "End the phase now"),
+    "reopen": Verb(_reopen, "", "Take back the last closing, and pause"),
+    "pause": Verb(_pause, "", "Stop the clock, and close and send nothing"),
+    "resume": Verb(_resume, "", "Go on, with the time that was left"),
+}

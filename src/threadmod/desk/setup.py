@@ -1,0 +1,85 @@
+"""Checking a game file and starting its game."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from threadmod.clerk import closing
+from threadmod.clerk.game import Game, game_path
+from threadmod.daemon.connection import Connection
+from threadmod.desk.desk import Desk
+from threadmod.engine import Dice, Roster
+from threadmod.errors import Problem
+from threadmod.forums.errors import ForumError, Missing
+from threadmod.gamefile import SETUP, load_game_file
+from threadmod.store import accounts, games
+
+
+def game_files(state: Path) -> list[Path]:
+    return sorted((state / "games").glob("*.toml"))
+
+
+def find_game_file(state: Path, written: str | None) -> Path:
+    """By the game's name or the file's path. With neither, the only one there is."""
+    if written is None:
+        files = game_files(state)
+        if len(files) != 1:
+            names = ", ".join(file.stem for file in files)
+            raise Problem(
+                f"Say which game: {names}." if files else "There is no game file. Begin with `threadmod new`."
+            )
+        return files[0]
+    path = Path(written) if written.lower().endswith(".toml") else game_path(state, written)
+    if not path.is_file():
+        raise Problem(f"There is no game file {path}.")
+    return path
+
+
+def check_file(desk: Desk, path: Path) -> Game:
+    """Deal once with throwaway dice and render what that gives, so that a fault shows now and not in play."""
+    game = Game(desk.db, desk.clock, path.stem, load_game_file(path))
+    file = game.file
+    try:
+        game.press.check_templates()
+        table = file.table(Roster.of(file.settings.players), SETUP, Dice("check"), {}, game.site.votes)
+        if not file.settings.players and not file.rules.open_seating:
+            raise Problem("players: list who is playing.")
+        for event in file.rules.start(table).events:
+            game.press.render(event)
+    except Problem as problem:
+        raise Problem(f"{path}: {problem}") from None
+    return game
+
+
+def check_forum(game: Game, line: Connection) -> Iterator[str]:
+    """Yield each thing found in order, and raise `Problem` at the first that is not."""
+    site, path = game.site.name, game.file.path
+    try:
+        yield f"Logged in to {site} as {line.forum.whoami().name}."
+        accounts.change(game.db, site, line.account, halted=None, retry_at=None)
+        topics = {"thread": game.topic} | {f"chats.{name}": topic for name, topic in game.given_topics().items()}
+        for key, topic in topics.items():
+            try:
+                yield f"{key}: “{next(iter(line.forum.read_thread(topic))).title}”"
+            except Missing as error:
+                raise Problem(f"{path}: {key}: {error}") from None
+        started = any(record.game == game.name for record in games.all_games(game.db))
+        roster = game.roster if started else Roster.of(game.settings.players)
+        holders = [roster.holder(slot) for slot in roster.slots]
+        unknown = [each.name for each in holders if each.id is None and line.forum.find_member(each.name) is None]
+    except ForumError as error:
+        raise Problem(f"{site}: {error}") from None
+    if unknown:
+        raise Problem(f"{path}: players: {site} has no member called {', '.join(unknown)}.")
+    yield f"All {len(holders)} players are members of {site}."
+
+
+def start(desk: Desk, path: Path, seed: str | None = None) -> Game:
+    if path.resolve() != game_path(desk.state, path.stem).resolve():
+        raise Problem(f"Move {path}, with any files that it names, into {desk.state / 'games'} first.")
+    game = check_file(desk, path)
+    with desk.db.transaction():
+        for other in games.all_games(desk.db):
+            if (other.site, other.topic) == (game.site.name, game.topic) and not other.result:
+                raise Problem(f"{other.game} has already been started in that thread.")
+        closing.start(game, seed)
+    return game

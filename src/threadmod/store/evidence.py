@@ -1,0 +1,138 @@
+"""Every revision seen of every post and PM. Nothing here is ever overwritten or deleted by an edit."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from threadmod.reading.markup import read_html
+from threadmod.store.database import Database
+
+
+class Seen(Struct, frozen=True):
+    """An entry in one of its revisions."""
+
+    game: str
+    kind: str
+    id: int
+    topic: int | None
+    number: int
+    author: str
+    author_id: int | None
+    time: datetime
+    subject: str
+    away: bool
+    unrouted: bool
+    closed_in: int | None
+    arrival: int
+    n: int
+    hash: str
+    html: str | None  # None once it is deleted.
+    seen: datetime
+    late: bool
+    readings: tuple[str, ...]
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind} {self.id}"
+
+    @property
+    def text(self) -> str:
+        return read_html(self.html or "").plain
+
+
+_JOINED = "SELECT * FROM entries e JOIN revisions r USING (game, kind, id)"
+_SAME_ENTRY = "later.game = r.game AND later.kind = r.kind AND later.id = r.id AND later.n > r.n"
+_LATEST = f"NOT EXISTS (SELECT 1 FROM revisions later WHERE {_SAME_ENTRY})"
+_COUNTED = f"NOT r.late AND NOT EXISTS (SELECT 1 FROM revisions later WHERE {_SAME_ENTRY} AND NOT later.late)"
+_NOT_OURS = "NOT (kind = 'post' AND EXISTS (SELECT 1 FROM drafts d WHERE d.game = e.game AND d.post = e.id))"
+
+
+def content_hash(html: str) -> str:
+    """Of the words and their styles. The HTML itself changes with "Today" in a quote, or a running countdown."""
+    spans = [(span.text, int(span.style)) for span in read_html(html).spans]
+    return hashlib.sha256(repr(spans).encode()).hexdigest()[:16]
+
+
+def add(db: Database, game: str, kind: str, entry_id: int, html: str, seen: datetime, **fields: object) -> None:
+    db.insert("entries", game=game, kind=kind, id=entry_id, **fields)
+    db.insert("revisions", game=game, kind=kind, id=entry_id, n=1, hash=content_hash(html), html=html, seen=seen)
+
+
+def revise(db: Database, old: Seen, html: str | None, seen: datetime, *, late: bool) -> None:
+    digest = "deleted" if html is None else content_hash(html)
+    db.insert(
+        "revisions", game=old.game, kind=old.kind, id=old.id, n=old.n + 1, hash=digest, html=html, seen=seen, late=late
+    )
+    change(db, old, deleted=html is None)
+
+
+def change(db: Database, entry: Seen, **changes: object) -> None:
+    db.update("entries", {"game": entry.game, "kind": entry.kind, "id": entry.id}, **changes)
+
+
+def revisions(db: Database, game: str, key: str) -> list[Seen]:
+    """Oldest first. `key` is like "post 123"."""
+    kind, _, entry_id = key.partition(" ")
+    return db.all(Seen, f"{_JOINED} WHERE game = ? AND kind = ? AND id = ? ORDER BY n", game, kind, entry_id)
+
+
+def latest(db: Database, game: str, key: str) -> Seen | None:
+    return next(reversed(revisions(db, game, key)), None)
+
+
+def last_post(db: Database, game: str, topic: int, *, back: int = 0, before: datetime | None = None) -> Seen | None:
+    """The topic's last post, or the one `back` posts before it, or the last from `before` a time."""
+    sql = "SELECT id FROM entries WHERE game = ?1 AND topic = ?2 AND NOT deleted AND (?3 IS NULL OR time < ?3)"
+    post = db.value(f"{sql} ORDER BY id DESC LIMIT 1 OFFSET ?4", game, topic, before, back)
+    return latest(db, game, f"post {post}") if post else None
+
+
+def posts_from(db: Database, game: str, topic: int, first_id: int) -> list[int]:
+    sql = "SELECT id FROM entries WHERE game = ? AND topic = ? AND id >= ? AND NOT deleted ORDER BY id"
+    return db.column(sql, game, topic, first_id)
+
+
+def last_arrival(db: Database, game: str) -> int:
+    return int(db.value("SELECT coalesce(max(arrival), 0) FROM revisions WHERE game = ?", game))
+
+
+def last_time(db: Database, game: str) -> datetime | None:
+    time = db.value("SELECT max(time) FROM entries WHERE game = ?", game)
+    return datetime.fromisoformat(time) if time else None
+
+
+def arrived_after(db: Database, game: str, arrival: int) -> Iterator[Seen]:
+    sql = "SELECT * FROM revisions r CROSS JOIN entries e USING (game, kind, id) WHERE game = ? AND arrival > ?"
+    return db.each(Seen, f"{sql} AND {_NOT_OURS} ORDER BY time, kind, id", game, arrival)
+
+
+def since(db: Database, game: str, time: datetime, *, with_late_edits: bool = False) -> Iterator[Seen]:
+    """What others wrote from `time` on, in order, each in the revision that counts."""
+    revision = _LATEST if with_late_edits else _COUNTED
+    sql = f"{_JOINED} WHERE game = ? AND time >= ? AND {revision} AND {_NOT_OURS} ORDER BY time, kind, id"
+    return db.each(Seen, sql, game, time)
+
+
+def with_readings(db: Database, game: str) -> Iterator[Seen]:
+    return db.each(Seen, f"{_JOINED} WHERE game = ? AND readings != '[]' AND {_COUNTED} ORDER BY time, kind, id", game)
+
+
+def set_readings(db: Database, game: str, key: str, n: int, readings: Sequence[str]) -> None:
+    sql = "UPDATE revisions SET readings = ?1 WHERE game = ?2 AND kind = ?3 AND id = ?4 AND n = ?5 AND readings != ?1"
+    db.run(sql, list(readings), game, *key.split(), n)
+
+
+def count_late_edits(db: Database, game: str, key: str) -> None:
+    db.run("UPDATE revisions SET late = 0 WHERE game = ? AND kind = ? AND id = ?", game, *key.split())
+
+
+def mark_closed(db: Database, game: str, key: str, seq: int) -> None:
+    db.run("UPDATE entries SET closed_in = ? WHERE game = ? AND kind = ? AND id = ?", seq, game, *key.split())
+
+
+def unclaimed_posts(db: Database, game: str, topic: int, author_id: int | None, after: int) -> list[Seen]:
+    """An account's posts, as first seen, that no draft is known to have made."""
+    sql = f"{_JOINED} WHERE game = ? AND topic = ? AND author_id = ? AND id > ? AND n = 1 AND {_NOT_OURS}"
+    return db.all(Seen, sql, game, topic, author_id, after)
