@@ -6,6 +6,7 @@ import pytest
 
 from tests.hedge.table import Hedge, foes, land, no_pictures, sheet, signing_up  # noqa: F401
 from threadmod.drafting.preview import to_html
+from threadmod.drafting.splitting import split
 from threadmod.engine import Message, TextFile
 from threadmod.errors import Problem
 from threadmod.rulesets.hedge.redraw import FIELDS
@@ -115,3 +116,9 @@ def test_any_ruling_is_applied_or_refused_whole(seed):
         if hedge.game.result:
             break
         assert hedge.game.plan.number == turn + 2
+
+
+def test_a_long_report_splits_between_its_parts():
+    hedge = Hedge(*foes("C4", "2 Thornish"), "prose " + "The rain goes on. " * 80)
+    parts = split(hedge.turn("March 3 on C4"), 2000)
+    assert len(parts) > 1 and all(part.startswith(("[size", "[b]", "[spoiler=Marquess")) for part in parts)

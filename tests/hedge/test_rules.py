@@ -183,3 +183,48 @@ def test_the_roll_after_treasure(keeps, dice):
     hedge = Hedge(treasure_keeps_modifier=keeps)
     hedge.turn("Scout C4", dice=dice)
     assert hedge.sheet("stone") == (1,) and not hedge.units("C4")
+
+
+def test_a_horde_scares_a_patrol_into_the_castle_and_marches_on():
+    hedge = Hedge(*foes("A3", "10 wisps"), *land("Ann", "B4", "B5"))
+    hedge.turn("Patrol B4 and B5 with 2", dice=[1] * 13)
+    assert hedge.units("C5") == {"army": 3} and hedge.game.state.besieged("C5")
+
+
+def test_reservists_patrol_beside_their_fort_and_stay_off_the_roll():
+    hedge = Hedge(*land("Ann", "B3", "B4", "A4"), "square B4 fort 4", "square B4 garrison 2")
+    hedge.turn("Patrol B3 and A4 with 2 from the fort at B4")
+    assert hedge.units("B3") == {"army": 2} and hedge.sheet("army") == (3,)
+    hedge.turn()
+    assert (hedge.units("B3"), hedge.units("B4")) == ({}, {"army": 2})
+
+
+def test_filling_walling_and_burning_a_holy_place():
+    county = [*land("Ann", "B4", terrain="lair"), *land("Ann", "C4", terrain="village"), "square C4 works mine"]
+    hedge = Hedge(*county, "square C4 holy yes", "set Ann stone 13")
+    hedge.turn("Wall up the lair at B4\nFill in the mine at C4\nBurn the village at C4", dice=[51])
+    assert (hedge.sheet("stone", "income", "recruitment"), hedge.ann.grudge) == ((0, 1, 0), 50)
+    hedge.rule("square B4 owner none", "square B4 foes 1 wisp", "set Ann grudge 0")
+    hedge.turn(dice=[])
+
+
+def test_dismantling_the_last_castle_ends_a_lords_game():
+    hedge = Hedge()
+    hedge.turn("Dismantle my castle", answers=["yes"])
+    assert hedge.game.state.tile("C5").loot["stone"] == 8 and "Bob" in hedge.game.result
+
+
+@pytest.mark.parametrize(("inhabitants", "taken"), [("none", "C4"), ("1 wisp", "B4")])
+def test_orders_may_depend_on_a_scouts_report(inhabitants, taken):
+    hedge = Hedge("square C4 terrain blank", f"square C4 foes {inhabitants}", *foes("B4", "none"))
+    hedge.turn("Scout C4. If C4 is empty, march 2 on C4. If C4 is occupied, march 2 on B4.")
+    assert set(hedge.game.state.county(0)) == {"C5", taken}
+
+
+def test_reinforcements_join_the_one_round_of_a_siege():
+    hedge = Hedge(*foes("C4", "1 Thornish"), "square C4 fort 5")
+    hedge.turn("March 1 on C4", dice=[1, 1])
+    hedge.turn("Continue the siege at C4\nMarch 2 on C4", dice=[5, 5, 5, 1])
+    assert hedge.walls("C4") == (2, 5)
+    hedge.turn("Withdraw from the siege of C4", dice=[])
+    assert hedge.units("C5") == {"army": 3} and hedge.units("C4") == {"Thornish": 2}

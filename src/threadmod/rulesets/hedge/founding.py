@@ -108,9 +108,10 @@ def _nearest(game: Campaign, dice: Dice, seat: Square, count: int, fits: Callabl
 
 
 def _untouched(game: Campaign) -> list[Square]:
-    """Where an unusual site could still be: not in the far east, and with no terrain rolled."""
-    tiles = game.realm.tiles
-    return [s for s in game.chart.land if not game.chart.in_far_east(s) and not (s in tiles and tiles[s].terrain)]
+    """Where an unusual site could still be: not in the far east, with no terrain rolled and nobody there."""
+    taken = {square for square, tile in game.realm.tiles.items() if tile.terrain}
+    taken |= {force.at for force in game.realm.forces}
+    return [square for square in game.chart.land if not game.chart.in_far_east(square) and square not in taken]
 
 
 def research(game: Campaign, slot: Slot) -> None:
