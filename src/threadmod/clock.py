@@ -3,7 +3,12 @@
 import threading
 import time
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Protocol
+
+from threadmod.files import write_private
+
+REHEARSAL_FILE = "skipped-seconds"
 
 
 class Clock(Protocol):
@@ -44,3 +49,28 @@ class FastClock:
     def sleep(self, seconds: float) -> None:
         with self._lock:
             self._elapsed += max(seconds, 0)
+
+
+class SkippingClock(SystemClock):
+    """A rehearsal's: real time, plus every wait skipped so far. A file shares it with the moderator's commands."""
+
+    def __init__(self, state: Path) -> None:
+        self._file = state / REHEARSAL_FILE
+        self._lock = threading.Lock()
+
+    def now(self) -> datetime:
+        return super().now() + timedelta(seconds=self._skipped())
+
+    def monotonic(self) -> float:
+        return super().monotonic() + self._skipped()
+
+    def sleep(self, seconds: float) -> None:
+        with self._lock:
+            write_private(self._file, str(self._skipped() + max(seconds, 0)))
+
+    def _skipped(self) -> float:
+        return float(self._file.read_text()) if self._file.exists() else 0
+
+
+def clock_for(state: Path) -> Clock:
+    return SkippingClock(state) if (state / REHEARSAL_FILE).exists() else SystemClock()

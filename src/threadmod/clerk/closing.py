@@ -60,7 +60,8 @@ def close(replay: Replay, closing: Closing[Any]) -> None:
     ]
     drafts.withdraw(game, moot)
     intray.set_recomputed(game.db, game.name, record.seq, [])
-    since = min([ends, *(entry.time for entry in replay.play.late if isinstance(entry, Message))])
+    carried = (each for each in replay.play.late if isinstance(each, Message) or game.file.rules.reads_between_phases)
+    since = min([ends, *(entry.time for entry in carried)])
     _store(game, record, closing, inputs, replay.phase.dice.draws, since=since)
 
 

@@ -14,7 +14,7 @@ from threadmod.engine.events import Moderator, Public
 from threadmod.store import evidence, games, outbox
 from threadmod.store.outbox import UNSENT, Draft
 
-LONGEST_SUBJECT = 80  # SMF's subject box.
+LONGEST_SUBJECT = 60  # phpBB silently cuts a PM's subject here.
 
 
 def facts_of(event: Event, *more: object) -> str:
@@ -142,7 +142,7 @@ def _pm_subject(game: Game, slot: int, title: str) -> str:
     """It names the game, so a reply can be routed, and is unique for its reader, so a lost PM can be looked for."""
     sql = "SELECT subject FROM drafts WHERE game = ? AND slot = ? AND status NOT IN ('superseded', 'rejected')"
     taken = set(game.db.column(sql, game.name, slot))
-    subject = stem = f"{game.settings.title[:40].strip()}: {title}"[: LONGEST_SUBJECT - 6].strip()
+    subject = stem = f"{game.short_title}: {title}"[: LONGEST_SUBJECT - 6].strip()
     number = 1
     while subject in taken:
         number += 1

@@ -86,6 +86,11 @@ class Game:
         return [path.stat().st_mtime_ns if path.exists() else 0 for path in paths]
 
     @property
+    def short_title(self) -> str:
+        """As it starts the subject of a PM."""
+        return self.settings.title[:30].strip()
+
+    @property
     def record(self) -> games.GameRecord:
         return games.get(self.db, self.name)
 

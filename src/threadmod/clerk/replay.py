@@ -104,6 +104,8 @@ class Replay:
     def _follows_opening(self, seen: Seen) -> bool:
         if self._reads_whole_thread:
             return True
+        if self.game.file.rules.reads_between_phases:
+            return seen.time >= self.record.since
         if self.record.opening_post is not None:
             return seen.id > self.record.opening_post
         return seen.time >= self.play.timing.opened

@@ -21,7 +21,7 @@ _MODULES = {
     "install-service": "service",
     "review": "review",
     "status": "status",
-    "log": "status",
+    "log": "log",
     "rule": "rule",
     "posts": "posts",
     "count": "count",

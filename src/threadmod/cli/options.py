@@ -14,5 +14,5 @@ state_option = click.option(
     metavar="DIR",
     help="The folder that holds the games and their database.",
 )
-game_option = click.option("--game", "-g", metavar="NAME", help="Which game, if there are several.")
+game_option = click.option("--game", metavar="NAME", help="Which game, if there are several.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Write only JSON.")

@@ -21,7 +21,7 @@ from threadmod.errors import Problem
 from threadmod.forums.errors import ForumError, NeedsModerator, TooSoon, Unavailable
 from threadmod.forums.session import Pace
 from threadmod.store import accounts, evidence, games, intray, outbox
-from threadmod.store.database import FILE_NAME, Database
+from threadmod.store.database import FILE_NAME, LOCK_NAME, Database
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class Daemon:
         self._books: dict[str, tuple[object, Books]] = {}
         self._watches: dict[tuple[str, str], _Watch] = {}
         self._paces: dict[str, Pace] = {}
-        self._lock = (state / "daemon.lock").open("a")
+        self._lock = (state / LOCK_NAME).open("a")
         try:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -96,6 +96,10 @@ class Daemon:
         except ForumError as error:
             watch.failed = True
             self._failed(account, running, error)
+            if isinstance(
+                error, NeedsModerator
+            ):  # The adapter remembers a refusal, so a mended account needs a new one.
+                self._watches.pop((line.site.name, line.account)).line.close()
 
     def _interval(self, watch: _Watch, running: list[Books]) -> float:
         """Slower when nothing happens, and as soon as is polite when a lost reply waits to be looked for."""

@@ -1,7 +1,7 @@
 """Reading an account's inbox, and routing each PM to the game it is meant for."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 
 from threadmod.clerk.game import Game
 from threadmod.daemon.connection import Connection
@@ -12,15 +12,13 @@ from threadmod.reading.markup import read_html
 from threadmod.store import accounts, evidence, intray
 from threadmod.store.intray import ROUTE_KEY
 
-_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
-
 
 def read_inbox(running: Sequence[Game], line: Connection) -> None:
     db, site, account = running[0].db, line.site.name, line.account
     rosters = [game.roster for game in running]
 
     def is_player(member_id: int | None, name: str) -> bool:
-        return any(roster.slot_of(member_id, name, _LONG_AGO) is not None for roster in rosters)
+        return any(roster.knows(member_id, name) for roster in rosters)
 
     with line.reading() as reading:
         inbox = line.forum.read_inbox(accounts.seen_pms(db, site, account), is_player)
@@ -77,7 +75,7 @@ def _likeliest(candidates: list[Game], message: Message) -> list[Game]:
     if len(candidates) < 2:
         return candidates
     for text in (message.subject, read_html(message.html).plain):
-        titles = {game: game.settings.title[:40].strip().casefold() for game in candidates}
+        titles = {game: game.short_title.casefold() for game in candidates}
         named = {game: title for game, title in titles.items() if title in text.casefold()}
         # "Mafia 12" holds "Mafia 1", but names only the one game.
         named = {game: title for game, title in named.items() if not any(title in t != title for t in named.values())}

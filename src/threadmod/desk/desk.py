@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Self
 
 from threadmod.clerk.game import Game
-from threadmod.clock import Clock, SystemClock
+from threadmod.clock import Clock, clock_for
 from threadmod.errors import Problem
 from threadmod.store import games
 from threadmod.store.database import FILE_NAME, Database
@@ -13,7 +13,7 @@ from threadmod.store.database import FILE_NAME, Database
 class Desk:
     def __init__(self, state: Path, clock: Clock | None = None) -> None:
         self.state = state
-        self.clock = clock or SystemClock()
+        self.clock = clock or clock_for(state)
         self.db = Database(state / FILE_NAME)
 
     def __enter__(self) -> Self:

@@ -1,7 +1,7 @@
 """The queue of questions, drafts and notes, and what the moderator can do with each."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from pathlib import Path
 
 from threadmod.clerk import closing
 from threadmod.clerk.books import Books
@@ -30,7 +30,11 @@ class DraftItem:
     draft: Draft
     addressee: str  # "to Ann", "in the thread".
     text: str  # As it would be sent now.
-    goes_out: datetime | None  # By itself, unless it is rejected first.
+    consequences: tuple[str, ...]
+
+    @property
+    def serial(self) -> int:
+        return self.draft.serial
 
 
 Item = QuestionItem | DraftItem | Note
@@ -59,8 +63,22 @@ def _question_item(game: Game, asked: Asked) -> QuestionItem:
 
 def _draft_item(game: Game, draft: Draft) -> DraftItem:
     veto = game.file.veto_period(draft.kind) if draft.status == "draft" and not draft.warnings else None
-    goes_out = None if veto is None else draft.created + veto
-    return DraftItem(game.name, draft, game.addressee(draft), game.filled(draft, game.clock.now()), goes_out)
+    consequences = [] if draft.lock is None else [f"It {'locks' if draft.lock else 'unlocks'} the thread."]
+    if veto is not None:
+        consequences.append(f"Unless you reject it, it goes out {game.when(draft.created + veto)}.")
+    text = game.filled(draft, game.clock.now())
+    return DraftItem(game.name, draft, game.addressee(draft), text, tuple(consequences))
+
+
+def picture_file(desk: Desk, draft: Draft) -> Path | None:
+    """A copy of the draft's picture for the moderator to open."""
+    png = outbox.image(desk.db, draft)
+    if png is None:
+        return None
+    path = desk.state / "pictures" / f"{draft.game}-{Path(draft.image_name or '').name}"
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(png)
+    return path
 
 
 def draft_item(desk: Desk, serial: int) -> DraftItem:
@@ -77,6 +95,16 @@ def approve(desk: Desk, serial: int, version: int | None = None) -> None:
         outbox.change(desk.db, draft, status="approved", error=None)
         if draft.status == "unknown":
             games.recompute(desk.db, draft.game)  # It may have gone stale meanwhile.
+
+
+def approve_all(desk: Desk, game: str | None) -> tuple[int, int]:
+    """How many drafts were approved, and how many were left because they carry a warning or have failed."""
+    with desk.db.transaction():
+        drafts = [item.draft for item in queue(desk, game) if isinstance(item, DraftItem)]
+        sound = [draft for draft in drafts if draft.status == "draft" and not draft.warnings]
+        for draft in sound:
+            approve(desk, draft.serial)
+    return len(sound), len(drafts) - len(sound)
 
 
 def reject(desk: Desk, serial: int) -> None:

@@ -73,7 +73,7 @@ def _alias(game: Game, nickname: str, player: str) -> str:
 
 def _newcomer(game: Game, name: str) -> Account:
     taken = game.roster.slot_of(None, name, _now(game))
-    if taken is not None:
+    if taken is not None and (taken in game.phase.living or not game.phase.opened):
         raise Problem(f"{name} already plays in {game.roster.name(taken)}'s slot.")
     if not 0 < len(name.strip()) <= MAX_NAME:
         raise Problem(f"A name has 1 to {MAX_NAME} characters.")
@@ -89,7 +89,9 @@ def _account(game: Game, player: str, other: str) -> str:
 def _replace(game: Game, player: str, newcomer: str) -> str:
     roster = game.roster
     slot = roster.find(player)
-    games.change(game.db, game.name, roster=roster.replaced(slot, _newcomer(game, newcomer), _now(game)))
+    games.change(
+        game.db, game.name, roster=roster.replaced(slot, _newcomer(game, newcomer), _now(game).replace(microsecond=0))
+    )
     for draft in outbox.pending(game.db, game.name):
         if draft.slot == slot and draft.status in outbox.UNSENT:  # It was approved for someone else.
             outbox.change(game.db, draft, status="draft", version=draft.version + 1, error=None)

@@ -13,6 +13,11 @@ from threadmod.forums.errors import ForumError, Missing
 from threadmod.gamefile import SETUP, load_game_file
 from threadmod.store import accounts, games
 
+INBOX_WARNING = (
+    "Polling can mark every PM to this account as read, personal ones too. PMs from non-players are never stored, "
+    "and you are told when one comes."
+)
+
 
 def game_files(state: Path) -> list[Path]:
     return sorted((state / "games").glob("*.toml"))

@@ -70,5 +70,6 @@ class Question(Struct, frozen=True, kw_only=True):
     choices: tuple[Choice, ...] = ()
     holds: bool = True  # The phase cannot close until it is answered.
     in_words: bool = False  # The moderator may type an answer of their own.
+    start_from: str = ""  # What their editor opens with, such as an answer that was refused.
     alias: str = ""  # The doubtful name, as written.
     about: str = ""  # The `key` of the post or PM to show beside it.

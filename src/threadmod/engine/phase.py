@@ -123,6 +123,7 @@ class Phase(ABC, Generic[StateT, OptionsT]):
         topic: Hashable = None,
         holds: bool = True,
         in_words: bool = False,
+        start_from: str = "",
         alias: str = "",
     ) -> str | None:
         """Return the moderator's answer or, until there is one, put the question and return None.
@@ -139,6 +140,7 @@ class Phase(ABC, Generic[StateT, OptionsT]):
                 choices=tuple(Choice(each, each) if isinstance(each, str) else each for each in choices),
                 holds=holds,
                 in_words=in_words,
+                start_from=start_from,
                 alias=alias,
                 about="" if isinstance(about, str) else about.key,
             )
@@ -175,4 +177,5 @@ class RuleSet(Generic[StateT, OptionsT]):
     rulings: Mapping[str, str] = field(default_factory=dict)  # Usage, such as "kill PLAYER", to what it does.
     open_seating: bool = False  # Players join by posting, so the game file need list none.
     joins_under_way: bool = False  # `start` honours `table.under_way`.
+    reads_between_phases: bool = False  # Posts made while the opening post waits are fed to the phase it opens.
     weekends_count: bool = True  # Unless the game file says otherwise.

@@ -1,7 +1,7 @@
 """Who plays. A slot is a place in the game, and outlives the people who hold it."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,12 +12,18 @@ from threadmod.reading.names import Found, Names, Unsure
 Slot = int
 """A position in the player list, from 0."""
 
+_ALWAYS = datetime.min.replace(tzinfo=UTC)
+
 
 class Account(Struct, frozen=True):
     name: str
     id: int | None = None  # The forum's member id. Once it is known, the name is only a label.
+    since: datetime | None = None  # When it replaced in.
     until: datetime | None = None  # When it was replaced out.
     old_names: tuple[str, ...] = ()
+
+    def speaks_at(self, time: datetime) -> bool:
+        return (self.since is None or self.since <= time) and (self.until is None or time < self.until)
 
     def is_member(self, member_id: int | None, name: str) -> bool:
         if self.id is not None and member_id is not None:
@@ -63,18 +69,25 @@ class Roster(Struct, frozen=True):
         raise Problem(f"No player is called {written!r}.")
 
     def slot_of(self, member_id: int | None, name: str, at: datetime) -> Slot | None:
-        """The slot that this member spoke for at that time."""
-        for slot, accounts in enumerate(self.accounts):
-            if any(each.is_member(member_id, name) and (each.until is None or at < each.until) for each in accounts):
-                return slot
-        return None
+        """The slot that this member spoke for at that time. For one who died and replaced back in, the later."""
+        held = [
+            (account.since or _ALWAYS, slot)
+            for slot, accounts in enumerate(self.accounts)
+            for account in accounts
+            if account.is_member(member_id, name) and account.speaks_at(at)
+        ]
+        return max(held)[1] if held else None
+
+    def knows(self, member_id: int | None, name: str) -> bool:
+        """Whether this member holds a slot or ever did."""
+        return any(account.is_member(member_id, name) for accounts in self.accounts for account in accounts)
 
     def seated(self, account: Account) -> "Roster":
         return replace(self, accounts=(*self.accounts, (account,)))
 
     def replaced(self, slot: Slot, newcomer: Account, at: datetime) -> "Roster":
         earlier = (replace(each, until=each.until or at) for each in self.accounts[slot])
-        return self._with(slot, (newcomer, *earlier))
+        return self._with(slot, (replace(newcomer, since=at), *earlier))
 
     def with_account(self, slot: Slot, other: Account) -> "Roster":
         holder, *rest = self.accounts[slot]

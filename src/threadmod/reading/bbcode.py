@@ -13,7 +13,8 @@ PAIRED = frozenset(
 )
 SINGLE = frozenset({"hr", "br", "*"})
 _VERBATIM = frozenset({"code", "nobbc"})
-_TAG = re.compile(r"\[(/?)([a-z]+|\*)(?:(=| +(?=[a-z_]+=))([^\[\]\n]*))?\]", re.IGNORECASE)
+# An argument in quotes may hold brackets, as phpBB's `[quote="[Elm]"]` does.
+_TAG = re.compile(r"\[(/?)([a-z]+|\*)(?:(=| +(?=[a-z_]+=))((?:"[^"\n]{0,100}")?[^\[\]\n]*))?\]", re.IGNORECASE)
 
 
 class Open(NamedTuple):

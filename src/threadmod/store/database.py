@@ -15,6 +15,7 @@ from threadmod.errors import Problem
 T = TypeVar("T")
 
 FILE_NAME = "threadmod.sqlite"
+LOCK_NAME = "daemon.lock"
 MIGRATIONS = tuple(sorted((Path(__file__).parent / "migrations").glob("*.sql")))
 
 sqlite3.register_converter("JSON", msgspec.json.decode)

@@ -126,3 +126,11 @@ def unfinished(db: Database) -> list[str]:
            OR EXISTS (SELECT 1 FROM drafts d WHERE d.game = g.game AND status IN ('draft', 'approved', 'sending'))
            ORDER BY started, game"""
     )
+
+
+def trace(db: Database, closed: PhaseRecord) -> list[str]:
+    return list(db.value("SELECT trace FROM closings WHERE game = ? AND seq = ?", closed.game, closed.seq))
+
+
+def state_after(db: Database, closed: PhaseRecord) -> str:
+    return str(db.value("SELECT state FROM closings WHERE game = ? AND seq = ?", closed.game, closed.seq))

@@ -1,0 +1,119 @@
+"""`threadmod demo` and `threadmod rehearse`: games on the practice forum, with no account and no network."""
+
+import tempfile
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from threadmod.cli import reviewing, screen
+from threadmod.cli.options import state_option
+from threadmod.clock import FastClock, SkippingClock
+from threadmod.daemon.core import Daemon
+from threadmod.desk import review, setup
+from threadmod.desk.desk import Desk
+from threadmod.drafting.escaping import printable
+from threadmod.gamefile import load_game_file
+from threadmod.paths import shipped
+from threadmod.practice.board import Message, Post
+from threadmod.practice.performance import Performance, approve_everything, script_for
+from threadmod.practice.stage import Stage
+from threadmod.rulesets import load_ruleset
+from threadmod.sites import load_site
+
+DEMO_START = datetime(2027, 1, 4, 17, tzinfo=UTC)
+
+
+class _Narrator:
+    """Prints what has appeared on the practice forum since it last looked."""
+
+    def __init__(self, stage: Stage, moderator: str) -> None:
+        self._log = stage.board.log
+        self._moderator = moderator
+        self._told = len(self._log)
+        self._out = screen.console()
+
+    def catch_up(self) -> None:
+        for each in self._log[self._told :]:
+            self._told += 1
+            self._tell(each)
+
+    def _tell(self, each: Post | Message) -> None:
+        when, body = f"{each.time:%a %H:%M}", screen.from_bbcode(each.bbcode)
+        if each.writer.name != self._moderator:
+            how = " (PM)" if isinstance(each, Message) else ""
+            self._out.print(screen.plain(f"{when} {each.writer.name}{how}: ", "dim") + body)
+        elif isinstance(each, Message):
+            self._out.print(screen.boxed(body, f"{when} PM to {each.recipient}: {each.subject}", "magenta"))
+        else:
+            self._out.print(screen.boxed(body, f"{when} Posted: {each.subject}", "green"))
+
+
+@click.command("demo")
+@click.argument("ruleset", default="mafia")
+@click.option("--site", type=click.Choice(["bay12", "mafiascum"], case_sensitive=False), default="bay12")
+@click.option("--yes", is_flag=True, help="Answer for the moderator, and play to the end.")
+@click.option("--seed", default="demo", help="Another seed plays another game.")
+@click.option("--state", type=Path, metavar="DIR", help="Leave the demo's state in a new folder inside this one.")
+def demo(ruleset: str, site: str, yes: bool, seed: str, state: Path | None) -> None:
+    """Watch scripted players play a game on a practice forum, and moderate it."""
+    name = load_ruleset(ruleset).name
+    script, file = script_for(name), load_game_file(shipped("examples") / f"{name}.toml")
+    with tempfile.TemporaryDirectory() as scratch:
+        if state:
+            state.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder = Path(tempfile.mkdtemp(prefix="demo-", dir=state) if state else scratch)
+        with Stage(folder, load_site(site), FastClock(DEMO_START)) as stage, stage.daemon() as daemon:
+            if not state:
+                for db in (daemon.db, stage.desk.db):
+                    db.run("PRAGMA synchronous = OFF")  # Nothing here is kept, so the disk need not be waited for.
+            game, narrator = stage.start(file, seed), _Narrator(stage, file.settings.account)
+            click.echo(f"“{game.settings.title}” on a practice copy of {site}, at {stage.forum.rehearsal_url}\n")
+
+            def poll() -> None:
+                daemon.tick(poll_now=True)
+                narrator.catch_up()
+
+            def moderate() -> None:
+                if yes:
+                    approve_everything(stage, script)
+                elif not reviewing.go_through(stage.desk):
+                    click.echo("\nThe demo stops here. `threadmod demo --yes` plays it to the end.")
+                    raise click.exceptions.Exit
+
+            result = Performance(stage, game, script, poll, moderate).play()
+    click.echo(printable(f"\nGame over: {' '.join(result.split())}"))
+
+
+@click.command("rehearse")
+@click.argument("game", required=False)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The practice forum's. Any free one by default.")
+@state_option
+def rehearse(game: str | None, port: int, state: Path) -> None:
+    """Try your own game file on a practice forum, posting as any player from a browser."""
+    with Desk(state) as desk:
+        checked = setup.check_file(desk, setup.find_game_file(state, game))
+    with tempfile.TemporaryDirectory(prefix="threadmod-rehearsal-") as scratch:
+        clock = SkippingClock(Path(scratch))
+        with Stage(Path(scratch), checked.site, clock, port, clock.sleep) as stage, stage.daemon() as daemon:
+            stage.start(checked.file)
+            click.echo(f"The practice forum is at {stage.forum.rehearsal_url}")
+            click.echo(f"Moderate from another terminal, after:  export THREADMOD_STATE={scratch}")
+            click.echo("Then `threadmod review`, `status`, `rule` and `log` work on the rehearsal. Ctrl-C ends it.")
+            _keep_polling(stage, daemon)
+
+
+def _keep_polling(stage: Stage, daemon: Daemon) -> None:
+    waiting = posted = 0
+    try:
+        while True:
+            # Each poll skips a few seconds of pacing, so polling for nothing would make the clock run fast.
+            changed, posted = len(stage.board.log) != posted, len(stage.board.log)
+            daemon.tick(poll_now=changed)
+            before, waiting = waiting, len(review.queue(stage.desk))
+            if waiting > before:
+                click.echo(f"Waiting in review: {waiting}")
+            time.sleep(1)
+    except KeyboardInterrupt:
+        click.echo("\nThe rehearsal is over, and nothing of it is kept.")

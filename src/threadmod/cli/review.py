@@ -1,0 +1,114 @@
+"""`threadmod review`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from threadmod.cli import reviewing, screen
+from threadmod.cli.options import game_option, json_option, state_option
+from threadmod.desk import review
+from threadmod.desk.desk import Desk
+from threadmod.desk.review import DraftItem, Item, QuestionItem
+from threadmod.errors import Problem
+from threadmod.files import read_text
+
+
+@click.command("review")
+@game_option
+@click.option("--list", "only_list", is_flag=True, help="Show the queue and change nothing.")
+@json_option
+@click.option("--approve", type=int, multiple=True, metavar="DRAFT", help="Approve a draft. Can be repeated.")
+@click.option("--approve-all", is_flag=True, help="Approve every draft that carries no warning.")
+@click.option("--reject", type=int, multiple=True, metavar="DRAFT")
+@click.option("--sent", type=int, multiple=True, metavar="DRAFT", help="Say that a draft is on the forum already.")
+@click.option("--edit", type=(int, Path), metavar="DRAFT FILE", help="Replace a draft's text with a file's.")
+@click.option("--answer", type=(int, str), metavar="QUESTION ANSWER", help="A choice's label, or your own words.")
+@click.option("--remember", is_flag=True, help="With --answer: keep the name as an alias.")
+@click.option("--dismiss", type=int, multiple=True, metavar="NOTE")
+@state_option
+def review_command(state: Path, game: str | None, only_list: bool, as_json: bool, **actions: Any) -> None:
+    """Answer questions, and approve, edit or reject drafts. It works while the daemon runs."""
+    with Desk(state) as desk:
+        if any(actions.values()):
+            _act(desk, game, **actions)
+            if not (as_json or only_list):
+                return
+        items = review.queue(desk, game)
+        if as_json:
+            click.echo(msgspec.json.encode([_as_json(item) for item in items]))
+        elif not items:
+            click.echo("Nothing is waiting.")
+        elif only_list:
+            for item in items:
+                reviewing.show(screen.console(), desk, item)
+        elif reviewing.go_through(desk, game):
+            click.echo("\nThat is all. The daemon sends what you approved.")
+
+
+def _act(
+    desk: Desk,
+    game: str | None,
+    *,
+    approve: tuple[int, ...],
+    approve_all: bool,
+    reject: tuple[int, ...],
+    sent: tuple[int, ...],
+    edit: tuple[int, Path] | None,
+    answer: tuple[int, str] | None,
+    remember: bool,
+    dismiss: tuple[int, ...],
+) -> None:
+    def report(text: str) -> None:
+        click.echo(text, file=sys.stderr)
+
+    if remember and not answer:
+        raise Problem("--remember goes with --answer.")
+    if answer:
+        review.answer(desk, *answer, remember=remember)
+        report(f"Answered question {answer[0]}.")
+    if edit:
+        review.edit(desk, edit[0], read_text(edit[1]))
+        report(f"Edited draft {edit[0]}.")
+    steps = (
+        (reject, review.reject, "Rejected draft"),
+        (sent, review.mark_sent, "Marked as sent: draft"),
+        (approve, review.approve, "Approved draft"),
+        (dismiss, review.dismiss, "Dismissed note"),
+    )
+    for serials, carry_out, done in steps:
+        for serial in serials:
+            carry_out(desk, serial)
+            report(f"{done} {serial}.")
+    if approve_all:
+        approved, left = review.approve_all(desk, game)
+        report(f"Approved {approved} drafts." + (f" {left} with a warning or a fault need a look." if left else ""))
+
+
+def _as_json(item: Item) -> dict[str, object]:
+    common = {"id": item.serial, "game": item.game}
+    if isinstance(item, QuestionItem):
+        question = item.question
+        return common | {
+            "type": "question",
+            "text": question.text,
+            "choices": [choice.label for choice in question.choices],
+            "holds": question.holds,
+            "about": item.source.text if item.source else None,
+        }
+    if isinstance(item, DraftItem):
+        draft = item.draft
+        return common | {
+            "type": "draft",
+            "kind": draft.kind,
+            "status": draft.status,
+            "to": item.addressee,
+            "subject": draft.subject,
+            "text": draft.body,
+            "reason": draft.reason,
+            "remarks": draft.remarks,
+            "warnings": [*draft.warnings, *filter(None, [draft.error])],
+        }
+    return common | {"type": "note", "subject": item.title, "text": item.text}

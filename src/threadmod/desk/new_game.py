@@ -1,0 +1,47 @@
+"""The commented game file that `threadmod new` writes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import msgspec
+import tomlkit
+
+from threadmod.engine import RuleSet
+from threadmod.gamefile import Snapshot, from_snapshot
+from threadmod.paths import shipped
+from threadmod.reading.players import Listed
+from threadmod.sites import Site
+
+
+@dataclass(frozen=True)
+class NewGame:
+    title: str
+    rules: RuleSet[Any, Any]
+    site: Site
+    thread: str
+    account: str
+    players: Sequence[Listed]
+    count_only: bool
+    phase: str | None
+    post: int | None
+
+
+def game_file_text(game: NewGame, path: Path) -> str:
+    """Raises `Problem` if what the moderator gave does not make a valid file."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(shipped("templates")), trim_blocks=True, keep_trailing_newline=True
+    )
+    environment.filters["toml"] = lambda value: tomlkit.item(value).as_string()
+    text = environment.get_template("game-file.toml.j2").render(game=game, defaults=list(_defaults(game.rules)))
+    from_snapshot(path, Snapshot(text))
+    return text
+
+
+def _defaults(rules: RuleSet[Any, Any]) -> Iterator[tuple[str, object]]:
+    """The options that have a simple default, to be listed as comments."""
+    for field in msgspec.structs.fields(rules.options):
+        if isinstance(field.default, bool | int | float | str):
+            yield field.encode_name, field.default

@@ -1,0 +1,76 @@
+"""Where each game stands, read from the store alone, so that it is quick and holds no secret."""
+
+import fcntl
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from threadmod.store import accounts, games, intray, outbox
+from threadmod.store.database import LOCK_NAME, Database
+
+
+class Status(Struct, frozen=True):
+    game: str
+    site: str
+    phase: str
+    state: str  # "open", "ended", "not open yet", "paused" or "over".
+    result: str | None
+    deadline: datetime | None
+    living: list[str]
+    questions: int
+    holding: int
+    drafts: int
+    approved: int
+    notes: int
+    read_to: datetime | None
+    troubles: list[str]
+
+
+def statuses(db: Database, now: datetime) -> list[Status]:
+    return [_status(db, record, now) for record in games.all_games(db)]
+
+
+def _status(db: Database, record: games.GameRecord, now: datetime) -> Status:
+    phase, account = games.latest_phase(db, record.game), accounts.get(db, record.site, record.account)
+    questions, drafts = intray.open_questions(db, record.game), outbox.pending(db, record.game)
+    approved = sum(draft.status in ("approved", "sending") for draft in drafts)
+    troubles = [record.trouble]
+    if not record.result or drafts:
+        troubles.append(f"{record.site} is stopped: {account.halted}" if account.halted else None)
+        troubles.append(f"{record.site}: {account.failure}" if account.failure and not account.halted else None)
+    return Status(
+        game=record.game,
+        site=record.site,
+        phase=phase.plan.name,
+        state=_state(record, phase, now),
+        result=record.result,
+        deadline=None if record.result else phase.due,
+        living=[record.roster.name(slot) for slot in phase.living if not record.result],
+        questions=len(questions),
+        holding=sum(asked.question.holds for asked in questions),
+        drafts=len(drafts) - approved,
+        approved=approved,
+        notes=len(intray.open_notes(db, record.game)),
+        read_to=games.topics(db, record.game)[0].read_to,
+        troubles=[trouble for trouble in troubles if trouble],
+    )
+
+
+def _state(record: games.GameRecord, phase: games.PhaseRecord, now: datetime) -> str:
+    if record.result:
+        return "over"
+    if record.paused:
+        return "paused"
+    if not phase.opened:
+        return "not open yet"
+    return "ended" if phase.ends and phase.ends <= now else "open"
+
+
+def daemon_is_running(state: Path) -> bool:
+    with (state / LOCK_NAME).open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False

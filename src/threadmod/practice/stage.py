@@ -1,0 +1,87 @@
+"""A game set up on the practice forum, with its own state folder and the real daemon, for demos and rehearsals."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+import msgspec
+import tomlkit
+
+from threadmod.clerk.game import Game, game_path
+from threadmod.clock import Clock
+from threadmod.credentials import password_file
+from threadmod.daemon.core import Daemon
+from threadmod.desk import setup
+from threadmod.desk.desk import Desk
+from threadmod.engine import Roster
+from threadmod.files import write_private
+from threadmod.gamefile import GameFile
+from threadmod.practice.server import PracticeForum
+from threadmod.sites import Site
+
+PASSWORD = "practice"
+
+
+class Stage:
+    """Nothing in `state` points at a real forum: its only site profile for `site` has the practice forum's URL."""
+
+    def __init__(
+        self, state: Path, site: Site, clock: Clock, port: int = 0, skip: Callable[[float], None] | None = None
+    ) -> None:
+        self.state = state
+        self.clock = clock
+        self._resources = ExitStack()
+        self.forum = self._resources.enter_context(PracticeForum(site, clock, port, skip))
+        self.board = self.forum.board
+        profile = {key: value for key, value in msgspec.to_builtins(self.forum.site).items() if value is not None}
+        write_private(state / "sites" / f"{site.name}.toml", tomlkit.dumps(profile))
+        self.desk = self._resources.enter_context(Desk(state, clock))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def daemon(self) -> Daemon:
+        """It is given the practice password, so that the moderator's keyring is never asked for a real one."""
+        return Daemon(self.state, self.clock, passwords=lambda site, account: PASSWORD)
+
+    def member(self, name: str) -> str:
+        """Register someone unless they are already."""
+        return (self.board.find(name) or self.board.join(name, PASSWORD)).name
+
+    def start(self, file: GameFile, seed: str | None = None) -> Game:
+        """Start a copy of a game file in a new thread. Nothing in the copy reaches beyond the practice forum."""
+        settings, site = file.settings, self.forum.site
+        accounts = [account.name for slot in Roster.of(settings.players).accounts for account in slot]
+        for name in (settings.account, *settings.moderators, *accounts):
+            self.member(name)
+        write_private(password_file(self.state, site.name, settings.account), PASSWORD)
+
+        copy = tomlkit.parse(file.snapshot.text)
+        copy["site"] = site.name
+        copy["thread"] = self.board.start_topic(settings.account, settings.title, f"Welcome to {settings.title}.")
+        for key in ("under_way", "images", "chats"):
+            copy.pop(key, None)
+        if settings.templates:
+            copy["templates"] = str(file.beside(settings.templates).resolve())
+        path = game_path(self.state, file.path.stem)
+        write_private(path, tomlkit.dumps(_with_files_found(copy, file)))
+        return setup.start(self.desk, path, seed)
+
+
+def _with_files_found(copy: tomlkit.TOMLDocument, file: GameFile) -> dict[str, object]:
+    """The files that the rules name stay where they are, so the copy gives their full paths."""
+
+    def moved(value: object) -> object:
+        if isinstance(value, dict):
+            return {key: moved(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return [moved(each) for each in value]
+        named = isinstance(value, str) and value in file.snapshot.files
+        return str(file.beside(str(value)).resolve()) if named else value
+
+    settings = copy.unwrap()
+    return settings | {"rules": moved(settings.get("rules", {}))}
