@@ -100,7 +100,7 @@ class Books:
         if replay.phase.roster != game.roster and len(replay.phase.roster.slots) > len(game.roster.slots):
             games.change(game.db, game.name, roster=replay.phase.roster)
         games.change_phase(game.db, record, ends=play.ends, due=play.deadline, living=sorted(replay.phase.living()))
-        questions = [*self._asked_on_closing, *play.questions(), *silence.doubts(replay)]
+        questions = [*play.questions(), *self._asked_on_closing, *silence.doubts(replay)]
         intray.set_recomputed(game.db, game.name, record.seq, questions)
         for key, event in replay.phase.said.items():
             if self._drafted.get(key) is not event:

@@ -14,7 +14,7 @@ PAIRED = frozenset(
 SINGLE = frozenset({"hr", "br", "*"})
 _VERBATIM = frozenset({"code", "nobbc"})
 # An argument in quotes may hold brackets, as phpBB's `[quote="[Elm]"]` does.
-_TAG = re.compile(r"\[(/?)([a-z]+|\*)(?:(=| +(?=[a-z_]+=))((?:"[^"\n]{0,100}")?[^\[\]\n]*))?\]", re.IGNORECASE)
+_TAG = re.compile(r'\[(/?)([a-z]+|\*)(?:(=| +(?=[a-z_]+=))((?:"[^"\n]{0,100}")?[^\[\]\n]*))?\]', re.IGNORECASE)
 
 
 class Open(NamedTuple):

@@ -42,5 +42,12 @@ def _roles(state: CardTable) -> dict[Slot, str]:
 
 
 RULES = RuleSet(
-    name="card-table", options=Options, state=CardTable, start=_start, phase=_phase, roles=_roles, rulings=RULINGS
+    name="card-table",
+    options=Options,
+    state=CardTable,
+    start=_start,
+    phase=_phase,
+    roles=_roles,
+    rulings=RULINGS,
+    reads_between_phases=True,
 )

@@ -60,4 +60,5 @@ RULES = RuleSet(
     roles=_roles,
     rulings=RULINGS,
     open_seating=True,
+    reads_between_phases=True,
 )

@@ -205,15 +205,15 @@ class Desk(Phase[City, Options]):
         self, about: str, text: str, choices: Iterable[Choice], take: Callable[[City, str], T]
     ) -> T | None:
         """Ask until `take` accepts the answer. A refused answer comes back with the reason, so nothing is lost."""
-        question, choices = text, tuple(choices)
+        question, choices, refused = text, tuple(choices), ""
         for attempt in count(1):
-            answer = self.ask(about, question, choices, part=f"try {attempt}", in_words=True)
+            answer = self.ask(about, question, choices, part=f"try {attempt}", in_words=True, start_from=refused)
             if answer is None:
                 break
             try:
                 return self.amend(take, answer)
             except Problem as problem:
-                question = f"{problem}\nNothing was changed. You wrote:\n\n{answer}\n\n{text}"
+                question, refused = f"{problem}\nNothing was changed. You wrote:\n\n{answer}\n\n{text}", answer
         return None
 
     def ask_for(self, what: str) -> None:
