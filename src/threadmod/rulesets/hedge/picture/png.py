@@ -5,9 +5,10 @@ from collections import Counter
 
 from PIL import Image, ImageDraw
 
+from threadmod.fonts import font
 from threadmod.rulesets.hedge.picture.colours import RGB, county_colours
 from threadmod.rulesets.hedge.picture.ground import CELL, SEA, corner, draw_mountains, waters
-from threadmod.rulesets.hedge.picture.sprites import INK, font, sprite
+from threadmod.rulesets.hedge.picture.sprites import INK, sprite
 from threadmod.rulesets.hedge.picture.view import MapView, Tile, sightings
 from threadmod.rulesets.hedge.squares import Square, position, square_at
 

@@ -1,23 +1,16 @@
 """The small pictures. Each is drawn once, large, on a 100 by 100 grid, and shrunk to get smooth edges."""
 
-import io
 from collections.abc import Callable
 from functools import lru_cache
-from importlib import resources
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from threadmod.fonts import font
 from threadmod.rulesets.hedge.picture.colours import RGB
 
 INK = "#33281c"
 _STONE, _TIMBER, _BLOOD = "#d9d6cf", "#b07c44", "#a81c1c"
 _ZOOM = 2
-
-
-@lru_cache(maxsize=32)
-def font(size: int) -> ImageFont.FreeTypeFont:
-    data = resources.files(__package__).joinpath("DejaVuSerif-Bold.ttf").read_bytes()
-    return ImageFont.truetype(io.BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
 
 
 class Pen:
