@@ -26,6 +26,7 @@ _MODULES = {
     "posts": "posts",
     "count": "count",
     "resolve": "resolve",
+    "verify": "verify",
     "hedge": "hedge",
     "cards": "cards",
     "heroes": "heroes",

@@ -1,0 +1,104 @@
+"""The hashes posted at the start of a game, and everything that can be told once it is over."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from threadmod.clerk.game import Game
+from threadmod.clerk.replay import Replay
+from threadmod.drafting import chart
+from threadmod.engine import PUBLIC, Event, Slot
+from threadmod.engine.dice import Draw, seed_hash
+from threadmod.engine.events import Image
+from threadmod.fairness import proof, setups
+from threadmod.reading.markup import read_bbcode
+from threadmod.reading.targets import NOBODY
+from threadmod.store import games, outbox
+from threadmod.store.games import PhaseRecord
+
+
+def commitment(game: Game) -> Event:
+    """Call it as the game starts: the set-up is kept as it then stands."""
+    seed = game.record.seed
+    if setup := setups.setup_of(game.file, seed):
+        game.db.run("INSERT OR IGNORE INTO deals VALUES (?, ?)", game.name, setups.encoded(setup))
+    code = _setup_code(game)
+    view = {"seed_hash": seed_hash(seed), "setup_hash": code and setups.setup_hash(code, seed)}
+    return Event("notice", PUBLIC, "The dice are sealed", "postgame/commitment", view)
+
+
+def events(game: Game) -> list[Event]:
+    assert game.record.result, "these posts give everything away"
+    closed = [phase for phase in games.phases(game.db, game.name) if phase.closed]
+    roles = _roles(game, closed[-1])
+    posts = (_roles_and_dice(game, closed, roles), _story(game, closed[1:]), _votes(game, closed[1:], roles))
+    return [post for post in posts if post]
+
+
+def _setup_code(game: Game) -> str:
+    return str(game.db.value("SELECT setup FROM deals WHERE game = ?", game.name) or "")
+
+
+def _roles(game: Game, closed: PhaseRecord) -> dict[Slot, str]:
+    rules = game.file.rules
+    return dict(sorted(rules.roles(msgspec.json.decode(games.state_after(game.db, closed), type=rules.state)).items()))
+
+
+def _roles_and_dice(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) -> Event:
+    """The deal is the stored one, not one dealt again, or checking it would prove nothing."""
+    code, roster = _setup_code(game), game.roster
+    first = [accounts[0] for accounts in setups.decoded(code).players] if code else []
+    dealt = {slot: (first[slot], role) for slot, role in _roles(game, closed[0]).items() if slot < len(first)}
+    stored = game.db.column("SELECT draws FROM closings WHERE game = ? ORDER BY seq", game.name)
+    view = {
+        "dealt": proof.deal_lines(dealt.values()),
+        "at_the_end": [
+            {"player": roster.name(slot), "role": role, "seat_of": dealt[slot][0] if slot in dealt else ""}
+            for slot, role in roles.items()
+            if dealt.get(slot) != (roster.name(slot), role)
+        ],
+        "seed": proof.SEED + game.record.seed,
+        "setup": proof.setup_lines(code),
+        "dice": proof.dice_lines([draw for draws in stored for draw in msgspec.convert(draws, list[Draw])]),
+    }
+    return Event("notice", PUBLIC, "Post-game: roles and dice", "postgame/proof", view)
+
+
+def _story(game: Game, closed: Sequence[PhaseRecord]) -> Event | None:
+    told = [
+        {"name": phase.plan.name, "steps": games.trace(game.db, phase), "results": list(_results(game, phase))}
+        for phase in closed
+    ]
+    view = {"phases": [phase for phase in told if phase["steps"] or phase["results"]]}
+    return Event("notice", PUBLIC, "Post-game: what happened", "postgame/story", view) if view["phases"] else None
+
+
+def _results(game: Game, phase: PhaseRecord) -> Iterator[dict[str, str]]:
+    """The last night's results may still be waiting. A replacement's copies say nothing new."""
+    condition = "game = ? AND seq = ? AND kind = 'result' AND status NOT IN ('superseded', 'rejected')"
+    drafts = outbox.where(game.db, condition, game.name, phase.seq)
+    for addressee, body in dict.fromkeys((game.addressee(draft), draft.body) for draft in drafts):
+        yield {"addressee": addressee, "text": " / ".join(filter(None, read_bbcode(body).plain.splitlines()))}
+
+
+def _votes(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) -> Event | None:
+    days = [day for phase in closed if phase.plan.kind == "Day" and (day := _day(game, phase)).votes]
+    if not days:
+        return None
+    roster = game.roster
+    names = {slot: roster.name(slot) for slot in roster.slots} | {NOBODY: "No Elimination"}
+    view = {"days": [{"name": day.name, "votes": [_shown(vote, names) for vote in day.votes]} for day in days]}
+    picture = Image("votes.png", chart.vote_history(game.settings.title, days, names, roles))
+    return Event("notice", PUBLIC, "Post-game: the votes", "postgame/votes", view, image=picture)
+
+
+def _day(game: Game, phase: PhaseRecord) -> chart.Day:
+    """A closing keeps the outcome and not each ballot, so the day's stored posts and rulings are read once more."""
+    ballots = getattr(Replay(game, phase).phase, "history", ())
+    votes = [chart.Vote(ballot.voter, ballot.target, ballot.number) for ballot in ballots]
+    return chart.Day(phase.plan.name, sorted({*phase.living, *(vote.voter for vote in votes)}), votes)
+
+
+def _shown(vote: chart.Vote, names: dict[int, str]) -> dict[str, Any]:
+    return {"voter": names[vote.voter], "target": vote.target is not None and names[vote.target], "post": vote.post}
