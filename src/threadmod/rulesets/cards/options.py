@@ -1,0 +1,44 @@
+"""The game file's `[rules]`. docs/games/cards.md describes them."""
+
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from threadmod.rulesets.cards.catalogue import Amount, Catalogue, Name, load_catalogue
+from threadmod.rulesets.daynight.day_options import DayOptions
+
+Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
+
+
+class CardOptions(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=True, dict=True):
+    teams: dict[Name, Annotated[int, Meta(ge=1)]] = {}  # Each Mafia team's size. Without any: a quarter of the players.
+    deal: dict[str, str] = {}
+    intro: str = ""
+
+    start: Literal["day", "night"] = "day"
+    sign_up_hours: Hours = 48
+    day_hours: Hours = 72
+    night_hours: Hours = 48
+    day_talk: bool = False
+    flips: Literal["alignment", "board", "none"] = "alignment"
+
+    starting_xp: Amount = 5
+    cards: dict[str, dict[str, Any]] = {}
+    packs: dict[str, dict[str, Any]] = {}
+    banned: tuple[str, ...] = ()
+
+    boards_by_day: bool = False
+    common_flaws_buy_reflexives: bool = False
+    repay_flaws: bool = False
+    actions_share_a_card: bool = False
+    trade_played_cards: bool = False
+    theft: Literal["player", "team"] = "player"
+    protect_stops_poison: bool = False
+    even_phases: Literal["numbered", "nights"] = "numbered"
+    show_weights: bool = False
+    all_dead: Literal["town", "draw"] = "town"
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return load_catalogue(self.cards, self.packs, self.banned)
