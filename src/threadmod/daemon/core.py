@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -21,7 +21,7 @@ from threadmod.errors import Problem
 from threadmod.forums.errors import ForumError, NeedsModerator, TooSoon, Unavailable
 from threadmod.forums.session import Pace
 from threadmod.store import accounts, evidence, games, intray, outbox
-from threadmod.store.database import FILE_NAME, LOCK_NAME, Database
+from threadmod.store.database import FILE_NAME, LOCK_NAME, Database, between_rounds, private_file
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,12 @@ Passwords = Callable[[str, str], str]
 class _Watch:
     line: Connection
     polled: float = -math.inf  # By the monotonic clock, which a clock change does not move.
+    polled_at: datetime | None = None  # By the wall clock, which goes on while a laptop sleeps.
     failed: bool = False
+
+    def since_poll(self, clock: Clock) -> float:
+        by_the_wall = abs((clock.now() - self.polled_at).total_seconds()) if self.polled_at else 0
+        return max(clock.monotonic() - self.polled, by_the_wall)
 
 
 class Daemon:
@@ -52,7 +57,7 @@ class Daemon:
         self._books: dict[str, tuple[object, Books]] = {}
         self._watches: dict[tuple[str, str], _Watch] = {}
         self._paces: dict[str, Pace] = {}
-        self._lock = (state / LOCK_NAME).open("a")
+        self._lock = private_file(state / LOCK_NAME)
         try:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -74,20 +79,21 @@ class Daemon:
     def tick(self, *, poll_now: bool = False) -> None:
         """Call it every few seconds. With nothing due it makes no request."""
         by_account: dict[tuple[str, str], list[Books]] = defaultdict(list)
-        for books in self._running():
-            by_account[books.game.site.name, books.game.settings.account].append(books)
-        for running in by_account.values():
-            self._serve(self._watch(running[0].game), running, poll_now)
+        with between_rounds(self._state):
+            for books in self._running():
+                by_account[books.game.site.name, books.game.settings.account].append(books)
+            for running in by_account.values():
+                self._serve(self._watch(running[0].game), running, poll_now)
 
     def _serve(self, watch: _Watch, running: list[Books], poll_now: bool) -> None:
         line, now = watch.line, self.clock.now()
         account = accounts.get(self.db, line.site.name, line.account)
         if account.halted or (account.retry_at and now < account.retry_at <= now + LONGEST_RETRY):
             return
-        due = poll_now or self.clock.monotonic() - watch.polled >= self._interval(watch, running)
+        due = poll_now or watch.since_poll(self.clock) >= self._interval(watch, running)
         try:
             if due:
-                watch.polled, watch.failed = self.clock.monotonic(), True
+                watch.polled, watch.polled_at, watch.failed = self.clock.monotonic(), now, True
                 Round(line, running).poll()
                 watch.failed = False
                 self._recovered(account, running)
@@ -96,9 +102,8 @@ class Daemon:
         except ForumError as error:
             watch.failed = True
             self._failed(account, running, error)
-            if isinstance(
-                error, NeedsModerator
-            ):  # The adapter remembers a refusal, so a mended account needs a new one.
+            if isinstance(error, NeedsModerator):
+                # The adapter remembers a refusal, so a mended account needs a new one.
                 self._watches.pop((line.site.name, line.account)).line.close()
 
     def _interval(self, watch: _Watch, running: list[Books]) -> float:

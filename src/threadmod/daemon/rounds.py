@@ -45,7 +45,8 @@ class Round:
     def act(self) -> None:
         """Between polls: follow up on what the moderator or the clock has done. It reads only to send or close."""
         for books in self.running:
-            if books.game.record.trouble is None:
+            record = books.game.record
+            if record.trouble is None and not (record.restored and self._is_unread(books.game)):
                 with self._guard(books.game):
                     self._advance(books)
 
@@ -54,9 +55,14 @@ class Round:
         books.update()
         sender = Sender(books, self.line)
         self._close(books)
+        while sender.find_what_was_sent():  # Through every phase that another copy played, before anything goes out.
+            self._close(books)
         sender.send()
         while self._close(books):
             sender.send()
+
+    def _is_unread(self, game: Game) -> bool:
+        return any(topic.reread is None for topic in games.topics(self.db, game.name))
 
     def _close(self, books: Books) -> bool:
         game, line = books.game, self.line
@@ -75,7 +81,7 @@ class Round:
 
     def _read_topics(self, game: Game) -> None:
         phase = game.phase
-        if self._should_reread(games.topics(self.db, game.name)[0].reread, phase.due):
+        if self._is_unread(game) or self._should_reread(games.topics(self.db, game.name)[0].reread, phase.due):
             threads.reread(game, self.line, (games.phase(self.db, game.name, phase.seq - 1) or phase).since)
         else:
             threads.read_new(game, self.line)

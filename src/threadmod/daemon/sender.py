@@ -7,6 +7,7 @@ from threadmod.clerk.books import Books
 from threadmod.daemon import images, threads
 from threadmod.daemon.actions import ACTIONS
 from threadmod.daemon.connection import Connection
+from threadmod.daemon.restored import Search
 from threadmod.drafting import blanks
 from threadmod.forums.errors import ForumError, Missing, NewPosts, Refused, ReplyLost, TooSoon
 from threadmod.store import accounts, games, intray, outbox
@@ -44,9 +45,19 @@ class Sender:
                     outbox.change(self.db, draft, status="approved")
                     games.recompute(self.db, self.game.name)  # It may have gone stale meanwhile.
 
+    def find_what_was_sent(self) -> bool:
+        """After a restore, look for each new draft on the forum. Returns whether there were any."""
+        restored = self.game.record.restored
+        if restored is None or not Search(self.game, self.line, restored).sort_out():
+            return False
+        self.books.update()
+        return True
+
     def sendable(self) -> list[Draft]:
         if self.game.record.paused:
             return []
+        while self.find_what_was_sent():
+            continue
         questions = intray.open_questions(self.db, self.game.name)
         in_doubt = any(asked.question.holds and asked.question.key.startswith(EDIT_KEY) for asked in questions)
         ready = [draft for draft in outbox.ready(self.db, self.game.name) if not (in_doubt and draft.in_order)]
@@ -106,7 +117,9 @@ class Sender:
         return read is not None and timedelta() <= self.line.now() - read < STILL_FRESH
 
     def _send(self, draft: Draft) -> None:
-        action = ACTIONS[draft.action]
+        action, restored = ACTIONS[draft.action], self.game.record.restored
+        if restored and Search(self.game, self.line, restored).claim(draft).found.sent:
+            return
         try:
             draft = self._with_image(draft)
             attempt = action.prepare(self.game, self.line, draft)
@@ -155,7 +168,10 @@ class Sender:
 
     def _mark_sent(self, draft: Draft, post: int | None) -> None:
         assert draft.attempt, "written with the status"
-        self.game.mark_sent(draft, draft.attempt, post)
+        with self.db.transaction():
+            self.game.mark_sent(draft, draft.attempt, post)
+            if draft.opens:  # No other copy can have played a phase that this one has just opened.
+                games.change(self.db, self.game.name, restored=None)
         log.info("%s: sent draft %d", self.game.name, draft.serial)
 
     def _fail(self, draft: Draft, refusal: ForumError) -> None:

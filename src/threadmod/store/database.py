@@ -1,12 +1,13 @@
 """The connection, its transactions, and the migrations that bring an older file up to date."""
 
+import fcntl
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 
@@ -16,6 +17,7 @@ T = TypeVar("T")
 
 FILE_NAME = "threadmod.sqlite"
 LOCK_NAME = "daemon.lock"
+ROUND_LOCK_NAME = "round.lock"
 MIGRATIONS = tuple(sorted((Path(__file__).parent / "migrations").glob("*.sql")))
 
 sqlite3.register_converter("JSON", msgspec.json.decode)
@@ -29,12 +31,18 @@ class Database:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():  # Opening and closing the file would drop the locks of other connections in this process.
             path.touch(mode=0o600)
+        elif path.stat().st_mode & 0o077:  # It was copied here by hand. Its journal takes the same mode.
+            path.chmod(0o600)
         self.connection = sqlite3.connect(
             path, timeout=60, isolation_level=None, detect_types=sqlite3.PARSE_DECLTYPES, check_same_thread=False
         )
         self.connection.row_factory = sqlite3.Row
-        self.connection.execute("PRAGMA foreign_keys = ON")
-        self._migrate(migrations)
+        try:
+            self.connection.execute("PRAGMA foreign_keys = ON")
+            self._migrate(migrations)
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
         self.connection.close()
@@ -105,6 +113,18 @@ class Database:
                 for statement in _statements(step.read_text(encoding="utf-8")):
                     self.run(statement)
             self.run(f"PRAGMA user_version = {len(migrations)}")
+
+
+@contextmanager
+def between_rounds(state: Path) -> Iterator[None]:
+    """The daemon holds this through each round, so that a restore never swaps a game from under it."""
+    with private_file(state / ROUND_LOCK_NAME) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def private_file(path: Path) -> BinaryIO:
+    return os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "wb")
 
 
 def _statements(script: str) -> Iterator[str]:

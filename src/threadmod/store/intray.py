@@ -10,7 +10,8 @@ from threadmod.store.database import Database
 
 ROUTE_KEY = "which game"
 EDIT_KEY = "late edit"
-"""How the keys begin of the two kinds of question that no rule set asks."""
+HANDOVER_KEY = "handed over"
+"""How the keys begin of the kinds of question that no rule set asks."""
 
 
 class Asked(Struct, frozen=True):
@@ -65,6 +66,10 @@ def open_questions(db: Database, game: str) -> list[Asked]:
 
 def question(db: Database, serial: int) -> Asked | None:
     return db.first(Asked, "SELECT * FROM questions WHERE serial = ?", serial)
+
+
+def was_asked(db: Database, game: str, key: str) -> bool:
+    return bool(db.value("SELECT 1 FROM questions WHERE game = ? AND key = ?", game, key))
 
 
 def answers(db: Database, game: str, seq: int) -> dict[str, str]:

@@ -1,0 +1,213 @@
+"""Backing up and restoring the state folder, and handing one game to another moderator."""
+
+import shutil
+from collections.abc import Iterator, Mapping, MutableMapping, MutableSequence
+from contextlib import closing
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import tomlkit
+
+from threadmod.clerk.game import Game, game_path
+from threadmod.clock import Clock
+from threadmod.desk.desk import Desk
+from threadmod.desk.status import daemon_is_running
+from threadmod.engine import Choice, Question
+from threadmod.errors import Problem
+from threadmod.files import convert
+from threadmod.gamefile import Snapshot, from_snapshot
+from threadmod.sites import known_sites
+from threadmod.store import accounts, backup, games, intray
+from threadmod.store.database import FILE_NAME, Database, between_rounds
+from threadmod.store.intray import HANDOVER_KEY
+
+FOLDERS = ("games", "sites")
+"""What a backup takes besides the database. Passwords and cookies are elsewhere."""
+
+
+def back_up(desk: Desk, file: Path) -> None:
+    _refuse_to_overwrite(file)
+    with backup.scratch(desk.state) as path:
+        desk.db.copy_to(path)
+        with closing(Database(path)) as copy:
+            backup.carry(copy, {name: data for folder in FOLDERS for name, data in _files(desk.state / folder, folder)})
+            copy.copy_to(file)
+
+
+def restore(state: Path, file: Path, clock: Clock) -> tuple[list[str], Path | None]:
+    """Returns the games restored, and where what they replaced is kept. Games started since are left alone."""
+    with backup.opened(file, state) as copy, between_rounds(state):
+        records, files = games.all_games(copy), backup.carried(copy)
+        if not records:
+            raise Problem(f"{file} holds no game. Nothing was changed.")
+        _check_paths(file, files)
+        if _is_export(copy):
+            raise Problem(f"{file} is an exported game. Take it up with `threadmod import`.")
+        kept = _keep_what_is_replaced(state, clock)
+        with Desk(state, clock) as desk, backup.copying(copy, desk.db):
+            for record in records:
+                backup.copy_game(desk.db, record.game)
+                backup.copy_account(desk.db, record.site, record.account)
+                backup.mark_restored(desk.db, record.game)
+                intray.log(desk.db, record.game, clock.now(), f"Restored from {file.name}, and paused.")
+            _write(state, files)
+    return [record.game for record in records], kept
+
+
+def export(game: Game, file: Path) -> None:
+    _refuse_to_overwrite(file)
+    state = game.db.path.parent
+    templates = game.file.beside(game.settings.templates)
+    files = dict(_files(templates, f"{_own_folder(game.name)}/templates", "*.j2")) if game.settings.templates else {}
+    if (profile := state / "sites" / f"{game.site.name}.toml").exists():
+        files[f"sites/{profile.name}"] = profile.read_bytes()
+    with backup.scratch(state) as path, closing(Database(path)) as copy:
+        with backup.copying(game.db, copy):
+            backup.copy_game(copy, game.name)
+        games.change(copy, game.name, snapshot=_portable(game.file.snapshot, game.name, game.settings.account))
+        backup.carry(copy, files)
+        copy.run("PRAGMA application_id = 1")
+        copy.run("VACUUM")  # Or what was taken out of the game file would linger in a free page.
+        copy.copy_to(file)
+
+
+def take_over(desk: Desk, file: Path, account: str | None) -> Game:
+    """Import an exported game, to be run from `account`."""
+    with backup.opened(file, desk.state) as copy, between_rounds(desk.state):
+        if not _is_export(copy):
+            raise Problem(f"{file} is a backup, not an exported game. Use `threadmod restore`.")
+        record = games.all_games(copy)[0]
+        name, account = record.game, (account or record.account).strip()
+        _refuse_a_second_copy(desk, record)
+        exported = convert(copy.value("SELECT snapshot FROM games"), Snapshot, str(file))
+        snapshot = _portable(exported, name, account)
+        game_file = from_snapshot(game_path(desk.state, name), snapshot)
+        files = _files_of_game(desk.state, record, snapshot, backup.carried(copy))
+        _check_paths(file, files)
+        with backup.copying(copy, desk.db):
+            backup.copy_game(desk.db, name)
+            games.change(desk.db, name, snapshot=snapshot, account=account)
+            backup.mark_restored(desk.db, name)
+            accounts.forget_seen(desk.db, record.site, account)
+            _write(desk.state, files)
+            game = Game(desk.db, desk.clock, name, game_file)
+            game.log(f"Imported from {record.account}'s copy, and paused.")
+            if account.casefold() != record.account.casefold() and not record.result:
+                intray.ask(desk.db, name, game.phase.seq, _about_the_old_inbox(game, record.account))
+    return game
+
+
+def _about_the_old_inbox(game: Game, earlier: str) -> Question:
+    """Silence in the new inbox proves nothing while players still write to the old one."""
+    restored = game.record.restored
+    assert restored, "set on importing"
+    return Question(
+        key=f"{HANDOVER_KEY} {restored}",
+        text=f"PMs sent to {earlier} after {game.when(restored)} are not in this copy. Tell the players to write to "
+        f"{game.settings.account}, and to send those again, or enter them with `threadmod rule order`.",
+        choices=(Choice("done", "That is done"),),
+    )
+
+
+def _refuse_a_second_copy(desk: Desk, record: games.GameRecord) -> None:
+    for other in games.all_games(desk.db):
+        if other.game == record.game or ((other.site, other.topic) == (record.site, record.topic) and not other.result):
+            raise Problem(f"{other.game} is here already. Import into another folder, with --state.")
+    if (path := game_path(desk.state, record.game)).exists():
+        raise Problem(f"{path} is in the way. Move it first.")
+
+
+def _files_of_game(
+    state: Path, record: games.GameRecord, snapshot: Snapshot, carried: Mapping[str, bytes]
+) -> dict[str, bytes]:
+    """Somebody else's profile never replaces a known site's, since it says where the password is sent."""
+    files = {name: data for name, data in carried.items() if name.startswith(f"{_own_folder(record.game)}/")}
+    profile = f"sites/{record.site}.toml"
+    if profile in carried and all(site.name != record.site for site in known_sites(state)):
+        files[profile] = carried[profile]
+    texts = {f"{record.game}.toml": snapshot.text, **snapshot.files}
+    if "templates" in tomlkit.parse(snapshot.text):  # The folder must exist, even with no template in it.
+        files[f"{_own_folder(record.game)}/templates/.keep"] = b""
+    return files | {f"games/{name}": text.encode() for name, text in texts.items()}
+
+
+def _portable(snapshot: Snapshot, game: str, account: str) -> Snapshot:
+    """The game file with nothing in it that belongs to one machine: no outside path, and no command to run."""
+    settings, folder = tomlkit.parse(snapshot.text), f"{game}-files"
+    moved: dict[str, str] = {}
+    for number, name in enumerate(snapshot.files, 1):
+        plain = f"{folder}/{Path(name).name}"
+        moved[name] = f"{folder}/{number}/{Path(name).name}" if plain in moved.values() else plain
+    _rename_files(settings.get("rules"), moved)
+    settings.pop("images", None)
+    if settings.get("templates"):
+        settings["templates"] = f"{folder}/templates"
+    earlier = str(settings["account"])
+    if earlier.casefold() != account.casefold():
+        others = [str(name) for name in settings.get("moderators", []) if name.casefold() != account.casefold()]
+        settings["account"], settings["moderators"] = account, [*others, earlier]
+    return Snapshot(tomlkit.dumps(settings), {moved[name]: text for name, text in snapshot.files.items()})
+
+
+def _rename_files(value: Any, moved: Mapping[str, str]) -> None:
+    if not isinstance(value, MutableMapping | MutableSequence):
+        return
+    for key in list(value) if isinstance(value, MutableMapping) else range(len(value)):
+        if isinstance(value[key], str) and value[key] in moved:
+            value[key] = moved[value[key]]
+        else:
+            _rename_files(value[key], moved)
+
+
+def _keep_what_is_replaced(state: Path, clock: Clock) -> Path | None:
+    live = state / FILE_NAME
+    if not live.exists():
+        return None
+    stem = f"before-restore-{clock.now():%Y%m%d-%H%M%S}"
+    kept = state / f"{stem}-{len(list(state.glob(f'{stem}-*'))) + 1}.sqlite"
+    if backup.is_sound(live):
+        with Desk(state, clock) as desk:
+            back_up(desk, kept)
+    elif daemon_is_running(state):
+        raise Problem(f"{live} is damaged. Stop the daemon, so that it can be set aside, and restore again.")
+    else:
+        shutil.move(live, kept)
+        live.with_name(f"{FILE_NAME}-journal").unlink(missing_ok=True)
+    return kept
+
+
+def _is_export(copy: Database) -> bool:
+    return bool(copy.value("PRAGMA application_id")) and len(games.all_games(copy)) == 1
+
+
+def _own_folder(game: str) -> str:
+    return f"games/{game}-files"
+
+
+def _files(folder: Path, under: str, pattern: str = "*") -> Iterator[tuple[str, bytes]]:
+    for path in sorted(folder.rglob(pattern)):
+        if path.is_file():
+            yield f"{under}/{path.relative_to(folder).as_posix()}", path.read_bytes()
+
+
+def _check_paths(file: Path, files: Mapping[str, bytes]) -> None:
+    for name in files:
+        parts = PurePosixPath(name).parts
+        if len(parts) < 2 or parts[0] not in FOLDERS or ".." in parts:
+            raise Problem(f"{file} holds a file that belongs outside the state folder: {name}. Nothing was changed.")
+
+
+def _write(state: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        path = state / name
+        for folder in reversed(path.relative_to(state).parents):
+            (state / folder).mkdir(mode=0o700, exist_ok=True)
+        path.touch(mode=0o600)
+        path.write_bytes(content)
+
+
+def _refuse_to_overwrite(file: Path) -> None:
+    if file.exists():
+        raise Problem(f"{file} exists already. Choose another name.")
+    if not file.parent.is_dir():
+        raise Problem(f"There is no folder {file.parent}.")
