@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from threadmod.cli.options import state_option
-from threadmod.clock import SystemClock
+from threadmod.clock import clock_for
 from threadmod.daemon import service
 from threadmod.daemon.core import Daemon
 from threadmod.daemon.units import user_unit
@@ -24,7 +24,7 @@ def run(once: bool, state: Path) -> None:
     if not once:
         service.serve(state)
         return
-    with Daemon(state, SystemClock()) as daemon:
+    with Daemon(state, clock_for(state)) as daemon:
         daemon.tick(poll_now=True)
         found = statuses(daemon.db, daemon.clock.now())
     if troubles := [f"{each.game}: {trouble}" for each in found for trouble in each.troubles]:
@@ -39,7 +39,7 @@ def run(once: bool, state: Path) -> None:
 def install_service(only_print: bool, state: Path) -> None:
     """Install a systemd user unit that runs this copy of threadmod on this state folder."""
     program = Path(sys.argv[0]).absolute()
-    if program.name != "threadmod":
+    if program.name != "threadmod" or not program.is_file():  # Run as `python -m threadmod`.
         program = Path(sys.executable).with_name("threadmod")
     unit = user_unit(program, state.absolute())
     if only_print:
