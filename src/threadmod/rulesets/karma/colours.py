@@ -1,0 +1,52 @@
+"""The karma system: which colour each living player shows in the day's list."""
+
+from threadmod.engine import Slot
+from threadmod.rulesets.karma.options import Options
+from threadmod.rulesets.karma.perks import Role
+from threadmod.rulesets.karma.state import Colour, Seat, Town
+
+_TRUE_COLOURS: dict[Role, Colour] = {
+    "Doctor": "blue",
+    "Officer": "blue",
+    "Soldier": "blue",
+    "Bomb Enthusiast": "purple",
+    "Mafioso": "red",
+}
+
+
+def red_order(town: Town) -> list[Slot]:
+    """The living Mafiosi as they turn red: most kill confirmations first, then the latest one, then by lot (KQ16)."""
+
+    def priority(slot: Slot) -> tuple[int, int, int]:
+        nights = town.seats[slot].confirmations
+        return -len(nights), -max(nights, default=-1), town.red_lots.index(slot)
+
+    return sorted(town.living("Mafioso"), key=priority)
+
+
+def reveal(seat: Seat, options: Options, *, interrogated: bool) -> None:
+    """An interrogation always brings out blue. What else a check of either kind shows is an option (KQ4, KQ5)."""
+    colour = _TRUE_COLOURS.get(seat.role)
+    if colour in options.checks_reveal or (interrogated and colour == "blue"):
+        seat.revealed = colour
+
+
+def draw_up_list(town: Town, options: Options) -> None:
+    """Set what everyone shows until the next dawn. For every two living Suspects, one Mafioso is red (KQ15)."""
+    marked = red_order(town)[: len(town.living("Suspect")) // 2]
+    for slot in town.living():
+        seat = town.seats[slot]
+        seat.shown = "red" if slot in marked else _own_colour(seat)
+        if slot in marked and options.stays_red:
+            seat.revealed = "red"
+
+
+def _own_colour(seat: Seat) -> Colour:
+    """Red, purple, blue, green, yellow: the first that applies (KQ17)."""
+    if seat.role == "Suspect":
+        return "red"
+    if seat.revealed:
+        return seat.revealed
+    if not seat.good_karma:
+        return "yellow"
+    return "blue" if _TRUE_COLOURS.get(seat.role) == "blue" else "green"

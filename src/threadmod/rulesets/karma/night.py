@@ -1,0 +1,161 @@
+"""The night: actions and purchases, and the dawn that follows from them."""
+
+import dataclasses
+from collections.abc import Collection, Sequence
+
+from threadmod.engine import Closing, Event, Message, Ruling, Slot, Table, To
+from threadmod.errors import Problem
+from threadmod.rulesets.daynight.abilities import Ability, Order
+from threadmod.rulesets.daynight.night import Night
+from threadmod.rulesets.daynight.orders.book import OrderBook
+from threadmod.rulesets.daynight.orders.reader import Sender
+from threadmod.rulesets.daynight.trial import Outcome
+from threadmod.rulesets.karma import colours
+from threadmod.rulesets.karma.announcing import News
+from threadmod.rulesets.karma.flow import KarmaPhase
+from threadmod.rulesets.karma.options import Options
+from threadmod.rulesets.karma.perks import INTERROGATE, ITEM_ABILITIES, PERKS, ROLE_ABILITIES, TEAM_KILL, Perk, one_of
+from threadmod.rulesets.karma.resolution import KarmaResolution
+from threadmod.rulesets.karma.shop import Shop
+from threadmod.rulesets.karma.state import MAFIA_CHAT, Town
+
+BUY_RULING = {"buy PLAYER PERK": "Set tonight's purchase, or `nothing`. The player must be able to buy it."}
+
+
+class _NightBook(OrderBook):
+    def sender(self, slot: Slot) -> Sender:
+        """Whoever confirms the kill attempts it, so no partner can be named to do it."""
+        return dataclasses.replace(super().sender(slot), partners=())
+
+
+class KarmaNight(KarmaPhase, Night[Town, Options]):
+    def __init__(self, state: Town, table: Table[Options]) -> None:
+        super().__init__(state, table)
+        self.book = _NightBook(self, self)
+        self.shop = Shop(self)
+        self._checked: list[tuple[Slot, Slot]] = []
+
+    def abilities(self, slot: Slot) -> Sequence[Ability]:
+        seat = self.state.seats[slot]
+        held = [ROLE_ABILITIES.get(seat.role), *map(ITEM_ABILITIES.get, sorted(set(seat.items)))]
+        return [ability for ability in held if ability]
+
+    def partners(self, slot: Slot) -> Collection[Slot]:
+        mafia = self.state.side(mafia=True)
+        return [other for other in mafia if other != slot] if slot in mafia else ()
+
+    def takes_orders_in(self, chat: str, slot: Slot) -> bool:
+        return chat.casefold() == MAFIA_CHAT.casefold() and self.state.seats[slot].role == "Mafioso"
+
+    def owing(self) -> Collection[Slot]:
+        shoppers = [slot for slot in self.living() if slot not in self.shop.orders and self.shop.on_offer(slot)]
+        return sorted({*super().owing(), *shoppers})
+
+    def summary(self) -> Sequence[str]:
+        buying = [
+            f"{self.roster.name(slot)} buys {perk.name}." for slot, perks in self.shop.orders.items() for perk in perks
+        ]
+        return [*buying, *super().summary()]
+
+    def on_message(self, message: Message) -> None:
+        is_shopper = message.slot in self.living() and self.state.seats[message.slot].role != "Mafioso"
+        if message.chat is not None or not is_shopper:
+            super().on_message(message)
+        elif rest := self.shop.read(message, can_act=bool(self.abilities(message.slot))):
+            super().on_message(rest)
+
+    def on_ruling(self, ruling: Ruling) -> None:
+        if ruling.verb == "kill":
+            Night.on_ruling(self, ruling)
+        elif ruling.verb == "buy":
+            slot = self.ruled_player(ruling)
+            name = one_of([*(perk.name for perk in PERKS), "nothing"], " ".join(ruling.words[1:]))
+            perks = [perk for perk in PERKS if perk.name == name]
+            if why := self.shop.refusal(slot, perks):
+                raise Problem(f"{self.roster.name(slot)} cannot buy {name} ({why}). Use `points`, `give` or `role`.")
+            self.shop.place(slot, perks)
+        else:
+            super().on_ruling(ruling)
+
+    def close(self) -> Closing[Town]:
+        if self.ending():
+            return self.go_on(News())
+        outcome = self.outcome()
+        news = News(after="night", deaths=outcome.deaths, checked=[subject for _, subject in self._checked])
+        return self.go_on(news, () if self.ending() else outcome.results, outcome.trace, outcome.remarks)
+
+    def outcome(self) -> Outcome:
+        """After the actions come the deaths, checks, new Suspects, perks and the list, in that order (KQ11)."""
+        town, living = self.state, self.living()
+        orders = [order for order in self.book.final_orders() if order.targets[0] in living]
+        night = KarmaResolution(town, self.roster, self.options)
+        night.run(orders)
+        self._spend(orders)
+        for bomb in night.detonated:
+            town.note_detonation(bomb)
+        town.bombs = [] if self.options.bombs_last == "night" else night.planted
+        deaths = self.ruled_deaths(night.deaths)
+        trace = [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
+        for slot in deaths:
+            town.seats[slot].fate = f"killed {self.plan.name}"
+        self._reveal_checks(night)
+        disgraced = {slot: deed for slot, deed in sorted(night.disgraced.items()) if slot in self.living()}
+        for slot, deed in disgraced.items():
+            town.seats[slot].become("Suspect")
+            trace.append(f"{self.roster.name(slot)} {deed}, and becomes a Suspect.")
+        bought = {slot: self._deliver(slot) for slot in self.living()}
+        trace += [f"{self.roster.name(slot)} buys {perk.name}." for slot in bought for perk in bought[slot]]
+        colours.draw_up_list(town, self.options)
+        listed = ", ".join(f"{self.roster.name(slot)} {town.seats[slot].shown}" for slot in self.living())
+        told = (self._dawn_pm(slot, disgraced.get(slot, ""), bought[slot]) for slot in self.living())
+        return Outcome(
+            deaths=deaths,
+            results=[*filter(None, told), *self.results((), deaths)],
+            asked=sorted({*self.book.doubtful, *self.shop.doubtful}),
+            trace=[*trace, f"The list: {listed or 'nobody is left'}."],
+            remarks=night.remarks,
+        )
+
+    def _spend(self, orders: Sequence[Order]) -> None:
+        """An item is spent, and a confirmation counts, even if the action fails (KQ10, KQ16)."""
+        for order in orders:
+            seat = self.state.seats[order.actor]
+            if order.ability == TEAM_KILL:
+                seat.confirmations.append(self.plan.number or 0)
+            for item, ability in ITEM_ABILITIES.items():
+                if order.ability == ability and item in seat.items:
+                    seat.items.remove(item)
+
+    def _reveal_checks(self, night: KarmaResolution) -> None:
+        town = self.state
+        checks = [(checker, subject, False) for checker, subject in town.day_checks]
+        checks += [(action.actor, action.targets[0], action.ability == INTERROGATE) for action in night.checks]
+        town.day_checks = []
+        for checker, subject, interrogated in checks:
+            if subject in self.living():
+                colours.reveal(town.seats[subject], self.options, interrogated=interrogated)
+                self._checked.append((checker, subject))
+
+    def _deliver(self, slot: Slot) -> list[Perk]:
+        seat, perks = self.state.seats[slot], self.shop.orders.get(slot, [])
+        cost = sum(map(self.options.cost, perks))
+        if cost > seat.points or seat.role == "Mafioso":  # A ruling has overtaken the order.
+            return []
+        seat.points -= cost
+        for perk in perks:
+            seat.become(perk.role or seat.role)
+            seat.items += [perk.item] if perk.item else []
+        return perks
+
+    def _dawn_pm(self, slot: Slot, deed: str, bought: Sequence[Perk]) -> Event | None:
+        seats = self.state.seats
+        subjects = sorted({subject for checker, subject in self._checked if checker == slot})
+        if slot in self._ruled_results or not (deed or bought or subjects):
+            return None
+        view = self.herald.house_rules() | {
+            "checked": [{"name": self.roster.name(subject), "karma": seats[subject].shown} for subject in subjects],
+            "deed": deed,
+            "bought": [{"name": perk.name, "role": perk.role} for perk in bought],
+            "points": seats[slot].points,
+        }
+        return Event("result", To(slot), f"{self.plan.name} result", "karma/dawn", view)

@@ -1,0 +1,43 @@
+"""The game file's `[rules]`. docs/games/karma.md describes them."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from threadmod.rulesets.daynight.day_options import DayOptions
+from threadmod.rulesets.karma.perks import Perk, PerkName, Role
+
+Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
+Points = Annotated[int, Meta(ge=0, le=1000)]
+Paint = Annotated[str, Meta(pattern=r"^(?:[A-Za-z]{3,20}|#[0-9A-Fa-f]{6})$")]
+
+
+class Options(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    votes: Literal["red", "bold"] | None = "red"
+    hammer: bool = False
+
+    mafiosi: Annotated[int, Meta(ge=1)] | None = None  # None: five in eighteen.
+    deal: dict[str, str] = {}
+    intro: str = ""
+    start: Literal["day", "night"] = "day"
+    day_hours: Hours = 72
+    night_hours: Hours = 48
+    confirm_hours: Annotated[float, Meta(ge=0, le=24 * 366)] = 48
+    day_talk: bool = False
+
+    starting_points: Points = 3
+    costs: dict[PerkName, Points] = {}
+    role_colours: dict[Role, Paint] = {}
+    points_for: Literal["town", "townies"] = "town"
+    one_perk_a_night: bool = True
+    checks_reveal: tuple[Literal["blue", "purple", "red"], ...] = ("blue",)
+    checks_by_day: bool = True
+    announce_checks: bool = True
+    bombs_last: Literal["night", "day", "next night"] = "day"
+    doctor_stops_bombs: bool = True
+    name_shooter: bool = False
+    forgery: Literal["votes", "lynches"] = "votes"
+    stays_red: bool = False
+
+    def cost(self, perk: Perk) -> int:
+        return self.costs.get(perk.name, perk.cost)

@@ -1,0 +1,69 @@
+"""The roles, the eight perks, and what each lets a player do."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeVar, get_args
+
+from threadmod.errors import Problem
+from threadmod.rulesets.daynight.abilities import Ability
+
+Role = Literal["Mafioso", "Townie", "Suspect", "Doctor", "Officer", "Soldier", "Bomb Enthusiast"]
+Item = Literal["Derringer", "Document Forgery", "Background Check"]
+PerkName = Literal["Clear Name", Item, "Medical School", "Law School", "Military Academy", "Bomb Making For Dummies"]
+ROLES: tuple[Role, ...] = get_args(Role)
+ITEMS: tuple[Item, ...] = get_args(Item)
+
+NameT = TypeVar("NameT", bound=str)
+
+
+class Perk(NamedTuple):
+    name: PerkName
+    cost: int
+    words: str  # A pattern for what players call it, in lower case and without apostrophes.
+    role: Role | None = None
+    item: Item | None = None
+
+
+PERKS = (
+    Perk("Clear Name", 1, r"clear(?:ing)?[ -]?(?:my |the )?name|name clear\w*", role="Townie"),
+    Perk("Derringer", 3, r"der+[aei]n+gers?|gun|pistol", item="Derringer"),
+    Perk(
+        "Document Forgery", 3, r"(?:doc\w* )?forg(?:ery|eries|ing)|forged? doc\w*|double vote", item="Document Forgery"
+    ),
+    Perk("Background Check", 4, r"(?:back ?ground|bg)(?: ?check)?|check(?= perk)", item="Background Check"),
+    Perk("Medical School", 5, r"med(?:ical|icine)?(?: ?school| degree)?|doctor|doc", role="Doctor"),
+    Perk("Law School", 5, r"law(?: ?school| degree)?|officer|cop", role="Officer"),
+    Perk("Military Academy", 5, r"military(?: academy| school)?|academy|soldier|army", role="Soldier"),
+    Perk(
+        "Bomb Making For Dummies",
+        7,
+        r"bomb[ -]?making(?: for dummies)?|bomb (?:enthusiast|book)|bomber|bombs?",
+        role="Bomb Enthusiast",
+    ),
+)
+
+TEAM_KILL = Ability(name="kill", effects=("kill",), team=True, verbs=("confirm kill", "kill confirmation"))
+GUN = Ability(name="derringer", effects=("kill",), verbs=("shoot", "fire", "fire at", "gun", "pistol", "deringer"))
+CHECK = Ability(name="background check", effects=("investigate",), verbs=("background", "bg check", "backgroundcheck"))
+PROTECT = Ability(name="protect", effects=("protect",))
+INTERROGATE = Ability(name="interrogate", effects=("investigate",), verbs=("interrogation", "officer", "grill"))
+ATTACK = Ability(name="attack", effects=("kill",), verbs=("soldier", "assault", "ambush"))
+BOMB = Ability(name="bomb", effects=("bomb",), verbs=("plant", "blow up", "blow * up", "rig", "booby trap"))
+
+ROLE_ABILITIES: dict[Role, Ability] = {
+    "Mafioso": TEAM_KILL,
+    "Doctor": PROTECT,
+    "Officer": INTERROGATE,
+    "Soldier": ATTACK,
+    "Bomb Enthusiast": BOMB,
+}
+ITEM_ABILITIES: dict[Item, Ability] = {"Derringer": GUN, "Background Check": CHECK}
+
+
+def one_of(names: Iterable[NameT], written: str) -> NameT:
+    """The name that the moderator wrote, in full or by one of its words."""
+    known, key = list(names), " ".join(written.casefold().split())
+    exact = [name for name in known if name.casefold() == key]
+    fitting = exact or [name for name in known if key in name.casefold().split()]
+    if len(fitting) != 1:
+        raise Problem(f"{written!r} is not one of: {', '.join(known)}.")
+    return fitting[0]

@@ -1,0 +1,90 @@
+"""Starting a game, or one night outside any game."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Table
+from threadmod.errors import Problem
+from threadmod.rulesets.daynight.confirmation import Confirmation
+from threadmod.rulesets.daynight.dealing import by_slot, deal
+from threadmod.rulesets.karma.announcing import Herald, News
+from threadmod.rulesets.karma.day import KarmaDay
+from threadmod.rulesets.karma.flow import KarmaPhase, begin_next
+from threadmod.rulesets.karma.night import KarmaNight
+from threadmod.rulesets.karma.options import Options
+from threadmod.rulesets.karma.perks import ITEMS, ROLES, Role, one_of
+from threadmod.rulesets.karma.state import Seat, Town
+
+_MAFIA_SHARE = 5 / 18
+_DETAIL = re.compile(r"[,+;()]|\bwith\b|\band\b", re.IGNORECASE)
+_COUNT = re.compile(r"([0-9]{1,4}) (point|confirmation)s?", re.IGNORECASE)
+
+
+class KarmaConfirmation(KarmaPhase, Confirmation[Town, Options]):
+    def close(self) -> Closing[Town]:
+        return self.go_on(News(), self.stragglers())
+
+
+def phase(town: Town, table: Table[Options]) -> Phase[Town, Options]:
+    kinds: dict[str, Callable[[Town, Table[Options]], KarmaPhase]] = {
+        "confirmation": KarmaConfirmation,
+        "day": KarmaDay,
+        "night": KarmaNight,
+    }
+    return kinds[town.stage](town, table)
+
+
+def start(table: Table[Options]) -> Closing[Town]:
+    options, roster = table.options, table.roster
+    seats = [Seat(role, points=0 if role == "Mafioso" else options.starting_points) for role in _deal(table)]
+    town = Town(seats, table.dice.of("red order").shuffled(roster.slots))
+    herald = Herald(town, roster, options)
+    trace = [f"The Mafiosi are {', '.join(map(roster.name, town.side(mafia=True)))}."]
+    pms = [herald.role_pm(slot, confirm=bool(options.confirm_hours)) for slot in roster.slots]
+    if options.confirm_hours:
+        view = {"intro": options.intro, "players": [roster.name(slot) for slot in roster.slots]}
+        post = Event("phase", PUBLIC, "Role PMs are out", "daynight/welcome", view)
+        return Closing(town, Plan("Confirmation", hours=options.confirm_hours), [*pms, post], trace)
+    plan, _ = begin_next(town, table.plan, herald, options)
+    return Closing(town, plan, [*pms, herald.opening(plan, News(), options.intro)], trace)
+
+
+def _deal(table: Table[Options]) -> list[Role]:
+    options, players = table.options, len(table.roster.slots)
+    mafiosi = options.mafiosi or max(round(players * _MAFIA_SHARE), 1)
+    if 2 * mafiosi >= players:
+        raise Problem(f"rules.mafiosi: {mafiosi} among {players} players would have won already.")
+    starting: tuple[Role, Role] = ("Mafioso", "Townie")
+    named = by_slot(options.deal, table.roster, "rules.deal")
+    try:
+        fixed = {slot: one_of(starting, role) for slot, role in named.items()}
+    except Problem as problem:
+        raise Problem(f"rules.deal: {problem}") from None
+    return deal([starting[slot >= mafiosi] for slot in table.roster.slots], fixed, table.roster, table.dice)
+
+
+def lone_night(written: Sequence[str], table: Table[Options]) -> KarmaNight:
+    unspent = table.options.starting_points + max((table.plan.number or 1) - 1, 0)
+    try:
+        seats = [_seat(each, unspent) for each in written]
+    except Problem as problem:
+        raise Problem(f"players: {problem}") from None
+    return KarmaNight(Town(seats, list(table.roster.slots), stage="night"), table)
+
+
+def _seat(written: str, points: int) -> Seat:
+    """From words such as "Soldier, Derringer, 2 points" or "Mafioso, 3 confirmations, good karma"."""
+    role, *details = [part.strip() for part in _DETAIL.split(written) if part.strip()] or [""]
+    seat = Seat(one_of(ROLES, role))
+    seat.points = 0 if seat.role == "Mafioso" else points
+    for detail in details:
+        count = _COUNT.fullmatch(detail)
+        if count and count[2].lower() == "point":
+            seat.points = int(count[1])
+        elif count:
+            seat.confirmations = [0] * int(count[1])
+        elif detail.lower() == "good karma":
+            seat.good_karma = True
+        else:
+            seat.items.append(one_of(ITEMS, detail.removeprefix("a ")))
+    return seat
