@@ -71,6 +71,9 @@ class Phase(ABC, Generic[StateT, OptionsT]):
     def on_post(self, post: Post) -> None:
         """Every post in the game thread, a non-player's or a moderator's too."""
 
+    def on_late_post(self, post: Post) -> None:
+        """A post made after the phase ended and before it was closed. It may be pointed out, and no more."""
+
     def on_message(self, message: Message) -> None:
         """A PM for which `read_as` is not called is shown to the moderator as holding no order."""
 

@@ -60,6 +60,8 @@ class Play:
                 self.phase.tell_moderator(entry.key, title, str(problem))
         elif entry.kind != "order" and self._is_late(entry):
             self.late.append(entry)
+            if isinstance(entry, Post):
+                self.phase.on_late_post(entry)
         elif self._within_limits(entry):
             self._deliver(entry)
             self._note_end(entry.time)
