@@ -1,0 +1,261 @@
+"""What it costs to leave threadmod running: requests, time and memory, against the practice forum.
+
+python benchmarks/cost.py [MEASURE...]      Any of: requests, poll, hammer, status, memory, month. All by default.
+"""
+
+import mmap
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import tomlkit
+
+from threadmod.clock import FastClock
+from threadmod.gamefile import load_game_file
+from threadmod.practice.stage import Stage
+from threadmod.sites import load_site
+from threadmod.store import evidence, games, outbox
+
+SITES = ("bay12", "mafiascum")
+START = datetime(2027, 1, 4, tzinfo=UTC)
+PLAYERS = [f"{first}{second}" for first in ("Oak", "Elm", "Yew") for second in ("ley", "hurst", "wick", "dale", "by")]
+TALK = "I keep going back over the first few pages and that wagon still looks far too easy to me. ".split()
+missed = []
+
+
+def report(measure, value, target, met):
+    print(f"{measure:<66} {value:>26}   target {target:<10} {'met' if met else 'MISSED'}", flush=True)
+    missed.extend([] if met else [measure])
+
+
+@contextmanager
+def staged(site, clock=None):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Stage(Path(folder), load_site(site), clock or FastClock(START)) as stage,
+    ):
+        yield stage
+
+
+def start(stage, name="game", day_hours=2000, hammer=False, review="auto", count_only=True):
+    """One long day, which is the worst case: every post stays in the open phase."""
+    settings = {"title": name, "ruleset": "mafia", "site": "bay12", "thread": 1, "account": "Mod", "players": PLAYERS}
+    settings["rules"] = {"count_only": count_only, "hammer": hammer, "day_hours": day_hours, "confirm_hours": 0}
+    settings["review"] = {"default": review, "phase": "auto", "role": "auto", "notice": "auto", "upkeep": "auto"}
+    path = stage.state / f"{name}.toml"
+    path.write_text(tomlkit.dumps(settings))
+    return stage.start(load_game_file(path), "seed")
+
+
+def vote(stage, game, voter, target):
+    markup = "[color=red]{}[/color]" if game.site.votes == "red" else "[vote]{}[/vote]"
+    stage.board.post(game.topic, voter, markup.format(target))
+
+
+def chatter(stage, game, posts, rng, players=PLAYERS):
+    """One post in eight holds a vote and one in four a quote."""
+    for _ in range(posts):
+        author, other = rng.sample(players, 2)
+        if rng.random() < 1 / 8:
+            vote(stage, game, author, other)
+            continue
+        quote = f"[quote]{' '.join(rng.choices(TALK, k=30))}[/quote]" * (rng.random() < 1 / 4)
+        stage.board.post(game.topic, author, quote + " ".join(rng.choices(TALK, k=rng.randrange(5, 80))))
+
+
+def poll(stage, daemon):
+    stage.clock.sleep(60)
+    began = time.perf_counter()
+    daemon.tick(poll_now=True)
+    return time.perf_counter() - began
+
+
+def requests():
+    for site in SITES:
+        with staged(site) as stage, stage.daemon() as daemon:
+            running = [start(stage, f"game-{number}") for number in range(3)]
+            poll(stage, daemon)
+            for game in running:
+                chatter(stage, game, 100, random.Random(1))
+            for _ in range(4):
+                before = stage.forum.requests
+                poll(stage, daemon)
+            made = stage.forum.requests - before
+            report(f"{site}: requests in an idle poll of 3 threads and 1 account", made, "4", made <= 4)
+
+
+@contextmanager
+def long_day(site, posts):
+    with staged(site) as stage, stage.daemon() as daemon:
+        game = start(stage, review="review")
+        poll(stage, daemon)
+        chatter(stage, game, posts, random.Random(1))
+        catching_up = poll(stage, daemon)
+        assert evidence.last_post(game.db, game.name, game.topic).number >= posts
+
+        def poll_with_a_vote(voter, target):
+            vote(stage, game, voter, target)
+            return poll(stage, daemon)
+
+        yield catching_up, poll_with_a_vote
+
+
+def polls():
+    """The two threads are polled in turn, so that a busy machine slows both alike."""
+    for site in SITES:
+        with long_day(site, 1000) as (short_start, short), long_day(site, 10_000) as (long_start, long):
+            rng = random.Random(2)
+            pairs = [(short(*names), long(*names)) for names in (rng.sample(PLAYERS, 2) for _ in range(45))]
+        small, large = (statistics.median(times) for times in zip(*pairs, strict=True))
+        shown = f"{large * 1000:.0f} / {small * 1000:.0f} ms = {large / small:.2f}"
+        report(f"{site}: a poll with one new vote, 10,000 posts against 1,000", shown, "1.3", large / small <= 1.3)
+        shown = f"{long_start:.1f} / {short_start:.2f} s = {long_start / short_start:.1f}"
+        report(f"{site}: catching up, 10,000 posts against 1,000", shown, "11", long_start / short_start <= 11)
+
+
+def hammer():
+    for site in SITES:
+        with staged(site) as stage, stage.daemon() as daemon:
+            game = start(stage, hammer=True, review="review", count_only=False)
+            poll(stage, daemon)
+            for voter in PLAYERS[:8]:
+                vote(stage, game, voter, PLAYERS[-1])
+            taken = 0
+            while taken < 5 and not any(draft.kind == "hammer" for draft in outbox.pending(game.db, game.name)):
+                poll(stage, daemon)
+                taken += 1
+            report(f"{site}: polls from the hammer to its drafts", taken, "1", taken == 1)
+
+
+def status():
+    def seconds(*command):
+        began = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        return time.perf_counter() - began
+
+    with staged("bay12") as stage, stage.daemon() as daemon:
+        game = start(stage)
+        poll(stage, daemon)
+        chatter(stage, game, 1000, random.Random(1))
+        poll(stage, daemon)
+        ours = (Path(sys.executable).with_name("threadmod"), "status", "--state", stage.state)
+        pairs = [(seconds(*ours), seconds(sys.executable, "-c", "import httpx")) for _ in range(15)]
+    taken, floor = (statistics.median(times) for times in zip(*pairs, strict=True))
+    shown = f"{taken * 1000:.0f} / {floor * 1000:.0f} ms = {taken / floor:.2f}"
+    report("`threadmod status` against importing httpx", shown, "2.5", taken / floor <= 2.5)
+
+
+class SharedClock:
+    """Two processes each add what they have slept to a count of their own, and the time is the sum."""
+
+    def __init__(self, path, side):
+        with Path(path).open("r+b") as file:
+            self._slept = memoryview(mmap.mmap(file.fileno(), 16)).cast("d")
+        self._side = side
+
+    def monotonic(self):
+        return sum(self._slept)
+
+    def now(self):
+        return START + timedelta(seconds=self.monotonic())
+
+    def sleep(self, seconds):
+        self._slept[self._side] += max(seconds, 0)
+
+
+# `threadmod run` itself, with only its clock swapped and its ticks closer together.
+SERVICE = """
+import mmap, sys
+from datetime import UTC, datetime, timedelta
+from threadmod.cli import main
+from threadmod.daemon import service
+file = open(sys.argv.pop(1), "r+b")
+slept = memoryview(mmap.mmap(file.fileno(), 16)).cast("d")
+def sleep(self, seconds):
+    slept[1] += max(seconds, 0)
+service._ServiceClock.sleep = sleep
+service._ServiceClock.monotonic = lambda self: sum(slept)
+service._ServiceClock.now = lambda self: datetime(2027, 1, 4, tzinfo=UTC) + timedelta(seconds=sum(slept))
+service.TICK_SECONDS = 0.02
+main()
+"""
+
+
+@contextmanager
+def service(site):
+    with tempfile.NamedTemporaryFile() as shared:
+        shared.write(bytes(16))
+        shared.flush()
+        with staged(site, SharedClock(shared.name, 0)) as stage:
+            command = [sys.executable, "-c", SERVICE, shared.name, "run", "--state", stage.state]
+            with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+
+                def megabytes(field):
+                    lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+                    return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
+
+                try:
+                    yield stage, megabytes
+                finally:
+                    process.kill()
+
+
+def wait_for_a_poll(stage, running, minutes=15):
+    """Until every thread has been read and its game brought up to date, which the poll after proves."""
+    for _ in range(2):
+        stage.clock.sleep(minutes * 60)
+        now = stage.clock.now() - timedelta(seconds=2)
+        for game in running:
+            give_up = time.monotonic() + 600
+            while (games.topics(game.db, game.name)[0].read_to or START) < now:
+                assert time.monotonic() < give_up, f"the daemon has stopped polling: {game.record.trouble}"
+                stage.clock.sleep(1)
+                time.sleep(0.01)
+
+
+def memory():
+    for count, target in ((1, 80), (50, 150)):
+        with service("mafiascum") as (stage, megabytes):
+            running = [start(stage, f"game-{number}", review="review") for number in range(count)]
+            wait_for_a_poll(stage, running)
+            with stage.board.lock:
+                for game in running:
+                    chatter(stage, game, 5000, random.Random(1))
+            wait_for_a_poll(stage, running)
+            assert all(evidence.last_post(game.db, game.name, game.topic).number >= 5000 for game in running)
+            peak = megabytes("VmHWM")
+        report(f"Peak resident memory, {count} of 5,000 posts each", f"{peak:.0f} MB", f"{target} MB", peak <= target)
+
+
+def month():
+    """A game of six-day phases with about 100 posts a day, polled at least every quarter of an hour."""
+    rng = random.Random(3)
+    with service("bay12") as (stage, megabytes):
+        game = start(stage, day_hours=144, count_only=False)
+        sizes = {}
+        while (day := (stage.clock.now() - START).days) < 33:
+            living = [game.roster.name(slot) for slot in game.phase.living]
+            if game.phase.plan.kind == "Day" and living:
+                chatter(stage, game, 2, rng, living)
+            wait_for_a_poll(stage, [game])
+            sizes[day] = megabytes("VmRSS")
+        assert game.phase.seq > 6, "the game did not move"
+    growth = sizes[32] / sizes[1] - 1
+    shown = f"{sizes[1]:.1f} to {sizes[32]:.1f} MB = {growth:.1%}"
+    report("Growth in memory from day 2 to day 33", shown, "10%", growth < 0.1)
+
+
+MEASURES = {"requests": requests, "poll": polls, "hammer": hammer, "status": status, "memory": memory, "month": month}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(MEASURES):
+        sys.exit(__doc__)
+    for name in sys.argv[1:] or MEASURES:
+        MEASURES[name]()
+    sys.exit(bool(missed))
