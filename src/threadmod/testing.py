@@ -1,7 +1,8 @@
 """Play a rule set with no forum and no database, through the real markup reader, engine and templates."""
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -58,7 +59,7 @@ class Game:
         self,
         rules: RuleSet[Any, Any],
         players: Iterable[str | Sequence[str]] = (),
-        options: Mapping[str, Any] | None = None,
+        options: object = None,
         *,
         site: str = "bay12",
         seed: str = "seed",
@@ -68,7 +69,9 @@ class Game:
     ) -> None:
         self.rules = rules
         self.roster = Roster.of(players)
-        self.options = convert(dict(options or {}), rules.options, "options")
+        self.options = (
+            options if isinstance(options, rules.options) else convert(options or {}, rules.options, "options")
+        )
         self.seed = seed
         self.dice = dice
         self.now = datetime(2027, 1, 4, 12, tzinfo=UTC)
@@ -168,6 +171,14 @@ class Game:
         self.play = Play(phase, Timing(self._opened, deadline), Calendar(), strict=True)
         for entry in self._entries:
             self.play.feed(entry)
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Whatever is posted, sent or ruled inside is forgotten afterwards."""
+        before = list(self._entries), self.now, self.roster
+        yield
+        self._entries, self.now, self.roster = before
+        self.reopen()
 
     def close(self) -> bool:
         """End the phase. False if a question holds it."""
