@@ -7,7 +7,7 @@ from rich.style import Style as Look
 from rich.text import Text as Line
 
 from threadmod.drafting.escaping import ZERO_WIDTH, printable
-from threadmod.drafting.preview import decode_entities
+from threadmod.drafting.preview import decode_entities, name_countdowns
 from threadmod.reading.bbcode import Close, Open, tokens
 from threadmod.reading.markup import read_html
 from threadmod.reading.text import Style
@@ -35,7 +35,7 @@ def plain(text: str, look: str = "") -> Line:
 def from_bbcode(bbcode: str) -> Line:
     line = Line()
     looks = [Look()]
-    for token in tokens(bbcode):
+    for token in tokens(name_countdowns(bbcode)):
         if isinstance(token, Open):
             looks.append(looks[-1] + _look(token))
             if token.tag in ("area", "spoiler"):

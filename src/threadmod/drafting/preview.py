@@ -8,6 +8,7 @@ from threadmod.reading.bbcode import Close, Open, tokens
 from threadmod.reading.text import Style, Text
 
 _ENTITY = re.compile(r"&#\d{1,7};")
+_COUNTDOWN = re.compile(r"\[countdown\][^\[]{0,40}\[/countdown\]")
 _PLAIN = {
     "b": "strong", "i": "em", "u": "u", "s": "del", "strike": "del", "tt": "tt", "sub": "sub", "sup": "sup",
     "quote": "blockquote", "code": "code", "pre": "pre", "list": "ul", "li": "li", "center": "center",
@@ -41,10 +42,15 @@ def decode_entities(text: str) -> str:
     return _ENTITY.sub(lambda match: html.unescape(match[0]), text)
 
 
+def name_countdowns(bbcode: str) -> str:
+    """The forum shows the time left, where a preview would show the tag's raw date."""
+    return _COUNTDOWN.sub("[countdown]with a countdown[/countdown]", bbcode)
+
+
 def to_html(bbcode: str) -> str:
     pieces: list[str] = []
     closers: list[str] = []
-    for token in tokens(bbcode):
+    for token in tokens(name_countdowns(bbcode)):
         if isinstance(token, Open):
             opener, closer = _element(token)
             pieces.append(opener)
