@@ -1,0 +1,61 @@
+"""The game file's `[rules]`. docs/games/role-madness.md describes each key."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from threadmod.errors import Problem
+from threadmod.rulesets.daynight.abilities import Word
+from threadmod.rulesets.daynight.day_options import DayOptions
+from threadmod.rulesets.role_madness.powers import MAFIA_KILL, PASSIVES, PLAGUES, Power, shipped_powers
+
+Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
+Cause = Literal["plague", "suicide", "zombie"]
+
+
+class Options(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    deal: dict[str, Annotated[str, Meta(max_length=300)]] = {}
+    professions: Annotated[tuple[Word, ...], Meta(max_length=200)] = ()
+    random_traits: bool = True
+    custom: Annotated[dict[Word, Power], Meta(max_length=50)] = {}
+    intro: str = ""
+
+    day_hours: Hours = 72
+    night_hours: Hours = 48
+    zombie_hours: Hours = 24
+    fast_nights: bool = False
+    day_talk: bool = False
+    at_deadline: Literal["plurality", "majority"] = "majority"
+
+    endgame: Literal["parity", "majority", "town gone"] = "parity"
+    self_targets: tuple[Word, ...] = ("abduct", "clone", "curse", "drive", MAFIA_KILL)
+    mafia_kill_blocked: bool = False
+    mafia_kill_doubled: bool = True
+    abducted_are_safe: bool = True
+    outright: tuple[Cause, ...] = ()
+    announce: tuple[Literal["saves", "deathproof", "clones"], ...] = ("saves", "deathproof", "clones")
+    blocked_are_seen: bool = False
+    theft_takes: tuple[Literal["profession", "active", "passive"], ...] = ("profession", "active", "passive")
+
+    @property
+    def powers(self) -> dict[str, Power]:
+        return shipped_powers() | self.custom
+
+    def check(self) -> None:
+        """What the types alone cannot say."""
+        taken = {name.casefold() for name in (*shipped_powers(), *PASSIVES, *PLAGUES)}
+        actions = [MAFIA_KILL, *(power.action for power in shipped_powers().values() if power.action)]
+        for name, power in self.custom.items():
+            if name.casefold() in taken or not name.replace(" ", "").isalnum():
+                raise Problem(f"rules.custom.{name}: give it a new name, of letters and digits.")
+            if power.kind == "third":
+                raise Problem(f'rules.custom.{name}: kind must be "town", "mafia" or "active".')
+            if not power.action or not power.effect or power.action.lower() in actions:
+                raise Problem(f"rules.custom.{name}: it needs an effect, and an action that nothing else is called.")
+            if power.reversed and power.effect in ("swap", "curse"):
+                raise Problem(f"rules.custom.{name}: a {power.effect} cannot be reversed.")
+            taken.add(name.casefold())
+            actions.append(power.action.lower())
+        for action in self.self_targets:
+            if action.lower() not in actions:
+                raise Problem(f"rules.self_targets: there is no action {action!r}. There are: {', '.join(actions)}.")
