@@ -3,6 +3,9 @@ import pytest
 from tests.nights.table import alive, eliminate, game_of, night
 from threadmod.engine import UnderWay
 from threadmod.errors import Problem
+from threadmod.rulesets.daynight.abilities import Ability, Order
+from threadmod.rulesets.daynight.effects import EFFECTS, PRIORITY
+from threadmod.rulesets.daynight.resolver import NightRules, Player, Resolution
 from threadmod.rulesets.mafia import RULES
 from threadmod.testing import Game
 
@@ -187,3 +190,97 @@ def test_a_trigger_at_night_pauses_the_game_for_a_choice():
     assert game.phase.over
     assert game.close()
     assert (game.plan.name, alive(game)) == ("Day 1", ["Bob", "Dee", "Eve", "Fay", "Gus"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "roles", "pms", "told"),
+    [
+        ("blocked", ("Doctor", "Mafia Roleblocker", "VT"), {"Ann": "save Cy", "Bob": "block Ann"}, "You were blocked."),
+        ("saved", ("VT", "Goon", "Doctor"), {"Bob": "kill Ann", "Cy": "save Ann"}, "You were attacked, and survived."),
+        (
+            "vest",
+            ("1-shot Bulletproof", "Goon", "VT"),
+            {"Bob": "kill Ann"},
+            "Your vest stopped a kill, and is used up.",
+        ),
+        ("swapped", ("VT", "Goon", "Bus Driver"), {"Cy": "swap Ann and Bob"}, "You were swapped with another player."),
+    ],
+)
+def test_players_are_told_only_what_the_game_says_to_tell(kind, roles, pms, told):
+    players = dict(zip(("Ann", "Bob", "Cy"), roles, strict=True))
+    the_rest = [each for each in ("blocked", "saved", "vest", "swapped") if each != kind]
+    assert night(players, pms, "mafia", tell=[kind])["results"]["Ann"] == told
+    assert "Ann" not in night(players, pms, "mafia", tell=the_rest)["results"]
+
+
+def test_the_role_ruling_sends_a_new_role_with_all_its_shots():
+    game = at_night("1-shot Vigilante")
+    game.pm("Ann", "shoot Cy")
+    assert game.close()
+    game.rule("role", "Ann", "1-shot", "Macho", "Vigilante")
+    assert "Town 1-Shot Macho Vigilante" in game.pms_to("Ann")[-1]
+    with pytest.raises(Problem, match="not a role"):
+        game.rule("role", "Ann", "Wizard")
+    assert game.close()
+    game.pm("Ann", "shoot Dee")
+    assert game.close()
+    assert alive(game) == ["Ann", "Bob", "Eve", "Fay", "Gus"]
+
+
+@pytest.mark.parametrize(("left", "reply"), [("0", "no uses left"), ("1", "I have you down for:")])
+def test_the_shots_ruling_sets_the_uses_left(left, reply):
+    game = at_night(f"{2 - int(left)}-shot Cop")
+    game.pm("Ann", "check Cy")
+    assert game.close()
+    game.rule("shots", "Ann", "Investigate", left)
+    with pytest.raises(Problem, match="abilities: investigate"):
+        game.rule("shots", "Ann", "shoot", "1")
+    assert game.close()
+    game.pm("Ann", "check Dee")
+    assert reply in game.pms_to("Ann")[-1]
+
+
+@pytest.mark.parametrize(("fixed_order", "deaths"), [(False, {3}), (True, set())])
+def test_a_fixed_order_lets_an_action_land_before_what_would_have_stopped_it(fixed_order, deaths):
+    """The redirection would move the block off the killer, but blocks rank above redirections."""
+    block, kill = Ability(name="block", effects=("block",)), Ability(name="kill", effects=("kill",))
+    redirect = Ability(name="redirect", effects=("redirect",), targets=2)
+    rules = NightRules(effects=EFFECTS, priority=PRIORITY, fixed_order=fixed_order)
+    resolution = Resolution({slot: Player(name=name) for slot, name in enumerate(TOWN)}, rules)
+    resolution.run([Order(0, block, (1,)), Order(1, kill, (3,)), Order(2, redirect, (0, 4))])
+    assert set(resolution.deaths) == deaths
+
+
+def by_day(*abilities):
+    custom = {"Sheriff": {"abilities": [{"when": "day"} | ability for ability in abilities]}}
+    return game_of({"Ann": "Sheriff", "Bob": "Goon"} | TOWN, custom=custom)
+
+
+def test_a_day_kill_lands_at_once_and_only_once():
+    game = by_day({"name": "shoot", "effects": ["kill"]})
+    game.post("Cy", "[color=red]Dee[/color]")
+    game.pm("Ann", "shoot Cy")
+    assert "[b]Cy[/b] has been killed" in game.public[-1]
+    assert ("Ann" in game.public[-1], game.phase.summary()) == (False, [])
+    game.pm("Ann", "shoot Dee")
+    assert any("already acted today" in pm for pm in game.pms_to("Ann"))
+    assert game.close()
+    assert alive(game) == ["Ann", "Bob", "Dee", "Eve", "Fay", "Gus"]
+
+
+def test_a_day_kill_can_end_the_game():
+    game = by_day({"name": "shoot", "effects": ["kill"]})
+    game.rule("action", "Ann", "shoot", "Bob")
+    assert game.phase.over
+    assert game.close()
+    assert game.result == "Town wins"
+
+
+def test_day_results_come_at_once_and_a_manual_one_holds_the_day():
+    game = by_day({"name": "size up", "effects": ["investigate"]}, {"name": "hex", "tags": ["free"]})
+    game.pm("Ann", "size up Bob")
+    assert game.pms_to("Ann")[1:] == ["You have used [b]Size up[/b] on Bob.\nBob is [b]not Town[/b]."]
+    game.pm("Ann", "hex Cy")
+    assert not game.close()
+    game.answer(game.questions[0], "Cy is a toad.")
+    assert game.pms_to("Ann")[-1].endswith("Cy is a toad.")

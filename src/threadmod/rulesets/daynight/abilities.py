@@ -26,6 +26,7 @@ class Ability(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     team: bool = False  # A team has one such action a night between them, and may name who performs it.
     variant_of: str = ""  # The ability that this is a special way of using, as a Ninja kill is of the kill.
     tags: tuple[Word, ...] = ()  # The resolver knows `ninja`, `strongman` and `unblockable`.
+    gives: str = ""  # What it hands over, for a rule set with effects that do.
     text: str = ""  # For the role PM, in place of the stock description.
 
     def limit_reached(self, number: int, used_on: Sequence[int]) -> str:

@@ -1,6 +1,5 @@
 """The day that every Mafia rule set subclasses."""
 
-import dataclasses
 from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 from typing import Literal, TypeVar
@@ -119,7 +118,6 @@ class Day(Phase[StateT, OptionsT]):
             return
         if glance.quoted_vote:
             self.read_as(post, f'"{glance.quoted_vote}" is not counted: it is in a quote.')
-        post = self._as_living_slot(post)
         barred = self._barred(post.slot)
         if not (glance.vote or glance.petition or glance.count_request):
             return
@@ -173,14 +171,6 @@ class Day(Phase[StateT, OptionsT]):
             count_view(self.tally, self._petitions, self.roster) | rules | {"day": self.plan.name},
             remarks=(*guesses, *self._box.near_votes.values()),
         )
-
-    def _as_living_slot(self, post: Post) -> Post:
-        """Someone who has died and replaced back in speaks for the slot they hold now."""
-        if post.slot is not None and post.slot not in self.tally.living:
-            for slot in self.living():
-                if self.roster.holder(slot).is_member(post.author_id, post.author):
-                    return dataclasses.replace(post, slot=slot)
-        return post
 
     def _barred(self, slot: Slot | None) -> str:
         if slot is None:

@@ -186,7 +186,7 @@ def check(kind: str, what: str, find: Callable[[Player], str | bool]) -> Effect:
             shown = finding if isinstance(finding, str) else "yes" if finding else "no"
             night.trace.append(f"{night.name(action.actor)} checks {night.name(subject)} for {what}: {shown}.")
 
-    return Effect(apply=apply, targets=None, reports=True)
+    return Effect(apply=apply, targets=None, reports=True, by_day=True)
 
 
 def _looks_town(player: Player) -> bool:
@@ -220,9 +220,9 @@ EFFECTS = {
     ),
     "protect": Effect(apply=protect, targets=None),
     "guard": Effect(apply=guard, targets=None),
-    "visit": Effect(apply=visit, targets=None),
-    "manual": Effect(apply=visit, targets=None),  # The moderator says what it does: see manual.py.
-    "kill": Effect(apply=kill, targets=None),
+    "visit": Effect(apply=visit, targets=None, by_day=True),
+    "manual": Effect(apply=visit, targets=None, by_day=True),  # The moderator says what it does: see manual.py.
+    "kill": Effect(apply=kill, targets=None, by_day=True),
     "investigate": check("investigate", "being Town", _looks_town),
     "role_check": check("role_check", "their role", lambda player: player.role),
     "gun_check": check("gun_check", "a weapon", lambda player: "armed" in player.traits),

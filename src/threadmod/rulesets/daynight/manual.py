@@ -21,11 +21,12 @@ _OUTCOMES = {
 class ManualOrders:
     """Asks about each `manual` order. An answer is an effect, resolved like any other, or a result in words."""
 
-    def __init__(self, phase: Phase[Any, Any], orders: Sequence[Order]) -> None:
+    def __init__(self, phase: Phase[Any, Any], orders: Sequence[Order], *, by_day: bool = False) -> None:
         self.orders: list[Order] = []
         self.unanswered: list[Order] = []
         self._results: dict[Order, str] = {}
         laid_out = "; ".join(describe(order, phase.roster) for order in orders)
+        outcomes = [each for each in _OUTCOMES.items() if not by_day or each[0] in ("visit", "kill")]
         for order in orders:
             if "manual" not in order.ability.effects:
                 self.orders.append(order)
@@ -34,7 +35,7 @@ class ManualOrders:
                 f"manual {order.actor} {order.ability.name} {order.targets}",
                 f"{describe(order, phase.roster)}. What does it do, if nothing stops it? Or type the result to send. "
                 f"All the orders: {laid_out}.",
-                [Choice(*outcome) for outcome in _OUTCOMES.items() if order.targets or outcome[0] == "visit"],
+                [Choice(*outcome) for outcome in outcomes if order.targets or outcome[0] == "visit"],
                 in_words=True,
             )
             if answer is None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
-from threadmod.engine import Event, Message, Phase, Ruling, Slot, Table, To
+from threadmod.engine import Event, Message, Phase, Roster, Ruling, Slot, Table, To
 from threadmod.errors import Problem
 from threadmod.rulesets.daynight.orders.book import OrderBook, OrderRules, describe
 from threadmod.rulesets.daynight.resolver import Report
@@ -19,6 +19,19 @@ NIGHT_RULINGS = {
 }
 
 
+def results_view(reports: Iterable[Report], roster: Roster) -> dict[str, Any]:
+    shown = [
+        {
+            "kind": report.kind,
+            "about": "" if report.about is None else roster.name(report.about),
+            "players": [roster.name(slot) for slot in report.players],
+            "finding": report.finding,
+        }
+        for report in reports
+    ]
+    return {"reports": shown}
+
+
 class Night(Phase[StateT, OptionsT], OrderRules):
     """Collects orders. A subclass writes `living`, `abilities` and `close`, and any other `OrderRules` it needs.
 
@@ -27,6 +40,7 @@ class Night(Phase[StateT, OptionsT], OrderRules):
     """
 
     talk = False
+    result_template = "daynight/result"
     ends_early = False  # Ending once all orders are in shows who has one, so by default a night runs its full length.
 
     def __init__(self, state: StateT, table: Table[OptionsT]) -> None:
@@ -86,20 +100,9 @@ class Night(Phase[StateT, OptionsT], OrderRules):
         for slot, text in self._ruled_results.items():
             told[slot] = [Report(to=slot, kind="text", finding=text)] if text else []
         return [
-            Event("result", To(slot), f"{self.plan.name} result", "daynight/result", {"reports": self._shown(mine)})
+            Event("result", To(slot), f"{self.plan.name} result", self.result_template, results_view(mine, self.roster))
             for slot, mine in sorted(told.items())
             if mine and slot not in dead
-        ]
-
-    def _shown(self, reports: list[Report]) -> list[dict[str, Any]]:
-        return [
-            {
-                "kind": report.kind,
-                "about": "" if report.about is None else self.roster.name(report.about),
-                "players": [self.roster.name(slot) for slot in report.players],
-                "finding": report.finding,
-            }
-            for report in reports
         ]
 
     def _end_if_complete(self) -> None:

@@ -66,6 +66,7 @@ class Effect:
     visits: int | None = None  # How many of those it is aimed at, if not all.
     shared: bool = True  # Whether it also lands on someone hiding behind its target.
     reports: bool = False  # Whether its user gets a result, and so "No Result" if it fails.
+    by_day: bool = False  # Whether it means anything when it is resolved alone, as a day ability is.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -94,6 +94,9 @@ def check_ability(ability: Ability, effects: Mapping[str, Effect] = EFFECTS) -> 
     for name in ability.effects:
         if name not in effects:
             raise Problem(f"{ability.name}: there is no effect {name!r}. The effects are {', '.join(effects)}.")
+        if ability.when == "day" and (ability.team or not effects[name].by_day):
+            allowed = ", ".join(each for each, effect in effects.items() if effect.by_day)
+            raise Problem(f"{ability.name}: a day ability is one player's own, and its effects are among {allowed}.")
         wanted = effects[name].targets
         if wanted is None and not ability.targets and name not in ("manual", "visit"):
             raise Problem(f"{ability.name}: the effect {name} needs a target.")

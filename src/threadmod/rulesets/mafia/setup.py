@@ -32,8 +32,6 @@ def _check(entry: RoleEntry) -> None:
         raise Problem('a `team` of its own needs `side = "mafia"`.')
     for ability in entry.abilities:
         check_ability(ability)
-        if ability.when == "day":
-            raise Problem(f"{ability.name}: day abilities are not collected. Enter what they do by ruling.")
 
 
 def standard_setup(players: int) -> list[str]:

@@ -1,13 +1,15 @@
 """What every phase of the game has in common: the moderator's rulings, and going on to the next."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from threadmod.engine import PUBLIC, Chat, Closing, Event, Phase, Plan, Ruling, Slot, To
 from threadmod.errors import Problem
+from threadmod.rulesets.daynight.abilities import Order
+from threadmod.rulesets.daynight.resolver import Player, Resolution
 from threadmod.rulesets.daynight.village import announcing
 from threadmod.rulesets.daynight.village.options import VillageOptions
 from threadmod.rulesets.daynight.village.state import Death, Village
@@ -22,6 +24,7 @@ VILLAGE_RULINGS = {
     "next day|night [NUMBER] [HOURS]": "Choose the phase that follows this one.",
     "win RESULT": "End the game now, with a team's name or a result in your own words.",
 }
+_ONLY_IF_TOLD = ("blocked", "saved", "swapped", "vest")
 _NEXT = re.compile(r"(day|night)(?: (\d{1,4}))?(?: (\d{1,4}(?:\.\d+)?) ?(?:h|hours?)?)?")
 
 
@@ -40,6 +43,50 @@ class VillagePhase(Phase[Village, VillageOptions]):
 
     def seats_changed(self) -> None:
         """A ruling has changed who is alive, or what they are."""
+
+    # What a rule set with other roles or endings overrides.
+
+    def ending(self) -> Ending | None:
+        """How the game has ended by its own rules, if it has."""
+        return ending(self.state, self.options.endgame)
+
+    def role_pm(self, slot: Slot) -> Event:
+        return announcing.role_pm(self.state, slot, self.roster, self.options)
+
+    def opening(self, plan: Plan, news: dict[str, Any]) -> Event:
+        return announcing.opening(self.state, plan, news, self.roster, self.options)
+
+    def final_word(self) -> Ending | None:
+        """Asked once a phase's dead are buried."""
+        return self.ruled_ending or self.ending()
+
+    def player_at(self, slot: Slot) -> Player:
+        """The player as the resolver sees them, but for their defences, which work only at night."""
+        role = self.state.seats[slot].role
+        if role is None:
+            return Player(name=self.roster.name(slot))
+        traits = frozenset((*role.traits, *["armed"] * (role.side == "mafia"))) - {"bulletproof"}
+        return Player(name=self.roster.name(slot), role=role.seen_as, hostile=role.side != "town", traits=traits)
+
+    def resolve(self, orders: Sequence[Order]) -> Resolution:
+        """Carry out orders, and spend the shots and vests that they use. A blocked shot is spent too."""
+        seats = self.state.seats
+        resolution = self.resolution({slot: self.player_at(slot) for slot in self.roster.slots})
+        resolution.run(orders)
+        for action in resolution.actions:
+            seats[action.actor].used.setdefault(action.ability.name, []).append(self.plan.number or 0)
+        for slot, lost in resolution.vests_lost.items():
+            seats[slot].vests_lost += lost
+        told = self.options.tell
+        resolution.reports = [
+            each for each in resolution.reports if each.kind not in _ONLY_IF_TOLD or each.kind in told
+        ]
+        return resolution
+
+    def resolution(self, players: Mapping[Slot, Player]) -> Resolution:
+        return Resolution(players, self.options.night_rules())
+
+    # Rulings, and the way to the next phase.
 
     def on_ruling(self, ruling: Ruling) -> None:
         handlers = {
@@ -82,22 +129,22 @@ class VillagePhase(Phase[Village, VillageOptions]):
         village, to = self.state, self.ruled_next or to
         village.played.append(self.plan.name)
         waited = [death.slot for death in village.dying]
-        village.choosing = [d.slot for d in deaths if d.slot not in waited and self._has_last_choice(d)]
+        village.choosing = [d.slot for d in deaths if d.slot not in waited and self.has_last_choice(d)]
         if village.choosing and not self.ruled_ending:
             return self._pause(to, deaths, first, trace, remarks)
         village.dying, village.after_twilight = [], None
         for death in deaths:
             announcing.bury(village, death, self.options)
         news = announcing.no_news() | {"after": after, "deaths": announcing.flips(village, deaths, self.roster)}
-        if ended := self.ruled_ending or ending(village, self.options.endgame):
+        if ended := self.final_word():
             post = announcing.game_over(village, ended, news, self.roster, self.options)
             events = [*first, replace(post, remarks=tuple(remarks))]
             return Closing(village, None, events, [*trace, f"{ended.result}."], ended.result)
         village.stage = "day" if to.kind == "Day" else "night"
-        post = replace(announcing.opening(village, to, news, self.roster, self.options), remarks=tuple(remarks))
+        post = replace(self.opening(to, news), remarks=tuple(remarks))
         return Closing(village, to, [*first, post, *announcing.farewells(village, deaths)], trace)
 
-    def _has_last_choice(self, death: Death) -> bool:
+    def has_last_choice(self, death: Death) -> bool:
         seat = self.state.seats[death.slot]
         return death.how != "removed" and any(map(seat.has_left, seat.abilities(death.how)))
 
@@ -115,48 +162,54 @@ class VillagePhase(Phase[Village, VillageOptions]):
         post = Event("phase", PUBLIC, plan.name, "daynight/twilight", remarks=tuple(remarks))
         return Closing(village, plan, [*first, *prompts, post], trace)
 
-    def _player(self, ruling: Ruling, *, alive: bool = True) -> Slot:
+    def ruled_on(self, ruling: Ruling, *, alive: bool = True) -> Slot:
         slot = self.roster.find(ruling.words[0])
         if self.state.seats[slot].alive != alive:
             raise Problem(f"{self.roster.name(slot)} is {'dead' if alive else 'alive'}.")
         return slot
 
-    def _announce(self, ruling: Ruling, title: str, view: dict[str, Any]) -> None:
+    def _announce(self, key: str, title: str, view: dict[str, Any]) -> None:
         self.seats_changed()
         living = len(self.state.living())
         view |= {"alive": living, "majority": living // 2 + 1 if self.state.stage == "day" else None}
-        self.say(ruling.key, Event("phase", PUBLIC, title, "daynight/ruled", view))
+        self.say(key, Event("phase", PUBLIC, title, "daynight/ruled", view))
 
     def _kill(self, ruling: Ruling) -> None:
-        slot = self._player(ruling)
+        slot = self.ruled_on(ruling)
         flip = " ".join(ruling.words[1:])
         death = Death(slot, "removed" if ruling.verb == "modkill" else "killed", self.plan.name, flip)
+        self.strike_down(ruling.key, death)
+
+    def strike_down(self, key: str, death: Death) -> None:
+        """A death in mid-phase, announced at once."""
         announcing.bury(self.state, death, self.options)
         view = {"deaths": announcing.flips(self.state, [death], self.roster), "revived": ""}
-        self._announce(ruling, f"{self.roster.name(slot)} is out", view)
+        self._announce(key, f"{self.roster.name(death.slot)} is out", view)
         for farewell in announcing.farewells(self.state, [death]):
-            self.say(f"{ruling.key} farewell", farewell)
-        if ending(self.state, self.options.endgame):
+            self.say(f"{key} farewell", farewell)
+        if self.ending():
             self.over = True
 
     def _revive(self, ruling: Ruling) -> None:
-        slot = self._player(ruling, alive=False)
+        slot = self.ruled_on(ruling, alive=False)
         seat = self.state.seats[slot]
         seat.alive, seat.fate, seat.flip = True, "", ""
-        self._announce(ruling, f"{self.roster.name(slot)} is back", {"deaths": [], "revived": self.roster.name(slot)})
+        self._announce(
+            ruling.key, f"{self.roster.name(slot)} is back", {"deaths": [], "revived": self.roster.name(slot)}
+        )
 
     def _recast(self, ruling: Ruling) -> None:
-        slot = self._player(ruling)
+        slot = self.ruled_on(ruling)
         seat = self.state.seats[slot]
         if seat.role is None:
             raise Problem("threadmod holds no roles in a count-only game.")
         role = self.options.catalogue().role(" ".join(ruling.words[1:]))
         seat.role, seat.used, seat.vests_lost = role.with_perk(role.perks[0]) if role.perks else role, {}, 0
         self.seats_changed()
-        self.say(ruling.key, announcing.role_pm(self.state, slot, self.roster, self.options))
+        self.say(ruling.key, self.role_pm(slot))
 
     def _set_shots(self, ruling: Ruling) -> None:
-        seat = self.state.seats[self._player(ruling)]
+        seat = self.state.seats[self.ruled_on(ruling)]
         name, left = " ".join(ruling.words[1:-1]).casefold(), ruling.words[-1]
         abilities = seat.role.abilities if seat.role else ()
         if not seat.role or not re.fullmatch(r"\d{1,4}", left) or name not in [a.name.casefold() for a in abilities]:
@@ -178,8 +231,11 @@ class VillagePhase(Phase[Village, VillageOptions]):
         self.ruled_next = replace(plan, hours=float(match[3])) if match[3] else plan
 
     def _declare(self, ruling: Ruling) -> None:
+        self.ruled_ending, self.over = self.declared(ruling.text), True
+
+    def declared(self, result: str) -> Ending:
+        """The ending that the moderator means by a team's name, or by words of their own."""
         sides = {slot: role.team or role.seen_as for slot, role in self.state.roles().items()}
-        named = {slot: side for slot, side in sides.items() if side.lower() == ruling.text.lower()}
-        team = next(iter(named.values()), ruling.text.capitalize() if ruling.text.lower() in ("town", "mafia") else "")
-        self.ruled_ending = Ending(f"{team} wins" if team else ruling.text.rstrip("."), list(named))
-        self.over = True
+        named = {slot: side for slot, side in sides.items() if side.lower() == result.lower()}
+        team = next(iter(named.values()), result.capitalize() if result.lower() in ("town", "mafia") else "")
+        return Ending(f"{team} wins" if team else result.rstrip("."), list(named))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 
+from msgspec.structs import replace
+
 from threadmod.engine import Choice, Closing, Event, Message, Plan, Ruling, Slot, Table, To
 from threadmod.rulesets.daynight.abilities import Ability, Order
 from threadmod.rulesets.daynight.confirmation import Confirmation
@@ -10,15 +12,14 @@ from threadmod.rulesets.daynight.day import Day, Modifiers
 from threadmod.rulesets.daynight.manual import ManualOrders
 from threadmod.rulesets.daynight.night import Night, Twilight
 from threadmod.rulesets.daynight.orders import cues
-from threadmod.rulesets.daynight.resolver import Player, Resolution
+from threadmod.rulesets.daynight.resolver import Player
 from threadmod.rulesets.daynight.roles import Perk
 from threadmod.rulesets.daynight.trial import Outcome
+from threadmod.rulesets.daynight.village.day_actions import DayActions
 from threadmod.rulesets.daynight.village.flow import VillagePhase
 from threadmod.rulesets.daynight.village.options import VillageOptions
-from threadmod.rulesets.daynight.village.state import Death, Seat, Village
-from threadmod.rulesets.daynight.village.winning import ending
+from threadmod.rulesets.daynight.village.state import Death, Village
 
-_ONLY_IF_TOLD = ("blocked", "saved", "swapped", "vest")
 _TURNED_DOWN = re.compile(r"\b(?:not|no|dont|over|than|instead of|without)\b[^,.;!\n]{0,25}$")
 
 
@@ -70,9 +71,10 @@ class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
         return next((perk for perk in perks if perk.name == answer), None)
 
 
-class VillageDay(VillagePhase, Day[Village, VillageOptions]):
+class VillageDay(DayActions, Day[Village, VillageOptions]):
     def __init__(self, state: Village, table: Table[VillageOptions]) -> None:
-        super().__init__(state, table, state.living())
+        Day.__init__(self, state, table, state.living())
+        self.open_book()
         self.seats_changed()
 
     def seats_changed(self) -> None:
@@ -88,13 +90,14 @@ class VillageDay(VillagePhase, Day[Village, VillageOptions]):
 
     def close(self) -> Closing[Village]:
         night = self.plan_for("Night", self.plan.number or 1)
-        if self.ruled_ending or ending(self.state, self.options.endgame):
-            return self.go_on(night)
+        if self.ruled_ending or self.ending():
+            return self.go_on(night, trace=self.day_trace)
         verdict, count = self.verdict(), self.final_count()
         deaths = [] if verdict.eliminated is None else self._elimination(verdict.eliminated)
         voters = ", ".join(map(self.roster.name, verdict.voters))
         trace = [f"{self.roster.name(death.slot)} is eliminated by {voters}." for death in deaths]
-        return self.go_on(night, deaths, after="day", first=[count], trace=trace or ["Nobody is eliminated."])
+        trace = [*self.day_trace, *(trace or ["Nobody is eliminated."])]
+        return self.go_on(night, deaths, after="day", first=[count], trace=trace)
 
     def _elimination(self, slot: Slot) -> list[Death]:
         """Without the roles, only the moderator knows whether the vote kills."""
@@ -123,7 +126,7 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
 
     def clash(self, one: Order, other: Order) -> bool:
         """One ability of a player's own a night, and the team's kill besides if the game allows it."""
-        if "multitasking" in self.state.roles()[one.actor].traits:
+        if not self.state.share_an_action(one, other):
             return False
         with_plain_kill = any(order.ability.team and not order.ability.variant_of for order in (one, other))
         return not (with_plain_kill and self.options.act_and_kill)
@@ -147,21 +150,12 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
             super().on_ruling(ruling)
 
     def outcome(self) -> Outcome:
-        """Resolve the night, and spend the shots and vests that it used. A blocked shot is spent too."""
-        seats = self.state.seats
         manual = ManualOrders(self, self._final_orders())
-        players = {slot: self._player_at(slot, seat) for slot, seat in enumerate(seats)}
-        night = Resolution(players, self.options.night_rules())
-        night.run(manual.orders)
-        for action in night.actions:
-            seats[action.actor].used.setdefault(action.ability.name, []).append(self._number)
-        for slot, lost in night.vests_lost.items():
-            seats[slot].vests_lost += lost
+        night = self.resolve(manual.orders)
         deaths = self.ruled_deaths(night.deaths)
-        reports = [each for each in night.reports if each.kind not in _ONLY_IF_TOLD or each.kind in self.options.tell]
         return Outcome(
             deaths=deaths,
-            results=self.results([*reports, *manual.reports(night)], deaths),
+            results=self.results([*night.reports, *manual.reports(night)], deaths),
             asked=sorted({*self.book.doubtful, *(order.actor for order in manual.unanswered)}),
             trace=[*night.trace, *self.fates_in_words()] or ["Nobody acts."],
             remarks=night.remarks,
@@ -169,7 +163,7 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
 
     def close(self) -> Closing[Village]:
         day = self.plan_for("Day", self._number + 1)
-        if self.ruled_ending or ending(self.state, self.options.endgame):
+        if self.ruled_ending or self.ending():
             return self.go_on(day)
         outcome = self.outcome()
         deaths = [Death(slot, "killed", self.plan.name, self._flips.get(slot, "")) for slot in outcome.deaths]
@@ -182,16 +176,14 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
         orders = self.book.final_orders()
         return [each for each in orders if each.ability.dead_targets or all(slot in living for slot in each.targets)]
 
-    def _player_at(self, slot: Slot, seat: Seat) -> Player:
-        role = seat.role
-        if role is None:
-            return Player(name=self.roster.name(slot))
-        return Player(
-            name=self.roster.name(slot),
-            role=role.seen_as,
-            hostile=role.side != "town",
-            traits=frozenset((*role.traits, *["armed"] * (role.side == "mafia"))),
-            vests=role.vests - seat.vests_lost,
+    def player_at(self, slot: Slot) -> Player:
+        seat, player = self.state.seats[slot], super().player_at(slot)
+        if seat.role is None:
+            return player
+        return replace(
+            player,
+            traits=player.traits | set(seat.role.traits),
+            vests=seat.role.vests - seat.vests_lost,
             reflexes=tuple(each for each in seat.abilities("targeted") if not self.unavailable(slot, each)),
         )
 
@@ -224,8 +216,5 @@ class VillageTwilight(VillageNight, Twilight[Village, VillageOptions]):
             self.state.after_twilight, [*dying, *struck], after=after, first=outcome.results, trace=outcome.trace
         )
 
-    def _player_at(self, slot: Slot, seat: Seat) -> Player:
-        player = super()._player_at(slot, seat)
-        return Player(
-            name=player.name, role=player.role, hostile=player.hostile, traits=player.traits - {"bulletproof"}
-        )
+    def player_at(self, slot: Slot) -> Player:
+        return VillagePhase.player_at(self, slot)

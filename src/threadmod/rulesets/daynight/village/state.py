@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from threadmod.engine import Chat, Plan, Slot
-from threadmod.rulesets.daynight.abilities import Ability, Trigger
+from threadmod.rulesets.daynight.abilities import Ability, Order, Trigger
 from threadmod.rulesets.daynight.roles import Role
 
 DEAD_CHAT = "Dead"
@@ -55,6 +55,11 @@ class Village(Struct):
         if slot not in roles or roles[slot].side != "mafia":
             return []
         return [other for other, role in roles.items() if role.team == roles[slot].team and other != slot]
+
+    def share_an_action(self, one: Order, other: Order) -> bool:
+        """Whether both would use up their performer's one action of the phase."""
+        is_free = any("free" in order.ability.tags for order in (one, other))
+        return not is_free and "multitasking" not in self.roles()[one.actor].traits
 
     def chat_members(self) -> dict[str, list[Slot]]:
         members: dict[str, list[Slot]] = {}
