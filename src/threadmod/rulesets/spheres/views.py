@@ -1,0 +1,61 @@
+"""The PMs that tell a player what they are and what they hold."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import asdict
+
+from threadmod.engine import Event, Roster, Slot, To
+from threadmod.rulesets.daynight.abilities import Ability
+from threadmod.rulesets.daynight.village import announcing
+from threadmod.rulesets.spheres.designs import Workshop
+from threadmod.rulesets.spheres.effects import spheres_of
+from threadmod.rulesets.spheres.options import Options
+from threadmod.rulesets.spheres.state import Spheres
+
+
+def role_pm(state: Spheres, slot: Slot, roster: Roster, options: Options, workshop: Workshop) -> Event:
+    sheet, shared = state.sheets[slot], announcing.role_pm(state, slot, roster, options).view
+    is_allied = sheet.faction and sheet.alignment in ("neutral", "anti-town")
+    allies = [other for other, each in enumerate(state.sheets) if is_allied and each.faction == sheet.faction]
+    view = {key: shared[key] for key in ("player", "role", "flavour", "traits", "vests", "chats", "day_talk")} | {
+        "alignment": sheet.alignment,
+        "route": sheet.route,
+        "abilities": _shown(state.roles()[slot].abilities),
+        "hats": [_hat(name, workshop) for name in sheet.hats],
+        "fruit": list(sheet.fruit),
+        "allies": [roster.name(other) for other in allies if other != slot],
+        "wincon": sheet.wincon,
+        "second_wincon": sheet.second_wincon,
+        "act_and_kill": options.act_and_kill,
+    }
+    return Event("role", To(slot), "Your role", "spheres/role", view, workshop.warnings(state, slot))
+
+
+class Delivery:
+    """What one player gains and loses. It never says through whom."""
+
+    def __init__(self) -> None:
+        self.hats: list[str] = []
+        self.fruit: list[str] = []
+        self.abilities: list[Ability] = []
+        self.lost: list[str] = []
+
+    def as_pm(self, slot: Slot, title: str, workshop: Workshop) -> Event:
+        view = {
+            "hats": [_hat(name, workshop) for name in self.hats],
+            "fruit": sorted(self.fruit),
+            "abilities": _shown(
+                [*self.abilities, *(each for hat in self.hats for each in workshop.hat_abilities(hat))]
+            ),
+            "lost": self.lost,
+        }
+        return Event("result", To(slot), title, "spheres/delivery", view)
+
+
+def _hat(name: str, workshop: Workshop) -> dict[str, str]:
+    return {"name": name, "text": workshop.hats[name].text if name in workshop.hats else ""}
+
+
+def _shown(abilities: Iterable[Ability]) -> list[dict[str, Any]]:
+    return [asdict(ability) | {"spheres": spheres_of(ability)} for ability in abilities]
