@@ -3,15 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
-from threadmod.engine import Dice, Plan, Roster, RuleSet, Table, TextFile, UnderWay
+from threadmod.engine import Closing, Dice, Plan, Roster, RuleSet, Table, TextFile, UnderWay
 from threadmod.engine.calendar import Calendar
 from threadmod.engine.events import Kind
 from threadmod.errors import Problem
@@ -57,6 +57,30 @@ class Images(Section, frozen=True, kw_only=True):
     command: tuple[str, ...] = ()
 
 
+class Activity(Section, frozen=True, kw_only=True):
+    prod_hours: Hours = 48
+    answer_hours: Hours = 24
+    replace_at_prod: Annotated[int, Meta(ge=0)] = 3
+    weekends_count: bool | None = None
+    vla_days: Annotated[float, Meta(gt=0, le=366)] = 3
+    longest_vla_days: Annotated[float, Meta(gt=0, le=366)] = 14
+    remind_hours: Hours = 12
+
+
+class PrivateTopics(Section, frozen=True, kw_only=True):
+    create: bool = True
+    guests: dict[str, tuple[Name, ...]] = {}
+
+
+class OpeningPost(Section, frozen=True, kw_only=True):
+    keep_current: bool = False
+    phase_in_title: bool = True
+
+
+class Signups(Section, frozen=True, kw_only=True):
+    players: Annotated[int, Meta(ge=1, le=MAX_PLAYERS)]
+
+
 class Settings(Section, frozen=True, kw_only=True):
     title: Annotated[str, Meta(min_length=1, max_length=60)]
     ruleset: str
@@ -77,6 +101,10 @@ class Settings(Section, frozen=True, kw_only=True):
     notices: Notices = Notices()
     chats: dict[str, int | str] = {}
     images: Images = Images()
+    activity: Activity = Activity()
+    private_topics: PrivateTopics = PrivateTopics()
+    opening_post: OpeningPost = OpeningPost()
+    signups: Signups | None = None
 
 
 class Snapshot(Struct, frozen=True):
@@ -97,6 +125,12 @@ class GameFile:
 
     def beside(self, name: str) -> Path:
         return self.path.parent / Path(name).expanduser()
+
+    def with_players(self, roster: Roster) -> "GameFile":
+        """As if those who signed up had been listed."""
+        players = tuple(tuple(account.name for account in slot) for slot in roster.accounts)
+        settings = structs.replace(self.settings, players=players, signups=None)
+        return replace(self, settings=settings, rules=load_ruleset(settings.ruleset))
 
     def veto_period(self, kind: str) -> timedelta | None:
         """How long a draft of this kind waits before it goes out by itself. None: until it is approved."""
@@ -119,6 +153,9 @@ class GameFile:
 
 SETUP = Plan("Set-up")
 """The plan under which `RuleSet.start` runs."""
+
+SIGN_UPS = Plan("Sign-ups")
+"""What the set-up is called while it waits for its players."""
 
 
 def load_game_file(path: Path) -> GameFile:
@@ -149,7 +186,21 @@ def _parse(path: Path, text: str, read: Callable[[str], str]) -> GameFile:
     except Problem as problem:
         raise Problem(f"{path}: {problem}") from None
     options = convert(settings.rules, rules.options, str(path), "rules", named_file)
+    if settings.signups:
+        rules = _awaiting_players(rules, settings.signups.players)
     return GameFile(path, Snapshot(text, files), settings, rules, options, calendar)
+
+
+def _awaiting_players(rules: RuleSet[Any, Any], places: int) -> RuleSet[Any, Any]:
+    """Until sign-ups close there is no state, and the set-up can only be tried with stand-ins in the empty places."""
+
+    def start(table: Table[Any]) -> Closing[Any]:
+        stand_ins = Roster.of(f"Player {slot + 1}" for slot in range(len(table.roster.slots), places))
+        return rules.start(replace(table, roster=Roster(table.roster.accounts + stand_ins.accounts)))
+
+    return replace(
+        rules, open_seating=True, start=start, roles=lambda state: {} if state is None else rules.roles(state)
+    )
 
 
 def _check(settings: Settings, rules: RuleSet[Any, Any]) -> None:
@@ -167,6 +218,10 @@ def _check(settings: Settings, rules: RuleSet[Any, Any]) -> None:
         raise Problem(f"under_way: a game of {rules.name} cannot be joined once it has begun.")
     if settings.under_way and not _PHASE.fullmatch(settings.under_way.phase.strip()):
         raise Problem('under_way.phase: write it like "Day 2".')
+    if settings.signups and rules.open_seating:
+        raise Problem(f"signups: players join a game of {rules.name} by posting, so it needs no such section.")
+    if settings.signups and settings.under_way:
+        raise Problem("signups: a game that is under way has its players already.")
     if settings.images.folder and not settings.images.url:
         raise Problem("images.url: give the address at which images.folder is served.")
 

@@ -1,10 +1,11 @@
 """Bringing the store in line with the open phase: its readings, questions, drafts and, in the end, its closing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
 from threadmod.clerk import closing, counts, drafts, silence
+from threadmod.clerk.chores import rota
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.engine import Event, Question
@@ -33,6 +34,9 @@ class Books:
                 self._save(replay)
                 if not game.record.paused:
                     self._schedule(replay, game.clock.now())
+                rota.during(replay, game.clock.now())
+            elif not record.closed:
+                rota.before_opening(game, record)
             self._approve_automatically()
 
     def has_ended(self, now: datetime) -> bool:
@@ -57,7 +61,10 @@ class Books:
                 return False
             self._save(replay)
             self._store_readings(replay, replay.phase.readings)
-            closing.close(replay, outcome)
+            if record.seq == 0:
+                closing.close_signups(replay)
+            else:
+                closing.close(replay, outcome)
             self.update()
         return True
 
@@ -88,18 +95,17 @@ class Books:
         self._store_readings(self.replay, fed)
         return self.replay
 
-    def _store_readings(self, replay: Replay, keys: Iterable[str]) -> None:
-        for key in keys:
+    def _store_readings(self, replay: Replay, keys: Collection[str]) -> None:
+        for key, readings in replay.readings(keys):
             if key in replay.inputs:
-                evidence.set_readings(
-                    self.game.db, self.game.name, key, replay.inputs[key], replay.phase.readings.get(key, [])
-                )
+                evidence.set_readings(self.game.db, self.game.name, key, replay.inputs[key], readings)
 
     def _save(self, replay: Replay) -> None:
         game, record, play = self.game, replay.record, replay.play
         if replay.phase.roster != game.roster and len(replay.phase.roster.slots) > len(game.roster.slots):
             games.change(game.db, game.name, roster=replay.phase.roster)
-        games.change_phase(game.db, record, ends=play.ends, due=play.deadline, living=sorted(replay.phase.living()))
+        living, talk = sorted(replay.phase.living()), replay.phase.talk
+        games.change_phase(game.db, record, ends=play.ends, due=play.deadline, living=living, talk=talk)
         questions = [*play.questions(), *self._asked_on_closing, *silence.doubts(replay)]
         intray.set_recomputed(game.db, game.name, record.seq, questions)
         for key, event in replay.phase.said.items():
@@ -136,6 +142,5 @@ class Books:
     def _approve_automatically(self) -> None:
         game, now = self.game, self.game.clock.now()
         for draft in outbox.pending(game.db, game.name):
-            veto = game.file.veto_period(draft.kind)
-            if draft.status == "draft" and veto is not None and not draft.warnings and now >= draft.created + veto:
+            if (due := drafts.goes_out_unasked(game, draft)) and now >= due:
                 outbox.change(game.db, draft, status="approved")

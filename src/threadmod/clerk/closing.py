@@ -3,27 +3,30 @@
 import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 import msgspec
 
-from threadmod.clerk import drafts
+from threadmod.clerk import drafts, postgame
+from threadmod.clerk.chores import opening_post, rota
+from threadmod.clerk.chores.signups import SignUps
 from threadmod.clerk.game import Game
-from threadmod.clerk.replay import Replay
+from threadmod.clerk.replay import BEGINNING, Replay
 from threadmod.engine import Closing, Message, Roster
 from threadmod.engine.dice import Draw
 from threadmod.engine.events import Public
 from threadmod.errors import Problem
-from threadmod.gamefile import SETUP
-from threadmod.store import accounts, evidence, games, intray, outbox
+from threadmod.gamefile import SETUP, SIGN_UPS
+from threadmod.store import accounts, chores, evidence, games, intray, outbox
 from threadmod.store.games import PhaseRecord
 
 CLOSING_KEY = "closing"
 
 
 def start(game: Game, seed: str | None = None) -> None:
-    """Deal, and draft the role PMs and the opening post."""
+    """Deal, and draft the role PMs and the opening post. A game with sign-ups opens them instead."""
     db, now = game.db, game.clock.now()
     with db.transaction():
         if any(record.game == game.name for record in games.all_games(db)):
@@ -36,16 +39,55 @@ def start(game: Game, seed: str | None = None) -> None:
             topic=game.topic,
             snapshot=game.file.snapshot,
             seed=seed or secrets.token_hex(16),
-            roster=Roster.of(game.settings.players),
+            roster=Roster() if game.settings.signups else Roster.of(game.settings.players),
             started=now,
         )
         db.insert("topics", game=game.name, topic=game.topic)
         game.add_given_topics()
+        if game.settings.signups:
+            db.insert("phases", game=game.name, seq=0, plan=SIGN_UPS, state="null", since=BEGINNING, opened=now)
+            return
         db.insert("phases", game=game.name, seq=0, plan=SETUP, state="null", since=now, opened=now, ends=now)
         table = game.table(SETUP, {})
-        _store(game, game.phase, game.file.rules.start(table), {}, table.dice.draws, since=now)
+        _store_deal(game, game.file.rules.start(table), table.dice.draws)
         if game.settings.under_way:
             accounts.forget_seen(db, game.site.name, game.settings.account)
+
+
+def close_signups(replay: Replay) -> None:
+    """Deal to those who signed up or, if the rules cannot be played with them, leave sign-ups open."""
+    game, signups = replay.game, replay.phase
+    assert isinstance(signups, SignUps)
+    roster = signups.players()
+    listed = Game(game.db, game.clock, game.name, game.file.with_players(roster))
+    table = replace(listed.table(SETUP, {}), roster=roster)
+    try:
+        if not roster.slots:
+            raise Problem("Nobody has signed up.")
+        deal = listed.file.rules.start(table)
+    except Problem as problem:
+        title = f"The game cannot start with {len(roster.slots)} players, so sign-ups stay open"
+        game.note(f"no deal {replay.play.ends}", title, str(problem))
+        games.change_phase(game.db, replay.record, ended=None, deadline=None, ends=None, due=None)
+        games.recompute(game.db, game.name)
+        return
+    drafts.withdraw(game, [draft for draft in outbox.pending(game.db, game.name) if not draft.in_order])
+    intray.set_recomputed(game.db, game.name, replay.record.seq, [])
+    chores.remember(game.db, game.name, "reserves", signups.reserves())
+    games.change(game.db, game.name, roster=roster)
+    games.change_phase(game.db, replay.record, plan=SETUP, since=game.clock.now())
+    _store_deal(listed, deal, table.dice.draws)
+
+
+def _store_deal(game: Game, deal: Closing[Any], draws: Sequence[Draw]) -> None:
+    """The seed's hash is posted before anything else that is public. A game begun by hand was not dealt from it."""
+    events = list(deal.events)
+    first_public = next((index for index, event in enumerate(events) if isinstance(event.audience, Public)), None)
+    if not game.settings.under_way and first_public is not None:
+        events.insert(first_public, postgame.commitment(game))
+    _store(game, game.phase, replace(deal, events=events), {}, draws, since=game.clock.now())
+    if deal.next:
+        rota.before_opening(game, game.phase)
 
 
 def close(replay: Replay, closing: Closing[Any]) -> None:
@@ -63,6 +105,18 @@ def close(replay: Replay, closing: Closing[Any]) -> None:
     carried = (each for each in replay.play.late if isinstance(each, Message) or game.file.rules.reads_between_phases)
     since = min([ends, *(entry.time for entry in carried)])
     _store(game, record, closing, inputs, replay.phase.dice.draws, since=since)
+    if closing.next is None:
+        _wrap_up(replay, closing)
+
+
+def _wrap_up(replay: Replay, closing: Closing[Any]) -> None:
+    game, record = replay.game, replay.record
+    for event in postgame.events(game):
+        drafts.propose(
+            game, record.seq, f"postgame {event.title}", event, "The game is over.", deadline_of=record.seq + 1
+        )
+    drafts.withdraw(game, [draft for draft in outbox.pending(game.db, game.name) if draft.action == "members"])
+    opening_post.finish(game, record, replay.phase, closing)
 
 
 def _store(

@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import msgspec
 
+from threadmod.clerk import leaks
 from threadmod.clerk.game import Game
 from threadmod.drafting import blanks
 from threadmod.drafting.splitting import split
@@ -15,6 +17,14 @@ from threadmod.store import evidence, games, outbox
 from threadmod.store.outbox import UNSENT, Draft
 
 LONGEST_SUBJECT = 60  # phpBB silently cuts a PM's subject here.
+_POSTED_BEFORE = "An earlier version of this has been posted."
+_DROPS_EDIT = "It would undo the edit that you made to the last version."
+
+
+class Wanted(NamedTuple):
+    key: str
+    event: Event
+    reason: str
 
 
 def facts_of(event: Event, *more: object) -> str:
@@ -33,10 +43,12 @@ def propose(
     deadline_of: int | None = None,
     opens: bool = False,
     repeats: bool = False,
+    address: dict[str, Any] | None = None,
 ) -> list[Draft]:
     """Draft an event, unless these facts are the latest drafted under this key. Returns the new drafts.
 
-    `repeats` is for what is posted again and again under one key, such as a count.
+    `repeats` is for what is posted again and again under one key, such as a count. `address` gives the columns of
+    a draft that is neither a post nor a PM, and so is never split.
     """
     if isinstance(event.audience, Moderator):
         game.note(f"{seq} {key}", event.title, game.press.render(event))
@@ -58,9 +70,11 @@ def propose(
     phase = games.phase(game.db, game.name, deadline_of)
     text = game.press.render(event, has_deadline=bool(phase and (phase.plan.hours is not None or phase.deadline)))
     posted_before = not repeats and any(draft.public and draft.status != "rejected" for draft in kept)
+    is_public = isinstance(event.audience, Public)
     last_post = evidence.last_post(game.db, game.name, game.topic)
     for draft in stale:  # First, so that their subjects are free again.
         outbox.change(game.db, draft, status="superseded")
+    whole = {"subject": event.title[:LONGEST_SUBJECT], "rendered": text, "body": text}
     serials = [
         game.db.insert(
             "drafts",
@@ -71,18 +85,49 @@ def propose(
             kind=event.kind,
             reason=reason,
             remarks=event.remarks,
-            warnings=["An earlier version of this has been posted."] if posted_before else [],
+            warnings=[_POSTED_BEFORE] * posted_before + (leaks.warnings(game, row["body"]) if is_public else []),
             deadline_of=deadline_of,
             at_number=last_post.number if last_post else 0,
             # A count that keeps being replaced must not keep restarting its veto period.
             created=stale[0].created if stale and repeats else game.clock.now(),
             **row,
         )
-        for row in _rows(game, event, text, opens)
+        for row in ([address | whole] if address else _rows(game, event, text, opens))
     ]
     created = [new for serial in serials if (new := outbox.get(game.db, serial))]
     withdraw(game, stale, successor=created[0] if len(created) == 1 else None)
     return created
+
+
+def keep_waiting(game: Game, seq: int, wanted: Sequence[Wanted], earlier: Sequence[Draft]) -> None:
+    """Draft each of `wanted` once in the whole game, and withdraw those of `earlier` that are no longer among them."""
+    keys, drafted = {each.key for each in wanted}, {draft.key for draft in earlier}
+    withdraw(game, [draft for draft in earlier if draft.key not in keys])
+    for key, event, reason in wanted:
+        if key not in drafted:
+            propose(game, seq, key, event, reason)
+
+
+def warnings_for(game: Game, draft: Draft, body: str) -> list[str]:
+    """The draft's warnings, if this were its text."""
+    kept = [warning for warning in draft.warnings if warning == _POSTED_BEFORE]
+    return kept + (leaks.warnings(game, body) if draft.public else [])
+
+
+def goes_out_unasked(game: Game, draft: Draft) -> datetime | None:
+    """When its veto period ends. One that has a warning, was edited or has a new reader waits for the moderator."""
+    veto = game.file.veto_period(draft.kind)
+    if veto is None or draft.status != "draft" or draft.warnings or draft.version > 1:
+        return None
+    return draft.created + veto
+
+
+def inherit_edits(game: Game, sent: Draft, successor: Draft) -> None:
+    """For a draft that will take the place of an edited one on the forum."""
+    if body := carry_edits(sent.rendered, sent.body, successor.rendered):
+        outbox.change(game.db, successor, body=body, warnings=warnings_for(game, successor, body))
+    else:
+        outbox.change(game.db, successor, warnings=[*successor.warnings, _DROPS_EDIT])
 
 
 def withdraw(game: Game, drafts: Sequence[Draft], successor: Draft | None = None) -> None:
@@ -95,7 +140,7 @@ def withdraw(game: Game, drafts: Sequence[Draft], successor: Draft | None = None
             continue
         body = successor and carry_edits(draft.rendered, draft.body, successor.rendered)
         if successor and body:
-            outbox.change(game.db, successor, body=body)
+            outbox.change(game.db, successor, body=body, warnings=warnings_for(game, successor, body))
         else:
             title = f"Your edit to “{draft.subject}” was not sent, because the draft went out of date"
             game.note(f"lost edit {draft.serial}", title, draft.body)

@@ -71,6 +71,8 @@ class Game:
             if getattr(file.settings, key) != getattr(self.settings, key):
                 hint = " Use `threadmod rule replace` or `account`." if key == "players" else ""
                 raise Problem(f"{file.path}: {key}: this cannot change once the game has started.{hint}")
+        if file.settings.signups is None and self.takes_signups:
+            raise Problem(f"{file.path}: signups: they are still open. `threadmod rule end` closes them.")
         game = Game(self.db, self.clock, self.name, file)
         with self.db.transaction():
             games.change(self.db, self.name, snapshot=file.snapshot, account=file.settings.account)
@@ -101,6 +103,10 @@ class Game:
     @property
     def phase(self) -> games.PhaseRecord:
         return games.latest_phase(self.db, self.name)
+
+    @property
+    def takes_signups(self) -> bool:
+        return self.phase.seq == 0 and not self.phase.closed
 
     def table(self, plan: Plan, answers: Mapping[str, str]) -> Table[Any]:
         record = self.record
@@ -149,7 +155,14 @@ class Game:
         )
 
     def mark_sent(self, draft: outbox.Draft, attempt: outbox.Attempt, post: int | None) -> None:
+        """For a new private topic, `post` is the topic's id."""
         with self.db.transaction():
+            if draft.action == "topic" and post:
+                self.db.run(
+                    "INSERT OR IGNORE INTO topics (game, topic, chat) VALUES (?, ?, ?)", self.name, post, draft.chat
+                )
+                games.recompute(self.db, self.name)
+                post = None
             outbox.change(self.db, draft, status="sent", attempt=attempt, sent=attempt.time, post=post, error=None)
             if draft.lock is not None:
                 games.change_topic(self.db, self.name, self.topic, should_lock=draft.lock)
@@ -158,6 +171,12 @@ class Game:
     def addressee(self, draft: outbox.Draft) -> str:
         if draft.slot is not None:
             return f"to {self.roster.name(draft.slot)}"
+        if draft.action == "topic":
+            return f"as a new private topic for {', '.join(draft.members) or 'nobody yet'}"
+        if draft.action == "members":
+            return f"as a change to the {draft.chat} topic"
+        if draft.action == "edit":
+            return "in the opening post"
         return f"in the {draft.chat} topic" if draft.chat else "in the thread"
 
     def when(self, time: datetime) -> str:

@@ -1,19 +1,29 @@
 """Rebuilding a phase from the store, and keeping it up to date without rebuilding it for each new post."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import msgspec
 
+from threadmod.clerk.chores.signups import SignUps
 from threadmod.clerk.game import Game
-from threadmod.engine import Entry, Message, Post, Ruling
+from threadmod.engine import Entry, Message, Phase, Post, Ruling
 from threadmod.engine.play import Play, Timing
 from threadmod.store import accounts, evidence, games, intray
 from threadmod.store.evidence import Seen
 from threadmod.store.games import PhaseRecord
 
 BEGINNING = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def fresh_phase(game: Game, record: PhaseRecord) -> Phase[Any, Any]:
+    """As it opened, with nothing fed to it."""
+    rules, table = game.file.rules, game.table(record.plan, intray.answers(game.db, game.name, record.seq))
+    if record.seq == 0:
+        return SignUps(table, game.settings)
+    return rules.phase(msgspec.json.decode(record.state, type=rules.state), table)
 
 
 class Replay:
@@ -28,10 +38,9 @@ class Replay:
         self._reached = BEGINNING
         self._chats = {topic: name for name, topic in game.chat_topics().items()}
         self._moderator = accounts.get(game.db, game.site.name, game.settings.account).member_id
+        self._carried: set[str] = set()  # PMs from before the phase opened.
 
-        rules = game.file.rules
-        table = game.table(record.plan, intray.answers(game.db, game.name, record.seq))
-        self.phase = rules.phase(msgspec.json.decode(record.state, type=rules.state), table)
+        self.phase = fresh_phase(game, record)
         opened = record.opened or game.clock.now()
         timing = Timing(opened, record.deadline, timedelta(seconds=record.extension_included), record.ended)
         self.play = Play(self.phase, timing, game.file.calendar)
@@ -41,6 +50,8 @@ class Replay:
     @property
     def _reads_whole_thread(self) -> bool:
         """Where players join by posting, they may have done so before threadmod was started."""
+        if self.game.settings.signups:
+            return self.record.seq == 0
         return self.record.seq == 1 and self.game.file.rules.open_seating
 
     @property
@@ -58,6 +69,18 @@ class Replay:
         self._feed(arrived)
         return [seen.key for seen in arrived if seen.key in self.inputs]
 
+    def readings(self, keys: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+        """What the phase made of each entry or, for a player's that came at the wrong time, why it made nothing."""
+        name = self.record.plan.name
+        late = {entry.key for entry in self.play.late if entry.slot is not None} if keys else set()
+        for key in keys:
+            if key in late:
+                yield key, [f"Not counted: it came after {name} ended."]
+            elif key in self._carried and key not in self.phase.readings:
+                yield key, [f"Not counted: it came after the phase before {name} ended."]
+            else:
+                yield key, self.phase.readings.get(key, [])
+
     def _feed(self, stored: Iterable[Seen | Ruling]) -> None:
         for each in stored:
             self._reached = each.time
@@ -65,6 +88,8 @@ class Replay:
                 self.play.feed(each)
             elif entry := self._entry(each):
                 self.inputs[entry.key] = each.n
+                if entry.kind == "PM" and entry.time < self.play.timing.opened and self.record.seq > 1:
+                    self._carried.add(entry.key)
                 self.play.feed(entry)
 
     def _entry(self, seen: Seen) -> Entry | None:
@@ -84,7 +109,7 @@ class Replay:
                 html=seen.html,
                 revision=seen.hash,
                 number=seen.number,
-                by_moderator=self._is_moderator(seen),
+                by_moderator=self.is_moderator(seen),
             )
         if slot is None or seen.time < self.record.since:
             return None
@@ -110,7 +135,7 @@ class Replay:
             return seen.id > self.record.opening_post
         return seen.time >= self.play.timing.opened
 
-    def _is_moderator(self, seen: Seen) -> bool:
+    def is_moderator(self, seen: Seen) -> bool:
         if seen.author_id is not None and seen.author_id == self._moderator:
             return True
         return seen.author.casefold() in map(str.casefold, self.phase.table.moderators)

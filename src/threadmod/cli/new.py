@@ -12,6 +12,7 @@ from threadmod.desk.new_game import NewGame, game_file_text
 from threadmod.desk.setup import INBOX_WARNING
 from threadmod.errors import Problem
 from threadmod.files import MAX_FILE_BYTES, read_text, write_private
+from threadmod.gamefile import MAX_PLAYERS
 from threadmod.reading.players import Listed, read_players
 from threadmod.rulesets import load_ruleset
 from threadmod.sites import Site, known_sites, load_site
@@ -28,6 +29,7 @@ from threadmod.sites import Site, known_sites, load_site
 @click.option("--count-only", is_flag=True, help="A homebrew game: threadmod keeps votes and deadlines alone.")
 @click.option("--phase", metavar='"Day 2"', help="For a game under way: the phase it is in.")
 @click.option("--post", type=int, metavar="ID", help="For a game under way: the id of the post that opened that phase.")
+@click.option("--signups", type=click.IntRange(1, MAX_PLAYERS), metavar="PLACES", help="Take sign-ups in the thread.")
 @state_option
 def new(
     thread: str,
@@ -40,6 +42,7 @@ def new(
     count_only: bool,
     phase: str | None,
     post: int | None,
+    signups: int | None,
     state: Path,
 ) -> None:
     """Write a commented game file for a thread. It makes no request to the forum."""
@@ -54,10 +57,10 @@ def new(
     path = game_path(state, name)
     if path.exists():
         raise Problem(f"{path} exists already. Edit it, or choose another --name.")
-    listed = [] if rules.open_seating and players is None else _players(players)
+    listed = [] if (rules.open_seating or signups) and players is None else _players(players)
     if phase is None and any(player.dead for player in listed):
         raise Problem("The list marks someone as dead. For a game under way, give --phase and --post.")
-    game = NewGame(title, rules, site, thread, account, listed, count_only, phase, post)
+    game = NewGame(title, rules, site, thread, account, listed, count_only, phase, post, signups)
     write_private(path, game_file_text(game, path))
     click.echo(f"Wrote {path}" + (f" with {len(listed)} players." if listed else "."))
     click.echo(f"Read it over, then: threadmod login {site.name}; threadmod check {name}; threadmod start {name}")

@@ -1,23 +1,27 @@
 """The ways a draft can reach the forum, and how to tell afterwards whether it did."""
 
 import re
+from datetime import timedelta
 from typing import NamedTuple, Protocol
 
 from rapidfuzz import fuzz
 
+from threadmod.clerk.chores import opening_post
 from threadmod.clerk.game import Game
 from threadmod.daemon.connection import Connection
 from threadmod.daemon.threads import learn_member
 from threadmod.drafting.preview import to_html
 from threadmod.engine import Slot
-from threadmod.forums.errors import Refused
-from threadmod.forums.model import Member
+from threadmod.errors import Problem
+from threadmod.forums.errors import Missing, Refused
+from threadmod.forums.model import Member, Source
 from threadmod.reading.markup import read_html
-from threadmod.store import accounts, evidence
+from threadmod.store import accounts, evidence, outbox
 from threadmod.store.outbox import Attempt, Draft
 
 _SAME_POST = 90  # Percent alike. The forum rewrites spacing and may censor words.
 _ANOTHER_POST = 60
+_CLOCKS_DIFFER = timedelta(seconds=5)
 
 
 class Found(NamedTuple):
@@ -30,7 +34,7 @@ class Action(Protocol):
         """Changes nothing on the forum."""
 
     def perform(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> int | None:
-        """Return the id of the post that it made, if any."""
+        """Return the id of the post or private topic that it made, if any."""
 
     def look(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> Found:
         """The game's topics have just been read."""
@@ -89,8 +93,95 @@ class Messaging:
         return Found(line.forum.pm_was_sent(Member(*attempt.member), draft.subject, attempt.time))
 
 
+class StartingTopic:
+    def prepare(self, game: Game, line: Connection, draft: Draft) -> Attempt:
+        return _with_members(game, line, draft)
+
+    def perform(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> int:
+        return line.forum.create_private_topic(draft.subject, attempt.text, [Member(*each) for each in attempt.members])
+
+    def look(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> Found:
+        """An older topic of the same title is another game's, and has other members."""
+        topic = line.forum.find_private_topic(draft.subject)
+        if topic is None or next(line.forum.read_thread(topic)).posts[0].time < attempt.time - _CLOCKS_DIFFER:
+            return Found(False)
+        return Found(True, topic)
+
+
+class SettingMembers:
+    def prepare(self, game: Game, line: Connection, draft: Draft) -> Attempt:
+        return _with_members(game, line, draft)
+
+    def perform(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> None:
+        topic = game.chat_topics().get(draft.chat or "")
+        if topic is None:
+            raise Missing(f"the {draft.chat} chat has no private topic")
+        line.forum.set_members(topic, [Member(*each) for each in attempt.members])
+
+    def look(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> Found:
+        """It is safe to repeat."""
+        return Found(False)
+
+
+class EditingOpeningPost:
+    """The post is fetched at the last moment, so that whatever the moderator has written in it is kept."""
+
+    def prepare(self, game: Game, line: Connection, draft: Draft) -> Attempt:
+        now = line.now()
+        return Attempt(now, game.filled(draft, now))
+
+    def perform(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> None:
+        post, old = self._fetch(game, line)
+        new = self._updated(game, old, draft, attempt)
+        if new != old:
+            line.forum.edit(game.topic, post, new)
+
+    def look(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> Found:
+        try:
+            _, current = self._fetch(game, line)
+            wanted = self._updated(game, current, draft, attempt)
+        except (Refused, Missing):  # Trying again will say why.
+            return Found(False)
+        return Found(current.subject == wanted.subject and opening_post.reads_alike(current.bbcode, wanted.bbcode))
+
+    def _fetch(self, game: Game, line: Connection) -> tuple[int, Source]:
+        post = evidence.first_post(game.db, game.name, game.topic)
+        if post is None:
+            raise Missing("the thread has no opening post")
+        return post.id, line.forum.source(game.topic, post.id)
+
+    def _updated(self, game: Game, old: Source, draft: Draft, attempt: Attempt) -> Source:
+        sent = outbox.where(game.db, "game = ? AND action = 'edit' AND status = 'sent'", game.name)
+        try:
+            bbcode = opening_post.with_section(old.bbcode, attempt.text, [e.attempt.text for e in sent if e.attempt])
+        except Problem as problem:
+            raise Refused(str(problem)) from None
+        if not game.settings.opening_post.phase_in_title:
+            return Source(old.subject, bbcode)
+        return Source(opening_post.with_stage(old.subject, draft.subject, [each.subject for each in sent]), bbcode)
+
+
+def _with_members(game: Game, line: Connection, draft: Draft) -> Attempt:
+    known = {account.name: account.id for slot in game.roster.accounts for account in slot if account.until is None}
+    members = []
+    for name in draft.members:
+        member_id = known.get(name)
+        member = Member(member_id, name) if member_id else line.forum.find_member(name)
+        if member is None:
+            raise Refused(f"the forum has no member called {name}")
+        members.append((member.id, member.name))
+    now = line.now()
+    return Attempt(now, game.filled(draft, now), members=tuple(members))
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text)
 
 
-ACTIONS: dict[str, Action] = {"post": Posting(), "pm": Messaging()}
+ACTIONS: dict[str, Action] = {
+    "post": Posting(),
+    "pm": Messaging(),
+    "topic": StartingTopic(),
+    "members": SettingMembers(),
+    "edit": EditingOpeningPost(),
+}

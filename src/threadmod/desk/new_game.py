@@ -27,6 +27,7 @@ class NewGame:
     count_only: bool
     phase: str | None
     post: int | None
+    signups: int | None = None  # How many places there are.
 
 
 def game_file_text(game: NewGame, path: Path) -> str:

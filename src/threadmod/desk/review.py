@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from threadmod.clerk import closing
+from threadmod.clerk import closing, drafts
 from threadmod.clerk.books import Books
 from threadmod.clerk.game import Game
 from threadmod.desk.desk import Desk
@@ -45,11 +45,12 @@ def queue(desk: Desk, name: str | None = None) -> list[Item]:
     items: list[Item] = []
     for record in [games.get(desk.db, name)] if name else games.all_games(desk.db):
         questions = intray.open_questions(desk.db, record.game)
-        drafts = [each for each in outbox.pending(desk.db, record.game) if each.status not in ("approved", "sending")]
-        if questions or drafts:
+        waiting = [each for each in outbox.pending(desk.db, record.game) if each.status not in ("approved", "sending")]
+        waiting.sort(key=lambda draft: draft.action != "topic")  # Ahead of the PMs that link them.
+        if questions or waiting:
             game = desk.game(record.game)
             items += [_question_item(game, asked) for asked in questions]
-            items += [_draft_item(game, draft) for draft in drafts]
+            items += [_draft_item(game, draft) for draft in waiting]
         items += intray.open_notes(desk.db, record.game)
     return sorted(items, key=lambda item: (not isinstance(item, QuestionItem), isinstance(item, DraftItem)))
 
@@ -62,10 +63,9 @@ def _question_item(game: Game, asked: Asked) -> QuestionItem:
 
 
 def _draft_item(game: Game, draft: Draft) -> DraftItem:
-    veto = game.file.veto_period(draft.kind) if draft.status == "draft" and not draft.warnings else None
     consequences = [] if draft.lock is None else [f"It {'locks' if draft.lock else 'unlocks'} the thread."]
-    if veto is not None:
-        consequences.append(f"Unless you reject it, it goes out {game.when(draft.created + veto)}.")
+    if due := drafts.goes_out_unasked(game, draft):
+        consequences.append(f"Unless you reject it, it goes out {game.when(due)}.")
     text = game.filled(draft, game.clock.now())
     return DraftItem(game.name, draft, game.addressee(draft), text, tuple(consequences))
 
@@ -100,11 +100,11 @@ def approve(desk: Desk, serial: int, version: int | None = None) -> None:
 def approve_all(desk: Desk, game: str | None) -> tuple[int, int]:
     """How many drafts were approved, and how many were left because they carry a warning or have failed."""
     with desk.db.transaction():
-        drafts = [item.draft for item in queue(desk, game) if isinstance(item, DraftItem)]
-        sound = [draft for draft in drafts if draft.status == "draft" and not draft.warnings]
+        waiting = [item.draft for item in queue(desk, game) if isinstance(item, DraftItem)]
+        sound = [draft for draft in waiting if draft.status == "draft" and not draft.warnings]
         for draft in sound:
             approve(desk, draft.serial)
-    return len(sound), len(drafts) - len(sound)
+    return len(sound), len(waiting) - len(sound)
 
 
 def reject(desk: Desk, serial: int) -> None:
@@ -134,13 +134,20 @@ def edit(desk: Desk, serial: int, body: str, version: int | None = None) -> None
         game = desk.game(draft.game)
         if draft.status == "unknown":
             raise Problem(f"Draft {serial} may be on the forum already. Say first whether it is.")
+        if draft.action == "members":
+            raise Problem(
+                "This text is not posted. To keep someone in the topic, list them in `private_topics.guests`."
+            )
         if not body:
             raise Problem("The text is empty. To drop a draft, reject it.")
         if len(body) > game.site.post_length - ROOM_FOR_BLANKS // 2:
             raise Problem(
                 f"The text has {len(body)} characters, too near the forum's limit of {game.site.post_length}."
             )
-        outbox.change(desk.db, draft, body=body, version=draft.version + 1, status="draft", error=None)
+        warnings = drafts.warnings_for(game, draft, body)
+        outbox.change(
+            desk.db, draft, body=body, warnings=warnings, version=draft.version + 1, status="draft", error=None
+        )
 
 
 def _waiting(desk: Desk, serial: int, version: int | None = None) -> Draft:

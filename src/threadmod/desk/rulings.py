@@ -1,12 +1,13 @@
 """`threadmod rule`: the moderator outranks the engine, and every ruling is logged."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from threadmod.clerk import closing, counts
 from threadmod.clerk.books import Books
+from threadmod.clerk.chores import absences, replacements, signups
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.desk.times import read_time
@@ -14,7 +15,7 @@ from threadmod.engine import Ruling
 from threadmod.engine.roster import Account
 from threadmod.errors import Problem
 from threadmod.gamefile import MAX_NAME
-from threadmod.store import evidence, games, outbox
+from threadmod.store import chores, evidence, games, outbox
 
 
 def rule(game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", reason: str = "") -> str:
@@ -35,11 +36,15 @@ def rule(game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", re
 
 
 def usages(game: Game) -> dict[str, str]:
-    return {**game.file.rules.rulings, **{f"{name} {verb.usage}".strip(): verb.help for name, verb in VERBS.items()}}
+    return {**_rule_set_usages(game), **{f"{name} {verb.usage}".strip(): verb.help for name, verb in VERBS.items()}}
+
+
+def _rule_set_usages(game: Game) -> Mapping[str, str]:
+    return signups.RULINGS if game.takes_signups else game.file.rules.rulings
 
 
 def _by_rule_set(game: Game, verb: str, words: Sequence[str], body: str) -> str:
-    if verb not in {usage.split()[0] for usage in game.file.rules.rulings}:
+    if verb not in {usage.split()[0] for usage in _rule_set_usages(game)}:
         raise Problem(f"There is no ruling {verb!r} in {game.file.rules.name}. `threadmod rule` alone lists them.")
     phase = game.phase
     ruling = Ruling(
@@ -95,7 +100,23 @@ def _replace(game: Game, player: str, newcomer: str) -> str:
     for draft in outbox.pending(game.db, game.name):
         if draft.slot == slot and draft.status in outbox.UNSENT:  # It was approved for someone else.
             outbox.change(game.db, draft, status="draft", version=draft.version + 1, error=None)
+    replacements.hand_over(game, slot, roster.name(slot))
     return f"{newcomer} replaces {roster.name(slot)}."
+
+
+def _away(game: Game, player: str, *words: str) -> str:
+    slot, now = game.roster.find(player), game.clock.now()
+    until = read_time(" ".join(words), game.file.calendar, now)
+    if until <= now:
+        raise Problem(f"{game.when(until)} is in the past. `threadmod rule back` ends a V/LA.")
+    absences.set_away(game, slot, now, until, said_at=now)
+    return f"{game.roster.name(slot)} is not prodded until {game.when(until)}."
+
+
+def _back(game: Game, player: str) -> str:
+    slot = game.roster.find(player)
+    absences.set_back(game, slot, game.clock.now())
+    return f"{game.roster.name(slot)} is no longer V/LA."
 
 
 def _order(game: Game, player: str, *words: str) -> str:
@@ -160,6 +181,8 @@ def _resume(game: Game) -> str:
     if not record.paused:
         raise Problem(f"{game.name} is not paused.")
     games.change(game.db, game.name, paused=False, clock_stopped=None)
+    if record.clock_stopped:
+        chores.add_absence(game.db, game.name, None, "pause", record.clock_stopped, game.clock.now())
     if record.clock_stopped and phase.due and phase.ends == phase.due > record.clock_stopped and not phase.closed:
         deadline = calendar.add(game.clock.now(), calendar.between(record.clock_stopped, phase.due))
         _move_deadline(game, phase, deadline)
@@ -191,7 +214,9 @@ VERBS = {
     "order": Verb(_order, "PLAYER WORDS...", "Enter an order that came some other way, as if the player had sent it"),
     "alias": Verb(_alias, "NICKNAME PLAYER", "Read a nickname as this player"),
     "account": Verb(_account, "PLAYER ACCOUNT", "Let another account post for this slot: a hydra head or an alt"),
-    "replace": Verb(_replace, "PLAYER NEWCOMER", "Hand a slot to someone else"),
+    "replace": Verb(_replace, "PLAYER NEWCOMER", "Hand a slot to someone else, with its role PM and results"),
+    "away": Verb(_away, "PLAYER UNTIL...", "Excuse a player from prods until 2027-01-08 18:00, or for +3d"),
+    "back": Verb(_back, "PLAYER", "End a player's V/LA"),
     "count": Verb(_count, "", "Draft a count now"),
     "deadline": Verb(_deadline, "WHEN...", "Move the deadline: 2027-01-08 18:00, +24h or +2d"),
     "open": Verb(_open, "POST", "Count the phase from an opening post that you made by hand"),

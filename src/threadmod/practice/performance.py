@@ -4,12 +4,14 @@ import random
 from collections.abc import Callable
 from datetime import timedelta
 from importlib import import_module
+from itertools import cycle
 
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.desk import review, rulings
 from threadmod.errors import Problem
 from threadmod.practice.scripts import Act, Rules, Says, Scene, Script
+from threadmod.practice.scripts.dropout import ScriptWithDropout
 from threadmod.practice.stage import Stage
 from threadmod.store import games, intray, outbox
 
@@ -52,6 +54,7 @@ class Performance:
         self.script = script
         self._poll = poll
         self._moderate = moderate
+        self._dropout = script if isinstance(script, ScriptWithDropout) else None
 
     def play(self) -> str:
         """To the end of the game, and until all is sent. Returns the result."""
@@ -63,6 +66,9 @@ class Performance:
 
     def play_phase(self) -> None:
         phase, game = self.game.phase, self.game
+        if self._dropout and phase.talk:
+            self._lose_a_player(self._dropout)
+            self._dropout = None
         scene = Scene(Replay(game, phase).phase, random.Random(f"{game.record.seed} {phase.plan.name}"))
         acts = list(self.script.acts(scene))
         pause = min(timedelta(hours=phase.plan.hours or 24) / (2 * len(acts) + 2), timedelta(minutes=45))
@@ -77,6 +83,21 @@ class Performance:
         if not self._has_ended(phase):
             self._run_out_the_clock()
         self._wait_until(lambda: self._has_closed(phase))
+
+    def _lose_a_player(self, script: ScriptWithDropout) -> None:
+        game, activity, hour = self.game, self.game.settings.activity, 3600
+        needs = activity.prod_hours + activity.answer_hours
+        if not activity.answer_hours < activity.prod_hours / 2 or needs > 0.75 * (game.phase.plan.hours or 0):
+            return
+        *others, silent = map(game.roster.name, game.phase.living)
+        self.stage.clock.sleep(0.75 * activity.prod_hours * hour)
+        for player, words in zip(others, cycle(script.small_talk)):
+            self._perform(Says(player, words.format(name=silent)))
+        for hours in (0.25 * activity.prod_hours, activity.answer_hours):
+            self.stage.clock.sleep(hours * hour + 60)
+            self._attend()
+        self._perform(Rules("replace", (silent, self.stage.member(script.newcomer))))
+        self._wait_until(self._is_at_rest)
 
     def _perform(self, act: Act) -> None:
         board, game = self.stage.board, self.game

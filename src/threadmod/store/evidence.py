@@ -6,6 +6,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from threadmod.engine.roster import Account
 from threadmod.reading.markup import read_html
 from threadmod.store.database import Database
 
@@ -40,6 +41,10 @@ class Seen(Struct, frozen=True):
     @property
     def text(self) -> str:
         return read_html(self.html or "").plain
+
+    @property
+    def said(self) -> str:
+        return read_html(self.html or "").said
 
 
 _JOINED = "SELECT * FROM entries e JOIN revisions r USING (game, kind, id)"
@@ -87,6 +92,35 @@ def last_post(db: Database, game: str, topic: int, *, back: int = 0, before: dat
     sql = "SELECT id FROM entries WHERE game = ?1 AND topic = ?2 AND NOT deleted AND (?3 IS NULL OR time < ?3)"
     post = db.value(f"{sql} ORDER BY id DESC LIMIT 1 OFFSET ?4", game, topic, before, back)
     return latest(db, game, f"post {post}") if post else None
+
+
+def first_post(db: Database, game: str, topic: int) -> Seen | None:
+    post = db.value(
+        "SELECT id FROM entries WHERE game = ? AND topic = ? AND NOT deleted ORDER BY id LIMIT 1", game, topic
+    )
+    return latest(db, game, f"post {post}") if post else None
+
+
+class Sighting(Struct, frozen=True):
+    time: datetime
+    away: bool
+
+
+def last_post_by(db: Database, game: str, topic: int, accounts: Sequence[Account]) -> Sighting | None:
+    """The latest from any of a slot's accounts that has not been replaced out."""
+    sql = (
+        "SELECT time, away FROM entries WHERE game = ? AND topic = ? AND author_id = ? AND NOT deleted ORDER BY id DESC"
+    )
+    posts = (db.first(Sighting, sql, game, topic, each.id) for each in accounts if each.until is None)
+    return max(filter(None, posts), key=lambda post: post.time, default=None)
+
+
+def take_unnoticed(db: Database, game: str) -> Iterator[Seen]:
+    """What others wrote that has not been through here before. A PM waits until its game is known."""
+    fresh = "game = ? AND NOT noticed AND NOT unrouted"
+    source = "entries e INDEXED BY entries_unnoticed CROSS JOIN revisions r USING (game, kind, id)"
+    yield from db.each(Seen, f"SELECT * FROM {source} WHERE {fresh} AND {_COUNTED} AND {_NOT_OURS} ORDER BY time", game)
+    db.run(f"UPDATE entries INDEXED BY entries_unnoticed SET noticed = 1 WHERE {fresh}", game)
 
 
 def posts_from(db: Database, game: str, topic: int, first_id: int) -> list[int]:

@@ -92,6 +92,13 @@ def phases(db: Database, game: str) -> list[PhaseRecord]:
     return db.all(PhaseRecord, "SELECT * FROM phases WHERE game = ? ORDER BY seq", game)
 
 
+def times_of_talk(db: Database, game: str, after: datetime) -> list[tuple[datetime, datetime | None]]:
+    """When each phase in which the living could post opened, and when it ended or is to end."""
+    sql = "SELECT opened, ends FROM phases WHERE game = ? AND talk AND (ends IS NULL OR ends > ?) ORDER BY seq"
+    rows = db.run(sql, game, after)
+    return [(datetime.fromisoformat(opened), ends and datetime.fromisoformat(ends)) for opened, ends in rows]
+
+
 def change_phase(db: Database, record: PhaseRecord, **changes: object) -> None:
     db.update("phases", {"game": record.game, "seq": record.seq}, **changes)
 

@@ -5,6 +5,7 @@ draft -> approved -> sending -> sent
   `---------`-> rejected, superseded
 """
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -18,6 +19,8 @@ Status = Literal["draft", "approved", "sending", "sent", "superseded", "rejected
 UNSENT = ("draft", "approved", "failed")
 """Known not to be on the forum, so still free to replace."""
 
+MAYBE_SENT = ("sending", "sent", "unknown")
+
 IN_ORDER = ("phase", "hammer", "notice", "role", "result")
 """The kinds that tell the game's story, and so keep their order."""
 
@@ -30,6 +33,7 @@ class Attempt(Struct, frozen=True):
     after: int = 0  # The topic's last post.
     deadline: datetime | None = None  # As printed in `text`.
     member: tuple[int, str] | None = None
+    members: tuple[tuple[int, str], ...] = ()  # Of a private topic.
 
 
 class Draft(Struct, frozen=True):
@@ -39,9 +43,10 @@ class Draft(Struct, frozen=True):
     key: str
     facts: str
     kind: str
-    action: str
+    action: str  # "post", "pm", "edit" (the opening post), "topic" (start a private one) or "members" (of one).
     slot: Slot | None
     chat: str | None
+    members: tuple[str, ...]
     subject: str
     rendered: str
     body: str
@@ -72,8 +77,16 @@ class Draft(Struct, frozen=True):
 
     def waits_for(self, earlier: "Draft") -> bool:
         """Results go out before the day opens, and nothing gets ahead of the flip that it would give away."""
+        if self.action == "topic":  # It tells nobody anything, and PMs that the flip waits for may link it.
+            return False
         same_reader = (self.slot, self.chat) == (earlier.slot, earlier.chat)
         return earlier.in_order and (earlier.public or (self.in_order and (self.public or same_reader)))
+
+    def needs(self, other: "Draft") -> bool:
+        """Whichever was drafted first: a topic is made before it is used, and upkeep never runs ahead of a flip."""
+        if other.action == "topic" and self.action != "topic":
+            return self.chat == other.chat or f"[chat={other.chat}]" in self.body
+        return self.action in ("members", "edit") and other.public and other.in_order
 
 
 _DRAFT = f"SELECT {', '.join(Draft.__struct_fields__)} FROM drafts"
@@ -100,6 +113,20 @@ def last_under_key(db: Database, game: str, seq: int, key: str) -> Draft | None:
     return db.first(Draft, sql, game, seq, key)
 
 
+def of_kind(db: Database, game: str, kind: str, keys: Sequence[str]) -> list[Draft]:
+    """From every phase, those whose keys are one of these words and then more."""
+    condition = "game = ?1 AND kind = ?2 AND key > ?3 || ' ' AND key < ?3 || '!' AND status != 'superseded'"
+    sql = f"{_DRAFT} INDEXED BY drafts_by_kind WHERE {condition}"
+    return sorted(
+        (draft for key in keys for draft in db.all(Draft, sql, game, kind, key)), key=lambda each: each.serial
+    )
+
+
+def last_of_action(db: Database, game: str, action: str) -> Draft | None:
+    sql = f"{_DRAFT} WHERE game = ? AND action = ? AND status != 'superseded' ORDER BY serial DESC"
+    return db.first(Draft, sql, game, action)
+
+
 def ready(db: Database, game: str) -> list[Draft]:
     """Approved drafts that wait for no other, the game's story first."""
     queue = pending(db, game)
@@ -107,6 +134,7 @@ def ready(db: Database, game: str) -> list[Draft]:
         draft
         for position, draft in enumerate(queue)
         if draft.status == "approved" and not any(map(draft.waits_for, queue[:position]))
+        if not any(map(draft.needs, queue))
     ]
     return sorted(free, key=lambda draft: (not draft.in_order, draft.kind == "receipt"))
 

@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator
 
-from threadmod.practice.scripts import Act, Rules, Scene, Script, Writes, daynight
+from threadmod.practice.scripts import Act, Rules, Scene, Writes, daynight
+from threadmod.practice.scripts.dropout import ScriptWithDropout
 from threadmod.rulesets.daynight.village.phases import VillageConfirmation, VillageNight
 from threadmod.rulesets.daynight.village.state import Village
 
 _TOWN_INSIGHT = 0.3  # How often the day's wagon is sure to be on an enemy of the Town.
 _LAST_FEW = 3
+_SMALL_TALK = (
+    "Here, and reading.",
+    "Has anyone seen {name}?",
+    "Not much to go on yet.",
+    "I'd like to hear from {name} before we vote.",
+    "Slow start, isn't it?",
+)
 
 
 def acts(scene: Scene) -> Iterator[Act]:
@@ -45,4 +53,4 @@ def _night(scene: Scene, night: VillageNight) -> Iterator[Act]:
             yield daynight.passing(scene, slot)
 
 
-SCRIPT = Script(acts)
+SCRIPT = ScriptWithDropout(acts, newcomer="Juniper", small_talk=_SMALL_TALK)

@@ -31,6 +31,7 @@ CREATE TABLE phases (
     ends TEXT,                             -- this and the next two are as last computed
     due TEXT,
     living JSON NOT NULL DEFAULT '[]',
+    talk INTEGER NOT NULL DEFAULT 0,       -- whether the living could post, so that their silence counts
     closed TEXT,
     PRIMARY KEY (game, seq)
 );
@@ -72,11 +73,14 @@ CREATE TABLE entries (
     away INTEGER NOT NULL DEFAULT 0,
     deleted INTEGER NOT NULL DEFAULT 0,
     unrouted INTEGER NOT NULL DEFAULT 0,   -- a PM that may be meant for another game
+    noticed INTEGER NOT NULL DEFAULT 0,    -- the chores have looked at it
     closed_in INTEGER,                     -- the closed phase that it was an input of
     PRIMARY KEY (game, kind, id)
 );
 CREATE INDEX entries_by_topic ON entries (game, topic, id);
 CREATE INDEX entries_by_time ON entries (game, time);
+CREATE INDEX entries_by_author ON entries (game, topic, author_id, id) WHERE NOT deleted;
+CREATE INDEX entries_unnoticed ON entries (game, time) WHERE NOT noticed;
 
 CREATE TABLE revisions (
     arrival INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -136,6 +140,7 @@ CREATE TABLE drafts (
     action TEXT NOT NULL,
     slot INTEGER,
     chat TEXT,
+    members JSON NOT NULL DEFAULT '[]',    -- the accounts that a private topic is to have
     subject TEXT NOT NULL,
     rendered TEXT NOT NULL,
     body TEXT NOT NULL,                    -- `rendered` with the moderator's edits
@@ -161,6 +166,23 @@ CREATE TABLE drafts (
 CREATE INDEX drafts_by_key ON drafts (game, seq, key);
 CREATE INDEX drafts_by_status ON drafts (game, status);
 CREATE INDEX drafts_by_post ON drafts (game, post);
+CREATE INDEX drafts_by_kind ON drafts (game, kind, key);
+CREATE INDEX drafts_by_action ON drafts (game, action);
+
+CREATE TABLE absences (
+    game TEXT NOT NULL REFERENCES games,
+    slot INTEGER,                          -- null while the whole game was paused
+    source TEXT NOT NULL,
+    since TEXT NOT NULL,
+    until TEXT NOT NULL
+);
+
+CREATE TABLE memos (
+    game TEXT NOT NULL REFERENCES games,
+    key TEXT NOT NULL,
+    value JSON NOT NULL,
+    PRIMARY KEY (game, key)
+);
 
 CREATE TABLE log (
     serial INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -1,0 +1,101 @@
+"""Prods for the silent, and a call for a replacement when a prod goes unanswered or comes too often."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from threadmod.clerk import drafts
+from threadmod.clerk.chores import absences
+from threadmod.clerk.drafts import Wanted
+from threadmod.clerk.game import Game
+from threadmod.clerk.replay import Replay
+from threadmod.engine import PUBLIC, Event, Phase, Slot, To
+from threadmod.store import chores, evidence, games, outbox
+from threadmod.store.outbox import Draft
+
+PROD_KEY = "prod"
+REQUEST_KEY = "replacement wanted"
+
+
+def keep_up(replay: Replay, now: datetime) -> None:
+    game, phase, ends = replay.game, replay.phase, replay.play.ends
+    if not game.settings.activity.prod_hours:
+        return
+    last_posts = {
+        slot: evidence.last_post_by(game.db, game.name, game.topic, phase.roster.accounts[slot])
+        for slot in sorted(phase.living())
+    }
+    absences.follow_profile(game, [slot for slot, post in last_posts.items() if post and post.away], now)
+    earlier = outbox.of_kind(game.db, game.name, "prod", (PROD_KEY, REQUEST_KEY))
+    wanted: list[Wanted] = []
+    read_to = games.topics(game.db, game.name)[0].read_to  # An outage is not silence.
+    if phase.talk and read_to and (ends is None or now < ends):
+        # Where players owe orders and not talk, as in a turn of a war game, whoever has done their part may rest.
+        takes_orders = type(phase).owing is not Phase.owing
+        floor = replay.play.timing.opened if takes_orders else None
+        for slot in set(phase.owing()).intersection(last_posts) if takes_orders else last_posts:
+            post, holder = last_posts[slot], phase.roster.holder(slot)
+            heard = max(filter(None, (post.time if post else None, holder.since, floor)), default=None)
+            wanted += _due(replay, slot, heard or _first_opened(game), min(now, read_to), earlier)
+    drafts.keep_waiting(game, replay.record.seq, wanted, earlier)
+
+
+def _due(replay: Replay, slot: Slot, heard: datetime, now: datetime, earlier: Sequence[Draft]) -> Iterator[Wanted]:
+    game, rules, holder = replay.game, replay.game.settings.activity, replay.phase.roster.holder(slot)
+    if now - heard < timedelta(hours=rules.prod_hours):
+        return
+    theirs = [each for each in earlier if each.key.split()[-2] == str(slot)]
+    excused = (each.created for each in theirs if each.status == "rejected")
+    start = max([heard, *excused])
+    away = chores.absences(game.db, game.name, slot, start)
+    if any(each.since <= now < each.until for each in away) or _hours(game, start, now, away) < rules.prod_hours:
+        return
+
+    spell = f"{slot} {start.isoformat()}"
+    sent = {each.key: each.sent for each in theirs if each.slot == slot and each.sent and holder.speaks_at(each.sent)}
+    prodded = sent.pop(f"{PROD_KEY} {spell}", None)
+    number = len(sent) + 1
+    view = {
+        "player": holder.name,
+        "hours": f"{rules.prod_hours:g}",
+        "answer_hours": f"{rules.answer_hours:g}",
+        "number": number,
+        "limit": rules.replace_at_prod,
+    }
+    prod = Event("prod", To(slot), "Prod", "chores/prod", view)
+    yield Wanted(f"{PROD_KEY} {spell}", prod, f"{holder.name} has not posted since {game.when(heard)}.")
+
+    if prodded and 0 < rules.replace_at_prod <= number:
+        reason = f"{holder.name} has been prodded {number} times."
+    elif prodded and _hours(game, prodded, now, away) >= rules.answer_hours:
+        reason = f"{holder.name} has not posted since the prod of {game.when(prodded)}."
+    else:
+        return
+    yield Wanted(f"{REQUEST_KEY} {spell}", _request(game, holder.name), reason)
+
+
+def _request(game: Game, player: str) -> Event:
+    reserves = chores.recall(game.db, game.name, "reserves") or []
+    free = [name for name in reserves if not game.roster.knows(None, name)]
+    remarks: tuple[str, ...] = ("When you have someone: `threadmod rule replace PLAYER NEWCOMER`.",)
+    remarks += (f"Reserves: {', '.join(free)}.",) * bool(free)
+    return Event("prod", PUBLIC, "Replacement wanted", "chores/replacement_wanted", {"player": player}, remarks)
+
+
+def _first_opened(game: Game) -> datetime:
+    first = games.phase(game.db, game.name, 1)
+    return first.opened if first and first.opened else game.record.started
+
+
+def _hours(game: Game, start: datetime, now: datetime, away: Sequence[chores.Absence]) -> float:
+    """How long a player could have posted for: in phases of talk, outside V/LA and, if so set, on weekdays."""
+    weekends_count, calendar = game.settings.activity.weekends_count, game.file.calendar
+    calendar = calendar if weekends_count is None else replace(calendar, weekends_count=weekends_count)
+    total = timedelta()
+    for opened, ended in games.times_of_talk(game.db, game.name, start):
+        begin, end = max(start, opened), min(now, ended or now)
+        for absence in away:
+            total += calendar.between(begin, max(begin, min(absence.since, end)))
+            begin = max(begin, absence.until)
+        total += calendar.between(begin, max(begin, end))
+    return total / timedelta(hours=1)

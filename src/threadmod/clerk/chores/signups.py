@@ -1,0 +1,146 @@
+"""Sign-ups: the phase before the deal, which reads ins, outs and reserves from the game's thread."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any, Literal, NamedTuple
+
+from threadmod.engine import PUBLIC, Choice, Closing, Event, Phase, Post, Roster, Ruling, Slot, Table
+from threadmod.engine.roster import Account
+from threadmod.errors import Problem
+from threadmod.gamefile import MAX_NAME, MAX_PLAYERS, Settings
+from threadmod.reading.text import NOT_SAID, Style, Text
+
+Wish = Literal["in", "out", "reserve"]
+
+RULINGS = {
+    "in NAME": "Sign someone up.",
+    "out NAME": "Take someone off the lists.",
+    "reserve NAME": "List someone as a reserve.",
+}
+_READINGS = {"in": "Signs up.", "out": "Is out.", "reserve": "Is a reserve."}
+_CHOICES = (Choice("in", "In"), Choice("reserve", "A reserve"), Choice("out", "Out"), Choice("none", "No change"))
+
+_SENTENCE = re.compile(r"[^\n.!?]+\??")
+_LEAD = r"(?:^|[,;:] ?)(?:(?:oh|ok|okay|yes|yeah|sure|sorry|actually|well|so|and|but|definitely|totally|maybe) )*"
+_I_AM = r"\b(?:im|i am|ill be|count me|put me|deal me)(?: (?:so|back|also|not|probably|maybe|definitely|totally))*"
+_ENDS = r"(?= *(?:$|[,;:?()-]|(?:please|too|again|then|now|for|as|if|unless|but|though|after all)\b))"
+_SAYS: dict[Wish, re.Pattern[str]] = {
+    "reserve": re.compile(
+        rf"(?<!\S)/(?:reserve|replace\w*|sub|backup)\b|{_LEAD}(?:reserve|replacement|backup){_ENDS}"
+        r"|\b(?:in|me(?: down| up)?|ill be|i can be)(?: (?:as|for|on|to|a|the))* "
+        r"(?:reserve|replace(?:ment)?|backup)s?\b"
+    ),
+    "out": re.compile(
+        rf"(?<!\S)/(?:out|un-?in|spec\w*|watch)\b|(?:{_LEAD}|{_I_AM} )(?:out|un-?in){_ENDS}"
+        r"|\bin (?:to|as a|as|for) (?:spec\w*|watch)"
+        r"|\b(?:take me off|remove me|(?:to|ill|must) (?:drop out|withdraw))\b"
+    ),
+    "in": re.compile(
+        rf"(?<!\S)/(?:pre-? ?)?in\b|(?:{_LEAD}|{_I_AM} )(?:pre-?)?in{_ENDS}"
+        r"|\b(?:sign(?:ing)? me up|signing up|(?:ill|id (?:like|love) to|i want to|can i|may i) (?:join|play))\b"
+    ),
+}
+_HEDGED = re.compile(r"\?|\b(?:if|unless|maybe|might|probably|perhaps|tentative\w*|not|dont|wont|cant|type|post|say)\b")
+_FOR_ANOTHER = re.compile(r"\bin (?:for|on behalf of) (?!(?:this|the|it|sure|an?|real|now|one|another)\b)\w")
+_LONGEST_SENTENCE = 300
+
+
+class Said(NamedTuple):
+    wish: Wish
+    sure: bool
+
+
+def read_wish(text: Text) -> Said | None:
+    """A word in bold is read by itself too, since "I think I will go [b]in[/b] on this" means it."""
+    own = text.without(NOT_SAID)
+    bold = {run.lower().strip(" .!") for run in own.runs(Style.BOLD)}
+    found: list[Said] = []
+    for written in _SENTENCE.findall(own.plain):
+        sentence = re.sub("['’]", "", written[:_LONGEST_SENTENCE].lower()).strip()
+        wishes = [wish for wish, pattern in _SAYS.items() if pattern.search(sentence)]
+        wishes = wishes or [wish for wish in _SAYS if wish in bold and wish in sentence.split()]
+        if wishes:
+            plain = not _HEDGED.search(sentence) and not (wishes[0] == "in" and _FOR_ANOTHER.search(sentence))
+            found.append(Said(wishes[0], plain and not {"/in", "/out"} <= set(re.findall(r"/\w+", sentence))))
+    if not found:
+        return None
+    return Said(found[-1].wish, all(each.sure and each.wish == found[-1].wish for each in found))
+
+
+class SignUps(Phase[None, Any]):
+    """Those who sign up once the game is full wait in order, and move up when someone drops out."""
+
+    talk = False
+
+    def __init__(self, table: Table[Any], settings: Settings) -> None:
+        super().__init__(None, table)
+        self._places = settings.signups.players if settings.signups else MAX_PLAYERS
+        self._ins = list(Roster.of(settings.players).accounts)
+        self._reserves: list[tuple[Account, ...]] = []
+
+    def living(self) -> Collection[Slot]:
+        return ()
+
+    def on_post(self, post: Post) -> None:
+        said = None if post.by_moderator or post.author_id is None else read_wish(post.text)
+        if said is None:
+            return
+        topic = post.author.casefold()
+        self.withdraw(topic)
+        wish = said.wish if said.sure else self.ask(post, f"Is {post.author} signing up?", _CHOICES, topic=topic)
+        if wish in _READINGS:
+            self._enter(Account(post.author, post.author_id), wish)
+            self.read_as(post, _READINGS[wish])
+
+    def on_ruling(self, ruling: Ruling) -> None:
+        name = ruling.text.strip()
+        if ruling.verb not in _READINGS:
+            super().on_ruling(ruling)
+        if not 0 < len(name) <= MAX_NAME:
+            raise Problem(f"Write it like: {ruling.verb} NAME, with the name of their forum account.")
+        if name.casefold() in map(str.casefold, self.table.moderators):
+            raise Problem(f"{name} is a moderator.")
+        if ruling.verb == "out" and not self._listed(Account(name)) and name.casefold() not in self._asked:
+            raise Problem(f"{name} has not signed up.")
+        self.withdraw(name.casefold())
+        self._enter(Account(name), ruling.verb)
+
+    def players(self) -> Roster:
+        return Roster(tuple(self._ins[: self._places]))
+
+    def reserves(self) -> list[str]:
+        return [slot[0].name for slot in (*self._ins[self._places :], *self._reserves)]
+
+    def standing(self) -> Event:
+        view = {
+            "players": [slot[0].name for slot in self._ins[: self._places]],
+            "places": self._places,
+            "reserves": self.reserves(),
+        }
+        return Event("count", PUBLIC, "Sign-ups", "chores/signups", view)
+
+    def overview(self) -> Event:
+        return self.standing()
+
+    def summary(self) -> Sequence[str]:
+        players = ", ".join(slot[0].name for slot in self._ins[: self._places])
+        return [f"In: {players or 'nobody'}.", f"Reserves: {', '.join(self.reserves()) or 'none'}."]
+
+    def close(self) -> Closing[None]:
+        """The deal that follows is the rule set's, and is stored in place of this."""
+        return Closing(None, None)
+
+    def _listed(self, account: Account) -> tuple[Account, ...] | None:
+        slots = (*self._ins, *self._reserves)
+        return next((slot for slot in slots if any(each.is_member(account.id, account.name) for each in slot)), None)
+
+    def _enter(self, account: Account, wish: str) -> None:
+        """Saying it again keeps one's place."""
+        slot = self._listed(account) or (account,)
+        for name, entries in (("in", self._ins), ("reserve", self._reserves)):
+            if name == wish and slot not in entries:
+                entries.append(slot)
+            elif name != wish and slot in entries:
+                entries.remove(slot)
+        if len(self._ins) >= self._places:
+            self.tell_moderator("full", "Sign-ups are full", "`threadmod rule end` closes them and deals the roles.")
