@@ -39,6 +39,7 @@ class PhaseRecord(Struct, frozen=True):
     ends: datetime | None
     due: datetime | None
     living: tuple[Slot, ...]
+    talk: bool
     closed: datetime | None
 
 
