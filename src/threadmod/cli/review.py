@@ -15,6 +15,8 @@ from threadmod.desk.review import DraftItem, Item, QuestionItem
 from threadmod.errors import Problem
 from threadmod.files import read_text
 
+WEB_PORT = 8612
+
 
 @click.command("review")
 @game_option
@@ -28,9 +30,28 @@ from threadmod.files import read_text
 @click.option("--answer", type=(int, str), metavar="QUESTION ANSWER", help="A choice's label, or your own words.")
 @click.option("--remember", is_flag=True, help="With --answer: keep the name as an alias.")
 @click.option("--dismiss", type=int, multiple=True, metavar="NOTE")
+@click.option("--web", is_flag=True, help="Review on a page served to this machine only, for a browser or a phone.")
+@click.option("--port", type=click.IntRange(0, 65535), help=f"With --web: {WEB_PORT} by default, 0 for any free one.")
+@click.option("--proxy-host", metavar="HOST", help="With --web: the name under which your TLS proxy serves the page.")
 @state_option
-def review_command(state: Path, game: str | None, only_list: bool, as_json: bool, **actions: Any) -> None:
+def review_command(
+    state: Path,
+    game: str | None,
+    only_list: bool,
+    as_json: bool,
+    web: bool,
+    port: int | None,
+    proxy_host: str | None,
+    **actions: Any,
+) -> None:
     """Answer questions, and approve, edit or reject drafts. It works while the daemon runs."""
+    if web:
+        if game or only_list or as_json or any(actions.values()):
+            raise Problem("--web takes only --port, --proxy-host and --state.")
+        _serve(state, WEB_PORT if port is None else port, proxy_host)
+        return
+    if port is not None or proxy_host:
+        raise Problem("--port and --proxy-host go with --web.")
     with Desk(state) as desk:
         if any(actions.values()):
             _act(desk, game, **actions)
@@ -46,6 +67,12 @@ def review_command(state: Path, game: str | None, only_list: bool, as_json: bool
                 reviewing.show(screen.console(), desk, item)
         elif reviewing.go_through(desk, game):
             click.echo("\nThat is all. The daemon sends what you approved.")
+
+
+def _serve(state: Path, port: int, proxy_host: str | None) -> None:
+    from threadmod.web import app, guard  # The terminal need not wait for Flask.
+
+    app.serve(state, port, guard.read_proxy_host(proxy_host) if proxy_host else None, click.echo)
 
 
 def _act(

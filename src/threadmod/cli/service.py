@@ -8,7 +8,7 @@ import click
 
 from threadmod.cli.options import state_option
 from threadmod.clock import clock_for
-from threadmod.daemon import service
+from threadmod.daemon import alerts, service
 from threadmod.daemon.core import Daemon
 from threadmod.daemon.units import user_unit
 from threadmod.desk.status import statuses
@@ -26,6 +26,7 @@ def run(once: bool, state: Path) -> None:
         return
     with Daemon(state, clock_for(state)) as daemon:
         daemon.tick(poll_now=True)
+        alerts.check(state, daemon.clock.now())
         found = statuses(daemon.db, daemon.clock.now())
     if troubles := [f"{each.game}: {trouble}" for each in found for trouble in each.troubles]:
         raise Problem(troubles[0])

@@ -14,12 +14,14 @@ from pathlib import Path
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from threadmod.clock import SystemClock
+from threadmod.daemon import alerts
 from threadmod.daemon.core import Daemon
 from threadmod.drafting.escaping import printable
 
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 5
+ALERT_SECONDS = 20
 STALLED_SECONDS = 300  # Longer than any one request with its timeouts.
 
 
@@ -45,7 +47,16 @@ def serve(state: Path) -> None:
     with Daemon(state, clock) as daemon:
         scheduler = BackgroundScheduler(timezone=UTC)
         job = scheduler.add_job(
-            _tick, "interval", (daemon, clock), seconds=TICK_SECONDS, next_run_time=clock.now(), misfire_grace_time=None
+            _tick,
+            "interval",
+            (daemon, clock),
+            seconds=TICK_SECONDS,
+            next_run_time=datetime.now(UTC),
+            misfire_grace_time=None,
+        )
+        # A job of its own, so that a slow alert service delays no poll, and a slow forum no alert.
+        alerting = scheduler.add_job(
+            lambda: alerts.check(state, clock.now()), "interval", seconds=ALERT_SECONDS, misfire_grace_time=None
         )
         scheduler.start()
         log.info("running on %s", state)
@@ -53,7 +64,8 @@ def serve(state: Path) -> None:
         while not clock.stop.wait(1):
             # A clock that is set back would leave the scheduler waiting for the difference.
             if scheduler.get_job(job.id).next_run_time > datetime.now(UTC) + timedelta(seconds=2 * TICK_SECONDS):
-                job.modify(next_run_time=datetime.now(UTC))
+                for each in (job, alerting):
+                    each.modify(next_run_time=datetime.now(UTC))
             if time.monotonic() - clock.last_sign_of_life < STALLED_SECONDS:
                 notify("WATCHDOG=1")
         notify("STOPPING=1")
