@@ -89,7 +89,7 @@ def test_h7_a_patrol_on_a_hill(fort, dice, left):
 def test_h8_an_unseen_ambush():
     hedge = Hedge("set Ann armies 5")
     forest_and_ambush, reprisal = [5, 5, 1, 2], [100]
-    hedge.turn("March 5 on C4", dice=[*forest_and_ambush, 5, 4, 7, 4, 3, 6, 3, 1, 2, 4, *reprisal])
+    hedge.turn("March 5 on C4", dice=[*forest_and_ambush, 5, 4, 7, 4, 3, 6, 4, 1, 2, 4, *reprisal])
     assert hedge.tile("C4").owner == 0 and hedge.sheet("army") == (3,) and hedge.ann.grudge == 3
 
 

@@ -10,12 +10,13 @@ from click.testing import CliRunner
 from tests.hedge.table import MAP
 from threadmod.cli.hedge import hedge
 from threadmod.engine import Roster
+from threadmod.rulesets.hedge import exploring
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.combat import Combat, Ground, Side
 from threadmod.rulesets.hedge.exploring import roll_up
 from threadmod.rulesets.hedge.options import Options
 from threadmod.rulesets.hedge.state import Force, Hold, Realm
-from threadmod.rulesets.hedge.tables import load_tables
+from threadmod.rulesets.hedge.tables import load_tables, throw
 
 UNITS = {"thornish": "Thornish", "lord": "army", "squelsh": "Squelsh", "dragon": "dragon"}
 FIGHTS = [
@@ -84,20 +85,27 @@ def test_the_combat_code_agrees(attackers, defenders, enemy, flags, win, losses,
 @pytest.mark.parametrize(
     ("terrain", "square", "chances"),
     [
-        ("marsh", "A5", (0, 0, 0.125, 0, 0.1429, 0.1429)),
-        ("forest", "A5", (0, 0, 0.125, 0.1429, 0.1429, 0)),
-        ("hill", "A5", (0, 0.2857, 0.1563, 0.1837, 0.1837, 0)),
-        ("hill", "B2", (0.25, 0.25, 0.0625, 0.1964, 0.0714, 0)),
+        ("marsh", "A5", (0, 0, 0.125, 0, 0.2857, 0.1429, 0.1429, 0.1429, 0.2857)),
+        ("forest", "A5", (0, 0, 0.125, 0.1429, 0.2857, 0.1429, 0.1429, 0, 0.2857)),
+        ("hill", "A5", (0, 0.2857, 0.1563, 0.1837, 0.3673, 0.1837, 0.1837, 0, 0.0816)),
+        ("hill", "B2", (0.25, 0.25, 0.0625, 0.1964, 0.3929, 0.1964, 0.0714, 0, 0.1429)),
         ("", "A8", None),
     ],
 )
-def test_terrain_rolls_agree(terrain, square, chances, runs):
-    game, seen = Campaign(Realm(MAP), Options(), Roster(), QuickDice(2)), Counter()
+def test_terrain_rolls_agree(terrain, square, chances, runs, monkeypatch):
+    game, seen, thrown = Campaign(Realm(MAP), Options(), Roster(), QuickDice(2)), Counter(), []
+    # The two monster columns differ only in the die thrown on the monster table, so note each throw.
+    monkeypatch.setattr(exploring, "throw", lambda dice, formula: thrown.append(formula) or throw(dice, formula))
     for _ in range(runs):
         game.realm = Realm(MAP)
+        thrown.clear()
         game.realm.tile(square).terrain = terrain
         tile, units = roll_up(game, square), [name for force in game.realm.forces for name in force.units]
-        found = (tile.works == "mine", tile.works == "quarry", tile.loot, tile.hold, tile.ambush, "bog hag" in units)
+        hag = "bog hag" in units
+        monsters = bool(units) and not (tile.hold or tile.ambush or hag)
+        easy = monsters and "1d8" not in thrown
+        final = (tile.hold, easy, monsters and not easy, tile.ambush, hag, not units and not tile.hold)
+        found = (tile.works == "mine", tile.works == "quarry", tile.loot, *final)
         seen.update(column for column, there in enumerate(found) if there)
         seen["undefended"] += not units
     for column, chance in enumerate(chances) if chances else [("undefended", 0.2462)]:

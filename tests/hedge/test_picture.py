@@ -1,11 +1,14 @@
 import io
 from itertools import combinations
 
+import pytest
 from PIL import Image
 
 from tests.hedge.sample_view import LORDS, middle_game
+from threadmod.rulesets.hedge.chartfile import read_chart
 from threadmod.rulesets.hedge.picture import draw_png, draw_text
 from threadmod.rulesets.hedge.picture.colours import LEAST_DIFFERENCE, county_colours, difference
+from threadmod.rulesets.hedge.picture.ground import CELL, waters
 
 
 def test_both_maps_show_every_lord():
@@ -17,3 +20,13 @@ def test_both_maps_show_every_lord():
 
 def test_lords_who_all_want_red_can_be_told_apart():
     assert all(difference(*two) >= LEAST_DIFFERENCE for two in combinations(county_colours(["red"] * 12), 2))
+
+
+@pytest.mark.parametrize(
+    ("grid", "edge"),
+    [("ccc ... ...", (1.5, 0)), ("... ... ccc", (1.5, 2.99)), ("c.. c.. c..", (0, 1.5)), ("..c ..c ..c", (2.99, 1.5))],
+)
+def test_coast_along_any_edge_is_a_shore_and_not_a_river(grid, edge):
+    layer = waters(read_chart("\n".join(f"{row} {line}" for row, line in zip("ABC", grid.split(), strict=True)), "m"))
+    assert layer.getpixel((int(edge[0] * CELL), int(edge[1] * CELL)))[3]
+    assert not layer.crop((CELL // 2, CELL // 2, CELL * 5 // 2, CELL * 5 // 2)).getbbox()

@@ -36,9 +36,9 @@ def test_every_kind_of_order_reads_back_from_its_description():
         for order in (
             o.March("K9", 4, *force, via=pick([None, lord]), ally=pick([None, lord]), **kit),
             o.Scout(("D8", "D7", "C6")[:n], **kit),
-            o.Patrol(("B2", "B3"), n, pick([None, "A2"]), pick([0, 1])),
+            o.Patrol(("B2", "B3"), n, pick([None, "A2"]), **kit),
             *(o.BuildFort("T11", 5 - n, n, n), o.Garrison("G4", pick([n, -n])), o.Repair(place, n - 1, n)),
-            *(o.Build(pick(["bows", "siege_weapon", "boat", "ship"]), n), o.Expand(pick(FEATURES))),
+            *(o.Build(pick(["bows", "siege_weapon", "boat", "ship"]), n), o.Expand(pick(FEATURES), place)),
             *(o.Buy("armies", n), o.Sell("wood", n), o.Give(lord, pick(["gold", "armies"]), n), o.Repay(n)),
             o.Dismantle(pick(["castle", "fort", "mine", "quarry", "forest", "village", "lair"]), "S3"),
             *(o.ContinueSiege("F5"), o.Withdraw("F5"), o.Sally(place, n), o.AllowPassage(lord)),

@@ -10,7 +10,7 @@ SKIP = ["leave it out"]
 
 def test_boats_carry_two_armies_two_squares():
     hedge = Hedge("set Ann boats 1", *foes("E7", "none"), at="E5")
-    hedge.turn("March 3 on E7 with 1 boat\nMarch 2 on E7 with 1 boat", answers=SKIP)
+    hedge.turn("March 3 on E7 with 1 boat\nMarch 2 more on E7 with 1 boat", answers=SKIP)
     assert "cannot carry 3" in hedge.asked[0].text
     assert hedge.tile("E7").owner == 0 and hedge.tile("E6").known == "nothing" and hedge.ann.stock["boat"] == 1
 
@@ -228,3 +228,25 @@ def test_reinforcements_join_the_one_round_of_a_siege():
     assert hedge.walls("C4") == (2, 5)
     hedge.turn("Withdraw from the siege of C4", dice=[])
     assert hedge.units("C5") == {"army": 3} and hedge.units("C4") == {"Thornish": 2}
+
+
+def test_a_feature_goes_on_the_castle_that_is_named():
+    hedge = Hedge(*land("Ann", "A5", "C4"), "square A5 castle 8/10", "square C4 fort 4", "set Ann stone 20")
+    hedge.turn("Add a Tower to the castle at A5\nExpand the castle at C4: Keep", answers=SKIP)
+    assert hedge.tile("A5").hold.features == ["Tower"] and "Tower" not in hedge.tile("C5").hold.features
+    assert "only castles" in hedge.asked[0].text and hedge.sheet("stone") == (10,)
+
+
+@pytest.mark.parametrize("whose", ["", " from the fort at D5"])
+def test_a_patrol_takes_a_ship_and_an_artefact_and_brings_them_back(whose):
+    fort = (*land("Ann", "D5", "E4", "E6"), "square D5 fort 4", "square D5 garrison 2")
+    hedge = Hedge(*fort, "set Ann ships 1", "grant Ann Shield of Earth")
+    hedge.turn(f"Patrol E4 and E6 with 2 armies{whose}, using a ship and the Shield")
+    [patrol] = hedge.game.state.defenders("E6")
+    assert (patrol.gear, patrol.artefacts, hedge.game.state.lords[0].artefacts) == (
+        {"ship": 1},
+        ["Shield of Earth"],
+        [],
+    )
+    hedge.turn()
+    assert hedge.ann.stock["ship"] == 1 and hedge.ann.artefacts == ["Shield of Earth"]

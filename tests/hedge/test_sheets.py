@@ -1,3 +1,5 @@
+import pytest
+
 from threadmod.reading.markup import read_bbcode
 from threadmod.rulesets.hedge.reading import Sheet, read_sheet
 
@@ -19,3 +21,22 @@ def test_a_filled_in_form_is_read():
 def test_an_unknown_feature_is_a_fault_and_chat_is_no_sheet():
     assert read_sheet(read_bbcode(FORM + ", Sauna")).faults == ("“Sauna” is not a castle feature.",)
     assert read_sheet(read_bbcode("In! Sheet to follow.")) is None
+
+
+@pytest.mark.parametrize(("written", "square"), [("T13", "T13"), ("13G", "G13"), ("15a", "A15")])
+def test_a_castle_square_is_not_taken_for_a_turn_or_an_amount(written, square):
+    assert read_sheet(read_bbcode(FORM.replace("n-13", written))).castle == square
+
+
+def test_features_pasted_from_the_rules_run_on_below_their_label():
+    pasted = "Tower: +4/4 defence, and room for +1 army\nKeep: +3/+3 defence\nMoat\nHope I can keep up!"
+    sheet = read_sheet(read_bbcode(FORM.replace("Tower x2, keep (+3 defence)", pasted)))
+    assert (sheet.features, sheet.faults) == (("Tower", "Keep", "Moat"), ())
+
+
+def test_a_known_background_can_be_passed_in_again():
+    assert read_sheet(read_bbcode(FORM), ["Tower"], ["Armourer"]) == read_sheet(read_bbcode(FORM))
+
+
+def test_a_sign_up_in_prose_is_not_passed_over():
+    assert read_sheet(read_bbcode("I'll be Marquess Tam, a Spymaster at E14 with a Library and 2 Towers.")).faults

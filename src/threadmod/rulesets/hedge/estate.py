@@ -106,7 +106,9 @@ def add_feature(game: Campaign, castle: Hold, name: str) -> None:
 
 
 def expand(game: Campaign, slot: Slot, order: orders.Expand) -> None:
-    square, castle = own_hold(game, slot, orders.CASTLE)
+    square, castle = own_hold(game, slot, order.at)
+    if castle.kind != "castle":
+        raise Refused(f"{square} has a fort, and only castles have features")
     if fault := feature_fault(game, square, castle.features, order.feature):
         raise Refused(fault)
     pay(game, slot, {"stone": FEATURE_STONE}, "feature")

@@ -20,7 +20,7 @@ from threadmod.rulesets.hedge.travel import (
     scouting_path,
     with_passage,
 )
-from threadmod.rulesets.hedge.troops import MOST_IN_A_FORT, garrison_of, reseat, send_out, stand_down
+from threadmod.rulesets.hedge.troops import MOST_IN_A_FORT, equip, garrison_of, reseat, send_out, stand_down
 
 
 def march(
@@ -155,7 +155,7 @@ def scout(game: Campaign, slot: Slot, order: orders.Scout, borders: Collection[S
 
 
 def patrol(game: Campaign, slot: Slot, order: orders.Patrol) -> None:
-    (first, second), gear = order.squares, {"boat": order.boats}
+    (first, second), gear = order.squares, {"boat": order.boats, "ship": order.ships}
     sailing = sailing_range(game, slot, gear, order.armies)
     for square in order.squares:
         if own_square(game, slot, square)[1].hold:
@@ -163,7 +163,7 @@ def patrol(game: Campaign, slot: Slot, order: orders.Patrol) -> None:
     if first == second or not _linked(game, first, second, sailing):
         raise Refused(f"{first} and {second} are not adjacent")
     if order.fort is None:
-        force = send_out(game, slot, "patrol", first, {"army": order.armies}, gear)
+        force = send_out(game, slot, "patrol", first, {"army": order.armies}, gear, order.artefacts)
     else:
         force = _reservists_on_patrol(game, slot, order, own_hold(game, slot, order.fort)[0], sailing)
     force.beat = order.squares
@@ -176,11 +176,9 @@ def _reservists_on_patrol(game: Campaign, slot: Slot, order: orders.Patrol, fort
         raise Refused(f"reservists patrol only the squares next to their fort at {fort}")
     if not 1 <= order.armies <= garrison.armies:
         raise Refused(f"{fort} holds {game.words({'armies': garrison.armies}) or 'no armies'}")
-    check_stock(game, slot, {"boat": order.boats})
     force = Force(slot, "patrol", order.squares[0], {"army": order.armies}, base=garrison.base)
+    equip(game, slot, force, {"boat": order.boats, "ship": order.ships}, order.artefacts)
     add(garrison.units, force.units, -1)
-    add(force.gear, {"boat": order.boats})
-    add(game.realm.lords[slot].stock, force.gear, -1)
     game.realm.forces.append(force)
     return force
 

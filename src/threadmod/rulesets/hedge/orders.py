@@ -54,6 +54,8 @@ class Patrol(BaseOrder, frozen=True, tag="patrol"):
     armies: int
     fort: Square | None = field(default=None, name="from")  # Whose garrison patrols.
     boats: int = 0
+    ships: int = 0
+    artefacts: tuple[str, ...] = ()
 
 
 class BuildFort(BaseOrder, frozen=True, tag="build_fort"):
@@ -75,6 +77,7 @@ class Build(BaseOrder, frozen=True, tag="build"):
 
 class Expand(BaseOrder, frozen=True, tag="expand"):
     feature: str
+    at: Square = CASTLE  # A lord who has captured a second castle may name it.
 
 
 class Repair(BaseOrder, frozen=True, tag="repair"):

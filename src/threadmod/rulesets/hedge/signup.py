@@ -8,7 +8,6 @@ from threadmod.rulesets.hedge.phase import HedgePhase
 from threadmod.rulesets.hedge.reading import Sheet, read_sheet
 from threadmod.rulesets.hedge.report import report
 from threadmod.rulesets.hedge.state import Realm
-from threadmod.rulesets.hedge.tables import load_tables
 
 _TURN_DOWN = "turn it down"
 
@@ -41,9 +40,7 @@ class SignUp(HedgePhase):
             self._consider(message.slot, message, sheet)
 
     def _read(self, text: Text) -> Sheet | None:
-        ours, shipped = self.game.tables, load_tables()
-        features = [name for name in ours.features if name not in shipped.features]
-        return read_sheet(text, features, [name for name in ours.backgrounds if name not in shipped.backgrounds])
+        return read_sheet(text, list(self.game.tables.features), list(self.game.tables.backgrounds))
 
     def _consider(self, slot: Slot, entry: Entry, sheet: Sheet) -> None:
         """A sound sheet replaces the player's earlier one. The game master may mend an unsound one."""

@@ -21,24 +21,32 @@ def send_out(
     artefacts: Sequence[str] = (),
 ) -> Force:
     """Give unassigned armies their one job of the turn."""
-    lord, source = game.realm.lords[slot], unassigned(game, slot)
-    force = Force(slot, duty, at, artefacts=list(dict.fromkeys(artefacts)))
+    source, force = unassigned(game, slot), Force(slot, duty, at)
     add(force.units, units)
-    add(force.gear, gear)
     if force.armies < 1 or min(force.units.values()) < 0:
         raise Refused("it needs at least one living army, and no more archers than armies")
     archers = force.units.get("archer", 0)
     special = {name: count for name, count in force.units.items() if name not in ("army", "archer")}
-    check_stock(game, slot, {"armies": force.armies, "bows": archers, **force.gear})
+    check_stock(game, slot, {"armies": force.armies, "bows": archers})
     if short := {name: count for name, count in special.items() if count > source.units.get(name, 0)}:
         raise Refused(f"it needs {game.words(short)}, and not that many are to hand")
-    if absent := [name for name in force.artefacts if name not in lord.artefacts]:
-        raise Refused(f"{absent[0]} is not to hand")
+    equip(game, slot, force, gear, artefacts)
     add(source.units, {"army": force.armies, **special}, -1)
-    add(lord.stock, {"bows": archers, **force.gear}, -1)
-    lord.artefacts = [name for name in lord.artefacts if name not in force.artefacts]
+    add(game.realm.lords[slot].stock, {"bows": archers}, -1)
     game.realm.forces.append(force)
     return force
+
+
+def equip(game: Campaign, slot: Slot, force: Force, gear: Mapping[str, int], artefacts: Sequence[str]) -> None:
+    """Hand a new force its gear and artefacts from the lord's store: all of them, or none."""
+    lord = game.realm.lords[slot]
+    check_stock(game, slot, gear)
+    if absent := [name for name in artefacts if name not in lord.artefacts]:
+        raise Refused(f"{absent[0]} is not to hand")
+    add(force.gear, gear)
+    add(lord.stock, gear, -1)
+    force.artefacts = list(dict.fromkeys(artefacts))
+    lord.artefacts = [name for name in lord.artefacts if name not in artefacts]
 
 
 def garrison_of(game: Campaign, slot: Slot, square: Square) -> Force:

@@ -1,5 +1,6 @@
 """The sea, shores, rivers and mountains."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
@@ -31,12 +32,9 @@ def waters(chart: Chart) -> Image.Image:
     blocks = Image.new("L", size)
     draw = ImageDraw.Draw(blocks)
     bite = CELL * _REACH
-    for square in chart.sea:
-        x, y = corner(square)
+    off_the_map = [beyond for square in chart.coast for beyond in _sea_beyond(chart, square)]
+    for x, y in [*map(corner, chart.sea), *off_the_map]:
         draw.rectangle((x - bite, y - bite, x + CELL + bite, y + CELL + bite), 255)
-    for square in _open_shore(chart):
-        x, y = corner(square)
-        draw.rectangle((x - bite, y + CELL - bite, x + CELL + bite, y + CELL + bite), 255)
     # Blurring and cutting again rounds the corners of the squares into bays and headlands.
     soft = blocks.filter(ImageFilter.GaussianBlur(CELL / 7))
     layer = Image.new("RGBA", size)
@@ -55,15 +53,21 @@ def _above(soft: Image.Image, level: int) -> Image.Image:
     return soft.point([min(max((value - level) * 24 + 128, 0), 255) for value in range(256)])
 
 
-def _open_shore(chart: Chart) -> list[Square]:
-    """Coast on the southern edge, whose sea lies off the map."""
-    return [square for square in chart.coast if position(square)[0] == chart.rows]
+def _sea_beyond(chart: Chart, square: Square) -> Iterator[tuple[int, int]]:
+    """The corner of each place off the map that a coast square faces. A river that only crosses the edge has none."""
+    (row, column), (x, y) = position(square), corner(square)
+    linked = [position(near) for near in chart.by_water(square)]
+    for down, across in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+        on_edge = not (1 <= row + down <= chart.rows and 1 <= column + across <= chart.columns)
+        runs_along = any(near_row == row if down else near_column == column for near_row, near_column in linked)
+        if on_edge and (runs_along or not linked):
+            yield x + across * CELL, y + down * CELL
 
 
 def _rivers(chart: Chart, size: tuple[int, int]) -> Image.Image:
     """Coast that no sea touches is shown by a river along its links."""
     shore = {square for square in chart.coast if chart.sea.intersection(chart.around(square))}
-    inland = chart.coast - shore - set(_open_shore(chart))
+    inland = {square for square in chart.coast - shore if not any(_sea_beyond(chart, square))}
     mask = Image.new("L", size)
     draw = ImageDraw.Draw(mask)
     for link in chart.water_links:

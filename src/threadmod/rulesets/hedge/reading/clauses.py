@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from threadmod.rulesets.hedge.reading.tokens import NOTHING, Token, at
 from threadmod.rulesets.hedge.squares import Square
@@ -22,6 +23,7 @@ class Clause:
 
     tokens: list[Token]
     implied: str = ""  # A verb carried over from the clause before or from a heading.
+    conditional: bool = False  # It follows an "if", whose square it need not name again.
     taken: set[Token] = field(default_factory=set)
 
     @property
@@ -61,7 +63,7 @@ class Clause:
         return self.tokens[max(index - reach, 0) : index]
 
     def after(self, token: Token, reach: int = 1) -> list[Token]:
-        index = self.tokens.index(token) + 1
+        index = 0 if token is NOTHING else self.tokens.index(token) + 1
         return self.tokens[index : index + reach]
 
     def lead(self, token: Token) -> Token:
@@ -118,6 +120,7 @@ def _fragments(sentence: list[Token]) -> Iterator[list[Token]]:
     fragment: list[Token] = []
     for index, token in enumerate(sentence):
         breaks = token.means("break") and not token.aside
+        breaks = breaks or _opens_purpose(fragment, sentence[index:])
         if fragment and (breaks or _starts_again(Clause(fragment), token, sentence[index + 1 : index + 3])):
             yield fragment
             fragment = []
@@ -126,11 +129,22 @@ def _fragments(sentence: list[Token]) -> Iterator[list[Token]]:
         yield fragment
 
 
+def _opens_purpose(so_far: list[Token], rest: list[Token]) -> bool:
+    """In "buy 2 stone to use next turn", only the purpose is for later."""
+    if rest[0].text.lower() not in ("to", "for", "before", "ready", "in", "as", "ahead"):
+        return False
+    if not at(rest, 1).means("verb", "word", "later", "a") or not Clause(so_far).has(*FACTS):
+        return False
+    return Clause(list(takewhile(lambda token: not token.means("break"), rest))).has("later")
+
+
 def _starts_again(so_far: Clause, token: Token, following: list[Token]) -> bool:
     if token.kind != "verb" or token.noun or token.aside or so_far.verb in ("", *WEAK) or so_far.head.noun:
         return False
     if so_far.verb == "allow" or token.means("allow") or not so_far.has(*FACTS):
         return False
+    if token.means("stay") and token.text.endswith("ing") and so_far.verb == "withdraw":
+        return False  # "Recall the army sitting in the fort".
     if token.value == so_far.verb or token.value in WEAK:
         return so_far.has("square") and any(ahead.count is not None and ahead.kind != "foe" for ahead in following)
     return not (so_far.verb in ("sally", "reinforce", "continue") and token.means("march"))
@@ -163,14 +177,30 @@ def _is_whole_move(fragment: Clause) -> bool:
     return bool(troops) and fragment.has("square")
 
 
+def _lists_square(fragment: Clause) -> bool:
+    """A further square with its armies after it: "and K12 with 2"."""
+    return at(fragment.tokens, 1).kind == "square" and fragment.has(*TROOPS)
+
+
+def _is_bargain(clause: Clause) -> bool:
+    """Both sides of one exchange: "6 wood for 3 gold"."""
+    return clause.has("gold") and clause.has("wood", "stone", "armies") and clause.has("for", "on", "into", "arrow")
+
+
 def _continues(last: Clause, fragment: Clause) -> bool:
     if fragment.verb:
         return _shares_verb(last, fragment)
     if _is_remark(fragment):
         return False
+    if _is_bargain(last) and _is_bargain(fragment):
+        return False
+    if last.verb in ("march", "go") and last.has("square") and last.has(*TROOPS) and _lists_square(fragment):
+        return False
     if _is_whole_move(fragment):
         if last.verb == "patrol" and len(last.find("square")) == 1:
             return True
+        if last.verb in MOVING and not last.has(*TROOPS) and _lists_square(fragment):
+            return True  # The number at the end of a list of squares is for them all.
         return not last.has("square") and (last.verb in MOVING or last.has("fort"))
     if fragment.has("home", "castle") and fragment.has(*TROOPS):
         return False
@@ -204,6 +234,8 @@ def _carried_verb(last: Clause | None, fragment: Clause) -> str:
         return ""
     if fragment.has("home", "castle") and not fragment.has("square", "stone"):
         return "stay"
+    if _is_bargain(last) and _is_bargain(fragment):
+        return last.verb
     if last.verb == "scout" and any((token.count or 0) > 1 for token in fragment.tokens):
         return ""
     return last.verb if last.verb in (*MOVING, "repair", "dismantle") and fragment.has("square", "site") else ""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from threadmod.reading.names import Found, Names
-from threadmod.rulesets.hedge.orders import Condition, March, Order, Scout
+from threadmod.rulesets.hedge.orders import Condition, ContinueSiege, March, Order, Patrol, Scout
 from threadmod.rulesets.hedge.reading.clauses import Clause, Unclear
 from threadmod.rulesets.hedge.reading.tokens import Token
 from threadmod.rulesets.hedge.squares import Square
@@ -32,6 +32,7 @@ class Context:
     names: list[Token] = field(default_factory=list)  # Those on this line so far.
     condition: Condition | None = None  # The last one read, for "otherwise".
     at_home: int | None = 0  # Armies told to stay; None if some were but no number was given.
+    noted: dict[str, str] = field(default_factory=dict)  # Lines of the lord's sheet, by the trade they mention.
     double_runs: bool = False  # Each scout goes twice, after a missed turn.
 
     def place(self, clause: Clause, question: str) -> Square:
@@ -40,6 +41,9 @@ class Context:
         points_back = clause.has("there", "reinforce") or any(
             t.text.lower() in ("that", "in", "same") for t in clause.tokens
         )
+        besieging = self.entries and isinstance(self.entries[-1].order, ContinueSiege)
+        follows_on = clause.conditional or (bool(besieging) and clause.has("more", "another"))
+        points_back |= follows_on and clause.verb in ("march", "go") and not clause.has("site", "foe", "direction")
         if not squares and points_back and self.square:
             return self.square
         if len(squares) != 1:
@@ -61,7 +65,7 @@ class Context:
         return roster[match.slot] if isinstance(match, Found) and match.sure else ""
 
     def moves(self) -> list[Entry]:
-        return [entry for entry in self.entries if isinstance(entry.order, March | Scout)]
+        return [entry for entry in self.entries if isinstance(entry.order, March | Scout | Patrol)]
 
 
 def squares_of(order: Order) -> tuple[Square, ...]:

@@ -39,8 +39,8 @@ def _movement(order: o.Order) -> str:
             return f"Scout {'-'.join(order.path)}{_with({}, order)}"
         case o.Patrol():
             fort = f" from the fort at {order.fort}" if order.fort else ""
-            boats = f", using {_some(order.boats, 'boat')}" if order.boats else ""
-            return f"Patrol {' and '.join(order.squares)} with {_some(order.armies, 'army')}{fort}{boats}"
+            kit = _with({}, order, ", using")
+            return f"Patrol {' and '.join(order.squares)} with {_some(order.armies, 'army')}{fort}{kit}"
         case o.Garrison() if order.armies < 0:
             return f"Withdraw {_some(-order.armies, 'army')} from the fort at {order.at}"
         case o.Garrison():
@@ -67,7 +67,7 @@ def _works(order: o.Order) -> str:
         case o.Build():
             return f"Build {_some(order.count, order.item)}"
         case o.Expand():
-            return f"Expand the castle: {order.feature}"
+            return f"Expand the castle{'' if order.at == o.CASTLE else f' at {order.at}'}: {order.feature}"
         case o.Repair():
             return f"Repair {_place(order.at)} with {_listed({'wood': order.wood, 'stone': order.stone})}"
         case o.Dismantle():
@@ -106,10 +106,10 @@ def _listed(counts: dict[str, int], *others: str) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def _with(counts: dict[str, int], order: o.March | o.Scout) -> str:
+def _with(counts: dict[str, int], order: o.March | o.Scout | o.Patrol, word: str = " with") -> str:
     artefacts = (f"the {re.sub('^[Tt]he ', '', name)}" for name in order.artefacts)
     listed = _listed({**counts, "boat": order.boats, "ship": order.ships}, *artefacts)
-    return f" with {listed}" if listed else ""
+    return f"{word} {listed}" if listed else ""
 
 
 def _place(square: str) -> str:

@@ -28,6 +28,8 @@ _BY_VERB: dict[str, Reading] = {
     **dict.fromkeys(("build", "buy", "expand"), trades.acquire),
     **dict.fromkeys(("dismantle", "burn", "fill", "flood", "wall"), trades.dismantle),
 }
+_ERRANDS = ("march", "scout", "patrol")
+_WEIGHING = ("need", "needs", "costs", "was", "were", "lost", "seems", "looks")
 _MATERIALS = ("wood", "stone", "gold")
 _PLAIN_ORDERS = ("march", "attack", "scout", "patrol", "build", "buy", "sell", "repair", "repay", "sally", "expand")
 
@@ -35,10 +37,13 @@ _PLAIN_ORDERS = ("march", "attack", "scout", "patrol", "build", "buy", "sell", "
 def read_clause(clause: Clause, context: Context) -> list[Order]:
     """Raises `Unclear` if the clause looks like an order and cannot be read safely."""
     reading = _reading(clause, context)
-    if reading is None or _is_denied(clause):
+    if reading is None:
+        _check_nothing_is_missed(clause)
+        return []
+    if _is_denied(clause):
         return []
     if reading is not moves.stay:
-        _check_commitment(clause, context)
+        _check_commitment(clause)
     orders = reading(clause, context)
     if left := [token for token in clause.find(*FACTS) if not _is_harmless(token, clause)]:
         raise Unclear(f"What does “{left[0].text}” mean here?")
@@ -53,20 +58,54 @@ def is_concrete(clause: Clause) -> bool:
 def _reading(clause: Clause, context: Context) -> Reading | None:
     if _is_afterthought(clause, context):
         return moves.equip
+    if _is_news(clause):
+        return None
     if not clause.verb and context.heading and not clause.has("state") and clause.has(*FACTS):
         fits = clause.has("square") == (context.heading in (*MOVING, "repair")) or clause.has("fort", "castle")
         clause.implied = context.heading if fits else ""
+    if clause.verb == "garrison" and clause.has("fort") and clause.has("wood", "stone"):
+        return trades.acquire  # "5 wood -> fort at K12, manned by 2".
     if clause.verb in _BY_VERB:
-        return _BY_VERB[clause.verb] if _has_object(clause) else None
+        acts_on_it = context.square and clause.verb not in MOVING and Clause(clause.after(clause.head)).has("there")
+        return _BY_VERB[clause.verb] if acts_on_it or _has_object(clause) else None
     if clause.has("siege") and clause.has("square") and not clause.has("state"):
         return moves.go if clause.has(*TROOPS) else _unknown
     return _weak_reading(clause) if clause.verb else _verbless_reading(clause)
 
 
+def _check_nothing_is_missed(clause: Clause) -> None:
+    """A clause with no verb that we know is chat or bookkeeping, unless it has the makings of an order."""
+    if clause.has("not"):
+        return
+    counted = [token for token in clause.find("thing") if token.counted]
+    my_land = any(Clause(clause.before(land)).has("my") for land in clause.find("county"))
+    received = any(clause.lead(name).means("from") for name in clause.find("name"))
+    if clause.has("name") and my_land and clause.has("via", "spend"):
+        raise Unclear("Is that leave to cross the county?")
+    if clause.has("name") and not received and any(token.means(*_MATERIALS) for token in counted):
+        raise Unclear("Is that a gift?")
+    if counted and clause.has("please"):
+        raise Unclear("Is that to be bought or built?")
+    if clause.has("debt") and is_concrete(clause) and not clause.has("state"):
+        raise Unclear("Is that a repayment?")
+
+
+def _is_news(clause: Clause) -> bool:
+    """ "The dragon moved to K9", "they're all scouted", "the garrison at K9 is bored"."""
+    subject = Clause(clause.before(clause.head, 2))
+    if clause.head.inflected and subject.has("state") and not clause.has(*FACTS, "site"):
+        return True
+    if clause.has("cap") and clause.verb in ("", *WEAK) and not clause.has("square", "feature", *_MATERIALS):
+        return True
+    if clause.head.noun and clause.verb == "garrison" and clause.has("state") and not clause.has(*TROOPS):
+        return True
+    return clause.head.inflected and subject.has("foe") and not clause.has(*TROOPS)
+
+
 def _is_afterthought(clause: Clause, context: Context) -> bool:
-    if clause.verb not in ("", "go", "give", "spend", "get", "scout", "march", "reinforce") or not context.moves():
+    if clause.verb not in ("", "go", "give", "spend", "get", "reinforce", *_ERRANDS) or not context.moves():
         return False
-    if clause.verb in ("scout", "march") and not clause.head.noun and clause.has("square"):
+    if clause.verb in _ERRANDS and not clause.head.noun and clause.has("square"):
         return False
     if clause.has("wood", "stone", "gold") or (clause.head.means("scout") and not clause.has("the", "my")):
         return False
@@ -75,7 +114,7 @@ def _is_afterthought(clause: Clause, context: Context) -> bool:
         return False
     if clause.has("joint", "via") and clause.has("name"):
         return True
-    carried = clause.has("with", "they", "go", "give", "spend", "scout", "march") or is_concrete(clause)
+    carried = clause.has("with", "they", "go", "give", "spend", *_ERRANDS) or is_concrete(clause)
     return clause.has("artefact") or (clause.has(*moves.KIT) and carried and not clause.has("get"))
 
 
@@ -101,8 +140,11 @@ def _weak_reading(clause: Clause) -> Reading | None:
         return None
     if clause.has("debt") and is_concrete(clause):
         return trades.repay
+    if _sends_to_last_square(clause):
+        return moves.go
     if clause.has("square") or (clause.verb == "go" and clause.has("fort", "there", "into") and _counts_troops(clause)):
         builds = clause.has("fort") and (clause.has("wood", "stone") or _is_new(clause, "fort"))
+        builds = builds or (clause.has("feature") and clause.has("castle") and not clause.has(*TROOPS))
         return trades.acquire if builds else moves.go
     if clause.verb == "go":
         if clause.has(*_MATERIALS) and is_concrete(clause):
@@ -115,6 +157,13 @@ def _weak_reading(clause: Clause) -> Reading | None:
         return trades.acquire
     is_income = clause.verb == "get" and (clause.has("from", "state") or clause.head.text.lower().startswith("gain"))
     return trades.exchange if is_concrete(clause) and not is_income else None
+
+
+def _sends_to_last_square(clause: Clause) -> bool:
+    """ "Send 2 more", "otherwise send 1"."""
+    sent = Clause(clause.after(clause.head, 4))
+    follows_on = clause.conditional or sent.has("more", "another")
+    return clause.verb == "go" and follows_on and _counts_troops(sent) and not clause.has("home", "name", "square")
 
 
 def _counts_troops(clause: Clause) -> bool:
@@ -133,6 +182,9 @@ def _verbless_reading(clause: Clause) -> Reading | None:
     """Shorthand such as "3 -> K12" or "Tower (10 stone)"."""
     stated = any(token.means("state") and not token.aside for token in clause.tokens)
     strange = [token for token in clause.tokens if token.kind == "word" and not token.aside and token.value != "of"]
+    steps = [token for token in clause.tokens if not token.means("link", "arrow", "stop")]
+    if len(steps) == moves.SCOUT_RANGE and all(step.kind == "square" for step in steps):
+        return moves.scout  # No other order names a chain of three squares.
     if clause.has("square"):
         if stated or not clause.has(*TROOPS, *_MATERIALS):
             return None if _describes_square(clause, stated) else _unknown
@@ -149,7 +201,8 @@ def _verbless_reading(clause: Clause) -> Reading | None:
     if priced and is_concrete(clause) and (traded or clause.has("feature")) and len(strange) < 3:
         return trades.exchange
     aimed = clause.has("to", "on") and clause.has("site", "foe", "direction", "name")
-    bare = not strange and clause.has("feature", *trades.EQUIPMENT)
+    wished_for = _is_new(clause, "feature") and not clause.has("modal")
+    bare = len(strange) <= (2 if wished_for else 0) and clause.has("feature", *trades.EQUIPMENT)
     return _unknown if bare or (is_concrete(clause) and (aimed or clause.has("armies", "archers"))) else None
 
 
@@ -167,10 +220,13 @@ def _unknown(clause: Clause, context: Context) -> list[Order]:
 def _is_denied(clause: Clause) -> bool:
     head = clause.head
     near = clause.before(head, 3) if head.value else clause.tokens[:2]
-    return any(token.means("not", "rather") and not token.aside for token in near)
+    denied = any(token.means("not", "rather") and not token.aside for token in near)
+    if denied and is_concrete(clause) and len({verb.value for verb in clause.find("verb")} - set(WEAK)) > 1:
+        raise Unclear("Which part of that is ordered, and which is not?")
+    return denied
 
 
-def _check_commitment(clause: Clause, context: Context) -> None:
+def _check_commitment(clause: Clause) -> None:
     """An order must be the lord's own, for this turn, and meant."""
     head = clause.head
     subject = clause.before(head, 99) if head.value else []
@@ -178,18 +234,39 @@ def _check_commitment(clause: Clause, context: Context) -> None:
         raise Unclear(f"“{hedge[0].text}” leaves it open: what exactly is ordered?")
     if any(token.means("modal", "not") and not token.aside for token in subject):
         raise Unclear("Is this an order for this turn?")
+    if _is_commentary(clause, subject):
+        raise Unclear("Is this an order, or only talk of one?")
+    following = [token.text.lower() for token in clause.tokens if token.start > head.start and not token.aside]
+    if head.value and "after" in following[1:] and "income" not in following:
+        raise Unclear("Does that order wait on something?")
     for denial in clause.find("not", "rather"):
         if any(token.means(*FACTS) for token in clause.after(denial, 3)):
             raise Unclear(f"What does “{denial.text}” leave out?")
     if clause.has("twice") and clause.verb != "scout":
         raise Unclear("What is done twice?")
-    if clause.verb != "allow" and _is_someone_else(subject, context):
+    if clause.verb != "allow" and _is_someone_else(subject, clause):
         raise Unclear("Is this the lord's own order, or talk of someone else's?")
     if head.inflected and head.means("scout") and not clause.has(*TROOPS):
         raise Unclear("Is that scouting for this turn, or a record of an earlier one?")
 
 
-def _is_someone_else(subject: list[Token], context: Context) -> bool:
+def _is_commentary(clause: Clause, subject: list[Token]) -> bool:
+    """ "It costs 10 stone to build a Moat", "buying 2 armies is a waste"."""
+    stated = [token for token in clause.find("state") if not token.aside]
+    if any(token.text.lower() in _WEIGHING for token in stated if token in subject):
+        return True
+    opens = all(token.means("break") for token in subject) and clause.head.text.lower().endswith("ing")
+    return opens and any(token.text.lower() in ("is", "was", "seems", "looks", "costs") for token in stated)
+
+
+def _is_someone_else(subject: list[Token], clause: Clause) -> bool:
+    # Only a name from the roster is surely a lord's: "Welp, march on K12" addresses nobody.
+    lords = [token for token in subject if token.kind == "name" and not token.noun]
+    addressed = Clause(subject).has("you") or any(at(clause.after(lord), 0).text == "," for lord in lords)
+    if clause.verb in MOVING and addressed:
+        return True
+    if Clause(subject[-2:]).has("foe") and not Clause(subject).has(*TROOPS, "verb", "break"):
+        return True
     for index, token in enumerate(subject):
         own_character = at(subject, index - 1).means("title") or at(subject, index - 1).means("fort", "the")
         last = index >= len(subject) - 2 and not at(subject, index + 1).means("break", "number", "thing")

@@ -19,11 +19,13 @@ def head_count(clause: Clause) -> int:
     """The armies named, archers apart: a number, THE_REST, or 0 if the clause does not say."""
     named = clause.take("armies", "number")
     counts = [token.count or 0 for token in named if token.counted or token.kind == "number"]
-    if 0 in counts or len(counts) > 1:
+    bare = [token for token in named if token.kind == "number"]
+    is_total = any(at(clause.before(number), 0).text.lower() in ("to", "now") for number in bare)
+    if 0 in counts or len(counts) > 1 or is_total:
         raise Unclear("How many armies?")
     if counts:
         return counts[0]
-    if clause.has("rest", "all") and not (clause.verb == "scout" and any(not t.inflected for t in named)):
+    if clause.find("rest", "all") and not (clause.verb == "scout" and any(not t.inflected for t in named)):
         return THE_REST
     if any(token.count is None for token in named):
         return 0
@@ -206,16 +208,19 @@ def patrol(clause: Clause, context: Context) -> list[o.Order]:
         homes = [s for s in squares if at(clause.after(s), 0).means("fort", "garrison")] or homes
         clause.taken.update(homes[:1])
         fort = Square(homes[0].value) if homes else None
-    elif clause.has("fort", "garrison"):
-        raise Unclear("Which fort's garrison patrols, and which two squares?")
+    elif clause.has("fort", "garrison", "including"):
+        raise Unclear("Is it a fort's garrison that patrols? From which fort, and which two squares?")
     beat = clause.squares()
-    if len(beat) != 2 or distance(*beat) != 1:
+    if len(beat) != 2 or (distance(*beat) != 1 and not clause.has("boat", "ship")):
         raise Unclear("A patrol covers two adjacent squares: which?")
     unnumbered = fort or clause.has("armies", "they", "each")
     armies = head_count(clause) or (0 if unnumbered else 1)  # The rules say "assign an army".
     if not armies or (fort and armies == THE_REST) or clause.has("each"):
         raise Unclear("How many armies patrol?")
-    return [o.Patrol((beat[0], beat[1]), armies, fort, clause.amount("boat"))]
+    kit = _kit(clause, context)
+    if set(kit) - {"boats", "ships", "artefacts"}:
+        raise Unclear("A patrol can take only boats, ships and artefacts: what goes with it?")
+    return [o.Patrol((beat[0], beat[1]), armies, fort, **kit)]
 
 
 def garrison(clause: Clause, context: Context) -> list[o.Order]:
@@ -241,7 +246,8 @@ def withdraw(clause: Clause, context: Context) -> list[o.Order]:
         armies = head_count(clause)
         if armies <= 0 or clause.has("foe") or clause.verb == "abandon":
             raise Unclear(f"How many armies leave the fort at {place}, or is a siege being lifted?")
-        if any(clause.lead(token).means("to", "into") for token in clause.tokens if token.means("square", "fort")):
+        leads = [clause.lead(token) for token in clause.tokens if token.means("square", "fort")]
+        if any(lead.means("to", "into") and lead.text.lower() != "in" for lead in leads):
             raise Unclear("Which fort do they leave, and where do they go?")
         return [o.Garrison(place, -armies)]
     if clause.verb == "abandon" and not clause.has("siege"):
@@ -265,7 +271,8 @@ def sally(clause: Clause, context: Context) -> list[o.Order]:
     if not from_within:
         raise Unclear("Is that a sally from inside, or an attack from outside?")
     place = context.place(clause, "From which fort?") if clause.has("square", "fort") else o.CASTLE
-    armies = head_count(clause)
+    defenders = [foe.count or 0 for foe in clause.find("foe") if foe.counted and foe.text.lower() == "defenders"]
+    armies = defenders[0] if defenders else head_count(clause)
     if not armies or (armies == THE_REST and place != o.CASTLE):
         raise Unclear("How many armies sally?")
     return [o.Sally(place, armies)]
@@ -294,8 +301,8 @@ def equip(clause: Clause, context: Context) -> list[o.Order]:
     """An afterthought about a force already sent: "One of them carries the Bloody Standard"."""
     named = set(clause.squares())
     moves = [entry for entry in context.moves() if named <= set(squares_of(entry.order))]
-    if clause.has("scout", "march"):
-        moves = [entry for entry in moves if isinstance(entry.order, o.Scout) == clause.has("scout")]
+    if clause.has("scout", "march", "patrol"):
+        moves = [entry for entry in moves if clause.has(str(entry.order.__struct_config__.tag))]
     moves = [entry for entry in moves if entry.line == context.line][-1:] or moves
     kit = _kit(clause, context)
     if len(moves) != 1 or any(not hasattr(moves[0].order, key) for key in kit):

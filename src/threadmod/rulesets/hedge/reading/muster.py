@@ -1,6 +1,7 @@
 """Checks that need the whole post: who "the rest" are, and whether the lord's own sheet has armies enough."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -13,8 +14,8 @@ Verdict = tuple[list[Entry], str]  # The entries in doubt, and why.
 
 def review(context: Context, armies: int | None, claimed: int | None) -> list[Doubt]:
     """Takes the doubtful entries out of the context."""
-    doubts = []
-    for checks in (_repeats(context), _unmanned(context), _the_rest(context, armies, claimed)):
+    doubts = list(_only_on_the_sheet(context))
+    for checks in (_repeats(context), _overlaps(context), _unmanned(context), _the_rest(context, armies, claimed)):
         doubts += _strike(context, list(checks))
     if armies is None and claimed is not None:  # Otherwise the rules judge it, from the true accounts.
         doubts += _strike(context, list(_overspent(context, claimed)))
@@ -37,6 +38,24 @@ def _repeats(context: Context) -> Iterator[Verdict]:
             yield [entry], "" if restated else "Is that ordered twice, or only said twice?"
         elif entry.in_story and not squares_of(entry.order) and orders.count(entry.order) == 1:
             yield [entry], "Is that an order, or only story?"
+
+
+def _overlaps(context: Context) -> Iterator[Verdict]:
+    """Two marches on one square, or a run within another, are more often one order told twice than two."""
+    plain = [entry for entry in context.entries if not entry.order.condition]
+    for one, other in combinations(plain, 2):
+        here, there = set(squares_of(one.order)), set(squares_of(other.order))
+        alike = isinstance(one.order, o.March | o.Scout) and type(one.order) is type(other.order)
+        if alike and (here <= there or there <= here) and "more" not in other.words and one.words != other.words:
+            yield [one, other], "Are those two orders, or one told twice?"
+
+
+def _only_on_the_sheet(context: Context) -> Iterator[Doubt]:
+    ordered = [entry.order for entry in context.entries]
+    for verb, line in context.noted.items():
+        kinds = {"sell": o.Sell, "repay": o.Repay}.get(verb, (o.Buy, o.Build, o.BuildFort, o.Expand))
+        if not any(isinstance(order, kinds) for order in ordered):
+            yield Doubt(line, "Only the sheet mentions that: is it an order for this turn?")
 
 
 def _unmanned(context: Context) -> Iterator[Verdict]:

@@ -1,4 +1,4 @@
-"""Sign-up character sheets: the game's form, filled in as people do, or the same facts in a sentence or two."""
+"""Sign-up character sheets: the game's form, filled in as people do. Each fact but the name needs its label."""
 
 import re
 from collections.abc import Sequence
@@ -7,13 +7,14 @@ from rapidfuzz import fuzz, process
 
 from threadmod.reading.text import NOT_SAID, Style, Text
 from threadmod.rulesets.hedge.reading.records import BACKGROUNDS, Sheet
-from threadmod.rulesets.hedge.reading.tokens import Lexer, Token
+from threadmod.rulesets.hedge.reading.tokens import Lexer
 from threadmod.rulesets.hedge.reading.vocabulary import vocabulary, words_of
 from threadmod.rulesets.hedge.squares import Square
 
 MAX_LINES = 300
 MAX_LINE = 600
 MAX_NAME = 60
+MAX_PROSE = 3000
 
 _LABELS = {
     "name": r"(?:(?:character|lord)(?:'?s)? )?name|character",
@@ -43,19 +44,20 @@ _NEEDED = {"name": "lord's name", "background": "background", "castle": "castle 
 
 def read_sheet(text: Text, features: Sequence[str] = (), backgrounds: Sequence[str] = ()) -> Sheet | None:
     """None if the post holds no character sheet. `features` and `backgrounds` add to the known ones."""
+    lexer = Lexer(vocabulary((), tuple(features), ()), {})
+    known = list(dict.fromkeys((*BACKGROUNDS, *backgrounds)))
     # People fill in the form inside a code block, or inside their quotation of it.
     for unsaid in (NOT_SAID, Style.STRUCK | Style.QUOTE):
         lines = [line.strip()[:MAX_LINE] for line in text.without(unsaid).plain.splitlines()[:MAX_LINES]]
-        fields, loose = _fields(lines)
+        fields, loose = _fields(lines, lexer)
         if len(fields.keys() & {"background", "castle", "castle_name", "colour", "features"}) >= 2:
             break
     else:
-        return None
-    lexer = Lexer(vocabulary((), tuple(features), ()), {})
+        return _unlabelled(" ".join(lines)[:MAX_PROSE], lexer, known)
     faults: list[str] = []
     title, name = _lord(fields, loose)
-    background = _background(fields.get("background", ""), (*BACKGROUNDS, *backgrounds), faults)
-    castle = _castle(lexer.tokens(fields.get("castle") or fields.get("castle_name", "")), faults)
+    background = _background(fields.get("background", ""), known, faults)
+    castle = _castle(fields.get("castle") or fields.get("castle_name", ""), lexer, faults)
     chosen = _features(fields.get("features", ""), lexer, faults)
     bows, siege_weapons = _armoury(fields, lexer, faults) if background == "Armourer" else (0, 0)
     castle_name = re.sub(r"(?:,| at| in| on)? ?\(?\b[A-Za-z]-?\d{1,2}\b\)?", "", fields.get("castle_name", ""))
@@ -70,15 +72,32 @@ def read_sheet(text: Text, features: Sequence[str] = (), backgrounds: Sequence[s
     )
 
 
-def _fields(lines: list[str]) -> tuple[dict[str, str], list[str]]:
+def _unlabelled(prose: str, lexer: Lexer, backgrounds: Sequence[str]) -> Sheet | None:
+    """A sign-up in prose is not guessed at, but neither is it passed over as chat."""
+    if not _TITLE.search(prose) or not any(name.casefold() in prose.casefold() for name in backgrounds):
+        return None
+    if {"square", "feature"} <= {token.kind for token in lexer.tokens(prose)}:
+        return Sheet(faults=("It is not in the form of a sheet, with a label for each line.",))
+    return None
+
+
+def _names_feature(words: str, lexer: Lexer) -> bool:
+    return any(token.kind == "feature" for token in lexer.tokens(f"a {words}"))
+
+
+def _fields(lines: list[str], lexer: Lexer) -> tuple[dict[str, str], list[str]]:
     """The value after each label, and the lines under no label. A list may run on below its label."""
     fields: dict[str, str] = {}
     loose = []
-    open_key = ""
+    open_key = last_key = ""
     for line in lines:
         labels = list(_LABEL.finditer(line))
+        if not labels and last_key == "features" and _names_feature(" ".join(line.split()[:2]), lexer):
+            fields["features"] += f"\n{line}"
+            continue
+        last_key = (labels[-1].lastgroup or "") if labels else ""
         if not labels and open_key and line:
-            fields[open_key] += f", {line}" if fields[open_key] else line
+            fields[open_key] += f"\n{line}" if fields[open_key] else line
             open_key = open_key if open_key in ("features", "equipment") else ""
             continue
         loose.append(line[: labels[0].start()] if labels else line)
@@ -126,7 +145,8 @@ def _background(written: str, known: Sequence[str], faults: list[str]) -> str:
     return found[0] if len(found) == 1 else ""
 
 
-def _castle(tokens: list[Token], faults: list[str]) -> Square | None:
+def _castle(written: str, lexer: Lexer, faults: list[str]) -> Square | None:
+    tokens = lexer.tokens(f"at {written.upper()}")  # Alone, T4 would be a turn and 13G a sum of gold.
     squares = [token for token in tokens if token.kind == "square"]
     named = list(dict.fromkeys(token.value for token in [t for t in squares if not t.aside] or squares))
     if len(named) > 1:
@@ -137,7 +157,10 @@ def _castle(tokens: list[Token], faults: list[str]) -> Square | None:
 def _features(written: str, lexer: Lexer, faults: list[str]) -> tuple[str, ...]:
     written = re.sub(r"\((x ?\d|\d ?x?)\)", lambda count: f" x{count[1].strip('x ')}", written, flags=re.IGNORECASE)
     chosen: list[str] = []
-    for item in re.split(r"[,;/&]|\band\b|\+(?! ?\d)", _BRACKETS.sub("", written)):
+    lines = [line.partition(":") for line in _BRACKETS.sub("", written).splitlines()]
+    # A feature is often pasted from the rules with what it does.
+    listed = ",".join(f"{name}:{more}" if _names_feature(more, lexer) else name for name, _, more in lines)
+    for item in re.split(r"[,;/&]|\band\b|\+(?! ?\d)", listed):
         item = re.split(r":| [-–—] |\+", item.strip(" -*•"))[0]
         tokens = lexer.tokens(re.sub(r"(?i)\bkeep\b", "a Keep", item.replace("X", "x")))
         found = [token for token in tokens if token.kind == "feature"]

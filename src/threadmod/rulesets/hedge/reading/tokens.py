@@ -10,7 +10,9 @@ from threadmod.rulesets.hedge.squares import parse_square
 
 _PIECE = re.compile(
     r"""(?P<skip>https?://\S+|^\W{0,4}\d{1,2}[.)](?!\d)|\b(?i:turn|round|part)\ ?\#?\d+\b(?!\ (?:wood|stone|gold))
-        |^T\d+(?=\ (?i:orders)|:?\s*$)|\b\d*d\d+[+-]\d\b(?!\d)|\b\d+d\d+\b|:[()DP]\B|:[DP]\b)
+        |^T\d+(?=\ (?i:orders)|:\s*$)|^T\d(?=\s*$)|\b\d*d\d+[+-]\d\b(?!\d)|\b\d+d\d+\b|:[()DP]\B|:[DP]\b)
+    |(?P<dated>\b(?i:(?:on|by|in)\ turn)\ ?\d+\b)
+    |(?P<label>^\W{0,4}(?i:army|unit|scout)\ ?\#?\d(?=:|\ [-–—]\ ))
     |(?P<sum>(?<![\w-])\d{1,4}(?:\ ?[-+*]\ ?\d{1,4}){1,9}\ ?=\ ?-?\d{1,4}|(?<![\w/-])\d{1,3}/\d{1,3}\b)
     |(?P<times>\bx\ ?\d{1,2}\b|×\ ?\d{1,2})
     |(?P<square>\b[A-Za-z]-?\d{1,2}\b|\b[B-HJ-T]\ \d{1,2}\b|\b\d{1,2}-[A-Za-z]\b|\b\d{1,2}[B-FH-RTb-fh-rt]\b
@@ -28,6 +30,7 @@ _PIECE = re.compile(
 )
 _SHORT = {"a": "armies", "g": "gold", "s": "stone", "w": "wood"}
 _LONGEST_PHRASE = 5
+_ORDERED = ("thing", "feature", "square")
 _OPEN_CLASSES = ("word", "name", "feature", "artefact", "special")
 
 
@@ -132,6 +135,12 @@ def _piece(match: re.Match[str]) -> Token:
             token.count = int(digits)
         else:
             token.kind, token.value = "cue", "hedge"
+    elif kind == "label" and "scout" in token.value:  # The 2 of "Scout 2:" or "Army 2:" counts nothing.
+        token.kind, token.value = "verb", "scout"
+    elif kind == "label":
+        token.kind, token.value, token.count = "thing", "armies", 1
+    elif kind == "dated":  # The reader is not told which turn this is.
+        token.kind, token.value = "cue", "hedge"
     elif kind == "arrow":
         token.value = "to"
     return token
@@ -170,7 +179,13 @@ def _in_context(tokens: list[Token]) -> list[Token]:
         elif token.kind == "number" and before.kind == "link" and (start := at(tokens, index - 2)).kind == "square":
             if abs(int(start.value[1:]) - (token.count or 0)) == 1:  # K12-11-10
                 token.kind, token.value, token.count = "square", f"{start.value[0]}{token.count}", None
-        elif token.means("ahead") and not before.means("thing", "feature"):
+        elif (
+            token.kind == "number"
+            and before.text.lower() in ("army", "unit", "group", "force")
+            and after.kind != "thing"
+        ):
+            token.kind, token.value = "cue", "hedge"  # "Army 3" may be the third army, or three.
+        elif token.means("ahead") and not before.means(*_ORDERED) and not before.text.lower().startswith("order"):
             token.value = "later"  # "Buy 2 stone for next turn" is for now; "plans for next turn" are not.
         elif token.text.lower() in ("it's", "it’s"):
             token.value = "state"

@@ -27,15 +27,19 @@ def acquire(clause: Clause, context: Context) -> list[o.Order]:
     """Building, buying and expanding are told apart by what is got, since players use the verbs freely."""
     if clause.has("fort") or clause.head.text.lower().startswith("fortif"):
         return [_fort(clause, context)]
+    if len(clause.find("feature")) > 1 and any(clause.lead(token).means("for") for token in clause.find("feature")):
+        raise Unclear("Features cannot be exchanged: which is to be built?")
     made: list[o.Order] = []
     equipment = clause.has(*EQUIPMENT)
+    names_castle = clause.has("feature") and clause.has("square")
+    castle = context.place(clause, "Which castle gets that?") if names_castle else o.CASTLE
     for token in clause.take(*EQUIPMENT, "feature", *(RESOURCES if clause.verb == "buy" else ())):
         if token.kind == "feature":
             discount = equipment and token.value in ("Shipyard", "Bowyer's Workshop") and not clause.has("stone")
             if (not discount and not clause.lead(token).means("from", "with", "on", "filler")) or _paid_for(
                 clause, token
             ):
-                made += [o.Expand(token.value)] * min(_count(token), 5)
+                made += [o.Expand(token.value, castle)] * min(_count(token), 5)
         elif token.means(*EQUIPMENT):
             made.append(o.Build(cast(o.Item, token.value), _items(clause, token)))
         elif (equipment or clause.has("feature")) and (token.aside or clause.lead(token).means("with", "for")):
@@ -81,7 +85,8 @@ def _take_costs(clause: Clause, made: list[o.Order]) -> None:
     fair = {PRICE * sum(counts), *(PRICE * count for count in counts), PRICE if clause.has("each") else None, None}
     if counts:
         prices = clause.take("gold")
-        if prices and not any(price.count in fair for price in prices) and not clause.has("state"):
+        unfair = [price for price in prices if price.count not in fair]
+        if unfair and (unfair == prices or not all(price.aside for price in unfair)) and not clause.has("state"):
             raise Unclear(f"That costs {PRICE * sum(counts)} gold: which number is meant?")
     for kind, material in ((o.Build, "wood"), (o.Expand, "stone")):
         if any(isinstance(order, kind) for order in made):
@@ -94,9 +99,12 @@ def _take_costs(clause: Clause, made: list[o.Order]) -> None:
 
 def _fort(clause: Clause, context: Context) -> o.Order:
     place = context.place(clause, "Where is the fort to be built?")
-    if not clause.has("stone") and all(token.count is None for token in clause.find("wood")):
+    materials = clause.find("wood", "stone")
+    if len(materials) < 2 and not any(token.counted for token in materials):  # "A stone fort", "all wood".
+        clause.taken.update(word for token in materials for word in [*clause.before(token), token] if word.means("all"))
+        stone = FORT_MATERIALS if clause.take("stone") else 0
+        wood = FORT_MATERIALS - stone
         clause.take("wood")
-        wood, stone = FORT_MATERIALS, 0
     else:
         wood, stone = clause.amount("wood"), clause.amount("stone")
     armies = head_count(clause)
@@ -109,6 +117,8 @@ def _fort(clause: Clause, context: Context) -> o.Order:
 def sell(clause: Clause, context: Context) -> list[o.Order]:
     if any(clause.lead(name).means("to", "sell") for name in clause.find("name")):
         raise Unclear("Is that a sale to the market, or a gift to a lord?")
+    if clause.has("me", "you", "him"):
+        raise Unclear("Is that a sale to the market, or a deal with another lord?")
     goods = [token for token in clause.find(*RESOURCES) if not clause.lead(token).means("for", "to", "into")]
     if not goods:
         raise Unclear("What is sold, and how much?")
@@ -125,8 +135,11 @@ def exchange(clause: Clause, context: Context) -> list[o.Order]:
         return repay(clause, context)
     if clause.has(*EQUIPMENT, "feature", "fort"):
         return acquire(clause, context)
-    if clause.has("name"):
+    if clause.has("name", "him"):
         return give(clause, context)
+    for price in clause.find("number")[:1] if clause.verb == "spend" and not clause.has("gold") else ():
+        if all(price.start < goods.start for goods in clause.find("thing")) and clause.has("on"):  # "Spend 6 on..."
+            price.kind, price.value, price.counted = "thing", "gold", True
     things = clause.find("thing")
     if len(things) < 2 or not clause.has("gold"):
         raise Unclear("What is that spent on?")

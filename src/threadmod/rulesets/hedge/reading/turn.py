@@ -1,16 +1,24 @@
 """Reads a turn post line by line, setting aside sheets, story, plans and chat, and asking about the rest."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from msgspec.structs import replace
 
-from threadmod.reading.text import NOT_SAID, Style, Text
+from threadmod.reading.text import Style, Text
 from threadmod.rulesets.hedge.orders import Condition, Order
-from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, WEAK, Clause, Unclear, clauses, sentences
+from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear, clauses, sentences
 from threadmod.rulesets.hedge.reading.conditions import OPPOSITE, read_condition, split_condition
 from threadmod.rulesets.hedge.reading.context import Context, Entry, squares_of
 from threadmod.rulesets.hedge.reading.grammar import is_concrete, read_clause
+from threadmod.rulesets.hedge.reading.lines import (
+    ITALIC,
+    STRUCK,
+    dealings_noted,
+    heads_another_turn,
+    holds_command,
+    masked_lines,
+)
 from threadmod.rulesets.hedge.reading.muster import review
 from threadmod.rulesets.hedge.reading.records import Doubt, Turn
 from threadmod.rulesets.hedge.reading.tokens import Lexer, Token
@@ -21,8 +29,6 @@ from threadmod.rulesets.hedge.squares import Square
 MAX_CHARACTERS = 60_000
 MAX_ORDERS = 60
 MAX_SENTENCE = 200  # Tokens. Reading a sentence takes time that grows faster than its length.
-
-_ITALIC = "\x01"
 
 
 def read_turn(
@@ -43,16 +49,17 @@ def read_turn(
     lexer = Lexer(vocabulary(tuple(artefacts), tuple(features), tuple(units)), lords)
     reader = _Reader(Context(lords, forts=set()))
     claims: dict[str, int] = {}
-    lines = [(line, italic, lexer.tokens(line)) for line, italic in _lines(text)]
+    lines = [(line, mask, lexer.tokens(line)) for line, mask in masked_lines(text)]
     for line, _, tokens in lines:
         if line.lower().lstrip("-*• ").startswith("forts"):
             reader.context.forts.update(Square(token.value) for token in tokens if token.kind == "square")
-    for line, italic, tokens in lines:
-        if is_record(line) and not _holds_command(tokens):
+    for line, mask, tokens in lines:
+        if is_record(line) and not holds_command(tokens):
             claims |= claims_in(line)
             reader.context.heading = ""
+            reader.context.noted |= dict.fromkeys(dealings_noted(tokens), line.strip()[:300])
         else:
-            reader.read_line(line, italic, tokens)
+            reader.read_line(line, mask, tokens)
         if len(reader.context.entries) + len(reader.doubts) > MAX_ORDERS:
             return _refused(f"it holds over {MAX_ORDERS} orders")
     if code := [run for run in text.without(Style.QUOTE | Style.STRUCK).runs(Style.CODE) if _has_orders(run, lexer)]:
@@ -65,32 +72,15 @@ def _refused(why: str) -> Turn:
     return Turn(doubts=(Doubt("", f"The post was not read: {why}."),))
 
 
-def _lines(text: Text) -> Iterator[tuple[str, str]]:
-    """Each line that the author says, with a mask of the same length that marks its italics."""
-    spans = [span for span in text.spans if not span.style & NOT_SAID or "\n" in span.text]
-    said = "".join("\n" if span.style & NOT_SAID else span.text for span in spans)
-    mask = "".join(
-        " " if span.style & NOT_SAID else (_ITALIC if span.style & Style.ITALIC else " ") * len(span.text)
-        for span in spans
-    )
-    start = 0
-    for line in said.split("\n"):
-        yield line, mask[start : start + len(line)]
-        start += len(line) + 1
-
-
-def _holds_command(tokens: list[Token]) -> bool:
-    """Whether a line that starts like a sheet's goes on to give an order: "Army: 3 march on K12"."""
-    clause = Clause([token for token in tokens if not token.aside])
-    if (clause.has("square") and clause.has("arrow")) or (tokens[0].text.lower() == "fort" and clause.has("wood")):
-        return True
-    verbs = [verb for verb in clause.find("verb") if not verb.inflected and not verb.noun]
-    return any(not verb.means("stay", "get", "garrison") for verb in verbs) and not tokens[0].means("word", "castle")
-
-
 def _has_orders(block: str, lexer: Lexer) -> bool:
     lines = block[:MAX_CHARACTERS].splitlines()
     return any((clause := Clause(lexer.tokens(line))).has("verb") and is_concrete(clause) for line in lines)
+
+
+def _only_announces(clause: Clause) -> bool:
+    """ "Scouting only this turn" says nothing that a scouting order elsewhere in the post would not."""
+    detail = (*FACTS, *TROOPS, "site", "foe", "direction", "name", "more", "there", "hedge", "same", "to", "on")
+    return clause.verb in ("march", "scout", "patrol") and not clause.has(*detail)
 
 
 class _Reader:
@@ -99,25 +89,30 @@ class _Reader:
         self.doubts: list[Doubt] = []
         self._story_doubts: list[Doubt] = []  # Raised only if the post has no orders outside its story.
         self._counsel: list[Doubt] = []  # Advice in the story; raised unless the lord goes on to reject it.
-        self._line = self._italic = ""
+        self._announced: dict[Doubt, str] = {}  # Raised unless an order with that verb follows.
+        self._line = self._mask = ""
         self._past_heading = False
 
     def finish(self) -> list[Doubt]:
         has_orders = any(not entry.in_story for entry in self.context.entries)
-        return self.doubts + self._counsel + ([] if has_orders else self._story_doubts)
+        ordered = {entry.order.__struct_config__.tag for entry in self.context.entries}
+        unfulfilled = [doubt for doubt, verb in self._announced.items() if verb not in ordered]
+        return self.doubts + unfulfilled + self._counsel + ([] if has_orders else self._story_doubts)
 
-    def read_line(self, line: str, italic: str, tokens: list[Token]) -> None:
+    def read_line(self, line: str, mask: str, tokens: list[Token]) -> None:
         context, whole = self.context, Clause(tokens)
-        self._line, self._italic = line, italic
+        self._line, self._mask = line, mask
         context.line += 1
         context.square, context.names = None, []
         if len(tokens) <= 4 and not whole.has(*FACTS, "site", "direction", "foe", "stop", "not", "same", "all"):
             context.heading = "" if whole.verb in WEAK else whole.verb
-            self._past_heading = whole.has("later", "earlier")
+            self._past_heading = heads_another_turn(tokens)
             if len(tokens) <= 2 or line.rstrip().endswith(":"):
                 return
         labelled = len(tokens) > 1 and tokens[0].means("later", "earlier") and tokens[1].text == ":"
         if labelled or self._past_heading:
+            if whole.verb and not whole.head.inflected and is_concrete(whole):
+                self._story_doubts.append(Doubt(self._words(tokens), "Is that for this turn?"))
             return
         for sentence in sentences(tokens):
             if len(sentence) <= MAX_SENTENCE:
@@ -130,7 +125,8 @@ class _Reader:
     def _read_sentence(self, sentence: list[Token]) -> None:
         whole = Clause(sentence)
         self.context.double_runs |= any(token.text.lower() == "missed" for token in sentence)
-        if whole.has("instead"):
+        rejects_counsel = whole.has("instead") and bool(self._counsel)
+        if rejects_counsel:
             self._counsel.clear()
         if whole.has("same") and not whole.has("square"):
             self._doubt(sentence, "Which orders are repeated?")
@@ -141,7 +137,7 @@ class _Reader:
             if whole.verb and is_concrete(whole):
                 self._doubt(sentence, "Is that an order or a question?")
             self.context.names += whole.find("name")
-        elif self._corrects(whole):
+        elif not rejects_counsel and self._corrects(whole):
             self._retract(sentence, "The post changes its mind: which order stands?")
         else:
             self._read_branches(sentence)
@@ -149,6 +145,13 @@ class _Reader:
     def _corrects(self, whole: Clause) -> bool:
         if not self.context.entries or whole.has("if", "else", "unless"):
             return False
+        if STRUCK in self._mask and self.context.entries[-1].line != self.context.line and not is_concrete(whole):
+            return False  # It explains what is struck out beside it.
+        ordered = {square for entry in self.context.entries for square in squares_of(entry.order)}
+        if any(square.value in ordered and Clause(whole.before(square)).has("not") for square in whole.find("square")):
+            return True
+        if whole.tokens[0].text.lower() == "edit" and not whole.verb and is_concrete(whole):
+            return True
         if whole.has("instead") or any(token.text.lower() != "actually" for token in whole.find("correction")):
             return is_concrete(whole) or whole.verb in MOVING or len(whole.tokens) <= 6
         return whole.has("correction") and (is_concrete(whole) or whole.has("not"))
@@ -182,9 +185,15 @@ class _Reader:
 
     def _read_conditional(self, consequence: list[Token], condition: list[Token], branch: list[Token]) -> None:
         result = Clause(consequence)
-        if Clause(branch).has("later"):
+        if Clause(condition).has("later") or any(clause.has("later") for clause in clauses(consequence)[:1]):
             return
-        backs_out = result.has("cancel", "stay") or (result.has("not", "withdraw") and not result.has("square"))
+        if (
+            Clause(condition).has("you")
+            and not is_concrete(result)
+            and not result.has("allow", "via", "cancel", "stay")
+        ):
+            return  # A threat or a promise to another player.
+        backs_out = result.has("cancel", "not", "withdraw") or result.verb == "stay"
         if backs_out and self.context.entries and not result.has("square"):
             last = self.context.entries[-1]
             if not last.order.condition and (last.line == self.context.line or result.has("cancel", "withdraw")):
@@ -210,9 +219,13 @@ class _Reader:
                 if not planned and not self._is_history(clause, found):
                     self._read_clause(clause, condition)
             except Unclear as question:
-                self._doubt(sorted({*condition, *clause.tokens}, key=lambda token: token.start), str(question))
-            squares = [token.value for token in clause.tokens if token.kind == "square"]
-            if squares:
+                if not condition and _only_announces(clause) and not self._is_story(clause.tokens):
+                    self._announced[Doubt(self._words(clause.tokens), str(question))] = clause.verb
+                else:
+                    self._doubt(sorted({*condition, *clause.tokens}, key=lambda token: token.start), str(question))
+                self.context.square = None  # What leans on a doubtful clause is doubtful too.
+                continue
+            if squares := [token.value for token in clause.tokens if token.kind == "square"]:
                 self.context.square = Square(squares[0]) if len(set(squares)) == 1 else None
             self.context.names += [token for token in clause.tokens if token.kind == "name"]
 
@@ -226,6 +239,7 @@ class _Reader:
 
     def _read_clause(self, clause: Clause, condition: list[Token]) -> None:
         context = self.context
+        clause.conditional = bool(condition)
         orders = read_clause(clause, context)
         named = {token.value for token in clause.tokens if token.kind == "square"}
         denied = not orders and clause.has("not") and clause.verb in MOVING and clause.verb not in WEAK
@@ -266,7 +280,7 @@ class _Reader:
 
     def _is_story(self, tokens: list[Token]) -> bool:
         words = [token for token in tokens if not token.means("break", "stop")]
-        return all(token.spoken or self._italic[token.start] == _ITALIC for token in words)
+        return all(token.spoken or self._mask[token.start] == ITALIC for token in words)
 
     def _words(self, tokens: list[Token]) -> str:
         words = self._line[min(token.start for token in tokens) : max(token.end for token in tokens)]
