@@ -11,7 +11,7 @@ _MENTION = re.compile(r"\bbroad-?cast", re.IGNORECASE)
 _COMMAND = re.compile(
     r"(?:(?P<bracket>\[)|^|(?<=[.!?,;])) {0,3}/?(?:(?:please|pls|my|today'?s|i'?ll|(?:can|could) you) ){0,3}"
     r"broad-?cast(?:ing)?\b"
-    r"(?:(?: (?:this|the following|message|for today|today|please),?){1,4} ?(?=[:\n\"“]))?\]?[\s:,-]{0,10}",
+    r"(?:(?: (?:this|the following|message|for today|today|please),?){1,4} ?(?=[:\"“]|\s?$))?\]?[\s:,-]{0,10}",
     re.IGNORECASE | re.MULTILINE,
 )
 _WRAPPERS = ("<>", '""', "“”")

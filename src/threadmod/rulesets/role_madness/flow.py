@@ -22,8 +22,8 @@ class MadnessPhase(RuledPhase):
         is_open = self.options.day_talk or self.plan.kind == "Night"
         return [Chat(announcing.MAFIA_CHAT, mafia, is_open), Chat(announcing.DEAD_CHAT, gone)]
 
-    def overview(self) -> Event | None:
-        view = announcing.player_list(self.state, self.roster, self.options)
+    def overview(self) -> Event:
+        view = announcing.player_list(self.state.as_announced(), self.roster, self.options)
         return Event("upkeep", PUBLIC, "Players", "role-madness/players", view)
 
     def holdings(self) -> list[str]:
@@ -63,6 +63,7 @@ class MadnessPhase(RuledPhase):
             game.seats[slot].fate = f"out {game.phase_name}"
         if ended := self.ending():
             post = replace(announcing.game_over(game, ended, self.roster, self.options), remarks=tuple(remarks))
+            game.news = []
             return Closing(game, None, [*first, post], [*lives.trace, f"{ended.result}."], ended.result)
         plan = self._daybreak() if game.is_night else self._nightfall()
         post = replace(announcing.opening(game, plan, self.roster, self.options), remarks=tuple(remarks))

@@ -7,12 +7,13 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from threadmod.engine import Closing, Event, Message, Slot, Table
+from threadmod.engine import Closing, Message, Slot, Table
 from threadmod.rulesets.daynight.abilities import Ability, Order
 from threadmod.rulesets.daynight.night import Night, Twilight
 from threadmod.rulesets.daynight.orders.book import describe
 from threadmod.rulesets.daynight.trial import Outcome
 from threadmod.rulesets.role_madness import announcing, broadcasts
+from threadmod.rulesets.role_madness.book import MadnessBook
 from threadmod.rulesets.role_madness.dawn import Dawn
 from threadmod.rulesets.role_madness.day import broadcast_refusal
 from threadmod.rulesets.role_madness.effects import MadResolution
@@ -28,8 +29,11 @@ _BITE = Ability(name="kill", effects=("kill",), verbs=("bite", "eat", "zombie"))
 class MadnessNight(MadnessPhase, Night[Madness, Options]):
     """A Profession, an Active Trait and the Mafia's kill may all be used on one night."""
 
+    result_template = "role-madness/result"
+
     def __init__(self, state: Madness, table: Table[Options]) -> None:
         super().__init__(state, table)
+        self.book = MadnessBook(self, self)
         self.ends_early = self.options.fast_nights
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
@@ -94,10 +98,9 @@ class MadnessNight(MadnessPhase, Night[Madness, Options]):
         night.run(self._final_orders(night.trace))
         reports = Dawn(night, lives).run()
         deaths = [slot for slot in at_nightfall if not game.seats[slot].alive]
-        results = [replace(event, template="role-madness/result") for event in self.results(reports, deaths)]
         return Outcome(
             deaths=deaths,
-            results=results,
+            results=self.results(reports, deaths),
             asked=sorted(self.book.doubtful),
             trace=[*night.trace, *lives.trace] or ["Nobody acts."],
             remarks=night.remarks,
@@ -133,11 +136,8 @@ class ZombieTwilight(MadnessPhase, Twilight[Madness, Options]):
     """ "Upon death, you must choose to kill another living player immediately." Nothing can stop that kill."""
 
     def living(self) -> Collection[Slot]:
-        return sorted([*self.state.living(), *self.state.zombies])
-
-    def overview(self) -> Event | None:
-        """The opening post must not run ahead of the thread."""
-        return None
+        """As far as the thread knows."""
+        return self.state.as_announced().living()
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         return [_BITE] if slot in self.state.zombies else []

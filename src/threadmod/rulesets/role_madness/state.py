@@ -1,5 +1,6 @@
 """What is kept between phases."""
 
+from copy import deepcopy
 from typing import Literal
 
 from msgspec import Struct
@@ -69,6 +70,19 @@ class Madness(Struct):
 
     def living(self) -> list[Slot]:
         return [slot for slot, seat in enumerate(self.seats) if seat.alive]
+
+    def as_announced(self) -> "Madness":
+        """A copy with the waiting news undone, so that nothing public runs ahead of the thread."""
+        game = deepcopy(self)
+        for news in reversed(self.news):
+            seat = game.seats[news.slot]
+            seat.alive |= news.what == "removed"
+            seat.deathproof |= news.what == "deathproof"
+            if news.what == "clone died":
+                seat.clones.append(self.number)
+            elif news.what == "cloned":
+                seat.clones = seat.clones[:-1]
+        return game
 
     def within_reach(self, options: Options) -> list[Slot]:
         """Who can be voted for and targeted."""
