@@ -1,0 +1,164 @@
+"""Day 1 in the thread, and the nights and days that the lists decide."""
+
+from collections.abc import Collection, Sequence
+
+from threadmod.engine import Choice, Closing, Message, Ruling, Slot, Table
+from threadmod.rulesets.daynight.abilities import Ability, Order
+from threadmod.rulesets.daynight.confirmation import Confirmation
+from threadmod.rulesets.daynight.day import Day
+from threadmod.rulesets.daynight.effects import EFFECTS, PRIORITY
+from threadmod.rulesets.daynight.night import Night
+from threadmod.rulesets.daynight.resolver import NightRules, Player, Resolution
+from threadmod.rulesets.lists.announcing import News
+from threadmod.rulesets.lists.flow import ListPhase
+from threadmod.rulesets.lists.options import Options
+from threadmod.rulesets.lists.state import Role, Town
+
+_ABILITIES: dict[Role, Ability] = {
+    "Mafia Goon": Ability(name="kill", effects=("kill",), team=True, self_target=True),
+    "Town Doctor": Ability(name="protect", effects=("protect",), nights="odd", self_target=True),
+    "Town Cop": Ability(name="inspect", effects=("investigate",), nights="even"),
+}
+_NOBODY = "nobody"
+
+
+class ListConfirmation(ListPhase, Confirmation[Town, Options]):
+    def close(self) -> Closing[Town]:
+        return self.go_on(News(), self.stragglers())
+
+
+class TakesLists(ListPhase):
+    """Lists may come early. Once a phase is over, only those that the moderator passes on still arrive."""
+
+    def on_message(self, message: Message) -> None:
+        if message.slot in self.living():
+            self.desk.read(message)
+
+
+class ThreadDay(TakesLists, Day[Town, Options]):
+    def __init__(self, state: Town, table: Table[Options]) -> None:
+        super().__init__(state, table, state.living())
+
+    def seats_changed(self) -> None:
+        living = set(self.living())
+        for slot in sorted(living - self.tally.living):
+            self.revive(slot)
+        for slot in sorted(self.tally.living - living):
+            self.remove(slot)
+
+    def close(self) -> Closing[Town]:
+        if self.ending():
+            return self.go_on(News())
+        verdict, count = self.verdict(), self.final_count()
+        deaths = [] if verdict.eliminated is None else [verdict.eliminated]
+        self.bury(deaths, "eliminated")
+        voters = ", ".join(map(self.roster.name, verdict.voters))
+        trace = [f"{self.roster.name(slot)} is eliminated by {voters}." for slot in deaths]
+        return self.go_on(News(after="day", deaths=deaths), [count], trace or ["Nobody is eliminated."])
+
+
+class ListNight(TakesLists, Night[Town, Options]):
+    """Night 1 is when the lists are due. The order book holds only the actions that the moderator sets."""
+
+    def __init__(self, state: Town, table: Table[Options]) -> None:
+        super().__init__(state, table)
+        self.over = self.plan.hours is None
+
+    def abilities(self, slot: Slot) -> Sequence[Ability]:
+        ability = _ABILITIES.get(self.state.seats[slot].role)
+        return [ability] if ability else []
+
+    def unavailable(self, slot: Slot, ability: Ability) -> str:
+        return ability.limit_reached(self.plan.number or 1, ())
+
+    def partners(self, slot: Slot) -> Collection[Slot]:
+        mafia = self.state.side(mafia=True)
+        return [other for other in mafia if other != slot] if slot in mafia else ()
+
+    def owing(self) -> Collection[Slot]:
+        return [] if self.over else [slot for slot in self.living() if self.desk.owed_by(slot)]
+
+    def summary(self) -> Sequence[str]:
+        owed = [f"{self.roster.name(slot)} ({' and '.join(self.desk.owed_by(slot))})" for slot in self.owing()]
+        return [*self.lists_in_words(), f"Lists to come: {', '.join(owed) or 'none'}."]
+
+    def close(self) -> Closing[Town]:
+        if self.ending():
+            return self.go_on(News())
+        players = {slot: self._at_nightfall(slot) for slot in self.roster.slots}
+        night = Resolution(players, NightRules(effects=EFFECTS, priority=PRIORITY, fixed_order=True))
+        night.run([*self.book.orders(), *self._listed_orders()])
+        deaths = self.ruled_deaths(night.deaths)
+        self.bury(deaths, "killed")
+        # Inspecting the night's victim is wasted (LQ14), and a dead Cop's list does not move.
+        found = [each for each in night.reports if each.kind == "investigate" and not {each.to, each.about} & {*deaths}]
+        for report in found:
+            assert report.about is not None
+            self.state.seats[report.to].findings.append((report.about, not report.finding))
+        trace = [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
+        return self.go_on(News(after="night", deaths=deaths), self.results(found, deaths), trace)
+
+    def _listed_orders(self) -> list[Order]:
+        """Every target is picked from those alive at nightfall (LQ14)."""
+        town, rankings = self.state, self.rankings()
+        picks = [(goon, rankings.victim()) for goon in town.living("Mafia Goon")[:1]]
+        picks += [(doctor, rankings.patient(doctor)) for doctor in town.living("Town Doctor")]
+        picks += [(cop, rankings.suspect(cop)) for cop in town.living("Town Cop")]
+        return [
+            Order(actor, ability, (target,))
+            for actor, target in picks
+            for ability in self.book.usable(actor)
+            if target is not None and not self.book.has_answered(actor)
+        ]
+
+    def _at_nightfall(self, slot: Slot) -> Player:
+        """The Cop "cannot be doctored", which is what the resolver calls macho."""
+        role = self.state.seats[slot].role
+        traits = frozenset({"macho"} if role == "Town Cop" else ())
+        return Player(name=self.roster.name(slot), hostile=role == "Mafia Goon", traits=traits)
+
+
+class ListDay(TakesLists):
+    """The lowest total of positions is eliminated."""
+
+    talk = False
+
+    def __init__(self, state: Town, table: Table[Options]) -> None:
+        super().__init__(state, table)
+        self.over = True
+        self._ruled: list[Slot] | None = None
+
+    def summary(self) -> Sequence[str]:
+        return self.lists_in_words()
+
+    def on_ruling(self, ruling: Ruling) -> None:
+        if ruling.verb == "eliminate":
+            self._ruled = [] if ruling.text.lower() == _NOBODY else [self.player(ruling.text)]
+        else:
+            super().on_ruling(ruling)
+
+    def close(self) -> Closing[Town]:
+        if self.ending():
+            return self.go_on(News())
+        totals = self.rankings().totals()
+        lowest = [slot for slot, total in totals.items() if total == min(totals.values())]
+        chosen = self._untied(lowest) if self._ruled is None else self._ruled
+        deaths = [slot for slot in chosen if slot in self.living()]
+        added = ", ".join(f"{self.roster.name(slot)} {total}" for slot, total in totals.items()) or "none"
+        who = self.roster.name(deaths[0]) if deaths else "Nobody"
+        by_ruling = "" if self._ruled is None else ", by the moderator's ruling"
+        trace = [*self.lists_in_words(), f"Totals: {added}.", f"{who} is eliminated{by_ruling}."]
+        self.bury(deaths, "eliminated")
+        return self.go_on(News(after="day", deaths=deaths, totals=totals), trace=trace)
+
+    def _untied(self, lowest: list[Slot]) -> list[Slot]:
+        """By default a tie for the lowest total eliminates nobody (LQ3)."""
+        if len(lowest) <= 1:
+            return lowest
+        if self.options.list_ties == "random":
+            return [self.dice.of("tie").pick(lowest)]
+        if self.options.list_ties == "ask":
+            choices = [Choice(_NOBODY, "Nobody"), *(Choice(str(slot), self.roster.name(slot)) for slot in lowest)]
+            answer = self.ask(f"tie {lowest}", f"The lists tie on {self.plan.name}. Who is eliminated?", choices)
+            return [slot for slot in lowest if str(slot) == answer]
+        return []
