@@ -3,13 +3,15 @@
 import dataclasses
 from collections.abc import Sequence
 
-from threadmod.engine import Closing, Event, Message, Ruling, Slot, Table, To
+from threadmod.engine import Closing, Event, Message, Post, Ruling, Slot, Table, To
+from threadmod.reading.text import Style
 from threadmod.rulesets.daynight.abilities import Ability
 from threadmod.rulesets.daynight.day import NOBODY, Day, Modifiers
 from threadmod.rulesets.daynight.orders.book import OrderBook, OrderRules
 from threadmod.rulesets.daynight.orders.reader import Sender
 from threadmod.rulesets.karma.announcing import News
 from threadmod.rulesets.karma.flow import KarmaPhase
+from threadmod.rulesets.karma.forgery import both_votes
 from threadmod.rulesets.karma.options import Options
 from threadmod.rulesets.karma.perks import CHECK, GUN, ITEM_ABILITIES
 from threadmod.rulesets.karma.state import Town
@@ -44,6 +46,18 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
             self.remove(slot)
         forgers = [slot for slot in living if "Document Forgery" in self.state.seats[slot].items]
         self.modify(Modifiers(separate_votes=dict.fromkeys(forgers, 2)))
+
+    def on_post(self, post: Post) -> None:
+        super().on_post(post)
+        if post.slot is None or self.tally.separate_votes(post.slot) == 1 or self.over:
+            return
+        style = Style.RED if self._box.rules.convention == "red" else Style.BOLD
+        targets = both_votes(post.text, style, self.names, self.living())
+        if targets and targets != self.tally.targets_of(post.slot):
+            for target in targets:
+                self._box.record(post.slot, target, post)
+            self.readings[post.key] = [f"Two votes, by forgery: {' and '.join(map(self.roster.name, targets))}."]
+            self._look_for_hammer()
 
     def on_message(self, message: Message) -> None:
         if message.chat is None and message.slot in self.living():

@@ -53,6 +53,8 @@ def read_basket(text: Text, names: Names, owned: Collection[Perk]) -> Basket:
     for sentence in _stretches(said, range(len(said)), _SENTENCE_END):
         whole = cues.COURTESY.sub("", _plain(said[sentence.start : sentence.stop]))
         is_shopping = False
+        if basket.perks and not _is_about_shopping(whole) and _is_afterthought(whole):
+            basket.doubt = "may qualify or take back its own purchase"
         for piece in _stretches(said.lower() if len(said.lower()) == len(said) else said, sentence, _JOINT):
             written = said[piece.start : piece.stop]
             if not _is_about_shopping(_plain(written)):
@@ -84,6 +86,10 @@ def is_small_talk(said: str) -> bool:
 
 def _is_about_shopping(words: str) -> bool:
     return bool(_PERK.search(words) or _BUYS.search(words) or _SAVES.search(words))
+
+
+def _is_afterthought(sentence: str) -> bool:
+    return bool(cues.PROVISO.match(sentence) or cues.RETRACTION.search(sentence))
 
 
 def _without_players(written: str, names: Names) -> tuple[str, bool]:
