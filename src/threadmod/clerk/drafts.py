@@ -18,6 +18,7 @@ from threadmod.store.outbox import UNSENT, Draft
 
 LONGEST_SUBJECT = 60  # phpBB silently cuts a PM's subject here.
 _POSTED_BEFORE = "An earlier version of this has been posted."
+_FLIP_REJECTED = "You rejected the post that announces this. Approve it only if the thread has been told."
 _DROPS_EDIT = "It would undo the edit that you made to the last version."
 
 
@@ -110,7 +111,7 @@ def keep_waiting(game: Game, seq: int, wanted: Sequence[Wanted], earlier: Sequen
 
 def warnings_for(game: Game, draft: Draft, body: str) -> list[str]:
     """The draft's warnings, if this were its text."""
-    kept = [warning for warning in draft.warnings if warning == _POSTED_BEFORE]
+    kept = [warning for warning in draft.warnings if warning in (_POSTED_BEFORE, _FLIP_REJECTED)]
     return kept + (leaks.warnings(game, body) if draft.public else [])
 
 
@@ -120,6 +121,16 @@ def goes_out_unasked(game: Game, draft: Draft) -> datetime | None:
     if veto is None or draft.status != "draft" or draft.warnings or draft.version > 1:
         return None
     return draft.created + veto
+
+
+def hold_upkeep_if_flip_rejected(game: Game) -> None:
+    """A rejected flip no longer holds back what would give it away, and it may not have been posted by hand either."""
+    upkeep = [draft for draft in outbox.pending(game.db, game.name) if draft.shows_flips and draft.status in UNSENT]
+    unwarned = [draft for draft in upkeep if _FLIP_REJECTED not in draft.warnings]
+    sql = "SELECT status FROM drafts WHERE game = ? AND kind = 'phase' AND status != 'superseded' ORDER BY serial DESC"
+    if unwarned and game.db.value(sql, game.name) == "rejected":
+        for draft in unwarned:
+            outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _FLIP_REJECTED])
 
 
 def inherit_edits(game: Game, sent: Draft, successor: Draft) -> None:

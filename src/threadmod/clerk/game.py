@@ -172,7 +172,7 @@ class Game:
         if draft.slot is not None:
             return f"to {self.roster.name(draft.slot)}"
         if draft.action == "topic":
-            return f"as a new private topic for {', '.join(draft.members) or 'nobody yet'}"
+            return "as a new private topic"
         if draft.action == "members":
             return f"as a change to the {draft.chat} topic"
         if draft.action == "edit":

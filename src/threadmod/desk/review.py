@@ -64,6 +64,8 @@ def _question_item(game: Game, asked: Asked) -> QuestionItem:
 
 def _draft_item(game: Game, draft: Draft) -> DraftItem:
     consequences = [] if draft.lock is None else [f"It {'locks' if draft.lock else 'unlocks'} the thread."]
+    if draft.action == "topic":
+        consequences.append(f"Besides you, it is for {', '.join(draft.members) or 'nobody yet'}.")
     if due := drafts.goes_out_unasked(game, draft):
         consequences.append(f"Unless you reject it, it goes out {game.when(due)}.")
     text = game.filled(draft, game.clock.now())
@@ -114,6 +116,7 @@ def reject(desk: Desk, serial: int) -> None:
         game = desk.game(draft.game)
         game.log(f"Rejected “{draft.subject}” {game.addressee(draft)}.")
         closing.open_when_announced(game)
+        drafts.hold_upkeep_if_flip_rejected(game)
 
 
 def mark_sent(desk: Desk, serial: int) -> None:

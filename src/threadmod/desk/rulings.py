@@ -29,7 +29,8 @@ def rule(game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", re
             done = VERBS[verb].carry_out(game, [*words, body] if body else words)
         else:
             done = _by_rule_set(game, verb, words, body)
-        game.log(f"Ruling: {' '.join([verb, *words])}." + (f" Reason: {reason}" if reason else ""))
+        shown = () if verb == "order" else words  # An order is stored as evidence, which the log keeps secret.
+        game.log(f"Ruling: {' '.join([verb, *shown])}." + (f" Reason: {reason}" if reason else ""))
         games.recompute(game.db, game.name)
         Books(game).update()
     return done

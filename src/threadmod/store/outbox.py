@@ -75,6 +75,10 @@ class Draft(Struct, frozen=True):
     def in_order(self) -> bool:
         return self.kind in IN_ORDER
 
+    @property
+    def shows_flips(self) -> bool:
+        return self.action in ("members", "edit")
+
     def waits_for(self, earlier: "Draft") -> bool:
         """Results go out before the day opens, and nothing gets ahead of the flip that it would give away."""
         if self.action == "topic":  # It tells nobody anything, and PMs that the flip waits for may link it.
@@ -86,7 +90,7 @@ class Draft(Struct, frozen=True):
         """Whichever was drafted first: a topic is made before it is used, and upkeep never runs ahead of a flip."""
         if other.action == "topic" and self.action != "topic":
             return self.chat == other.chat or f"[chat={other.chat}]" in self.body
-        return self.action in ("members", "edit") and other.public and other.in_order
+        return self.shows_flips and other.public and other.in_order
 
 
 _DRAFT = f"SELECT {', '.join(Draft.__struct_fields__)} FROM drafts"

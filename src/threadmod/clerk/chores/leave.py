@@ -18,7 +18,9 @@ MENTION = re.compile(f"{_VLA}|{_AWAY}", re.IGNORECASE)
 
 _SENTENCE = re.compile(r"[^\n.!?]+(?:\.(?=\d| \d)[^\n.!?]+)*\??")
 _OWN = re.compile(r"\b(?:i|im|me|my|ill)\b")
-_OWN_PLAN = re.compile(r"\b(?:i am|im|ill|i will|i have|going to|gonna)\b(?: \w+){0,3} $|^\W*(?:mod\W+)?$")
+_OWN_PLAN = re.compile(
+    r"\b(?:i am|im|ill|i will|i have)(?: (?:going|gonna|to|be|have|also|mostly|probably|likely|on))* $|^\W*(?:mod\W+)?$"
+)
 _SOMEONE_ELSE = re.compile(r"\b(?:you|your|youre|he|hes|his|she|shes|her|they|theyre|their|who|is|are)\b")
 _NOT_NOW = re.compile(r"\b(?:not|never|wont|if|was|were|been)\b")
 _OVER = re.compile(

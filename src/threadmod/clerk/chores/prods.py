@@ -48,7 +48,8 @@ def _due(replay: Replay, slot: Slot, heard: datetime, now: datetime, earlier: Se
     excused = (each.created for each in theirs if each.status == "rejected")
     start = max([heard, *excused])
     away = chores.absences(game.db, game.name, slot, start)
-    if any(each.since <= now < each.until for each in away) or _hours(game, start, now, away) < rules.prod_hours:
+    is_away = any(each.since <= game.clock.now() < each.until for each in away)
+    if is_away or _hours(game, start, now, away) < rules.prod_hours:
         return
 
     spell = f"{slot} {start.isoformat()}"

@@ -26,7 +26,7 @@ def hand_over(game: Game, slot: Slot, leaver: str) -> None:
         if draft.attempt and draft.status in outbox.MAYBE_SENT and not draft.key.startswith(HANDOVER_KEY):
             kind: Kind = "role" if draft.kind == "role" else "result"
             view = {"leaver": leaver, "sent": draft.attempt.time, "text": draft.attempt.text}
-            title = draft.subject.removeprefix(f"{game.short_title}: ")
+            title = "Copy: " + draft.subject.removeprefix(f"{game.short_title}: ")
             propose(draft.serial, Event(kind, To(slot), title, "chores/handover", view))
     if game.settings.under_way:
         text = "The game began by hand, so threadmod has no copy of what you sent the slot before it joined."

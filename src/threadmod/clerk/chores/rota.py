@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from threadmod.clerk import drafts
 from threadmod.clerk.chores import absences, attention, chats, opening_post, prods, reminders
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay, fresh_phase
@@ -32,4 +33,5 @@ def before_opening(game: Game, record: PhaseRecord) -> None:
 def _upkeep(game: Game, record: PhaseRecord, phase: Phase[Any, Any]) -> None:
     chats.keep_up(game, record, phase)
     opening_post.keep_up(game, record, phase)
+    drafts.hold_upkeep_if_flip_rejected(game)
     attention.watch_inbox(game)
