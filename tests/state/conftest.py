@@ -9,7 +9,7 @@ def rig(tmp_path):
         yield rig
 
 
-@pytest.fixture(params=["bay12", "mafiascum"])
+@pytest.fixture(params=["bay12", pytest.param("mafiascum", marks=pytest.mark.long)])
 def either_site(tmp_path, request):
     with Rig(tmp_path, request.param) as rig:
         yield rig

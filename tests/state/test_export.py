@@ -23,7 +23,10 @@ def hand_over(rig, file, account="Deputy"):
     """From here on the rig is the backup moderator's machine."""
     state = rig.folder / "deputy"
     shutil.copytree(rig.stage.state / "sites", state / "sites")
-    rig.stage.member(account)
+    deputy = rig.board.member(rig.stage.member(account))
+    for topic in rig.board.topics.values():
+        if topic.invited is not None:
+            topic.invited.append(deputy)
     rig.daemon.close()
     rig.daemon = Daemon(state, rig.clock, lambda *_: PASSWORD)
     rig.desk = Desk(state, rig.clock)
@@ -32,6 +35,7 @@ def hand_over(rig, file, account="Deputy"):
     rig.rule("resume")
 
 
+@pytest.mark.long
 def test_another_account_finishes_the_night(either_site):
     rig = night_one(either_site)
     rig.pm("Cy", "kill Dee")
@@ -68,7 +72,8 @@ def test_what_the_first_moderator_posted_after_the_export_is_not_posted_again(ri
 
 def test_it_holds_every_row_of_the_game_and_nothing_else(rig):
     rig.start("private-matter", seed="another secret")
-    day_one(rig, seed="the dice")
+    rig.start(seed="the dice")
+    rig.poll()
     with rig.game.file.path.open("a") as game_file:
         game_file.write('\n[images]\ncommand = ["upload", "--token", "hunter2"]\n')
     rig.game = rig.desk.game("game")

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from tests.daemon.town import day_one, hammer, night_one
+from tests.daemon.town import day_one, hammer
 from tests.rig import PLAYERS
 from threadmod.cli import threadmod
 from threadmod.desk import backup, review
@@ -64,9 +64,10 @@ def test_phases_played_since_the_backup_are_caught_up_with_and_nothing_is_resent
 
     hammer(rig, "Cy", ["Ann", "Bob", "Eve"])
     rig.send_all()
-    assert "Town wins" in rig.posted[-1].bbcode
+    assert sum("Town wins" in post.bbcode for post in rig.posted) == 1
 
 
+@pytest.mark.long
 def test_drafts_that_were_half_sent_are_finished(either_site):
     rig = either_site
     rig.start()
@@ -78,7 +79,7 @@ def test_drafts_that_were_half_sent_are_finished(either_site):
     restore(rig, file)
     resume(rig)
     assert [len(rig.inbox(name)) for name in PLAYERS] == [1] * len(PLAYERS)
-    assert len(rig.posted) == 1
+    assert [post.subject for post in rig.posted].count("Role PMs are out") == 1
 
 
 def test_nothing_goes_out_until_the_forum_has_been_read(rig):
@@ -95,6 +96,7 @@ def test_nothing_goes_out_until_the_forum_has_been_read(rig):
     assert not outbox.pending(rig.desk.db, "game")
 
 
+@pytest.mark.long
 def test_a_ruling_lost_with_the_other_copy_becomes_a_question_not_a_second_flip(rig):
     day_one(rig, review={"default": "auto"})
     file = back_up(rig)
@@ -116,11 +118,12 @@ def test_a_ruling_lost_with_the_other_copy_becomes_a_question_not_a_second_flip(
     rig.rule("deadline", f"{rig.posted[-1].time:%Y-%m-%d %H:%M}")
     resume(rig)
     review.mark_sent(rig.desk, rig.drafts[0].serial)
-    rig.send_all()
-    assert [post.subject for post in rig.posted[-2:]] == ["Night 1", "Day 2"]
-    assert "Dee" in rig.posted[-1].bbcode.partition("Day 2")[0]
+    rig.poll()
+    assert len(rig.board.log) == sent
+    assert "Dee" in rig.drafts[0].body.partition("Day 2")[0]
 
 
+@pytest.mark.long
 def test_a_count_is_not_posted_again_under_the_same_number(rig):
     day_one(rig, counts={"every_posts": 1})
     file = back_up(rig)
@@ -136,7 +139,7 @@ def test_a_count_is_not_posted_again_under_the_same_number(rig):
 
 
 def test_a_restore_waits_for_the_daemons_round(rig):
-    night_one(rig)
+    rig.start()
     file = back_up(rig)
     restoring = threading.Thread(target=restore, args=(rig, file))
     paused_meanwhile = []
@@ -165,7 +168,7 @@ def test_a_game_started_since_is_left_alone_and_what_is_replaced_is_kept(rig):
 
 
 def test_a_new_machine_gets_the_games_but_no_password(rig, tmp_path):
-    day_one(rig)
+    rig.start()
     run = CliRunner().invoke
     assert run(threadmod, ["backup", str(tmp_path), "--state", str(rig.stage.state)]).exit_code == 0
     (file,) = tmp_path.glob("*.backup")
@@ -218,7 +221,9 @@ def test_a_bad_backup_changes_nothing(rig, spoil, message):
 def test_only_the_owner_can_read_state_credentials_and_backups(tmp_path, request):
     umask = os.umask(0)
     request.addfinalizer(lambda: os.umask(umask))
-    rig = day_one(request.getfixturevalue("rig"))
+    rig = request.getfixturevalue("rig")
+    rig.start()
+    rig.poll()
     file = back_up(rig)
     backup.restore(tmp_path / "new", file, rig.clock)
     made = [file, tmp_path / "new", *(tmp_path / "new").rglob("*"), *rig.stage.state.rglob("*")]

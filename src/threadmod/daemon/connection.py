@@ -21,6 +21,22 @@ class Reading:
     began: datetime
 
 
+@dataclass(frozen=True)
+class ForumClock:
+    """Tells the forum's time, so that a wrong clock on this machine ends no phase and makes no edit late."""
+
+    session: Session
+
+    def now(self) -> datetime:
+        return self.session.forum_time()
+
+    def monotonic(self) -> float:
+        return self.session.clock.monotonic()
+
+    def sleep(self, seconds: float) -> None:
+        self.session.clock.sleep(seconds)
+
+
 class Connection:
     def __init__(
         self, state: Path, site: Site, account: str, clock: Clock, password: Callable[[], str], pace: Pace | None = None

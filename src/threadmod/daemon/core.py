@@ -3,6 +3,8 @@
 import fcntl
 import logging
 import math
+import sqlite3
+import traceback
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -105,6 +107,15 @@ class Daemon:
             if isinstance(error, NeedsModerator):
                 # The adapter remembers a refusal, so a mended account needs a new one.
                 self._watches.pop((line.site.name, line.account)).line.close()
+        except (sqlite3.Error, OSError):
+            watch.failed = True
+            raise
+        except Exception as error:  # One site's page that trips its adapter must not stop the other sites.
+            log.error("%s: unexpected fault\n%s", line.site.name, "".join(traceback.format_tb(error.__traceback__)))
+            watch.failed = True
+            self._failed(
+                account, running, Unavailable(f"threadmod failed with {type(error).__name__}. Please report it")
+            )
 
     def _interval(self, watch: _Watch, running: list[Books]) -> float:
         """Slower when nothing happens, and as soon as is polite when a lost reply waits to be looked for."""

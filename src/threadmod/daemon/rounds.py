@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from threadmod.clerk.books import Books
 from threadmod.clerk.game import Game
 from threadmod.daemon import threads
-from threadmod.daemon.connection import Connection
+from threadmod.daemon.connection import Connection, ForumClock
 from threadmod.daemon.inbox import read_inbox
 from threadmod.daemon.sender import Sender
 from threadmod.errors import Problem
@@ -30,6 +30,8 @@ class Round:
         self.line = line
         self.running = running
         self.db = running[0].game.db
+        for books in running:
+            books.game.clock = ForumClock(line.session)
 
     def poll(self) -> None:
         line = self.line
@@ -39,7 +41,9 @@ class Round:
         for books in self.running:
             with self._guard(books.game):
                 self._read_topics(books.game)
-                Sender(books, line).settle()
+                sender = Sender(books, line)
+                sender.settle()
+                sender.lock_again()
                 self._advance(books)
 
     def act(self) -> None:

@@ -3,23 +3,28 @@
 import logging
 from datetime import datetime, timedelta
 
+from threadmod.clerk import drafts
 from threadmod.clerk.books import Books
+from threadmod.clerk.closing import CLOSING_KEY
 from threadmod.daemon import images, threads
 from threadmod.daemon.actions import ACTIONS
 from threadmod.daemon.connection import Connection
 from threadmod.daemon.restored import Search
 from threadmod.drafting import blanks
-from threadmod.forums.errors import ForumError, Missing, NewPosts, Refused, ReplyLost, TooSoon
+from threadmod.forums.errors import ForumError, Held, Missing, NewPosts, Refused, ReplyLost, TooSoon
 from threadmod.store import accounts, games, intray, outbox
 from threadmod.store.intray import EDIT_KEY
 from threadmod.store.outbox import Attempt, Draft
 
 log = logging.getLogger(__name__)
 
-SETTLING_TIME = timedelta(minutes=2)  # A request that timed out may still be running on the forum.
+SETTLING_TIME = timedelta(minutes=6)
+"""From the start of an attempt: time for its retries and flood waits, and for a request that timed out to finish."""
+
 STILL_FRESH = timedelta(seconds=15)
 REREAD_BEFORE_A_COUNT = 150  # Posts. The whole day is reread every few hours, and before it closes.
 TRIES_IN_A_BUSY_THREAD = 3
+OF_THE_MOMENT = ("count", "deadline", "receipt", "prod")
 
 
 class Sender:
@@ -112,6 +117,15 @@ class Sender:
         elif not self._is_fresh(thread.read_to):
             threads.read_new(game, self.line)
         self.books.update()
+        self._withdraw_overtaken()
+
+    def _withdraw_overtaken(self) -> None:
+        """Closing a phase withdraws its counts and reminders, but not one that was on its way and did not arrive."""
+        game, phase = self.game, self.game.phase
+        with self.db.transaction():
+            waiting = [draft for draft in outbox.pending(self.db, game.name) if draft.kind in OF_THE_MOMENT]
+            tried = [draft for draft in waiting if draft.attempt and (draft.seq < phase.seq or phase.closed)]
+            drafts.withdraw(game, [draft for draft in tried if not draft.key.startswith(CLOSING_KEY)])
 
     def _is_fresh(self, read: datetime | None) -> bool:
         return read is not None and timedelta() <= self.line.now() - read < STILL_FRESH
@@ -131,17 +145,20 @@ class Sender:
             return
         try:
             post = action.perform(self.game, self.line, sending, attempt)
-        except ReplyLost as error:
-            log.warning("%s: draft %d: %s; looking for it on the forum", self.game.name, draft.serial, error)
+        except Held as held:
+            error = f"It waits for the forum's staff ({held}). Once players can see it, mark it as sent."
+            outbox.change(self.db, sending, status="unknown", error=error)
+        except ReplyLost as lost:
+            log.warning("%s: draft %d: %s; looking for it on the forum", self.game.name, draft.serial, lost)
             threads.read_new(self.game, self.line)
             self.settle()
         except (Refused, Missing) as refusal:
             self._fail(sending, refusal)
-        except ForumError as error:
+        except ForumError as fault:
             outbox.change(self.db, sending, status="approved")
-            if not (isinstance(error, TooSoon) and draft.action == "pm"):
+            if not (isinstance(fault, TooSoon) and draft.action == "pm"):
                 raise
-            next_pm_at = self.line.now() + timedelta(seconds=error.wait)
+            next_pm_at = self.line.now() + timedelta(seconds=fault.wait)
             accounts.change(self.db, self.line.site.name, self.line.account, next_pm_at=next_pm_at)
         else:
             self._mark_sent(sending, post)
@@ -178,15 +195,26 @@ class Sender:
         outbox.change(self.db, draft, status="failed", error=f"Not sent: {refusal}")
         log.warning("%s: the forum refused draft %d; see `threadmod review`", self.game.name, draft.serial)
 
+    def lock_again(self) -> None:
+        """A topic that was left unlocked half-way through a post does not wait for a paused or stuck game."""
+        if self.game.record.restored is None:
+            for topic in games.topics(self.db, self.game.name):
+                if topic.should_lock:
+                    self._set_lock(topic)
+
     def _set_locks(self) -> None:
-        for topic in games.topics(self.db, self.game.name):
-            if topic.should_lock is None or self.game.record.paused:
-                continue
-            try:
-                self.line.forum.set_locked(topic.topic, topic.should_lock)
-            except ReplyLost:
-                return  # Setting a lock is safe to repeat, so the next poll does.
-            except Refused as refusal:
-                verb = "lock" if topic.should_lock else "unlock"
-                self.game.note(f"lock {topic.topic}", f"Please {verb} “{topic.title}” by hand", str(refusal))
-            games.change_topic(self.db, self.game.name, topic.topic, should_lock=None, locked=topic.should_lock)
+        if not self.game.record.paused:
+            for topic in games.topics(self.db, self.game.name):
+                self._set_lock(topic)
+
+    def _set_lock(self, topic: games.Topic) -> None:
+        if topic.should_lock is None:
+            return
+        try:
+            self.line.forum.set_locked(topic.topic, topic.should_lock)
+        except ReplyLost:
+            return  # Setting a lock is safe to repeat, so the next poll does.
+        except Refused as refusal:
+            verb = "lock" if topic.should_lock else "unlock"
+            self.game.note(f"lock {topic.topic}", f"Please {verb} “{topic.title}” by hand", str(refusal))
+        games.change_topic(self.db, self.game.name, topic.topic, should_lock=None, locked=topic.should_lock)

@@ -41,3 +41,7 @@ class Refused(ForumError):
 
 class ReplyLost(ForumError):
     """The forum may or may not have stored it. Look before sending it again."""
+
+
+class Held(ReplyLost):
+    """The forum stored it, but hides it until its staff approve. Looking cannot settle that, so ask."""

@@ -17,6 +17,7 @@ class Fault(Enum):
     CHALLENGE = auto()  # A bot check in front of the forum.
     LOGOUT = auto()  # Everybody is logged out first, so a guest is answered.
     # The request is carried out.
+    DELAYED = auto()  # The connection closes with no reply, and the forum gets round to it a minute later.
     LOST_REPLY = auto()  # The connection closes with no reply.
     GATEWAY_TIMEOUT = auto()  # A proxy's 504.
     TRUNCATED = auto()  # Half the page, in a response that is valid HTTP.

@@ -5,6 +5,7 @@ import socketserver
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime, timedelta
 from email.utils import format_datetime
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -48,6 +49,7 @@ class PracticeForum:
         self.board = Board(self.site, clock)
         self.faults = Faults()
         self.requests = 0  # The rehearsal pages are not counted, and meet no faults.
+        self._delayed: list[tuple[datetime, Request]] = []
         self._face = FACES[site.software](self.board)
         self._rehearsal = Rehearsal(self.board, self._face, skip)
 
@@ -78,12 +80,14 @@ class PracticeForum:
         fault = self.faults.take(request)
         with self.board.lock:
             self.requests += 1
+            while self._delayed and self._delayed[0][0] <= self.board.now():
+                self._face.respond(self._delayed.pop(0)[1])
             response = self._respond(request, fault)
             # Dated under the lock, so that no post missing from the page is older than the page.
             sent = self._encode(response, self.site.charset)
         if after := self.faults.after:
             after(request, response)
-        if fault in (Fault.DROPPED, Fault.LOST_REPLY):
+        if fault in (Fault.DROPPED, Fault.DELAYED, Fault.LOST_REPLY):
             return b"", False
         if fault is Fault.CUT_OFF:
             return sent[: len(sent) // 2], False
@@ -93,6 +97,9 @@ class PracticeForum:
         match fault:
             case Fault.DROPPED | Fault.UNAVAILABLE:
                 return proxy_page(503, "503 Service Temporarily Unavailable")
+            case Fault.DELAYED:
+                self._delayed.append((self.board.now() + timedelta(minutes=1), request))
+                return Response()
             case Fault.RATE_LIMITED:
                 return proxy_page(429, "429 Too Many Requests", ("Retry-After", str(self.faults.retry_after)))
             case Fault.MAINTENANCE:

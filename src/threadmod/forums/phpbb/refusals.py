@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from threadmod.forums.errors import ForumError, Missing, NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
+from threadmod.forums.errors import ForumError, Held, Missing, NeedsModerator, Refused, TooSoon, Unavailable
 from threadmod.forums.html import text_of
 from threadmod.forums.phpbb.pages import Html, own
 
@@ -17,7 +17,7 @@ class Flooding(TooSoon):
 
 _NOTICES: dict[type[ForumError], tuple[str, ...]] = {
     NeedsModerator: ("banned from this board", "has been blocked because"),
-    ReplyLost: ("need to be approved by a moderator",),  # Stored, but hidden from the players.
+    Held: ("need to be approved by a moderator",),
     StaleForm: ("submitted form was invalid",),
     Missing: (
         "not authorised to read",

@@ -20,6 +20,7 @@ from threadmod.forums.smf.stored import is_utf8
 T = TypeVar("T")
 
 _TRIES = 3
+_LOGINS = 2  # One that does not last may be bad luck, and is no reason to stop the site.
 _SHORT_WAIT = 10  # Seconds. A flood wait up to this or the profile's is slept through; a longer one is handed on.
 _CAPTCHA = ".verification_control, .post_verification, .g-recaptcha"
 
@@ -54,11 +55,12 @@ class Account:
         if self._login is None and not guest_will_do:
             raise NeedsModerator("this needs an account on the forum. Store one with `threadmod login`.")
         served = self._fetch(query)
-        if self._login and not layout.session_token(served.page):
-            self.insisting(partial(self._log_in, self._login))
-            served = self._fetch(query)
-            if not layout.session_token(served.page):
+        logins = 0
+        while self._login and not layout.session_token(served.page):
+            if logins == _LOGINS:
                 raise NeedsModerator("the forum accepts the password but treats us as a guest. Check the site's `url`.")
+            self.insisting(partial(self._log_in, self._login))
+            served, logins = self._fetch(query), logins + 1
         if error := refusal(served.page):
             raise error
         if served.page.css_first("#frmLogin") and not self._login and not served.page.css_first("#forumposts"):

@@ -1,0 +1,362 @@
+"""The same game, with things going wrong. A fault is counted only once it has really struck."""
+
+import random
+from collections import Counter
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from tests.faults.games import EDITED, MODERATOR, RENAMED, SPECTATOR, ZONE, Run
+from threadmod.desk import review, rulings
+from threadmod.errors import Problem
+from threadmod.practice.board import INBOX_SIZE, Message
+from threadmod.practice.faults import Fault
+from threadmod.practice.scripts import Says, Writes
+from threadmod.store import accounts, outbox
+
+DAY = 24 * 3600
+
+ON_THE_WIRE = {
+    "dropped connection": Fault.DROPPED,
+    "timeout": Fault.DELAYED,
+    "HTTP 429": Fault.RATE_LIMITED,
+    "HTTP 503": Fault.UNAVAILABLE,
+    "HTTP 504 after the forum accepted": Fault.GATEWAY_TIMEOUT,
+    "reply lost after the forum accepted": Fault.LOST_REPLY,
+    "truncated page": Fault.TRUNCATED,
+    "connection cut mid-page": Fault.CUT_OFF,
+    "maintenance page": Fault.MAINTENANCE,
+    "logout": Fault.LOGOUT,
+    "bot challenge": Fault.CHALLENGE,
+}
+IN_A_ROUND = (
+    *ON_THE_WIRE,
+    "inbox unreadable",
+    "SIGKILL at a random step",
+    "full disk",
+    "flood limit",
+    "hourly PM limit",
+    "player's inbox full",
+    "clock jump",
+    "second daemon",
+    "review racing the daemon",
+)
+IN_A_PAIR = ("vote between approval and sending", "edit between approval and sending", "deletion that renumbers")
+AT_A_DEADLINE = ("days of downtime across a deadline", "laptop asleep across a deadline", "moderator's inbox full")
+KINDS = (*IN_A_ROUND, *IN_A_PAIR, *AT_A_DEADLINE, "rename", "daylight saving")
+SENDINGS = ("sending a pm", "sending a post", "sending a post to a locked thread")
+
+SABOTAGES = {
+    "never look": ("reply lost after the forum accepted",),
+    "assume it arrived": ("dropped connection",),
+    "outage is silence": ("inbox unreadable",),
+}
+"""The safeguards that `machine` can take away, and the faults that should then do harm."""
+
+_WHILE_SENDING = (
+    "HTTP 504 after the forum accepted",
+    "reply lost after the forum accepted",
+    "timeout",
+    "flood limit",
+    "hourly PM limit",
+    "player's inbox full",
+    "review racing the daemon",
+)
+_WHILE_READING = tuple(kind for kind in IN_A_ROUND if kind not in _WHILE_SENDING or kind == "timeout")
+_REFUSALS = {
+    "flood limit": ("seconds ago", "cannot make another post so soon"),
+    "hourly PM limit": ("personal messages per hour",),
+}
+
+
+class DisturbedRun(Run):
+    """`kinds` strike a `rate` of the rounds. With `sweep`, closings and sendings are killed at each step in turn."""
+
+    def __init__(self, *game, rng, kinds=KINDS, rate=0.75, sweep=False, **more):
+        super().__init__(*game, **more)
+        self.rng, self.kinds, self.rate = random.Random(rng), kinds, rate
+        self.struck = Counter()
+        self.swept = {}  # The number of steps in each piece of work that was killed at all of them.
+        self._next_step = Counter()
+        self._sweeping = sweep
+        self._faults = self.stage.forum.faults
+        self._asleep = 0
+        self._edited = set()
+        self._disk_was_full = False
+
+    def play(self):
+        record = super().play()
+        stale = [
+            each.subject for each in self.board.log if self._key(each) in self._edited and EDITED not in each.bbcode
+        ]
+        assert not stale, f"sent without the moderator's edit: {stale}"
+        return record
+
+    def _pick(self, among, rate=None):
+        allowed = [kind for kind in among if kind in self.kinds]
+        return self.rng.choice(allowed) if allowed and self.rng.random() < (rate or self.rate) else None
+
+    # One round.
+
+    def tick(self, *, poll=True):
+        if self._sweeping and (scope := self._unswept()):
+            return self._sweep(scope, poll)
+        kinds = [*IN_A_ROUND, *_WHILE_SENDING * 2] if self._has_approved() else _WHILE_READING
+        kind, order, before = self._pick(kinds), {}, self.struck.total()
+        with self._arranged(kind, order):
+            report = self.machine.order(poll=poll, asleep=self._asleep, **order)
+        if report["trap"] == "sprung":
+            self.struck[kind] += 1
+            self._disk_was_full |= kind == "full disk"
+        if self.account.halted:
+            assert kind == "bot challenge", self.account.halted
+            accounts.change(self.db, self.game.site.name, MODERATOR, halted=None, retry_at=None)
+        return self.struck.total() == before
+
+    @contextmanager
+    def _arranged(self, kind, order):
+        limits, rng = self.board.limits, self.rng
+        usual = limits.flood_seconds, limits.pms_per_hour
+        self._faults.after = lambda _, response: self._notice_refusal(kind, response)
+        if kind in ON_THE_WIRE:
+            self._fail_requests(kind, order)
+        elif kind == "inbox unreadable":
+            self._faults.queue(Fault.UNAVAILABLE, lambda request: "=pm" in request.url, times=100)
+        elif kind in ("SIGKILL at a random step", "full disk"):
+            order["trap"] = "round", rng.randint(1, rng.choice((15, 80))), "full" if kind == "full disk" else "kill"
+        elif kind == "flood limit":
+            limits.flood_seconds = rng.choice((25, 600))
+        elif kind == "hourly PM limit" and limits.pms_per_hour:
+            limits.pms_per_hour = 1
+        elif kind == "player's inbox full":
+            self._fill_players_inboxes()
+        elif kind == "clock jump":
+            order["skew"] = rng.choice((-1, 1)) * rng.choice((90, 3600, 5 * DAY, 400 * DAY))
+            self.struck[kind] += 1
+        elif kind == "second daemon":
+            self._at_some_request(self._start_a_second_daemon)
+        elif kind == "review racing the daemon":
+            self._at_some_request(self._edit_what_is_approved)
+        yield
+        if self._faults.fired:
+            self.struck[kind] += 1
+        self._faults.fired.clear()
+        self._faults.clear()
+        self._faults.before = self._faults.after = None
+        limits.flood_seconds, limits.pms_per_hour = usual
+        self._empty_players_inboxes()
+
+    def _fail_requests(self, kind, order):
+        """A read is tried three times, so a longer outage is as likely as a single failure."""
+        skip = iter(range(self.rng.choice((0, 0, 1, 2, 3, 5))))
+        only_sends = "accepted" in kind or kind == "timeout" or (self._has_approved() and self.rng.random() < 0.5)
+        skip = iter(range(self.rng.choice((0, 0, 0, 1)))) if only_sends else skip
+
+        def when(request):
+            return (request.is_send or not only_sends) and next(skip, None) is None
+
+        order["slow"] = kind == "timeout"
+        if kind == "timeout" and not self._has_approved():
+            self._faults.queue(Fault.DROPPED, times=3)
+        else:
+            self._faults.queue(ON_THE_WIRE[kind], when, times=1 if only_sends else self.rng.choice((1, 4)))
+
+    def _has_approved(self):
+        return bool(outbox.ready(self.db, self.game.name))
+
+    def _notice_refusal(self, kind, response):
+        if any(words in response.text for words in _REFUSALS.get(kind, ())):
+            self.struck[kind] += 1
+            self._faults.after = None
+
+    def _at_some_request(self, action):
+        countdown = iter(range(self.rng.randint(0, 3)))
+
+        def before(_):
+            if next(countdown, None) is None:
+                self._faults.before = None
+                action()
+
+        self._faults.before = before
+
+    def _start_a_second_daemon(self):
+        self.struck["second daemon"] += 1
+        with suppress(Problem), self.stage.daemon() as intruder:
+            intruder.db.run("UPDATE games SET result = 'A second daemon started'")
+
+    def _edit_what_is_approved(self):
+        for draft in outbox.pending(self.db, self.game.name):
+            if draft.status in ("approved", "sending") and draft.in_order and EDITED not in draft.body:
+                self.struck["review racing the daemon"] += 1
+                with suppress(Problem):  # Too late, and the moderator is told so.
+                    review.edit(self.desk, draft.serial, draft.body + EDITED)
+                    self._edited.add((draft.subject, None if draft.slot is None else self._member_id(draft.slot)))
+                return
+
+    def _member_id(self, slot):
+        name = self.game.roster.name(slot).removesuffix(RENAMED)
+        return (self.board.find(name) or self.board.find(name + RENAMED)).id
+
+    def _key(self, sent):
+        return sent.subject, sent.reader.id if isinstance(sent, Message) else None
+
+    def _fill_players_inboxes(self):
+        junk_from = self.board.member(SPECTATOR)
+        for member in self.board.members.values():
+            if member.name != MODERATOR:
+                member.received += [Message(0, 0, junk_from, member, "", "", self.board.now(), "inbox")] * INBOX_SIZE
+
+    def _empty_players_inboxes(self):
+        for member in self.board.members.values():
+            member.received[:] = [message for message in member.received if message.id]
+
+    # Kills at every step.
+
+    def _unswept(self):
+        phase = self.game.phase
+        ready = outbox.ready(self.db, self.game.name)
+        if ready:
+            locked = self.board.topics[self.game.topic].locked
+            scope = SENDINGS[0] if ready[0].action == "pm" else SENDINGS[1 + locked]
+        else:
+            scope = f"closing a {phase.plan.name.split()[0].lower()}" if phase.opened and not phase.closed else None
+        return None if scope in self.swept else scope
+
+    def _sweep(self, scope, poll):
+        step, closing = self._next_step[scope] + 1, scope.startswith("closing")
+        report = self.machine.order(
+            poll=poll, asleep=self._asleep, trap=("closing" if closing else scope, step, "kill")
+        )
+        if report["trap"] == "sprung":
+            self._next_step[scope] = step
+            self.struck[f"SIGKILL while {'closing a phase' if closing else 'sending'}"] += 1
+        if report["trap"] == "finished" or (closing and report["trap"] and self._unswept() != scope):
+            self.swept[scope] = self._next_step[scope]
+        if closing and report["trap"] == "sprung" and scope not in self.swept:
+            return self._sweep(scope, poll=True)
+        return report["trap"] != "sprung"
+
+    # The players and the calendar.
+
+    def play_pair(self, pair, is_last):
+        if self._pick(["rename"], 0.25):
+            self._rename_somebody()
+        # A closed phase keeps the post numbers that it closed with, so nothing is deleted just after a hammer.
+        kinds = [kind for kind in IN_A_PAIR if not (is_last and kind.startswith("deletion"))]
+        kind = self._pick(kinds, 0.9) if len(pair) == 2 and all(isinstance(act, Says) for act in pair) else None
+        spam = self.spam()
+        if kind != "deletion that renumbers":
+            self.board.delete(spam.id)
+        if kind is None:
+            for act in pair:
+                self.perform(act)
+            return
+        self.perform(pair[0])
+        placeholder = self.perform(Says(pair[1].author, "Let me think.")) if kind.startswith("edit") else None
+        self.machine.order(poll=True, asleep=self._asleep)
+        counts = [draft for draft in outbox.pending(self.db, self.game.name) if draft.kind == "count"]
+        for count in counts:
+            review.approve(self.desk, count.serial)
+        self.struck[kind] += bool(counts) or kind.startswith("deletion")
+        if placeholder:
+            self.board.edit(placeholder.id, pair[1].bbcode)
+        elif kind.startswith("deletion"):
+            self.board.delete(spam.id)
+            self.perform(pair[1])
+        else:
+            self._post_just_before_the_count(pair[1])
+
+    def _post_just_before_the_count(self, act):
+        """After the daemon has reread the thread: as it asks for the form, or as it submits it."""
+        waiting, on_submit = [act], self.rng.random() < 0.5
+
+        def before(request):
+            if waiting and (request.is_send if on_submit else "action=post" in request.url or "posting" in request.url):
+                self.perform(waiting.pop())
+
+        self._faults.before = before
+        self.machine.order(poll=False, asleep=self._asleep)
+        self._faults.before = None
+        for late in waiting:
+            self.perform(late)
+
+    def _rename_somebody(self):
+        """Only once the daemon has seen the member, since until then the name is all that it has."""
+        roster = self.game.roster
+        known = [self.board.members[holder.id] for holder in map(roster.holder, roster.slots) if holder.id]
+        if known := [member for member in known if not member.name.endswith(RENAMED)]:
+            name = self.rng.choice(known).name
+            self.board.rename(name, name + RENAMED)
+            self.struck["rename"] += 1
+
+    def cross_the_deadline(self, last_minute):
+        kind, phase = self._pick(AT_A_DEADLINE, 1), self.game.phase
+        has_a_pm = bool(last_minute) and isinstance(last_minute[-1], Writes) and self.board.member(MODERATOR).inbox
+        if has_a_pm and "moderator's inbox full" in self.kinds and self.rng.random() < 0.7:
+            self._bounce_the_last_order(last_minute, phase)
+            return
+        super().cross_the_deadline(last_minute)
+        if kind == "days of downtime across a deadline":
+            self.machine.order(die=True)
+            self.clock.sleep(self.rng.randint(2, 6) * DAY)
+        elif kind == "laptop asleep across a deadline":
+            self._asleep += 3 * DAY
+            self.clock.sleep(3 * DAY)
+        else:
+            return
+        self.struck[kind] += 1
+        self.tick(poll=False)
+
+    def _bounce_the_last_order(self, last_minute, phase):
+        *earlier, order = last_minute
+        for act in earlier:
+            self.perform(act)
+        self.board.collect(self.board.member(MODERATOR))
+        self.board.limits.inbox_size = len(self.board.member(MODERATOR).inbox)
+        bounced = []
+        try:
+            self.perform(order)  # phpBB takes it, and holds it back.
+        except Problem:
+            bounced.append(order)
+        self.sleep_until(phase.due + timedelta(minutes=10))
+        self.machine.order(poll=True, asleep=self._asleep)
+        self.struck["moderator's inbox full"] += 1
+        self.board.limits.inbox_size = INBOX_SIZE
+        if self.game.phase.seq == phase.seq and not self.game.record.result:
+            rulings.rule(self.game, "deadline", ["+1h"])
+            super().cross_the_deadline(bounced)
+
+    def moderate(self):
+        if not self.game.phase.opened and not self._was_tried() and self._pick(["daylight saving"], 0.5):
+            self.sleep_until(_next_clock_change(self.clock.now()) - timedelta(minutes=self.rng.randint(5, 25)))
+            self.struck["daylight saving"] += 1
+        return super().moderate()
+
+    def _was_tried(self):
+        return any(draft.status != "draft" for draft in outbox.pending(self.db, self.game.name))
+
+    # What the moderator is asked to do.
+
+    def excuses(self, note):
+        return self._disk_was_full and "OSError" in note.text
+
+    def mend(self, draft):
+        if draft.status == "failed":
+            assert "inbox is full" in draft.error, draft.error
+            self.struck["player's inbox full"] += 1
+        else:
+            self.asked += 1
+            since = draft.attempt.time - timedelta(seconds=2)
+            key = draft.subject, None if draft.slot is None else self._member_id(draft.slot)
+            if any(self._key(each) == key and each.time >= since for each in self.board.log):
+                review.mark_sent(self.desk, draft.serial)
+                return
+        review.approve(self.desk, draft.serial)
+
+
+def _next_clock_change(now):
+    zone, hour = ZoneInfo(ZONE), datetime(now.year, now.month, now.day, now.hour, tzinfo=UTC) + timedelta(hours=1)
+    offset = hour.astimezone(zone).utcoffset()
+    while hour.astimezone(zone).utcoffset() == offset:
+        hour += timedelta(hours=1)
+    return hour
