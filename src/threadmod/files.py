@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -39,10 +40,15 @@ def write_private(path: Path, text: str) -> None:
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
+    """Text pasted from a forum brings no-break spaces, and accents in pieces that would match no member's name."""
+    text = unicodedata.normalize("NFC", text.replace("\xa0", " "))
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise Problem(f"{source}: not valid TOML: {error}.") from None
+        number = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1].strip()[:80] if number else ""
+        hint = ' Use straight quotes (").' if re.search("[“”‘’]", line) else ""
+        raise Problem(f"{source}: not valid TOML: {error}{': ' + line if line else '.'}{hint}") from None
     except RecursionError:
         raise Problem(f"{source}: nested too deeply.") from None
 

@@ -7,6 +7,7 @@ import pytest
 from threadmod.desk import setup
 from threadmod.desk.desk import Desk
 from threadmod.errors import Problem
+from threadmod.files import parse_toml
 from threadmod.gamefile import load_game_file
 from threadmod.paths import shipped
 from threadmod.rulesets import ruleset_names
@@ -68,3 +69,9 @@ def test_a_file_past_a_limit_is_refused(tmp_path, content, complaint):
     (tmp_path / "game.toml").write_bytes(content)
     with pytest.raises(Problem, match=complaint):
         load_game_file(tmp_path / "game.toml")
+
+
+def test_a_file_pasted_from_a_forum_reads_as_a_clean_one():
+    assert parse_toml('name\xa0=\xa0"Zoe\u0308\xa0B"', "game.toml") == {"name": "Zoë B"}
+    with pytest.raises(Problem, match=r"line 2.*name = “Zoë” Use straight quotes"):
+        parse_toml("a = 1\nname = “Zoë”", "game.toml")
