@@ -1,6 +1,7 @@
 """Games at the points that these tests start from."""
 
 from tests.rig import PLAYERS, ROLES
+from threadmod.desk import review
 from threadmod.gamefile import load_game_file
 from threadmod.paths import shipped
 from threadmod.practice.performance import Performance, approve_everything, script_for
@@ -12,6 +13,9 @@ EXAMPLES = [name for name in ruleset_names() if (shipped("examples") / f"{name}.
 def day_one(rig, rules=None, **settings):
     """Ann is the Cop, Bob the Doctor and Cy the Goon."""
     rig.start(rules={"deal": ROLES, "confirm_hours": 0} | (rules or {}), **settings)
+    for draft in rig.drafts:
+        if draft.kind == "role":
+            review.mark_sent(rig.desk, draft.serial)  # Sending them would take most of each test's time.
     rig.send_all()
 
 
@@ -23,10 +27,20 @@ def hammer(rig, target, living=PLAYERS):
     rig.poll()
 
 
-def play_example(rig, ruleset, on_start=lambda game: None, on_review=lambda game: None, seed="demo"):
+def day_two(rig, **rules):
+    """Dee is eliminated and Gus killed, and Ann finds Cy out."""
+    day_one(rig, rules)
+    hammer(rig, "Dee")
+    rig.send_all()
+    rig.pm("Ann", "Investigate Cy")
+    rig.pm("Cy", "Kill Gus")
+    rig.pass_the_deadline()
+    rig.send_all()
+
+
+def play_example(rig, ruleset, on_review=lambda game: None, seed="demo"):
     script = script_for(ruleset)
     rig.game = game = rig.stage.start(load_game_file(shipped("examples") / f"{ruleset}.toml"), seed)
-    on_start(game)
 
     def moderate():
         on_review(game)

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.postgame import tables
 from tests.postgame.tables import EXAMPLES, day_one, hammer, play_example
 from tests.rig import ROLES, Rig
 from threadmod.clerk import leaks
@@ -15,18 +16,12 @@ def role_pm(rig, name):
 
 @pytest.fixture(scope="module")
 def day_two(tmp_path_factory):
-    """Dee, a Goon, was eliminated and Gus, a Townie, killed. Ann has found out her partner Cy."""
+    """Dee, a Goon, was eliminated and Gus, a Townie, killed. Ann has found out the other Goon, Cy."""
     with Rig(tmp_path_factory.mktemp("leaks")) as rig:
-        day_one(rig, {"deal": ROLES | {"Dee": "Goon"}})
+        tables.day_two(rig, deal=ROLES | {"Dee": "Goon"})
         path = rig.game.file.path
         path.write_text(f'{path.read_text()}\n[chats]\nMafia = "{CHAT}"\n')
         rig.game = rig.desk.game()
-        hammer(rig, "Dee")
-        rig.send_all()
-        rig.pm("Ann", "Investigate Cy")
-        rig.pm("Cy", "Kill Gus")
-        rig.pass_the_deadline()
-        rig.send_all()
         assert rig.game.phase.plan.name == "Day 2"
         yield rig
 
@@ -97,20 +92,21 @@ def test_a_flip_may_quote_its_role_pm_before_the_night_has_opened(tmp_path):
         assert leaks.warnings(rig.game, role_pm(rig, "Bob"))
 
 
-@pytest.mark.parametrize(
-    ("ruleset", "site"),
-    [
-        ("mafia", "bay12"),
-        *(pytest.param(each, site, marks=pytest.mark.long) for each in EXAMPLES for site in ("mafiascum", "bay12")),
-    ],
-)
+def test_no_flip_or_count_so_far_raised_an_alarm(day_two):
+    posted = [draft for draft in outbox.where(day_two.game.db, "status = 'sent'") if draft.public]
+    assert len(posted) > 3 and not any(draft.warnings for draft in posted)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("site", ["bay12", "mafiascum"])
+@pytest.mark.parametrize("ruleset", EXAMPLES)
 def test_no_shipped_post_raises_an_alarm(tmp_path, ruleset, site):
     checked = {}
 
     def check(game):
         for draft in outbox.pending(game.db, game.name):
             if draft.public:
-                checked[draft.serial, draft.subject] = leaks.warnings(game, draft.body)
+                checked[draft.serial, draft.subject] = [*draft.warnings, *leaks.warnings(game, draft.body)]
 
     with Rig(tmp_path, site) as rig:
         play_example(rig, ruleset, on_review=check, seed=site)

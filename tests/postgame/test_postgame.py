@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from tests.postgame.tables import EXAMPLES, day_one, hammer, play_example
+from tests.postgame.tables import EXAMPLES, day_one, day_two, hammer, play_example
 from tests.rig import PLAYERS, Rig
 from threadmod.clerk import postgame
 from threadmod.cli import threadmod
@@ -18,9 +18,11 @@ from threadmod.errors import Problem
 from threadmod.fairness import proof, setups
 from threadmod.reading.markup import read_bbcode
 
+HASH = r"hash: ([0-9a-f]{64})"
+
 
 def sealed(game):
-    return re.findall("[0-9a-f]{64}", game.press.render(postgame.commitment(game)))
+    return re.findall(HASH, game.press.render(postgame.commitment(game)))
 
 
 def posts_of(game):
@@ -33,22 +35,27 @@ def verify(text, hashes):
 
 
 class Finished:
-    def __init__(self, rig, ruleset="mafia"):
-        self.hashes = []
-        self.game = play_example(rig, ruleset, on_start=lambda game: self.hashes.extend(sealed(game)))
-        self.posts = posts_of(self.game)
+    """What a player finds in the thread."""
+
+    def __init__(self, rig):
+        self.game = rig.game
+        self.hashes = [each for post in rig.posted for each in re.findall(HASH, post.bbcode)]
+        self.posts = [post.bbcode for post in rig.posted if "Post-game" in post.subject]
         self.text = "\n".join(self.posts)
 
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     with Rig(tmp_path_factory.mktemp("finished")) as rig:
+        day_two(rig, roles=["Cop", "Doctor", "Goon", "Tracker"])
+        hammer(rig, "Cy", ["Ann", "Bob", "Cy", "Eve", "Fay"])
+        rig.send_all()
         yield Finished(rig)
 
 
 def test_it_tells_the_roles_the_nights_and_the_votes(finished):
     roles, story, votes = finished.posts
-    assert len(re.findall(r"Dealt to .+: Mafia Goon", roles)) == 2
+    assert "Dealt to Cy: Mafia Goon" in roles
     assert re.search(r"Night 1\].*checks .*Sent to .* Town", story, re.DOTALL)
     assert re.search(r"Day 1\]#\d+: .+ votes \[b\]", votes)
     chart = Image.open(io.BytesIO(postgame.events(finished.game)[-1].image.png))
@@ -64,29 +71,29 @@ def test_a_player_verifies_it_from_the_page_or_the_bbcode(finished, copied):
 
 
 def swap_two_roles(text):
-    return text.replace("Town Cop", "\0").replace("Town Doctor", "Town Cop").replace("\0", "Town Doctor")
+    return text.replace("Tracker", "\0").replace("Doctor", "Tracker").replace("\0", "Doctor")
 
 
 def reseat_the_players(text):
     """The forger also rewrites the set-up, so that the false deal does follow from the seed."""
     setup = setups.decoded("".join(re.findall(r"Set-up code: (\S+)", text)))
     forged = msgspec.structs.replace(setup, players=setup.players[::-1])
-    lines = [*proof.deal_lines(setups.deal(forged, "demo")), *proof.setup_lines(setups.encoded(forged))]
+    lines = [*proof.deal_lines(setups.deal(forged, "seed")), *proof.setup_lines(setups.encoded(forged))]
     return "\n".join([re.sub(r"(Dealt to|Set-up code).*", "", text), *lines])
 
 
 @pytest.mark.parametrize(
     ("tamper", "complaint"),
     [
-        (lambda text: text.replace("Seed: demo", "Seed: demon"), "seed is not the one"),
+        (lambda text: text.replace("Seed: seed", "Seed: seeds"), "seed is not the one"),
         (swap_two_roles, "does not follow from the seed"),
         (reseat_the_players, "set-up is not the one"),
-        (lambda text: re.sub(r"Dealt to Alder.*", "", text), "leaves out “Dealt to Alder"),
+        (lambda text: re.sub(r"Dealt to Ann.*", "", text), "leaves out “Dealt to Ann"),
         (lambda text: re.sub(r"(Dealt to|Set-up code).*", "", text), "has no set-up"),
-        (lambda text: re.sub(r"d9 (\d)", lambda die: f"d9 {int(die[1]) % 9 + 1}", text), "but the seed rolls"),
+        (lambda text: re.sub(r"d4 (\d)", lambda die: f"d4 {int(die[1]) % 4 + 1}", text), "but the seed rolls"),
         (lambda text: re.sub(r" d2 \d", "", text), "not its total"),
-        (lambda text: text.replace("d9 ", "d0 "), "has no sides"),
-        (lambda text: text.replace("d9 ", "d9 x"), "cannot be read"),
+        (lambda text: text.replace("d4 ", "d0 "), "has no sides"),
+        (lambda text: text.replace("d4 ", "d4 x"), "cannot be read"),
         (lambda text: "", "needs one line"),
     ],
 )
@@ -102,7 +109,7 @@ def test_both_hashes_are_needed_and_must_look_like_hashes(finished):
         verify(finished.text, ["abc"])
 
 
-@pytest.mark.parametrize("site", ["bay12", "mafiascum"])
+@pytest.mark.parametrize("site", ["bay12", pytest.param("mafiascum", marks=pytest.mark.long)])
 def test_odd_names_a_replacement_and_a_changed_game_file_still_verify(tmp_path, site):
     with Rig(tmp_path, site) as rig:
         day_one(rig, {"intro": "A long tale."}, players=[*PLAYERS[:-1], "[b]Zoë :) www.x"])
@@ -142,6 +149,7 @@ def test_five_thousand_dice_under_any_names_fit_three_posts_and_read_back():
 @pytest.mark.parametrize("ruleset", EXAMPLES)
 def test_every_example_ends_in_a_short_post_game_that_verifies(tmp_path, ruleset):
     with Rig(tmp_path) as rig:
-        game = Finished(rig, ruleset)
+        play_example(rig, ruleset)
+        game = Finished(rig)
     assert verify(game.text, game.hashes).endswith("Verified.\n")
-    assert sum(len(split(post, 20_000)) for post in game.posts) <= 5
+    assert len(game.posts) <= 5

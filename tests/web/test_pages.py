@@ -52,9 +52,8 @@ def phone(rig):
 
 @pytest.fixture
 def count(rig):
+    """The only draft in the queue."""
     day_one(rig)
-    rig.vote("Ann", "Cy")
-    rig.poll()
     rig.rule("count")
     [draft] = rig.drafts
     return draft
@@ -93,6 +92,13 @@ def test_approval_is_of_the_version_shown_and_a_refused_edit_is_handed_back(rig,
     refused = phone.press(editor, "Save", body="My long </textarea> story")
     assert LexborHTMLParser(refused.text).css_first("textarea").text() == "My long </textarea> story"
     assert [(draft.status, draft.body) for draft in rig.drafts] == [("draft", "Changed in the terminal.")]
+
+
+def test_an_edit_that_leaks_is_approved_only_past_its_warning(rig, phone, count):
+    phone.press(phone.open(f"/drafts/{count.serial}/edit"), "Save", body="Your role is Town Cop.")
+    page = phone.open()
+    assert "the role PM to Ann" in page.text()
+    assert not re.search("Approve|to Ann", at_a_glance(page))
 
 
 def test_a_stale_page_cannot_resend_a_draft_whose_reply_was_lost(rig, phone, count):

@@ -29,6 +29,7 @@ def commitment(game: Game) -> Event:
 
 
 def events(game: Game) -> list[Event]:
+    """Of the same kind as the post that ends the game, so that they never go out unasked while it is held back."""
     assert game.record.result, "these posts give everything away"
     closed = [phase for phase in games.phases(game.db, game.name) if phase.closed]
     roles = _roles(game, closed[-1])
@@ -62,7 +63,7 @@ def _roles_and_dice(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot,
         "setup": proof.setup_lines(code),
         "dice": proof.dice_lines([draw for draws in stored for draw in msgspec.convert(draws, list[Draw])]),
     }
-    return Event("notice", PUBLIC, "Post-game: roles and dice", "postgame/proof", view)
+    return Event("phase", PUBLIC, "Post-game: roles and dice", "postgame/proof", view)
 
 
 def _story(game: Game, closed: Sequence[PhaseRecord]) -> Event | None:
@@ -71,7 +72,7 @@ def _story(game: Game, closed: Sequence[PhaseRecord]) -> Event | None:
         for phase in closed
     ]
     view = {"phases": [phase for phase in told if phase["steps"] or phase["results"]]}
-    return Event("notice", PUBLIC, "Post-game: what happened", "postgame/story", view) if view["phases"] else None
+    return Event("phase", PUBLIC, "Post-game: what happened", "postgame/story", view) if view["phases"] else None
 
 
 def _results(game: Game, phase: PhaseRecord) -> Iterator[dict[str, str]]:
@@ -90,7 +91,7 @@ def _votes(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) ->
     names = {slot: roster.name(slot) for slot in roster.slots} | {NOBODY: "No Elimination"}
     view = {"days": [{"name": day.name, "votes": [_shown(vote, names) for vote in day.votes]} for day in days]}
     picture = Image("votes.png", chart.vote_history(game.settings.title, days, names, roles))
-    return Event("notice", PUBLIC, "Post-game: the votes", "postgame/votes", view, image=picture)
+    return Event("phase", PUBLIC, "Post-game: the votes", "postgame/votes", view, image=picture)
 
 
 def _day(game: Game, phase: PhaseRecord) -> chart.Day:

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, abort, g, render_template
 
+from threadmod.clerk.closing import CLOSING_KEY
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.desk.history import history, secrets_of
@@ -48,7 +49,8 @@ def _load(name: str) -> tuple[Game, Status]:
 
 def _map(game: Game) -> outbox.Draft | None:
     condition = "game = ? AND kind = 'phase' AND image_name IS NOT NULL AND status != 'superseded'"
-    return next(reversed(outbox.where(game.db, condition, game.name)), None)
+    drafts = outbox.where(game.db, condition, game.name)
+    return next((draft for draft in reversed(drafts) if draft.key.startswith(CLOSING_KEY)), None)
 
 
 def _standing(game: Game) -> list[str]:
