@@ -87,8 +87,9 @@ def compare(prices: tuple[str, ...], sizes: tuple[str, ...], file: Path | None, 
 
 def _catalogue(file: Path | None) -> Catalogue:
     if file is None:
-        return CardOptions().catalogue
-    return convert(parse_toml(read_text(file), str(file)).get("rules", {}), CardOptions, str(file), "rules").catalogue
+        return CardOptions().card_catalogue
+    rules = parse_toml(read_text(file), str(file)).get("rules", {})
+    return convert(rules, CardOptions, str(file), "rules").card_catalogue
 
 
 def _pack_key(catalogue: Catalogue, written: str) -> str:

@@ -6,22 +6,12 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from threadmod.rulesets.cards.catalogue import Amount, Catalogue, Name, load_catalogue
-from threadmod.rulesets.daynight.day_options import DayOptions
-
-Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
+from threadmod.rulesets.daynight.village.options import VillageOptions
 
 
-class CardOptions(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=True, dict=True):
-    teams: dict[Name, Annotated[int, Meta(ge=1)]] = {}  # Each Mafia team's size. Without any: a quarter of the players.
-    deal: dict[str, str] = {}
-    intro: str = ""
-
-    start: Literal["day", "night"] = "day"
-    sign_up_hours: Hours = 48
-    day_hours: Hours = 72
-    night_hours: Hours = 48
-    day_talk: bool = False
-    flips: Literal["alignment", "board", "none"] = "alignment"
+class CardOptions(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fields=True, dict=True):
+    teams: dict[Name, Annotated[int, Meta(ge=1, le=100)]] = {}  # Each Mafia team's size.
+    flips: Literal["role", "alignment", "none"] = "alignment"
 
     starting_xp: Amount = 5
     cards: dict[str, dict[str, Any]] = {}
@@ -40,5 +30,5 @@ class CardOptions(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=T
     all_dead: Literal["town", "draw"] = "town"
 
     @cached_property
-    def catalogue(self) -> Catalogue:
+    def card_catalogue(self) -> Catalogue:
         return load_catalogue(self.cards, self.packs, self.banned)

@@ -1,0 +1,204 @@
+"""The three phases: confirmation, in which the first packs are bought, then day and night."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from threadmod.engine import PUBLIC, Closing, Event, Message, Ruling, Slot, Table, To
+from threadmod.rulesets.cards import upkeep
+from threadmod.rulesets.cards.aiming import Aiming
+from threadmod.rulesets.cards.board import bind_lovers
+from threadmod.rulesets.cards.dealings import only, thieve, trade
+from threadmod.rulesets.cards.flow import CardPhase
+from threadmod.rulesets.cards.orders import Give, Play, Theft, Use
+from threadmod.rulesets.cards.state import CardGame
+from threadmod.rulesets.daynight.confirmation import Confirmation
+from threadmod.rulesets.daynight.day import Day, Modifiers
+from threadmod.rulesets.daynight.night import Night, results_view
+from threadmod.rulesets.daynight.village.options import VillageOptions
+from threadmod.rulesets.daynight.village.phases import first_plan
+from threadmod.rulesets.daynight.village.state import Village
+
+
+class CardConfirmation(CardPhase, Confirmation[Village, VillageOptions]):
+    def __init__(self, state: CardGame, table: Table[Any]) -> None:
+        Confirmation.__init__(self, state, table, table.options.confirm_share)
+        self.set_table()
+
+    def on_message(self, message: Message) -> None:
+        CardPhase.on_message(self, message)
+        Confirmation.on_message(self, message)
+
+    def summary(self) -> Sequence[str]:
+        return [*super().summary(), *self.card_summary()]
+
+    def close(self) -> Closing[Village]:
+        for slot in self.living():
+            self.prepare(slot)
+        return self.turn_over(first_plan(self.options), first=self.stragglers())
+
+
+class CardDay(CardPhase, Day[Village, VillageOptions]):
+    """Actions through a day's target card take effect at once."""
+
+    def __init__(self, state: CardGame, table: Table[Any]) -> None:
+        Day.__init__(self, state, table, state.living())
+        self.set_table()
+        self._second_votes: dict[int, bool] = {}  # Whether each Double-Voter card works today, by its serial.
+        self.seats_changed()
+        if any(due.until == self.plan.name for due in state.delayed):
+            self._act("delayed", [])
+
+    def seats_changed(self) -> None:
+        dealer, living = self.dealer, self.state.living()
+        for slot in sorted(set(living) - self.tally.living):
+            self.revive(slot)
+        for slot in sorted(self.tally.living - set(living)):
+            self.remove(slot)
+        for slot in living:
+            if unrolled := [
+                each for each in dealer.played(slot, "double_voter") if each.serial not in self._second_votes
+            ]:
+                working = dealer.active(slot, "double_voter")
+                self._second_votes |= {copy.serial: copy in working for copy in unrolled}
+        failed = [serial for serial, works in self._second_votes.items() if not works]
+        weights = {slot: upkeep.vote_weight(dealer, slot, failed=failed) for slot in living}
+        pardoned = frozenset(slot for slot in living if dealer.holdings[slot].pardoned)
+        self.modify(Modifiers(weights=weights, pardoned=pardoned), secret=not self.options.show_weights)
+
+    def orders_changed(self, slot: Slot, key: str) -> None:
+        orders = self.sheets.standing[slot]
+        if not any(isinstance(order, Use | Play) for order in orders):
+            return
+        uses = only(Use, self.prepare(slot).accepted)
+        self.sheets.standing[slot] = []
+        self.sheets.done.setdefault(slot, []).extend(uses)
+        self.said[f"receipt {slot} {key}"] = self.said.pop(f"receipt {slot}")  # No later PM can take its place.
+        bind_lovers(self.dealer)
+        self._act(key, [(slot, use) for use in uses])
+
+    def rule_actions(self, slot: Slot, uses: list[Use], key: str) -> None:
+        self._act(key, [], ruled=[(slot, use) for use in uses])
+
+    def on_ruling(self, ruling: Ruling) -> None:
+        if ruling.verb == "kill" and ruling.words:
+            slot = self.ruled_on(ruling)
+            self.ruled_flips[slot] = " ".join(ruling.words[1:])
+            self.actions.toll.doom(slot, "by the moderator's ruling")
+            self._announce_deaths(ruling.key, self.actions.toll.settle())
+        else:
+            super().on_ruling(ruling)
+
+    def summary(self) -> Sequence[str]:
+        return [*super().summary(), *self.card_summary()]
+
+    def close(self) -> Closing[Village]:
+        night, toll = self.plan_for("Night", self.plan.number or 1), self.actions.toll
+        if self.ruled_ending or self.ending():
+            return self.turn_over(night)
+        self._pay_for_packs()
+        verdict, count = self.verdict(), self.final_count()
+        if verdict.eliminated is None:
+            self.dealer.trace.append("Nobody is eliminated.")
+        else:
+            upkeep.eliminate(self.dealer, toll, verdict.eliminated, verdict, self.tally)
+        dead = sorted(toll.settle(), key=lambda slot: slot != verdict.eliminated)
+        deaths = [self.death_of(slot, eliminated=slot == verdict.eliminated) for slot in dead]
+        upkeep.dusk(self.dealer, self.survivors())
+        return self.turn_over(night, deaths, after="day", first=[count])
+
+    def _pay_for_packs(self) -> None:
+        """A purchase can be changed until something might depend on its having been paid for."""
+        for slot, orders in self.sheets.standing.items():
+            self.prepare(slot)
+            orders.clear()
+
+    def _act(self, key: str, uses: list[tuple[Slot, Use]], ruled: Sequence[tuple[Slot, Use]] = ()) -> None:
+        actors = {actor for actor, _ in (*uses, *ruled)}
+        actions = [use.card for _, use in (*uses, *ruled)]
+        if any(self.options.card_catalogue[card].effect in ("sap", "scan", "copycat") for card in actions if card):
+            self._pay_for_packs()
+        self.actions.perform(uses, ruled=ruled)
+        for slot in self.dealer.living():
+            if slot in actors or any(report.to == slot for report in self.dealer.reports):
+                self._send_results(key, slot)
+        if revealed := self.take_revealed():
+            self.say(
+                f"{key} reveal", Event("notice", PUBLIC, "A card is revealed", "cards/reveal", {"revealed": revealed})
+            )
+        self._announce_deaths(key, self.actions.dead)
+
+    def _send_results(self, key: str, slot: Slot) -> None:
+        if reports := self.take_reports(slot):
+            view = results_view(reports, self.roster)
+            self.say(
+                f"{key} result {slot}", Event("result", To(slot), f"{self.plan.name} result", "cards/result", view)
+            )
+
+    def _announce_deaths(self, key: str, dead: Sequence[Slot]) -> None:
+        for slot in dead:
+            self.strike_down(f"{key} death {slot}", self.death_of(slot))
+            self.dealer.fallen.discard(slot)
+            if slot in self.actions.toll.rising:
+                self.said.pop(f"{key} death {slot} farewell", None)
+        self.seats_changed()
+
+
+class CardNight(CardPhase, Night[Village, VillageOptions]):
+    def __init__(self, state: CardGame, table: Table[Any]) -> None:
+        Night.__init__(self, state, table)
+        self.set_table()
+        self._ruled_uses_of: dict[Slot, list[Use]] = {}
+
+    def owing(self) -> Collection[Slot]:
+        """Those who could act and have sent nothing. Changing a board is nobody's duty."""
+        silent = (slot for slot in self.living() if slot not in (*self.sheets.standing, *self._ruled_uses_of))
+        return [slot for slot in silent if Aiming(self.dealer, slot, self.plan).can_act()]
+
+    def orders_changed(self, slot: Slot, key: str) -> None:
+        has_everyone_written = set(self.living()) <= self.sheets.standing.keys()
+        self.over = self.over or (self.options.fast_nights and has_everyone_written and not self.questions())
+
+    def rule_actions(self, slot: Slot, uses: list[Use], key: str) -> None:
+        self._ruled_uses_of[slot] = uses
+
+    def on_ruling(self, ruling: Ruling) -> None:
+        if ruling.verb == "kill":
+            Night.on_ruling(self, ruling)
+            self.ruled_flips[self.ruled_player(ruling)] = " ".join(ruling.words[1:])
+        else:
+            super().on_ruling(ruling)
+
+    def summary(self) -> Sequence[str]:
+        waiting = ", ".join(map(self.roster.name, self.owing()))
+        return [*self.card_summary(), f"No order yet from {waiting}." if waiting else "Every action is in."]
+
+    def close(self) -> Closing[Village]:
+        """Boards, Theft, actions and deaths, trades, dawn."""
+        dealer, living = self.dealer, self.living()
+        day = self.plan_for("Day", (self.plan.number or 0) + 1)
+        if self.ruled_ending or self.ending():
+            return self.turn_over(day)
+        orders = {
+            slot: self.prepare(slot).accepted
+            for slot in dict.fromkeys([*self.sheets.standing, *living])
+            if slot in living
+        }
+        bind_lovers(dealer)
+        thieves = [slot for slot in living if only(Theft, orders[slot])]
+        for thief in self.dice.of("thieves").shuffled(thieves):
+            thieve(dealer, thief, only(Theft, orders[thief]))
+        self._resolve(
+            [(slot, use) for slot in orders if slot not in self._ruled_uses_of for use in only(Use, orders[slot])]
+        )
+        deaths = [self.death_of(slot) for slot in self.actions.dead]
+        trade(dealer, [(slot, gift) for slot in living for gift in only(Give, orders[slot])])
+        upkeep.dawn(dealer, self.survivors())
+        return self.turn_over(day, deaths, after="night")
+
+    def _resolve(self, uses: list[tuple[Slot, Use]]) -> None:
+        actions = self.actions
+        actions.chosen_killers, actions.toll.fates = self.sheets.killers, self.fates
+        self.dealer.trace += self.fates_in_words()
+        for slot in self.ruled_deaths(()):
+            actions.toll.doom(slot, "by the moderator's ruling")
+        actions.perform(uses, ruled=[(slot, use) for slot, ruled in self._ruled_uses_of.items() for use in ruled])
