@@ -5,15 +5,18 @@ import os
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from tests.faults.disturbances import KINDS, SABOTAGES, SENDINGS, DisturbedRun
+from tests.faults.disturbances import KINDS, SABOTAGES, SENDINGS, DisturbedRun, Sweep
 from tests.faults.games import Run
 
 SITES = ("bay12", "mafiascum")
-RUNS = {"mafia": 4, "hedge": 2}  # On each site, besides the one with a kill at every step.
+RUNS = {"mafia": 3, "hedge": 3}  # On each site.
+WORK = (*SENDINGS, "closing a day", "closing a night", "closing a turn")
 FEWEST_FAULTS = 1000
 
 
@@ -24,28 +27,23 @@ def compare(calm: Run, run: DisturbedRun) -> list[str]:
         return [str(stall)]
 
 
-def play_with_faults(folder: Path, seed: str) -> tuple[Counter[str], list[str]]:
+def play_with_faults(folder: Path, seed: str, site: str) -> tuple[Counter[str], list[str]]:
     struck: Counter[str] = Counter()
-    failures, swept = [], set()
-    for name, site in ((name, site) for name in RUNS for site in SITES):
+    failures, sweep = [], Sweep()
+    for name, runs in RUNS.items():
         calm = Run(folder / f"{name} {site}", name, site, seed)
         calm.play()
-        for number in range(RUNS[name] + 1):
+        for number in range(1, runs + 1):
             label = f"{name} {site} {number}"
-            run = DisturbedRun(
-                folder / label, name, site, seed, acts=calm.acts, rng=f"{seed} {label}", sweep=not number
-            )
+            run = DisturbedRun(folder / label, name, site, seed, acts=calm.acts, rng=f"{seed} {label}", sweep=sweep)
             differences = compare(calm, run)
             failures += [f"{label}: {each}" for each in differences]
             struck += run.struck
-            swept |= {(site, work) for work in run.swept}
-            outcome = "DIFFERENT" if differences else "same"
-            print(f"{label}: {outcome}; {run.struck.total()} faults; moderator asked {run.asked} times", flush=True)
-            for work, steps in run.swept.items():
-                print(f"    killed at each of the {steps} steps of {work}")
-    every_work = (*SENDINGS, "closing a day", "closing a night", "closing a turn")
-    failures += [f"{site}: not every step of {w}" for site in SITES for w in every_work if (site, w) not in swept]
-    return struck, failures
+            outcome = f"DIFFERENT: {differences[0]}" if differences else "same"
+            print(f"{label}: {run.struck.total()} faults; moderator asked {run.asked} times; {outcome}", flush=True)
+    for work in sorted(sweep.complete):
+        print(f"{site}: killed at each of the {sweep.steps[work]} steps of {work}")
+    return struck, failures + [f"{site}: not every step of {work}" for work in WORK if work not in sweep.complete]
 
 
 def sabotage_safeguards(folder: Path) -> list[str]:
@@ -56,7 +54,7 @@ def sabotage_safeguards(folder: Path) -> list[str]:
     for sabotage, kinds in SABOTAGES.items():
         run = DisturbedRun(folder / sabotage, *game, acts=calm.acts, rng="1", kinds=kinds, sabotage=sabotage)
         differences = calm.record.differences(run.play())
-        print(f"control, {sabotage}: {len(differences)} differences")
+        print(f"control, {sabotage}: {len(differences)} differences", flush=True)
         failures += [] if differences else [f"the comparison did not notice {sabotage!r}"]
     return failures
 
@@ -64,9 +62,13 @@ def sabotage_safeguards(folder: Path) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", default="1", help="another seed plays other games, with other faults")
-    with tempfile.TemporaryDirectory() as folder:
-        struck, failures = play_with_faults(Path(folder), parser.parse_args().seed)
-        failures += sabotage_safeguards(Path(folder))
+    seed = parser.parse_args().seed
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(len(SITES)) as pool:
+        by_site = pool.map(partial(play_with_faults, Path(folder), seed), SITES)
+        failures, struck = sabotage_safeguards(Path(folder)), Counter[str]()
+        for counted, failed in by_site:
+            struck += counted
+            failures += failed
     for kind, count in struck.most_common():
         print(f"{count:6}  {kind}")
     print(f"{struck.total():6}  in all, in {sum(os.times()[:4]):.0f} s of CPU")

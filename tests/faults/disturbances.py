@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -69,16 +70,22 @@ _REFUSALS = {
 }
 
 
-class DisturbedRun(Run):
-    """`kinds` strike a `rate` of the rounds. With `sweep`, closings and sendings are killed at each step in turn."""
+@dataclass
+class Sweep:
+    """Kills at each step in turn of each piece of work. A kill late in a sending uses the draft up, so it spans games."""
 
-    def __init__(self, *game, rng, kinds=KINDS, rate=0.75, sweep=False, **more):
+    steps: Counter = field(default_factory=Counter)
+    complete: set = field(default_factory=set)
+
+
+class DisturbedRun(Run):
+    """One of `kinds` is tried in a `rate` of the rounds that the `sweep` does not need."""
+
+    def __init__(self, *game, rng, kinds=KINDS, rate=0.85, sweep=None, **more):
         super().__init__(*game, **more)
         self.rng, self.kinds, self.rate = random.Random(rng), kinds, rate
         self.struck = Counter()
-        self.swept = {}  # The number of steps in each piece of work that was killed at all of them.
-        self._next_step = Counter()
-        self._sweeping = sweep
+        self.sweep = sweep
         self._faults = self.stage.forum.faults
         self._asleep = 0
         self._edited = set()
@@ -99,8 +106,8 @@ class DisturbedRun(Run):
     # One round.
 
     def tick(self, *, poll=True):
-        if self._sweeping and (scope := self._unswept()):
-            return self._sweep(scope, poll)
+        if self.sweep and (scope := self._unswept()):
+            return self._kill_at_next_step(scope, poll)
         kinds = [*IN_A_ROUND, *_WHILE_SENDING * 2] if self._has_approved() else _WHILE_READING
         kind, order, before = self._pick(kinds), {}, self.struck.total()
         with self._arranged(kind, order):
@@ -217,23 +224,23 @@ class DisturbedRun(Run):
         ready = outbox.ready(self.db, self.game.name)
         if ready:
             locked = self.board.topics[self.game.topic].locked
-            scope = SENDINGS[0] if ready[0].action == "pm" else SENDINGS[1 + locked]
+            scope = {"pm": SENDINGS[0], "post": SENDINGS[1 + locked]}.get(ready[0].action)
         else:
             scope = f"closing a {phase.plan.name.split()[0].lower()}" if phase.opened and not phase.closed else None
-        return None if scope in self.swept else scope
+        return None if scope in self.sweep.complete else scope
 
-    def _sweep(self, scope, poll):
-        step, closing = self._next_step[scope] + 1, scope.startswith("closing")
+    def _kill_at_next_step(self, scope, poll):
+        step, closing = self.sweep.steps[scope] + 1, scope.startswith("closing")
         report = self.machine.order(
             poll=poll, asleep=self._asleep, trap=("closing" if closing else scope, step, "kill")
         )
         if report["trap"] == "sprung":
-            self._next_step[scope] = step
+            self.sweep.steps[scope] = step
             self.struck[f"SIGKILL while {'closing a phase' if closing else 'sending'}"] += 1
         if report["trap"] == "finished" or (closing and report["trap"] and self._unswept() != scope):
-            self.swept[scope] = self._next_step[scope]
-        if closing and report["trap"] == "sprung" and scope not in self.swept:
-            return self._sweep(scope, poll=True)
+            self.sweep.complete.add(scope)
+        if closing and report["trap"] == "sprung" and scope not in self.sweep.complete:
+            return self._kill_at_next_step(scope, poll=True)
         return report["trap"] != "sprung"
 
     # The players and the calendar.

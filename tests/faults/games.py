@@ -33,7 +33,7 @@ _FIVE = {"players": ["Alder", "Birdsong", "Cinder Fox", "dunmore", "Elspeth"]}
 GAMES = {
     "mafia": ("mafia", {"opening_post": {"keep_current": True}}, _MAFIA),
     "hedge": ("hedge", {}, {"last_turn": 3}),
-    "small mafia": ("mafia", _FIVE, _MAFIA | {"roles": ["Cop", "Goon"], "confirm_hours": 0}),
+    "small mafia": ("mafia", _FIVE, _MAFIA | {"roles": ["Cop", "Goon"], "confirm_hours": 0, "start": "night"}),
 }
 """The shipped example, and the changes to its keys and its rules."""
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.faults.disturbances import SABOTAGES, DisturbedRun
+from tests.faults.disturbances import SABOTAGES, DisturbedRun, Sweep
 from tests.faults.games import Run
 
 GAME = ("small mafia", "bay12", "1")
@@ -16,16 +16,16 @@ def calm(tmp_path_factory):
 
 
 def test_a_game_full_of_faults_ends_like_an_undisturbed_one(calm, tmp_path):
-    run = DisturbedRun(tmp_path / "run", *GAME, acts=calm.acts, rng="quick")
+    run = DisturbedRun(tmp_path / "run", *GAME, acts=calm.acts, rng="quick", rate=0.6)
     assert calm.record.differences(run.play()) == []
     assert run.struck.total() >= 10
 
 
 @pytest.mark.long
 def test_a_kill_at_every_step_of_closing_and_sending(calm, tmp_path):
-    run = DisturbedRun(tmp_path / "run", *GAME, acts=calm.acts, rng="sweep", kinds=(), sweep=True)
+    run = DisturbedRun(tmp_path / "run", *GAME, acts=calm.acts, rng="sweep", kinds=(), sweep=Sweep())
     assert calm.record.differences(run.play()) == []
-    assert {"closing a day", "sending a pm"} <= run.swept.keys()
+    assert {"closing a day", "closing a night", "sending a pm"} <= run.sweep.complete
 
 
 @pytest.mark.long
