@@ -22,7 +22,6 @@ from threadmod.rulesets.daynight.orders.book import describe
         ("Doctor, Broadcaster", "Save Thistle. Broadcast: save Ondine instead", "save on Thistle"),
         ("Doctor, Broadcaster", "[broadcast Ondine is scum]", ""),
         ("Doctor, Witch", "I think Thistle is the witch. Save Ondine.", "save on Ondine"),
-        ("Doctor, Alien", "Thistle's probably an alien too. Save Ondine.", "ask"),
         ("Doctor, Witch", "witch Ondine", "curse on Ondine"),
         ("Doctor, cloned", "I save Thistle, my clone saves Ondine", "save on Thistle; save on Ondine"),
         ("Doctor", "[b]Abduct Thistle[/b]", ""),
@@ -52,6 +51,13 @@ def test_reading_a_night_pm(role, pm, expected):
     game.pm("Ann", pm)
     orders = "; ".join(describe(order, game.roster).removeprefix("Ann: ") for order in game.phase.book.orders())
     assert ("ask" if game.questions else orders) == expected
+
+
+def test_guessing_at_a_players_trait_never_spends_your_own():
+    game = game_of(Ann="Doctor, Alien")
+    game.pm("Ann", "Thistle's probably an alien too. Save Ondine.")
+    actions = [order.ability.name for order in game.phase.book.orders()]
+    assert actions == ([] if game.questions else ["save"])
 
 
 def day_with_a_broadcaster(**pms):
