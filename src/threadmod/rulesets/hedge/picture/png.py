@@ -85,7 +85,8 @@ def _grid(draw: ImageDraw.ImageDraw, view: MapView) -> None:
     for square in chart.land:
         if square not in view.tiles:
             x, y = corner(square)
-            draw.text((x + CELL // 2, y + CELL // 2), square, "#b3a27c", font(11), "mm")
+            middle = (x + CELL // 2, y + CELL // 2)  # A river runs through it, so the label has a halo.
+            draw.text(middle, square, "#b3a27c", font(11), "mm", stroke_width=2, stroke_fill=_UNEXPLORED)
 
 
 def _county_square(draw: ImageDraw.ImageDraw, view: MapView, square: Square, colour: RGB) -> None:

@@ -24,7 +24,7 @@ _OUTCOMES: dict[Outcome, re.Pattern[str]] = {
 }
 _NEGATIONS = re.compile(r"not|isnt|dont|doesnt|unless|cant")
 _PADDING = re.compile(
-    r"if|once|when|provided|providing|assuming|as|so|long|only|it|its|is|are|we|i|they|that|thats|this|the|my|our|a"
+    r"if|should|once|when|provided|providing|assuming|as|so|long|only|it|its|is|are|we|i|they|that|thats|this|the|my|our|a"
     r"|turns?|out|to|be|there|theres|at|on|in|of|home|square|tile|attack|march|assault|scout|finds?|reports?|says?"
     r"|shows?|proves?|comes?|up|back|battle|fight|fort|village|hill|forest|marsh|lair|place|has|been|gets?|still|and"
 )

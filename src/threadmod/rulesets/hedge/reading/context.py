@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from threadmod.reading.names import Found, Names
-from threadmod.rulesets.hedge.orders import Condition, ContinueSiege, March, Order, Patrol, Scout
+from threadmod.rulesets.hedge.orders import Condition, ContinueSiege, Garrison, March, Order, Patrol, Scout
 from threadmod.rulesets.hedge.reading.clauses import Clause, Unclear
 from threadmod.rulesets.hedge.reading.tokens import Token
 from threadmod.rulesets.hedge.squares import Square
@@ -44,6 +44,7 @@ class Context:
         besieging = self.entries and isinstance(self.entries[-1].order, ContinueSiege)
         follows_on = clause.conditional or (bool(besieging) and clause.has("more", "another"))
         points_back |= follows_on and clause.verb in ("march", "go") and not clause.has("site", "foe", "direction")
+        points_back |= clause.verb == "repair" and bool(self.entries) and isinstance(self.entries[-1].order, Garrison)
         if not squares and points_back and self.square:
             return self.square
         if len(squares) != 1:

@@ -129,6 +129,7 @@ def _has_object(clause: Clause) -> bool:
         return clause.has("name", "you", "via", "county")
     opening = [token for token in clause.before(head, 99) if not token.means("break")]
     commands = head.text.lower().startswith(_PLAIN_ORDERS) and len(opening) <= 2
+    commands |= clause.verb == "march" and not opening and not head.inflected and clause.has("foe", "site")
     if clause.verb in MOVING and not commands:
         return clause.has("thing", "number", "all", "rest") and clause.has("site", "foe", "direction", "there", "sally")
     return commands or clause.has("thing", "special", "site", "feature", "number")

@@ -175,7 +175,23 @@ def scout(clause: Clause, context: Context) -> list[o.Order]:
                 raise Unclear(f"{one} and {other} are not adjacent: what is the scout's path?")
         if len(path) > SCOUT_RANGE and not kit:
             raise Unclear(f"A scout covers {SCOUT_RANGE} squares: which are meant?")
+    if len(paths) == 1 and not scouts and not kit and _walks_on(clause, context, paths[0]):
+        return []
     return [o.Scout(path, **kit) for path in paths]
+
+
+def _walks_on(clause: Clause, context: Context, path: tuple[Square, ...]) -> bool:
+    """Lengthen the run before, in "a boat takes my scout to T10, and from there he explores S10"."""
+    entry = context.entries[-1] if context.entries else None
+    if entry is None or entry.line != context.line or not isinstance(run := entry.order, o.Scout):
+        return False
+    resumes = (clause.has("from") and clause.has("there")) or any(
+        t.text.lower() in ("he", "she") for t in clause.tokens
+    )
+    if resumes and len(run.path) < SCOUT_RANGE and distance(run.path[-1], path[0]) <= 1:
+        entry.order = replace(run, path=tuple(dict.fromkeys(run.path + path)))
+        return True
+    return False
 
 
 def _tally(clause: Clause) -> int:

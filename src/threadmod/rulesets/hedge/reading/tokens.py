@@ -169,6 +169,7 @@ def _in_context(tokens: list[Token]) -> list[Token]:
     for index, token in enumerate(tokens):
         before, after = at(tokens, index - 1), at(tokens, index + 1)
         determined = before.means("the", "my", "a", "another", "joint") and before.text.lower() != "that"
+        determined |= token.means("garrison") and before.means("site") and at(tokens, index - 2).means("the", "my")
         if token.kind == "verb":
             _settle_verb(token, determined, tokens[index + 1 : index + 4])
         elif token.text.lower() == "keep" and not (determined or before.means("verb", "arrow") or before.text == ":"):

@@ -117,7 +117,7 @@ def _fort(clause: Clause, context: Context) -> o.Order:
 def sell(clause: Clause, context: Context) -> list[o.Order]:
     if any(clause.lead(name).means("to", "sell") for name in clause.find("name")):
         raise Unclear("Is that a sale to the market, or a gift to a lord?")
-    if clause.has("me", "you", "him"):
+    if any(at(clause.before(other), 0).means("sell", "to") for other in clause.find("me", "you", "him")):
         raise Unclear("Is that a sale to the market, or a deal with another lord?")
     goods = [token for token in clause.find(*RESOURCES) if not clause.lead(token).means("for", "to", "into")]
     if not goods:

@@ -245,7 +245,8 @@ class _Reader:
         denied = not orders and clause.has("not") and clause.verb in MOVING and clause.verb not in WEAK
         if denied and any(named & set(squares_of(entry.order)) for entry in context.entries):
             self._retract(clause.tokens, "The post changes its mind: which order stands?")
-        if not orders and condition and context.entries and clause.has("withdraw", "cancel", "stay", "not"):
+        backs_out = not orders and not named and clause.has("withdraw", "cancel", "stay", "not")
+        if backs_out and condition and context.entries:
             last = context.entries[-1]
             if last.line == context.line and not last.order.condition:
                 self._retract([*clause.tokens, *condition], "When exactly is that order called off?")
