@@ -14,7 +14,7 @@ from threadmod.rulesets.daynight.orders import cues
 from threadmod.rulesets.karma.perks import PERKS, Perk
 
 _PERK = re.compile("|".join(rf"\b({perk.words})\b" for perk in PERKS))
-_SENTENCE_END = re.compile(r"\n|[.!?…]+(?=\s|$)")
+_SENTENCE_END = re.compile(r"\n|(?<![.!?…])[.!?…]+(?=\s|$)")
 _JOINT = re.compile(r"[,;&+]| [-–—] |\b(?=(?:and|then|also|plus|but|so|because|actually)\b)")
 _BUYS = re.compile(r"\b(?:buy\w*|purchas\w+|redeem\w*|spend\w*|enrol\w*|enlist\w*|becom\w+)\b")
 _TAKES = re.compile(

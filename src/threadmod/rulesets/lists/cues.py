@@ -4,6 +4,7 @@ import re
 
 from threadmod.rulesets.daynight.orders.cues import FILLER, NAME
 
+_GAP = r"[^\w\ue000-\uf8ff]"  # Punctuation or space. `\W` would swallow a name's mark.
 _LIST = r"(?= ?(?:list|order|targets?|priorit\w+|picks?|:))"
 
 HEADINGS = {
@@ -32,15 +33,18 @@ STOPS_SHEEPING = re.compile(
 )
 SHEEP_TAIL = re.compile(r"\b(?:votes?|lists?|elim\w*|lead|all|game|with)\b")
 
+_SCUMMIEST = r"(?:most (?:sus\w*|scummy)|scummiest)"
 FORWARDS = re.compile(
-    r"\b(?:(?:most(?: sus\w*| scummy| wanted)?|scum\w*|mafia|top|highest|worst|first)\W+(?:to\W+)?"
+    rf"\b(?:(?:most(?: sus\w*| scummy| wanted)?|scum\w*|mafia|top|highest|worst|first){_GAP}+(?:to{_GAP}+)?"
     r"(?:(?:least|lowest)(?: sus\w*| scummy| wanted)?|(?:most )?town\w*|bottom|last)"
-    r"|(?:most (?:sus\w*|scummy)|scummiest) (?:first|(?:at the |on )top))\b"
+    rf"|{_SCUMMIEST} (?:first|(?:at the |on )top)|(?:1|one) (?:is|being) (?:the )?{_SCUMMIEST})\b"
 )
 BACKWARDS = re.compile(
-    r"<|\b(?:least|lowest|town(?:iest|y|ier|reads?)?|trust\w*|innocent|safest|revers\w+|backwards?|bottom|ascending"
-    r"|upside|last to|opposite|other way|invert\w*)\b"
+    r"<|\b(?:least|lowest|town(?:iest|y|ier|reads?)?|trust\w*|innocent|revers\w+|backwards?|bottom|ascending|upside"
+    r"|last to|opposite|other way|invert\w*|best|worst|bad|favou?rite|most|(?:1|one) (?:is|being|means)"
+    r"|(?:safe|nice|clean|clear|strong|weak|\w+i)est)\b"
 )
+DIRECTION = re.compile(r"^(?:from )?(?:\w+ ){1,2}to(?: \w+){1,2}$|\b(?:order|revers\w+|backwards?)\b")
 REARRANGES = re.compile(
     r"\b(?:swap\w*|switch\w*|mov(?:e|ing)|above|below|higher|lower|top|bottom|first|last|tied?|equal|unless|if"
     r"|except|remove|ignore|scratch|instead|cancel|disregard)\b"
@@ -48,7 +52,9 @@ REARRANGES = re.compile(
 THE_REST = re.compile(
     r"\b(?:every(?:one|body) else|(?:the )?(?:rest|others))(?: (?:in any order|in whatever order|dont matter))?\b"
 )
-SIGN_OFF = re.compile(rf"\b(?:thanks|thank you|thx|ty|cheers|regards|yours)\b\W*({NAME})\W*$")
+SIGN_OFF = re.compile(rf"\b(?:thanks|thank you|thx|ty|cheers|regards|yours)\b{_GAP}*({NAME}){_GAP}*$")
+INTRODUCTION = re.compile(rf"{_GAP}*(?:(?:hi|hey|hello|this is|its|from){_GAP}+)*({NAME})(?: ?:| here\b|s(?= \w))")
+BARE_ROLE = re.compile(r"^[-*=# ]{0,9}(doc|doctor|cop|mafia)[-*=# ]{0,9}$", re.MULTILINE)
 SELF = re.compile(r"(?:and |then |finally )*(me|myself|self)(?: last)?")
 
 NUMBER = re.compile(r"(?<!\w)(\d{1,3})(?:st|nd|rd|th)?(?!\w)")
@@ -60,6 +66,6 @@ GLUE = frozenset({"and", "then", "next", "followed", "by", "finally", "lastly", 
 HEADING_WORDS = FILLER | frozenset(
     """an are below cop doc doctor follows following from goes goon heres highest lists list mafia most mine own please
     priorities priority rank ranked ranking revised send sending submission submit submitting suspicious team these top
-    updated use using wish""".split()  # noqa: SIM905
+    updated use using wish full entire official""".split()  # noqa: SIM905
 )
 """Words that may lead up to the first name of a list with no colon or line break between."""

@@ -16,7 +16,9 @@ from threadmod.rulesets.lists import cues
 from threadmod.rulesets.lists.marking import MARK, MOST_NAMES, Marked, Named, marked
 
 MAX_CHARACTERS = 8000
-_BREAK = re.compile(r"\n|(?<!\d)[.!?]+(?=\s|$)")
+_BREAK = re.compile(r"\n|(?<![\d.!?])[.!?]+(?=\s|$)")
+_ACTIONS = frozenset({"kill", "protect", "inspect", "action"})
+_NAME_OR_LINE = re.compile(f"({common.NAME}|\n)")
 _BRACKETED = re.compile(rf"(?<={common.NAME}) ?\(([^()\n]{{0,300}})\)")
 _REMARKED = re.compile(
     rf"^(?P<item>(?P<number>\W{{0,3}}\d{{1,3}}\W{{0,3}})?\W{{0,3}}{common.NAME}) ?[-–—:] (?P<remark>[^\n]*)",
@@ -60,6 +62,8 @@ def read_lists(said: str, names: Names, sender: Slot, living: Collection[Slot], 
     for gap, named in zip(gaps, cast, strict=False):
         if not reading.sections or not _only_joins(gap, reading):
             _open_section(gap, reading)
+        elif reading.sections[-1].kinds == ["sheep"] and "\n" in gap and _number_ending(gap) == 1:
+            reading.sections.append(Section(["backup"]))
         reading.sections[-1].names.append(named)
         reading.sections[-1].numbers.append(_number_ending(gap))
     _read_ending(gaps[-1], reading)
@@ -69,14 +73,25 @@ def read_lists(said: str, names: Names, sender: Slot, living: Collection[Slot], 
         reading.question("may not run from the top of the list down")
     for section in reading.sections:
         _put_in_order(section, reading)
+    first = reading.sections[0]
+    if (
+        first.names[0].slots == (sender,)
+        and not (first.kinds or any(first.numbers))
+        and re.match(r"\W*\n|:", "".join(gaps[1:2]))
+    ):
+        reading.question("starts with its sender's name, which may be only a heading")
     return reading
 
 
 def _without_asides(pm: Marked, sender: Slot, reading: Reading) -> str:
-    """Drop the signature, the reasons given beside names, and the stock phrases that would pass for something else."""
-    words = cues.FORWARDS.sub(" ", common.COURTESY.sub(" ", pm.words))
+    """Drop the sender's signature, the reasons given beside names, and stock phrases that would mislead."""
+    words = "".join(common.COURTESY.sub(" ", piece) for piece in _NAME_OR_LINE.split(pm.words))
+    words = cues.FORWARDS.sub(" ", words)
     if (signed := cues.SIGN_OFF.search(words)) and pm.named(signed[1]).slots in ((sender,), ()):
         words = words[: signed.start()]
+    if (introduced := cues.INTRODUCTION.match(words)) and pm.named(introduced[1]).slots == (sender,):
+        words = words[introduced.end() :]
+    words = cues.BARE_ROLE.sub(r"\1 list:", words)
     words, stops = cues.STOPS_SHEEPING.subn(" ", words)
     reading.stops_sheeping = bool(stops)
     words = cues.IF_SHEEPING_FAILS.sub(" backup ", words)
@@ -91,7 +106,10 @@ def _without_asides(pm: Marked, sender: Slot, reading: Reading) -> str:
         is_idle = is_remark(line["remark"], is_numbered=bool(line["number"])) and not runs_on
         return line["item"] if is_idle and not re.search(rf"[-–—,>] ?{common.NAME}", line["remark"]) else line[0]
 
-    words = _BRACKETED.sub(lambda aside: " " if is_remark(aside[1], is_numbered=False) else aside[0], words)
+    def is_aside(remark: str) -> bool:
+        return is_remark(remark, is_numbered=False) and not cues.DIRECTION.search(remark)
+
+    words = _BRACKETED.sub(lambda aside: " " if is_aside(aside[1]) else aside[0], words)
     return _REMARKED.sub(shortened, words)
 
 
@@ -144,7 +162,7 @@ def _is_plain_heading(heading: str, kinds: list[str], *, is_set_off: bool) -> bo
         return False
     if (common.CONDITION.search(rest) and kinds != ["backup"]) or cues.REARRANGES.search(rest.replace("top", "")):
         return False
-    is_label = is_set_off and bool(kinds or cues.LIST_WORD.search(rest) or common.PLEASANTRY.search(rest))
+    is_label = is_set_off and bool(kinds or common.PLEASANTRY.match(rest.strip()))
     return is_label or all(word in cues.HEADING_WORDS | cues.GLUE or word == "s" for word in cues.WORD.findall(rest))
 
 
@@ -159,7 +177,7 @@ def _read_ending(gap: str, reading: Reading) -> None:
     last = reading.sections[-1]
     if gap[len(tail) :].startswith("?") or _says_more(tail) or cues.NUMBER.search(cues.PHASE.sub("", tail)):
         reading.question(f'goes on after its last name: "{_quoted(gap)}"')
-    elif _kinds(tail) not in ([], last.kinds, ["elimination"]):
+    elif _kinds(tail) not in ([], last.kinds) and (_kinds(tail) != ["elimination"] or _ACTIONS & {*last.kinds}):
         reading.question("does not make clear which list is which")
     elif gap[len(tail) :].startswith("\n") and _may_be_an_entry(later[0]):
         reading.question(f'ends with something that is not a name: "{_quoted(later[0])}"')
