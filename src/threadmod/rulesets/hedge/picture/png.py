@@ -85,8 +85,9 @@ def _grid(draw: ImageDraw.ImageDraw, view: MapView) -> None:
     for square in chart.land:
         if square not in view.tiles:
             x, y = corner(square)
-            middle = (x + CELL // 2, y + CELL // 2)  # A river runs through it, so the label has a halo.
-            draw.text(middle, square, "#b3a27c", font(11), "mm", stroke_width=2, stroke_fill=_UNEXPLORED)
+            middle = (x + CELL // 2, y + CELL // 2)
+            halo = 2 if square in chart.coast else 0  # A river may run under the label.
+            draw.text(middle, square, "#b3a27c", font(11), "mm", stroke_width=halo, stroke_fill=_UNEXPLORED)
 
 
 def _county_square(draw: ImageDraw.ImageDraw, view: MapView, square: Square, colour: RGB) -> None:
