@@ -43,6 +43,7 @@ PURCHASES = [
     ("Buy a Derringer. Actually, never mind.", "?"),
     ("I'll buy a Derringer tomorrow", "?"),
     ("I'll buy the shooty thing", "?"),
+    ("I want the doctor to protect me", "?"),
     ("I think there is a doctor about", "?"),
 ]
 

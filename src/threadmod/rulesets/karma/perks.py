@@ -24,7 +24,7 @@ class Perk(NamedTuple):
 
 
 PERKS = (
-    Perk("Clear Name", 1, r"clear(?:ing)?[ -]?(?:my |the )?name|name clear\w*", role="Townie"),
+    Perk("Clear Name", 1, r"clear(?:ing)?[ -]?(?:my |the )?name|name clear\w*|clear me|clear myself", role="Townie"),
     Perk("Derringer", 3, r"der+[aei]n+gers?|gun|pistol", item="Derringer"),
     Perk(
         "Document Forgery", 3, r"(?:doc\w* )?forg(?:ery|eries|ing)|forged? doc\w*|double vote", item="Document Forgery"

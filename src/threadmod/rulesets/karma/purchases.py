@@ -32,7 +32,7 @@ _SAVES = re.compile(
 )
 _USES = re.compile(r"\b(?:use|using|fire|firing|shoot\w*|plant\w*|run\w*|holster\w*|keep\w*|sav\w+|hold\w*|my)\b")
 _WORD = re.compile(r"[^\W\d_]+")
-_SHOP_TALK = frozenset({"point", "points", "pts", "perk", "perks", "an", "mod"})
+_SHOP_TALK = frozenset({"point", "points", "pts", "perk", "perks", "an", "mod", "too"})
 
 
 @dataclass
@@ -116,7 +116,9 @@ def _take(
         return True
     dropped = [perk for perk, before in found if _SET_ASIDE.search(before)]
     wanted = list(dict.fromkeys(perk for perk, _ in found if perk not in dropped))
-    buys = bool(_BUYS.search(words)) or any(_TAKES.search(before) for _, before in found)
+    # "I want the Doctor" buys, and "I want the Doctor to protect me" need not.
+    takes = any(_TAKES.search(before) for _, before in found) and is_small_talk(_PERK.split(words)[-1])
+    buys = takes or bool(_BUYS.search(words))
     is_owned = any(perk in owned for perk, _ in found)
     if names_player:
         if buys and (_BUYS.search(words) or not is_owned):
