@@ -39,7 +39,7 @@ def reading_of(role, pm, **sent):
     """What a JK9++ night makes of one PM, in the notation of pms.txt."""
     roles = {"Sender": role, "Rook": "JOAT", "Vesper": "Goon"} | dict.fromkeys(BYSTANDERS, "Vanilla")
     roster = Roster.of(roles)
-    table = Table(options=jk9.RULES.options(), roster=roster, plan=Plan("Night", 1), dice=Dice(""))
+    table = Table(options=jk9.RULES.options(), roster=roster, plan=Plan("Night", 2), dice=Dice(""))
     phase = jk9.RULES.lone_night(list(roles.values()), table)
     phase.on_message(Message(id=1, slot=0, author="Sender", time=None, html=to_html(pm), **sent))
     orders = [

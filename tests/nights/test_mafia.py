@@ -268,6 +268,19 @@ def test_a_day_kill_lands_at_once_and_only_once():
     assert alive(game) == ["Ann", "Bob", "Dee", "Eve", "Fay", "Gus"]
 
 
+def test_an_order_for_tonight_does_not_fire_a_day_ability():
+    game = by_day({"name": "shoot", "effects": ["kill"]})
+    game.pm("Ann", "shoot Cy tonight")
+    assert (len(game.questions), len(game.phase.living())) == (1, 7)
+
+
+def test_a_night_order_sent_by_day_is_refused():
+    game = by_day({"name": "shoot", "effects": ["kill"]}, {"name": "kill", "effects": ["kill"], "when": "night"})
+    game.pm("Ann", "kill Cy")
+    assert "only at night" in game.pms_to("Ann")[-1]
+    assert len(game.phase.living()) == 7
+
+
 def test_a_day_kill_can_end_the_game():
     game = by_day({"name": "shoot", "effects": ["kill"]})
     game.rule("action", "Ann", "shoot", "Bob")

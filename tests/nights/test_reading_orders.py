@@ -18,6 +18,19 @@ def test_no_pm_is_misread_and_few_are_asked_about():
     assert len(missed) <= 0.05 * len(PMS)
 
 
+def test_what_only_looks_like_an_order_is_asked_about():
+    assert [pm for role, pm in labelled("traps.txt") if reading_of(role, pm) != "ask"] == []
+
+
+def test_no_order_survives_an_afterthought_that_is_not_understood():
+    rng = random.Random(1)
+    afterthoughts = ["Or not.", "Belay that.", "If the moon is full.", "Not until tomorrow.", "Marsh Warbler, rather."]
+    orders = [(role, pm, meant) for role, pm, meant in PMS if meant.endswith(("Thistle", "Ondine"))]
+    for role, pm, meant in rng.sample(orders, 60):
+        changed = f"{pm}\n{rng.choice(afterthoughts)}"
+        assert reading_of(role, changed) != meant, changed
+
+
 def test_the_reference_nights(shared, tmp_path):
     for line in (shared / "rules/jk9.nights.jsonl").read_text(encoding="utf-8").splitlines():
         case = json.loads(line)
@@ -34,6 +47,7 @@ def test_the_reference_nights(shared, tmp_path):
         ("Kill Thistle", "see subject", "kill Thistle"),
         ("Re: Kill Thistle", "thanks", "nothing"),
         ("Kill Thistle", "Make that Ondine", "kill Ondine"),
+        ("Night 3 action", "Kill Thistle", "ask"),
         ("Roleblock", "Ondine", "block Ondine"),
     ],
 )
@@ -58,6 +72,7 @@ def test_talk_in_the_mafia_chat_is_not_an_order(post, reading):
 
 def test_a_pm_past_the_limit_is_put_to_the_moderator():
     assert reading_of("Vigilante", "shoot Thistle " * 5000) == "ask"
+    assert reading_of("Vigilante", "shoot Thistle" + ", a" * 1000) == "ask"
 
 
 def test_scrambled_pms_never_raise():

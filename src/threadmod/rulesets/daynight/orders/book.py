@@ -60,6 +60,7 @@ class OrderBook:
     def __init__(self, phase: Phase[Any, Any], rules: OrderRules) -> None:
         self.placed: dict[Hashable, Placed] = {}  # Oldest first.
         self.doubtful: dict[Slot, set[Hashable]] = {}  # Whose PM awaits a ruling, and which actions it may concern.
+        self.night = phase.plan.number if phase.plan.kind == "Night" else None  # A PM for another is asked about.
         self._phase = phase
         self._rules = rules
         self._talked_of: dict[Hashable, tuple[Message, tuple[Order, ...]]] = {}
@@ -137,6 +138,8 @@ class OrderBook:
             partners=partners,
             likeliest=tuple(ability for ability in self.usable(slot) if not ability.variant_of),
             standing=tuple(sent),
+            night=self.night,
+            by_day=self._phase.plan.kind == "Day",
         )
 
     def _enter(self, message: Message, reading: Reading) -> list[Order]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from threadmod.reading.english import is_ordinary
 from threadmod.reading.names import Found, Mention, Names, Unsure
 from threadmod.reading.text import NOT_SAID, Style, Text
-from threadmod.rulesets.daynight.orders import cues
+from threadmod.rulesets.daynight.orders import cues, remarks
 from threadmod.rulesets.daynight.orders.verbs import Lexicon, Verb
 
 MARK = re.compile(cues.NAME)
@@ -34,6 +34,8 @@ class Clause:
     bold: bool
     asks: bool  # Its sentence is a question.
     conditional: bool  # Its sentence has a condition.
+    bracketed: bool = False
+    imagined: bool = False  # It follows "if I were the Mafia".
 
     def named(self, mark: str) -> Named:
         return self.cast[ord(mark) - cues.FIRST_MARK]
@@ -53,12 +55,17 @@ def clauses_of(text: Text, lexicon: Lexicon, names: Names, among: Collection[int
     for number, (start, end) in enumerate(_sentences(words)):
         sentence = words[start:end]
         asks = bool("?" in sentence or cues.ASKING.search(sentence)) and not cues.REQUEST.search(sentence)
-        whole = Clause("", cast, (), number, False, asks, bool(cues.CONDITION.search(sentence)))
+        whole = Clause(
+            "", cast, (), number, False, asks, bool(cues.CONDITION.search(remarks.IN_THEIR_SHOES.sub("", sentence)))
+        )
+        imagined = False
         for first, last in _pieces(words, start, end, lexicon):
             piece = " ".join(words[first:last].split()).strip(".!?…,;()[]|–— ")
             if piece.strip("- "):
                 verbs = tuple(lexicon.find(piece))
-                clauses.append(replace(whole, words=piece, verbs=verbs, bold=any(bold[first:last])))
+                imagined = bool(remarks.IN_THEIR_SHOES.search(piece)) or (imagined and not piece.startswith("so "))
+                clause = replace(whole, words=piece, verbs=verbs, bold=any(bold[first:last]), imagined=imagined)
+                clauses.append(replace(clause, bracketed=words[first - 1 : first] == "("))
     return clauses
 
 
@@ -108,7 +115,8 @@ def _is_name(said: str, mention: Mention, lexicon: Lexicon, names: Names) -> boo
 
 
 def _sentences(words: str) -> Iterator[tuple[int, int]]:
-    ends = [0, *(end.end() for end in cues.SENTENCE_END.finditer(words)), len(words)]
+    cuts = (cut.end() for pattern in (cues.SENTENCE_END, remarks.NEW_THOUGHT) for cut in pattern.finditer(words))
+    ends = sorted({0, *cuts, len(words)})
     return ((start, end) for start, end in pairwise(ends) if words[start:end].strip())
 
 
@@ -125,7 +133,10 @@ def _second_orders(clause: str, lexicon: Lexicon) -> Iterator[int]:
     for verb in lexicon.find(clause):
         target = MARK.search(clause, acted, verb.start) if acted is not None else None
         fresh = [each.start() for each in cues.FRESH_START.finditer(clause, start + 1, verb.start)]
-        if target:
+        if target and cues.DOER.fullmatch(clause, target.start() - 2, verb.start) and MARK.search(clause, verb.end):
+            start = target.start()
+            yield start
+        elif target:
             joints = [each.start() for each in cues.CONJUNCTION.finditer(clause, target.end(), verb.start)]
             joints = [at for at in joints if len(MARK.findall(clause, at, verb.start)) <= 1]
             if joints and not (MARK.search(clause, joints[-1], verb.start) and not MARK.search(clause, verb.end)):

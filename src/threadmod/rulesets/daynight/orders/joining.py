@@ -1,15 +1,18 @@
 """Putting together an order that is spread over several clauses, as in "Action: kill. Target: Ann. Bob does it."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from threadmod.reading.names import Found
-from threadmod.rulesets.daynight.orders import cues
-from threadmod.rulesets.daynight.orders.clauses import Named
+from threadmod.rulesets.daynight.orders import cues, remarks
+from threadmod.rulesets.daynight.orders.clauses import MARK, Named
 from threadmod.rulesets.daynight.orders.statements import Says, Sender, Statement
 
 
 def joined(statements: list[Statement], sender: Sender) -> list[Statement]:
     statements = [replace(each, targets=list(each.targets)) for each in statements]
+    _set_lists_aside(statements)
+    _set_reads_aside(statements)
     _promote_bold_names(statements)
     _resolve_pronouns(statements)
     _mark_revisions(statements)
@@ -22,6 +25,28 @@ def joined(statements: list[Statement], sender: Sender) -> list[Statement]:
 
 def _orders(statements: list[Statement]) -> list[Statement]:
     return [each for each in statements if each.says is Says.ORDER]
+
+
+def _set_lists_aside(statements: list[Statement]) -> None:
+    """Bare names are no order where they go on a list of names, or stand under a heading such as "Town reads:"."""
+    for before, each in pairwise(statements):
+        words = before.clause.words
+        is_same_sentence = before.clause.sentence == each.clause.sentence
+        is_heading = words.endswith(":") and remarks.READS.search(words) and not before.clause.verbs
+        runs_on = is_same_sentence and MARK.fullmatch(words[-1]) and remarks.BARE_NAMES.fullmatch(each.clause.words)
+        is_next_line = before.listed and not is_same_sentence and remarks.BARE_NAMES.fullmatch(each.clause.words)
+        is_item = (each.bare and not each.clause.bold) or each.clause.words.isdigit()
+        if before.says is Says.TALK and is_item and (is_heading or runs_on or is_next_line):
+            each.says, each.targets, each.doubt, each.listed = Says.TALK, [], "", True
+
+
+def _set_reads_aside(statements: list[Statement]) -> None:
+    """ "Ann - town" is an opinion, if an order in so many words comes after it."""
+    for at, (each, remark) in enumerate(pairwise(statements)):
+        is_remarked_on = remark.says is Says.TALK and remark.clause.sentence == each.clause.sentence
+        is_overruled = any(later.abilities and later.targets for later in _orders(statements[at + 1 :]))
+        if each.bare and is_remarked_on and is_overruled and remarks.BARE_NAMES.fullmatch(each.clause.words):
+            each.says, each.targets, each.doubt, each.listed = Says.TALK, [], "", True
 
 
 def _promote_bold_names(statements: list[Statement]) -> None:
@@ -59,7 +84,7 @@ def _mark_revisions(statements: list[Statement]) -> None:
     for each in statements:
         words = each.clause.words
         for verb in reversed([verb for verb in each.clause.verbs if verb.sense.abilities]):
-            words = words[: verb.start] + words[verb.end :]
+            words = f"{words[: verb.start]}_{words[verb.end :]}"
         signalled = signalled or bool(cues.REVISION.search(words))
         each.revises = signalled
         if each.says is Says.PASS or (each.says is Says.ORDER and each.targets):
@@ -88,7 +113,7 @@ def _with_targets(statements: list[Statement]) -> list[Statement]:
             last.doubt = last.doubt or each.doubt
             last.performer = last.performer or each.performer
             last.clause = replace(last.clause, bold=last.clause.bold or each.clause.bold)
-            last.bare = last.bare and each.bare
+            last.bare, last.parts = last.bare and each.bare, (*last.parts, each.clause)
         else:
             kept.append(each)
     return kept
@@ -156,4 +181,5 @@ def _may_name_performer(statement: Statement, sender: Sender) -> bool:
     clause = statement.clause
     partners = [name for name in clause.names if isinstance(name.match, Found) and name.match.slot in sender.partners]
     is_remark = cues.AGREES.search(clause.words) or cues.REASON.match(clause.words) or len(clause.names) > 1
-    return bool(partners) and not is_remark
+    is_left_open = cues.UNNAMED.search(clause.words) and cues.PERFORMS.search(clause.words) and sender.partners
+    return bool(partners or is_left_open) and not is_remark

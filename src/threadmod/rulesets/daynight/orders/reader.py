@@ -8,7 +8,8 @@ from threadmod.engine import Slot
 from threadmod.reading.names import Found
 from threadmod.reading.text import Span, Style, Text
 from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.orders import cues
+from threadmod.rulesets.daynight.orders import cues, remarks
+from threadmod.rulesets.daynight.orders.accounting import Account
 from threadmod.rulesets.daynight.orders.clauses import Named, clauses_of
 from threadmod.rulesets.daynight.orders.joining import joined
 from threadmod.rulesets.daynight.orders.statements import Says, Sender, Statement, statement_of
@@ -18,6 +19,7 @@ __all__ = ["MAX_CHARACTERS", "MAX_NAMES", "Reading", "Sender", "read_orders"]
 
 MAX_CHARACTERS = 4000  # Of the author's own words.
 MAX_NAMES = 60
+MAX_CLAUSES = 250
 _MOST_GUESSES = 6
 _PLAIN_ORDER = 8  # In a chat, a post of more words than this is talk unless it is bold or addressed to the moderator.
 
@@ -54,16 +56,22 @@ def read_orders(text: Text, sender: Sender, *, subject: str = "", chat: bool = F
     statements = _statements(text, sender)
     if statements and len(statements[0].clause.cast) > MAX_NAMES:
         return Reading() if chat else Reading(doubt=f"was not read, because it has over {MAX_NAMES} names")
+    if len(statements) > MAX_CLAUSES:
+        return Reading() if chat else Reading(doubt=f"was not read, because it has over {MAX_CLAUSES} clauses")
     if chat:
         return _read_chat(text, statements, sender)
-    headed = [] if subject.lower().startswith(("re:", "fw")) else _statements(_plain(subject[:200]), sender)
+    is_reply = subject.lower().startswith(("re:", "fw"))
+    headed = [] if is_reply else _statements(_plain(subject[:200]), sender)
     headed = [each for each in headed if each.says in (Says.ORDER, Says.PASS) and not each.doubt]
     if not any(each.says not in (Says.TALK, Says.PERFORMER) for each in statements):
         statements = [each for each in headed if each.targets or each.abilities or each.says is Says.PASS] + statements
     quoted = Text(tuple(Span(span.text, Style.NONE) for span in text.spans if span.style & Style.QUOTE))
     context = headed + (_statements(quoted, sender) if 0 < len(quoted.plain) < 200 else [])
     hinted = tuple(dict.fromkeys(ability for each in context for ability in each.abilities))
-    return _read(statements, replace(sender, likeliest=hinted or sender.likeliest), text)
+    reading = _read(statements, replace(sender, likeliest=hinted or sender.likeliest), text)
+    if reading.orders and not sender.by_day and not is_reply and sender.means_another_phase(subject[:200].lower()):
+        return Reading(doubt="has another night in its subject", guesses=reading.orders, asks=reading.asks)
+    return reading
 
 
 def _plain(words: str) -> Text:
@@ -106,6 +114,8 @@ def _read(statements: list[Statement], sender: Sender, text: Text) -> Reading:
             plan.take(statement)
         if not (plan.orders or plan.passes or plan.withdrawn or foreign):
             _check_nothing_is_meant(meant, sender, text)
+        elif why := plan.account(meant).doubt():
+            raise _UnclearError(why)
     except _UnclearError as unclear:
         return Reading(doubt=unclear.why, guesses=_guesses(meant, sender), nickname=unclear.nickname, asks=asks)
     idles = any(each.says is Says.PASS and not each.abilities for each in meant)
@@ -156,8 +166,23 @@ class _Plan:
     orders: list[Order] = field(default_factory=list)
     passes: list[Ability] = field(default_factory=list)
     withdrawn: list[Order] = field(default_factory=list)
+    sources: dict[Order | Ability, Statement] = field(default_factory=dict)  # Where each order and pass came from.
+    replacing: list[Statement] = field(default_factory=list)
 
     def take(self, statement: Statement) -> None:
+        before: list[Order | Ability] = [*self.orders, *self.passes]
+        self._apply(statement)
+        after: list[Order | Ability] = [*self.orders, *self.passes]
+        self.sources |= {each: statement for each in after if each not in before}
+        if any(each not in after for each in before):
+            self.replacing.append(statement)
+
+    def account(self, statements: list[Statement]) -> Account:
+        given: list[Order | Ability] = [*self.orders, *self.passes]
+        standing = [self.sources[each] for each in given]
+        return Account(self.sender, statements, standing, self.replacing, self.orders, self.passes)
+
+    def _apply(self, statement: Statement) -> None:
         if statement.says is Says.ORDER:
             self._order(statement)
         elif statement.says is Says.REFUSAL:
@@ -226,7 +251,7 @@ def _slot(named: Named) -> Slot:
 
 
 def _check_nothing_is_meant(statements: list[Statement], sender: Sender, text: Text) -> None:
-    """A PM that gave no order is passed over only if it names nobody, and is not itself some sort of name."""
+    """A PM that gave no order is passed over only if it names nobody, and is a question or a pleasantry."""
     if any(each.clause.names for each in statements):
         raise _UnclearError("names a player, but gives no clear order")
     if any(verb.sense.abilities and not each.clause.asks for each in statements for verb in each.clause.verbs):
@@ -234,6 +259,16 @@ def _check_nothing_is_meant(statements: list[Statement], sender: Sender, text: T
     written = text.said.strip(" .!")
     if len(written.split()) <= 2 and not cues.PLEASANTRY.search(written.lower()) and written:
         raise _UnclearError("may be a name, but is not clearly one player's", written)
+    said = " ".join(each.clause.words for each in statements if not each.clause.asks)
+    if sender.standing and (
+        remarks.SECOND_THOUGHT.search(said) or remarks.NEGATION.search(remarks.HARMLESS_NO.sub("", said))
+    ):
+        raise _UnclearError("may take back or change an earlier order")
+    if remarks.AS_EVER.search(said) or any(each.clause.verbs and not each.clause.asks for each in statements):
+        raise _UnclearError("may be an order, but not a clear one")
+    is_awaited = sender.likeliest and not sender.standing and not sender.by_day
+    if is_awaited and said and not cues.PLEASANTRY.search(said) and not any(each.clause.asks for each in statements):
+        raise _UnclearError("gives no clear order")
 
 
 def _candidates(named: Named) -> tuple[Slot, ...]:

@@ -9,11 +9,12 @@ from itertools import pairwise
 from threadmod.engine import Slot
 from threadmod.reading.names import Found, Names, NotFound
 from threadmod.rulesets.daynight.abilities import Ability
-from threadmod.rulesets.daynight.orders import cues
+from threadmod.rulesets.daynight.orders import cues, remarks
 from threadmod.rulesets.daynight.orders.clauses import MARK, Clause, Named
 from threadmod.rulesets.daynight.orders.verbs import Verb
 
 _WORD = re.compile(r"[^\W\d_]+")
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six")
 _STRANGE_LINKS = 3  # How many unexpected words may stand between a verb and its target.
 
 
@@ -26,6 +27,15 @@ class Sender:
     partners: Collection[Slot] = ()  # Who else may be named to perform a team action.
     likeliest: tuple[Ability, ...] = ()  # What a bare name means, if not any of `abilities`.
     standing: tuple[Ability, ...] = ()  # What they have ordered already, which "change that to Ann" refers to.
+    night: int | None = None  # Its number, if it is known to be one.
+    by_day: bool = False
+
+    def means_another_phase(self, words: str) -> bool:
+        if self.by_day:
+            return bool(remarks.TONIGHT.search(words))
+        written = remarks.NIGHT_NUMBER.findall(words)
+        numbers = {_NUMBERS.index(each) if each in _NUMBERS else int(each) for each in written}
+        return self.night is not None and bool(numbers - {self.night})
 
 
 class Says(enum.Enum):
@@ -49,6 +59,8 @@ class Statement:
     bare: bool = False  # It has names but no verb.
     pronoun: bool = False  # Its target is "him", "her" or "them".
     revises: bool = False  # It, or something since the last order, signals a change of mind.
+    listed: bool = False  # It is an item in a list of opinions, such as "Town: Ann, Bob".
+    parts: tuple[Clause, ...] = ()  # Later clauses that completed it.
 
 
 def statement_of(clause: Clause, sender: Sender) -> Statement:
@@ -71,11 +83,16 @@ def _read(clause: Clause, sender: Sender) -> Statement:
     words = clause.words
     if cues.REASON.match(words) and not (words.startswith("to ") and not clause.verbs):
         return Statement(Says.TALK, clause)
+    if clause.imagined:
+        return Statement(Says.TALK, clause)
+    if remarks.OUTCOME.match(words) and not clause.names:
+        return Statement(Says.TALK, clause)
     if not clause.names and (passed := _pass(clause)):
         return passed
     if cues.PLAINLY.search(words) and not clause.names and sender.partners:
         return Statement(Says.TALK, clause)
-    if cues.LATER.search(words) and "tonight" not in words:
+    is_later = cues.LATER.search(words) or (not sender.by_day and sender.means_another_phase(words))
+    if is_later and "tonight" not in words:
         return Statement(Says.TALK, clause)
     if performer := _performer(clause, sender):
         return performer
@@ -85,7 +102,8 @@ def _read(clause: Clause, sender: Sender) -> Statement:
 
 def _has_object(clause: Clause, verb: Verb) -> bool:
     needs_none = any(ability.targets == 0 or ability.variant_of for ability in verb.sense.abilities)
-    return needs_none or bool(clause.names or cues.PRONOUN.match(clause.words[verb.end :]))
+    is_declined = cues.NEGATED.search(clause.words[: verb.start]) and _only(clause.words[verb.end :], cues.FILLER)
+    return needs_none or bool(is_declined or clause.names or cues.PRONOUN.match(clause.words[verb.end :]))
 
 
 def _pass(clause: Clause) -> Statement | None:
@@ -119,7 +137,8 @@ def _performer(clause: Clause, sender: Sender) -> Statement | None:
         return None
     if any(verb.sense.foreign for verb in clause.verbs) or any(not ability.team for ability in abilities):
         return None
-    if cues.PERFORMS.search(clause.words) or (abilities and not any(verb.past for verb in clause.verbs)):
+    is_aside = MARK.fullmatch(clause.words) and clause.bracketed
+    if is_aside or cues.PERFORMS.search(clause.words) or (abilities and not any(verb.past for verb in clause.verbs)):
         return Statement(Says.PERFORMER, clause, abilities, performer=clause.names[0])
     return None
 
@@ -157,6 +176,8 @@ def _with_verbs(clause: Clause, verbs: list[Verb], sender: Sender) -> Statement:
         return Statement(Says.TALK, clause)
     wanted = [each for each in verbs if each is verb or not cues.NEGATED.search(words[: each.start])]
     statement = Statement(Says.ORDER, clause, _meant(wanted))
+    if cues.DOOMED.fullmatch(words) and verb.sense.abilities and words[verb.start : verb.end] in ("die", "dies"):
+        return replace(statement, pronoun=True)
     if MARK.search(words, verb.end) or not marks:
         statement = _active(statement, verb, leading, sender)
     else:

@@ -7,10 +7,16 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from rapidfuzz.distance import OSA
+
+from threadmod.reading.english import is_ordinary
 from threadmod.rulesets.daynight.abilities import Ability
+from threadmod.rulesets.daynight.orders.cues import NAME
 
 _WORD = re.compile(r"[^\W_]+")
 _NOT_A_VERB = re.compile(r"(?:\b(?:one|two|1|2|x)[- ]|')$")  # As in "one-shot".
+_BEFORE_NAME = re.compile(f":? {NAME}")
+_LONG_VERB = 4
 _MODIFIERS = ("ninja", "strongman")
 
 
@@ -41,6 +47,12 @@ class Lexicon:
             first, *rest = phrase.split()
             for form, past in _inflections(first):
                 self._forms.setdefault(form, []).append((_continuation(tuple(rest)), sense, past))
+        self._own = {
+            form: sense
+            for form, uses in self._forms.items()
+            for rest, sense, past in uses
+            if sense.abilities and not (sense.loose or past) and rest is _continuation(())
+        }
 
     def knows(self, word: str) -> bool:
         return word.lower() in self._forms
@@ -56,7 +68,23 @@ class Lexicon:
                 if match := rest.match(words, word.end()):
                     verbs.append(Verb(start, match.end(), sense, past))
                     break
+            else:
+                verbs += self._misspelt(word, words)
         return verbs
+
+    def _misspelt(self, word: re.Match[str], words: str) -> list[Verb]:
+        """One slip is allowed in a verb of the sender's own that stands straight before a name."""
+        is_word = len(word[0]) < _LONG_VERB or word[0].endswith("ed") or self.knows(word[0]) or is_ordinary(word[0])
+        if is_word or not _BEFORE_NAME.match(words, word.end()):
+            return []
+        senses = {sense for verb, sense in self._own.items() if _is_slip(word[0], verb)}
+        return [Verb(word.start(), word.end(), senses.pop(), past=False)] if len(senses) == 1 else []
+
+
+def _is_slip(written: str, verb: str) -> bool:
+    """In the shortest verbs only two letters may change places: any other slip makes another word."""
+    is_near = OSA.distance(written, verb, score_cutoff=1) <= 1
+    return is_near and (len(verb) > _LONG_VERB or sorted(written) == sorted(verb))
 
 
 lexicon = lru_cache(maxsize=256)(Lexicon)

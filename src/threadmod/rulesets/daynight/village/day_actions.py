@@ -21,9 +21,13 @@ class DayActions(VillagePhase, OrderRules):
         self._done: list[Order] = []
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
-        return self.state.seats[slot].abilities("day")
+        """Night abilities are listed too, so that a late order for one is refused and not taken for a day's."""
+        seat = self.state.seats[slot]
+        return [*seat.abilities("day"), *seat.abilities("night")] if seat.abilities("day") else []
 
     def unavailable(self, slot: Slot, ability: Ability) -> str:
+        if ability.when != "day":
+            return "night only"
         today = [order for order in self._done if order.actor == slot]
         uses = sum(order.ability.name == ability.name for order in today)
         if uses >= ability.per_phase or any(self.clash(order, Order(slot, ability)) for order in today):

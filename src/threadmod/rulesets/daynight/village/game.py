@@ -111,4 +111,7 @@ def _lone_night(written: Sequence[str], table: Table[VillageOptions]) -> Village
     roles = read_roles(written, table.options.catalogue(), "players")
     village = Village([Seat(role) for role in roles], stage="night")
     _take_default_perks(village)
-    return VillageNight(village, table)
+    night = VillageNight(village, table)
+    if table.plan.number == 1:  # A night file with no number is tried as Night 1, whichever night its PMs came from.
+        night.book.night = None
+    return night
