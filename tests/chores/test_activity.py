@@ -1,10 +1,14 @@
+import random
 from datetime import UTC, datetime
 
 import pytest
 
 from tests.chores.village import FIVE, chat, first_day, hammer, notes, waiting
 from threadmod.clerk.chores.leave import read_leave
+from threadmod.clerk.replay import Replay
 from threadmod.desk import review
+from threadmod.practice.performance import Performance, approve_everything, script_for
+from threadmod.practice.scripts import Scene
 
 OTHERS = FIVE[:-1]
 
@@ -34,6 +38,7 @@ def test_a_silent_player_is_prodded_once_and_then_a_replacement_is_sought(bay12)
     assert sum("replacement for Eve" in post.bbcode for post in bay12.posted) == 1
 
 
+@pytest.mark.long
 def test_an_approved_prod_is_not_sent_to_someone_who_has_just_posted(bay12):
     first_day(bay12)
     eve_is_silent(bay12, 49)
@@ -43,6 +48,7 @@ def test_an_approved_prod_is_not_sent_to_someone_who_has_just_posted(bay12):
     assert len(bay12.inbox("Eve")) == 1
 
 
+@pytest.mark.long
 def test_a_rejected_prod_starts_the_clock_again(bay12):
     first_day(bay12)
     eve_is_silent(bay12, 49)
@@ -53,6 +59,7 @@ def test_a_rejected_prod_starts_the_clock_again(bay12):
     assert waiting(bay12, "prod") == ["Eve"]
 
 
+@pytest.mark.long
 def test_too_many_prods_bring_a_replacement_request_at_once(bay12):
     first_day(bay12, activity={"replace_at_prod": 2})
     for _ in range(2):
@@ -63,6 +70,7 @@ def test_too_many_prods_bring_a_replacement_request_at_once(bay12):
     assert "replacement for Eve" in bay12.posted[-1].bbcode
 
 
+@pytest.mark.long
 def test_the_night_and_a_pause_do_not_count(bay12):
     first_day(bay12, activity={"remind_hours": 0})
     eve_is_silent(bay12, 30)
@@ -79,6 +87,7 @@ def test_the_night_and_a_pause_do_not_count(bay12):
     assert waiting(bay12, "prod") == ["Eve"]
 
 
+@pytest.mark.long
 def test_a_weekend_can_count_for_nothing(bay12):
     first_day(bay12, activity={"weekends_count": False})
     eve_is_silent(bay12, 96, FIVE)  # To Friday noon.
@@ -89,7 +98,7 @@ def test_a_weekend_can_count_for_nothing(bay12):
     assert waiting(bay12, "prod") == ["Eve"]
 
 
-@pytest.mark.parametrize("way", ["post", "pm"])
+@pytest.mark.parametrize("way", ["post", pytest.param("pm", marks=pytest.mark.long)])
 def test_declared_leave_stops_the_clock(bay12, way):
     first_day(bay12)
     getattr(bay12, way)("Eve", "Sorry all. V/LA until Thursday.")
@@ -101,6 +110,7 @@ def test_declared_leave_stops_the_clock(bay12, way):
     assert waiting(bay12, "prod") == ["Eve"]
 
 
+@pytest.mark.long
 def test_the_moderator_can_grant_and_end_leave(bay12):
     first_day(bay12)
     eve_is_silent(bay12, 49)
@@ -111,6 +121,7 @@ def test_the_moderator_can_grant_and_end_leave(bay12):
     assert waiting(bay12, "prod") == ["Eve"]
 
 
+@pytest.mark.long
 def test_a_profile_mark_stops_the_clock_until_it_is_taken_down(mafiascum):
     first_day(mafiascum)
     mafiascum.board.set_away("Eve", True)
@@ -173,6 +184,11 @@ MONDAY_THE_4TH = datetime(2027, 1, 4, 12, tzinfo=UTC)
         ("V/LA", (4, None)),
         ("I'm back from V/LA", (4, 4)),
         ("Bob is V/LA until Friday", None),
+        ("Somebody's V/LA until Friday", None),
+        ("V/LA over the weekend", (9, 11)),
+        ("My V/LA is over now", (4, 4)),
+        ("V/LA is no excuse", None),
+        ("V/LA for 48 hrs", (4, 6)),
         ("Are you V/LA?", None),
         ("I'm not V/LA", None),
         ("I was V/LA until Sunday", None),
@@ -185,3 +201,21 @@ MONDAY_THE_4TH = datetime(2027, 1, 4, 12, tzinfo=UTC)
 def test_leave_is_read_in_the_players_own_words(said, days):
     leave = read_leave(said, MONDAY_THE_4TH, lambda words: "bob" in words)
     assert (leave and (leave.since.day, leave.until and leave.until.day)) == days
+
+
+@pytest.mark.long
+def test_in_a_game_of_turns_only_those_who_owe_are_prodded_and_the_plain_list_is_kept(bay12):
+    bay12.start(ruleset="hedge", players=[], rules={"turn_hours": 96}, opening_post={"keep_current": True})
+    bay12.send_all()
+    script = script_for("hedge")
+    Performance(
+        bay12.stage, bay12.game, script, bay12.poll, lambda: approve_everything(bay12.stage, script)
+    ).play_phase()
+    bay12.send_all()
+    scene = Scene(Replay(bay12.game, bay12.game.phase).phase, random.Random(1))
+    turn = next(iter(script.acts(scene)))
+    bay12.post(turn.author, turn.bbcode)
+    bay12.wait(hours=49)
+    lords = [scene.name(slot) for slot in scene.phase.roster.slots]
+    assert sorted(waiting(bay12, "prod")) == sorted(set(lords) - {turn.author})
+    assert ", ".join(lords) in bay12.board.posts(bay12.game.topic)[0].bbcode

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.chores.village import first_day, hammer, notes
 from threadmod.desk import review
 from threadmod.desk.history import history
@@ -16,12 +18,14 @@ def test_requests_reach_the_moderator_and_talk_about_them_does_not(bay12):
     bay12.post("Ann", "A long case.\n[b]Mod:[/b] can the Doctor protect themselves?")
     bay12.post("Bob", "[quote]@Mod: can the Doctor?[/quote]The mod will not answer that. A modest guess: no.")
     bay12.post("Cy", "Sorry, I have to replace out.")
+    bay12.post("Dee", "I think you should replace out.")
     bay12.post("Passerby", "@mod I can sub in")
     bay12.poll()
     assert titles(bay12) == [f"{name} has a request for you" for name in ("Ann", "Cy", "An onlooker")]
     assert "protect themselves?" in bay12.notes[0]
 
 
+@pytest.mark.long
 def test_a_dismissed_note_stays_dismissed_after_a_restart(bay12):
     first_day(bay12)
     bay12.pm("Ann", "How long is the day?")
@@ -34,6 +38,7 @@ def test_a_dismissed_note_stays_dismissed_after_a_restart(bay12):
     assert bay12.notes == []
 
 
+@pytest.mark.long
 def test_one_player_cannot_flood_the_queue(bay12):
     first_day(bay12)
     for number in range(15):
@@ -44,6 +49,7 @@ def test_one_player_cannot_flood_the_queue(bay12):
     assert all(len(note) < 4000 and "There is more" in note for note in bay12.notes)
 
 
+@pytest.mark.long
 def test_posts_out_of_turn_are_reported_and_the_log_says_why_they_did_not_count(bay12):
     first_day(bay12)
     for voter, target in (("Ann", "Dee"), ("Bob", "Dee"), ("Cy", "Dee"), ("Eve", "Ann")):
@@ -65,6 +71,7 @@ def test_posts_out_of_turn_are_reported_and_the_log_says_why_they_did_not_count(
     assert any(line.startswith("Bob, post") and "before Night 1 opened" in line for line in log(bay12))
 
 
+@pytest.mark.long
 def test_an_order_after_the_deadline_is_reported_once(bay12):
     first_day(bay12, {"start": "night"})
     bay12.clock.sleep(49 * 3600)
@@ -75,6 +82,7 @@ def test_an_order_after_the_deadline_is_reported_once(bay12):
     assert any(line.startswith("Cy, PM") and "Not counted" in line for line in log(bay12))
 
 
+@pytest.mark.long
 def test_a_post_too_large_to_read_is_reported(mafiascum):
     first_day(mafiascum)
     mafiascum.post("Ann", "Scroll down." + "\n" * 51_000 + "[b]Vote: Bob[/b]")
@@ -82,6 +90,7 @@ def test_a_post_too_large_to_read_is_reported(mafiascum):
     assert "Ann sent something that was not read" in titles(mafiascum)
 
 
+@pytest.mark.long
 def test_a_filling_inbox_is_reported_until_there_is_room(bay12):
     first_day(bay12)
     bay12.board.limits.inbox_size = 5
@@ -93,6 +102,7 @@ def test_a_filling_inbox_is_reported_until_there_is_room(bay12):
     assert not notes(bay12, "80% full")
 
 
+@pytest.mark.long
 def test_the_seed_is_sealed_before_the_first_day_and_shown_after_the_last(bay12):
     first_day(bay12)
     hammer(bay12, "Cy", ("Ann", "Bob", "Dee"))

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.chores.village import first_day, hammer, notes, start
 from tests.rig import PLAYERS
 from threadmod.desk import review
@@ -22,6 +24,7 @@ def give_links(rig, **links):
     rig.game.file.path.write_text(f"{rig.game.file.path.read_text()}\n[chats]\n{lines}")
 
 
+@pytest.mark.long
 def test_a_teams_topic_is_made_before_the_role_pms_that_link_it_and_opens_at_night(mafiascum):
     start(mafiascum, TWO_GOONS, players=PLAYERS, moderators=["Comod"])
     assert mafiascum.drafts[0].action == "topic"
@@ -43,6 +46,7 @@ def test_a_teams_topic_is_made_before_the_role_pms_that_link_it_and_opens_at_nig
     assert topics(mafiascum, "Dead")[0].members == {"Gus", "Ann", "Comod"}
 
 
+@pytest.mark.long
 def test_a_lost_reply_makes_no_second_topic_and_an_old_namesake_is_not_taken(mafiascum):
     start(mafiascum, TWO_GOONS, players=PLAYERS)
     old = mafiascum.board.start_topic("Mod", "Game: Mafia chat", "Last year's.", members=["Ann"])
@@ -71,6 +75,7 @@ def test_members_change_only_after_the_flip(mafiascum):
     assert (den.members, den.locked, graveyard.members) == ({"Dee"}, False, {"Cy"})
 
 
+@pytest.mark.long
 def test_members_follow_replacements_and_guests_stay(mafiascum):
     mafiascum.stage.member("Watcher")
     first_day(mafiascum, TWO_GOONS, players=PLAYERS, private_topics={"guests": {"Dead": ["Watcher"]}})
@@ -83,6 +88,7 @@ def test_members_follow_replacements_and_guests_stay(mafiascum):
     assert topics(mafiascum, "Mafia")[0].members == {"Cy", "Gus"}
 
 
+@pytest.mark.long
 def test_on_bay12_the_moderator_is_asked_for_a_link_and_told_when_to_change_members(bay12):
     start(bay12, TWO_GOONS, players=PLAYERS)
     assert notes(bay12, "The Mafia chat has no link")
@@ -109,6 +115,7 @@ def test_an_edit_that_leaks_a_link_is_warned_of_and_never_goes_out_by_itself(bay
     assert [draft.warnings for draft in bay12.drafts] == [()]
 
 
+@pytest.mark.long
 def test_a_drafted_flip_that_holds_a_link_is_warned_of(bay12):
     first_day(bay12, TWO_GOONS, players=PLAYERS, review={"default": "auto"})
     bay12.rule("modkill", "Cy", "Goon, who talked in https://chat.test/den")

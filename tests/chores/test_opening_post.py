@@ -12,7 +12,7 @@ def opening(rig):
     return rig.board.posts(rig.game.topic)[0]
 
 
-@pytest.mark.parametrize("site", ["bay12", "mafiascum"])
+@pytest.mark.parametrize("site", ["bay12", pytest.param("mafiascum", marks=pytest.mark.long)])
 def test_the_section_follows_the_game_but_never_runs_ahead_of_a_flip(tmp_path, site):
     with Rig(tmp_path, site) as rig:
         first_day(rig, opening_post=KEPT, review={"upkeep": "auto"})
@@ -29,6 +29,7 @@ def test_the_section_follows_the_game_but_never_runs_ahead_of_a_flip(tmp_path, s
         assert (post.bbcode.count("Alive"), "eliminated Day 1" in post.bbcode) == (1, True)
 
 
+@pytest.mark.long
 def test_the_moderators_words_inside_the_section_are_not_overwritten(bay12):
     first_day(bay12, opening_post=KEPT)
     post = opening(bay12)
@@ -45,6 +46,7 @@ def test_the_moderators_words_inside_the_section_are_not_overwritten(bay12):
     assert (post.subject, "Cy, " in post.bbcode, "Alive (4)" in post.bbcode) == ("Game [Game over]", True, True)
 
 
+@pytest.mark.long
 def test_a_lost_reply_and_a_restart_leave_one_section_and_no_new_draft(bay12):
     first_day(bay12, opening_post=KEPT)
     bay12.forum.faults.queue(Fault.LOST_REPLY, lambda request: "Where the game" in request.form["message"])
@@ -56,6 +58,7 @@ def test_a_lost_reply_and_a_restart_leave_one_section_and_no_new_draft(bay12):
     assert (opening(bay12).bbcode.count("Alive (4)"), waiting(bay12, "upkeep")) == (1, [])
 
 
+@pytest.mark.long
 def test_an_edit_made_in_review_is_carried_to_the_next_version(bay12):
     first_day(bay12, opening_post=KEPT)
     bay12.rule("modkill", "Eve")
@@ -67,6 +70,7 @@ def test_an_edit_made_in_review_is_carried_to_the_next_version(bay12):
     assert all(words in opening(bay12).bbcode for words in ("Alive (3)", "Mind the rules."))
 
 
+@pytest.mark.long
 def test_a_rejected_flip_does_not_come_out_in_the_opening_post(bay12):
     first_day(bay12, opening_post=KEPT, review={"upkeep": "auto"})
     hammer(bay12, "Dee")

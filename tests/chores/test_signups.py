@@ -53,6 +53,7 @@ def test_ins_outs_and_reserves_become_the_player_list(bay12):
     assert "Reserves: Gus, Hal." in next(each for each in bay12.drafts if each.subject == "Replacement wanted").remarks
 
 
+@pytest.mark.long
 def test_sign_ups_stay_open_until_the_rules_can_be_played(mafiascum):
     open_signups(mafiascum, rules={"roles": ["Goon", "Cop", "Doctor", "Vanilla"]})
     mafiascum.post("Ann", "/in")

@@ -13,9 +13,11 @@ from threadmod.store.evidence import Seen
 NEARLY_FULL = 0.8
 
 _LEAVING = (
-    r"\breplac(?:e|ing) (?:me|out)\b|\b(?:request(?:ing)?|i need)(?: an?)? replace|\b(?:sub(?:bing)?|dropping) out\b"
+    r"\breplace me\b|\b(?:request(?:ing)?|i need)(?: an?)? replace",
+    r"(?:^\W{0,3}|\bi(?:['’]?(?:m|ll))?(?: (?!you|he|she|they|think)\w+){0,4} )"
+    r"(?:replac|sub|drop)(?:e|b?ing|ping)? out\b",
 )
-_LEAVING_WORDS = ("replac", "sub out", "subbing", "dropping")
+_LEAVING_WORDS = ("replac", "sub out", "subbing", "drop")
 
 
 def notice(replay: Replay, seen: Seen, *, late: bool) -> None:
@@ -115,4 +117,4 @@ def _request_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
         rf"\b(?:hey|hi|dear|(?:question|request) (?:for|to)(?: the)?),? {mod}(?!\w)",
         rf", {mod} ?\?",
     )
-    return re.compile("|".join((*addressed, _LEAVING)), re.IGNORECASE | re.MULTILINE)
+    return re.compile("|".join((*addressed, *_LEAVING)), re.IGNORECASE | re.MULTILINE)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _AMOUNTS = {"a": 1, "one": 1, "two": 2, "couple": 2, "three": 3, "few": 3, "four": 4, "five": 5, "six": 6, "seven": 7}
-_HOURS_IN = {"hour": 1, "day": 24, "week": 168}
+_HOURS_IN = {"hour": 1, "hr": 1, "day": 24, "week": 168}
 _LONGEST_SENTENCE = 400
 
 _VLA = r"\bv ?[/\\]? ?la\b"
@@ -22,11 +22,13 @@ _OWN_PLAN = re.compile(
     r"\b(?:i am|im|ill|i will|i have)(?: (?:going|gonna|to|be|have|also|mostly|probably|likely|on))* $|^\W*(?:mod\W+)?$"
 )
 _SOMEONE_ELSE = re.compile(r"\b(?:you|your|youre|he|hes|his|she|shes|her|they|theyre|their|who|is|are)\b")
-_NOT_NOW = re.compile(r"\b(?:not|never|wont|if|was|were|been)\b")
+_ANNOUNCING = re.compile(r"\b(?:i (?:need|have to|must)(?: \w+){0,4}|going(?: on)?|declaring|also|still) $")
+_AS_SUBJECT = re.compile(r" (?:is|isnt|does|doesnt|means|was|should|looks|or|noted|tag)\b")
+_NOT_NOW = re.compile(r"\b(?:not|never|wont|if|was|were|been|while|would|didnt)\b")
 _OVER = re.compile(
-    rf"\b(?:back from|off|no longer|ending|cancel\w*)(?: of| on| my)* {_VLA}|{_VLA}(?: is| has)? (?:over|ended)"
+    rf"\b(?:back from|off|no longer|ending|cancel\w*)(?: of| on| my)* {_VLA}|{_VLA}(?: is| has)? (?:ended|over(?! (?!now)\w))"
 )
-_LENGTH = re.compile(rf"\b(\d{{1,3}}|{'|'.join(_AMOUNTS)}|next|the|this)(?: of| more)? (hour|day|week)s?\b")
+_LENGTH = re.compile(rf"\b(\d{{1,3}}|{'|'.join(_AMOUNTS)}|next|the|this)(?: of| more)? (hour|hr|day|week)s?\b")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
 _ORDINAL = "(?:st|nd|rd|th)"
 _DATE = re.compile(
@@ -50,21 +52,27 @@ class Leave(NamedTuple):
 def read_leave(said: str, now: datetime, names_another: Callable[[str], bool]) -> Leave | None:
     """The last thing the author says of their own absence. Dates are taken in the zone of `now`."""
     for written in reversed(_SENTENCE.findall(said)):
-        sentence = re.sub("['’]", "", written[:_LONGEST_SENTENCE].lower())
+        sentence = re.sub("['’]", "", re.sub(r"['’]s\b", " is", written[:_LONGEST_SENTENCE].lower()))
         mention = re.search(_VLA, sentence) or MENTION.search(sentence)
         if mention is None or sentence.endswith("?"):
             continue
         lead = re.split(r"[,;:]|\b(?:but|so|and)\b", sentence[: mention.start()])[-1]
-        about_others = _SOMEONE_ELSE.search(lead) or names_another(lead)
-        if about_others and not _OWN_PLAN.search(lead):
+        subject = lead if _OWN.search(lead) or not lead.strip() else sentence[: mention.start()]
+        about_others = _SOMEONE_ELSE.search(subject) or names_another(subject)
+        if _NOT_NOW.search(lead) or (about_others and not _OWN_PLAN.search(lead)):
             continue
         if _OVER.search(sentence):
             return Leave(now, now, written.strip())
         since, until = _period(sentence, now)
-        says_vla = re.fullmatch(_VLA, mention[0]) and (until or _OWN.search(lead) or len(lead.split()) < 3)
-        if not _NOT_NOW.search(lead) and (says_vla or (until and _OWN_PLAN.search(lead))):
+        says_vla = re.fullmatch(_VLA, mention[0]) and (until or _announces(lead, sentence[mention.end() :]))
+        if says_vla or (until and _OWN_PLAN.search(lead)):
             return Leave(since, until, written.strip())
     return None
+
+
+def _announces(lead: str, rest: str) -> bool:
+    """With no date to go by: "Going V/LA, exams" or "I need a V/LA", and not "V/LA is no excuse"."""
+    return bool(_OWN_PLAN.search(lead) or _ANNOUNCING.search(lead)) and not _AS_SUBJECT.match(rest)
 
 
 def _period(sentence: str, now: datetime) -> tuple[datetime, datetime | None]:
