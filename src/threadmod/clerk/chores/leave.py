@@ -26,7 +26,8 @@ _ANNOUNCING = re.compile(r"\b(?:i (?:need|have to|must)(?: \w+){0,4}|going(?: on
 _AS_SUBJECT = re.compile(r" (?:is|isnt|does|doesnt|means|was|should|looks|or|noted|tag)\b")
 _NOT_NOW = re.compile(r"\b(?:not|never|wont|if|was|were|been|while|would|didnt)\b")
 _OVER = re.compile(
-    rf"\b(?:back from|off|no longer|ending|cancel\w*)(?: of| on| my)* {_VLA}|{_VLA}(?: is| has)? (?:ended|over(?! (?!now)\w))"
+    rf"\b(?:back from|off|no longer|ending|cancel\w*)(?: of| on| my)* {_VLA}"
+    rf"|{_VLA}(?: is| has)? (?:ended|over(?! (?!now)\w))"
 )
 _LENGTH = re.compile(rf"\b(\d{{1,3}}|{'|'.join(_AMOUNTS)}|next|the|this)(?: of| more)? (hour|hr|day|week)s?\b")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
