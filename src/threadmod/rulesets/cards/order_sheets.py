@@ -9,7 +9,7 @@ from threadmod.engine import Choice, Event, Message, Phase, Slot, To
 from threadmod.reading.text import NOT_SAID, Style
 from threadmod.rulesets.cards.dealer import Dealer
 from threadmod.rulesets.cards.dealings import Preparation, only, rehearsal
-from threadmod.rulesets.cards.orders import Order, Play, Refusal, Theft, Use, card_of, describe, superseded
+from threadmod.rulesets.cards.orders import Order, Play, Refusal, Theft, Use, describe, is_cancelled, superseded
 from threadmod.rulesets.cards.reading.reader import MAX_ACTIONS, MAX_ORDERS, Reading, Writer, read_pm
 from threadmod.rulesets.cards.reading.tokens import Glossary
 from threadmod.rulesets.cards.state import TOWN
@@ -41,7 +41,8 @@ class OrderSheets:
         elif message.chat is None:
             reading = self.read_words(slot, message.text.said)
             if not reading and not message.subject.lower().startswith(("re:", "fw")):
-                reading = self.read_words(slot, message.subject) or reading
+                headed = self.read_words(slot, message.subject)
+                reading = headed if headed.orders else reading
         else:
             reading = self.read_words(slot, "\n".join(message.text.without(NOT_SAID).runs(Style.BOLD)))
         if reading.doubt:
@@ -83,7 +84,7 @@ class OrderSheets:
         team, before = self._dealer.game.team(slot), self.standing.get(slot, [])
         if reading.killer is not None and team != TOWN and self._dealer.game.team(reading.killer) == team:
             self.killers[team] = reading.killer
-        kept = [old for old in before if not any(_is_cancelled(old, *each) for each in reading.cancelled)]
+        kept = [old for old in before if not is_cancelled(old, reading.cancelled)]
         new = [order for order in reading.orders if not self._partner_thieves(slot, order)]
         refused = [Refusal(order, "team theft") for order in reading.orders if order not in new]
         first_try = self.tried(slot, self._merged(kept, new, reading))
@@ -144,10 +145,6 @@ class OrderSheets:
         # A game can turn receipts off, but a player must still hear that an order was refused.
         title = f"{phase.plan.name} orders"
         phase.say(f"receipt {slot}", Event("notice" if refused else "receipt", To(slot), title, "cards/receipt", view))
-
-
-def _is_cancelled(order: Order, kind: type[Order], card: str) -> bool:
-    return isinstance(order, kind) and card in ("", card_of(order))
 
 
 def _kinds(reading: Reading) -> set[type[Order]]:

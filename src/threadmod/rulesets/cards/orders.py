@@ -58,6 +58,11 @@ def card_of(order: Order) -> str:
     return order.pack if isinstance(order, Buy) else order.card
 
 
+def is_cancelled(order: Order, cancelled: Sequence[tuple[type[Order], str]]) -> bool:
+    """Each cancellation is a kind of order, with its card or pack or else for all of that kind."""
+    return any(isinstance(order, kind) and name in ("", card_of(order)) for kind, name in cancelled)
+
+
 def superseded(old: Order, new: Sequence[Order], catalogue: Catalogue) -> bool:
     """A later PM replaces the orders of each kind that it gives: plays type by type, and gifts card by card."""
     rivals = [order for order in new if type(order) is type(old)]

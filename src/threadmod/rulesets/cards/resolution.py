@@ -71,7 +71,8 @@ class CardResolution(Resolution):
             self.enter(actor, Deed(use, self._next()), use.target)
         for actor, together in self._grouped(uses):
             self._launch(actor, together)
-        self._keep_blinkers_on()
+        for slot in dealer.living():
+            self.blinker(slot)
         for step in self.rules.priority:
             if step[0].startswith(HOUSE):
                 self.add(Order(0, Ability(name=step[0], effects=tuple(step))), reflex=True)
@@ -206,10 +207,6 @@ class CardResolution(Resolution):
         others = (slot for slot in self.players if slot != actor)
         pool: list[Slot | None] = [s for s in others if via.among in ("anyone", "living" if s in living else "dead")]
         return [self.dealer.dice.of("aim", actor).pick(pool)] if via.aim == "random" and pool else pool
-
-    def _keep_blinkers_on(self) -> None:
-        for slot in self.dealer.living():
-            self.blinker(slot)
 
     def blinker(self, actor: Slot) -> None:
         """Blinkered: of the players that their cards would reach, they reach one."""

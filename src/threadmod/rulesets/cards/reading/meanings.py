@@ -18,6 +18,7 @@ _TYPES = {
     **dict.fromkeys(("reflexive", "reflexives", "auto", "autos"), "reflexive"),
     **dict.fromkeys(("flaw", "flaws"), "flaw"),
 }
+_PICKS = ("for", "take", "taking", "get", "with", "bonus", "(")
 _MOST_PACKS = 100
 
 
@@ -28,8 +29,14 @@ class UnclearError(Exception):
 def buys(statement: Statement) -> Iterator[Buy]:
     tokens = statement.tokens
     for place, token in enumerate(tokens):
+        if token.word in ("of", "than") and any(each.pack for each in tokens[:place]):
+            return  # "Instead of a Lucky Dip."
         if token.kind == "pack":
-            before = [each for each in tokens[max(place - 1, 0) : place] if not each.word.endswith("xp")]
+            before = [
+                each
+                for each in tokens[max(place - 1, 0) : place]
+                if each.end + 2 >= token.start and XP not in each.word
+            ]
             after = [each for each in tokens[place + 1 : place + 2] if each.word.startswith("x")]
             count = next((each.number for each in (*after, *before) if each.kind == "number"), 1)
             yield from [Buy(token.pack)] * min(count, _MOST_PACKS)
@@ -38,9 +45,10 @@ def buys(statement: Statement) -> Iterator[Buy]:
 def plays(statement: Statement) -> list[Play]:
     """Each card with the words that follow it: what it replaces, and which bonus it takes."""
     found: list[Play] = []
-    is_swap = statement.words()[:1] in (["replace"], ["replacing"])
+    verb, *rest = statement.tokens
+    is_swap = verb.card.effect == "swap" if verb.card else verb.word in ("replace", "replacing")
     waiting = ""  # The old card of "replace Protect with Track".
-    for card, before, after in _cards_in_context(statement.tokens):
+    for card, before, after in _cards_in_context(rest if is_swap else statement.tokens):
         words = {token.word for token in before}
         if is_swap and not waiting and (not found or words & {"and", ","}):
             waiting = card.name
@@ -60,7 +68,7 @@ def plays(statement: Statement) -> list[Play]:
 
 def lone_bonus(statement: Statement) -> tuple[str, ...]:
     """As in "Bonus: an action slot", which follows its card."""
-    return () if statement.cards() else _bonus(statement.tokens, marked="bonus" in statement.words())
+    return () if statement.cards() else _bonus(statement.tokens)
 
 
 def _cards_in_context(tokens: Sequence[Token]) -> Iterator[tuple[Card, Sequence[Token], Sequence[Token]]]:
@@ -70,16 +78,14 @@ def _cards_in_context(tokens: Sequence[Token]) -> Iterator[tuple[Card, Sequence[
             yield card, tokens[previous + 1 : place], tokens[place + 1 : following]
 
 
-def _bonus(tokens: Sequence[Token], *, marked: bool = False) -> tuple[str, ...]:
+def _bonus(tokens: Sequence[Token]) -> tuple[str, ...]:
     """Only what follows "for" or the like counts, since "in my flaw slot" picks nothing."""
     found: list[str] = []
+    marked = False
     for before, token in pairwise([Token("mark", 0, 0), *tokens]):
         if token.word.endswith(XP) or token.word == "experience":
             return (XP,)
-        marked = (marked or token.word in ("for", "take", "taking", "get", "with", "(")) and token.word not in (
-            "in",
-            "\n",
-        )
+        marked = token.word in _PICKS or (marked and token.word not in ("in", "\n"))
         if marked and token.word in _TYPES:
             found += [_TYPES[token.word]] * (2 if before.number == 2 else 1)
     return tuple(found)

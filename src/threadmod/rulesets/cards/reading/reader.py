@@ -12,7 +12,7 @@ from threadmod.reading.text import Span, Style, Text
 from threadmod.rulesets.cards.aiming import NAMES_TWO_PLAYERS
 from threadmod.rulesets.cards.catalogue import Card
 from threadmod.rulesets.cards.dealings import only
-from threadmod.rulesets.cards.orders import Buy, Give, Order, Play, Theft, Use
+from threadmod.rulesets.cards.orders import Buy, Give, Order, Play, Theft, Use, is_cancelled
 from threadmod.rulesets.cards.reading import meanings
 from threadmod.rulesets.cards.reading.meanings import UnclearError
 from threadmod.rulesets.cards.reading.statements import ADDITIONS, NEGATORS, REVISIONS, Splitter, Statement
@@ -23,6 +23,8 @@ from threadmod.rulesets.daynight.orders.reader import MAX_CHARACTERS, Sender, re
 
 MAX_ORDERS = 30
 MAX_ACTIONS = 12
+_MOST_STATEMENTS = 100
+_TERSE = 6  # Tokens. A longer remark about a card is taken for talk.
 KINDS: dict[str, type[Order]] = {"buy": Buy, "play": Play, "give": Give, "theft": Theft}
 _SHARED_EFFECTS = {"kill": "kill", "protect": "protect", "track": "track", "patrol": "watch", "power_cop": "role_check"}
 _COUNTS = re.compile(
@@ -82,6 +84,8 @@ class _Reader:
         self._spoken_for: set[int] = set()  # The sentences that held an order.
 
     def run(self) -> Reading:
+        if len(self._split.statements) > _MOST_STATEMENTS:
+            return Reading(doubt=f"was not read, because it has over {MAX_ORDERS} orders")
         for statement in self._split.statements:
             try:
                 self._take(statement)
@@ -109,12 +113,7 @@ class _Reader:
                 self._doubt("has an order among other talk")
             return
         if NEGATORS.intersection(statement.lead):
-            cards = [card.name for card in statement.cards() if kind in (Play, Give)] or [""]
-            reading.cancelled += [(kind, card) for card in cards]
-            reading.orders = [
-                o for o in reading.orders if not (isinstance(o, kind) and cards == [""] and not has_matter)
-            ]
-            self._spoken_for.add(statement.sentence)
+            self._cancel(statement, kind)
             return
         words = {token.word for token in self._split.sentences[statement.sentence]}
         if words & REVISIONS and statement.sentence not in self._spoken_for and kind is not Play:
@@ -122,9 +121,21 @@ class _Reader:
         if has_matter or statement.verb in ("subvert", "play"):
             self._check_wording(statement)
             reading.orders += self._orders(statement)
-            reading.added |= {kind} if (words & ADDITIONS and kind is not Use) or words & {"too", "well"} else set()
+            if words & ({"too", "well"} if kind is Use else ADDITIONS):  # "Also, track Bob" is rarely a second action.
+                reading.added.add(kind)
         elif statement.verb == "buy" and statement.words()[0].startswith(("buy", "purchas")) and not reading.asks:
             self._doubt("does not say which pack")
+
+    def _cancel(self, statement: Statement, kind: type[Order]) -> None:
+        """With a player named, it does not undo this same PM: "Protect Bob, don't protect Cat"."""
+        named = [
+            token.card.name if token.card else token.pack for token in statement.tokens if token.card or token.pack
+        ]
+        cancelled = [(kind, name) for name in (named if kind in (Buy, Play, Give) else []) or [""]]
+        self._reading.cancelled += cancelled
+        if not statement.has_player():
+            self._reading.orders = [order for order in self._reading.orders if not is_cancelled(order, cancelled)]
+        self._spoken_for.add(statement.sentence)
 
     def _could_be_meant(self, statement: Statement) -> bool:
         """Talk of what others do is common, so only what the sender could really order is asked about."""
@@ -139,7 +150,7 @@ class _Reader:
         if unclear := [token.word for token in statement.tokens if token.kind == "unclear"]:
             raise UnclearError(f'has an unclear name, "{unclear[0][:80]}"')
         sentences = self._split.sentences
-        numbers = [n for n, sentence in enumerate(sentences) if any(token in statement.tokens for token in sentence)]
+        numbers = range(statement.sentence, statement.last_sentence + 1)
         for number in numbers if statement.cards() or statement.has_player() or statement.verb == "buy" else ():
             self._spoken_for.add(number)
             words = cues.LOOKS_FOR.sub("", cues.COURTESY.sub("", _in_words(sentences[number])))
@@ -184,9 +195,12 @@ class _Reader:
     def _uses(self, statement: Statement) -> Sequence[Order]:
         orders, uses = self._reading.orders, meanings.uses(statement, self._writer.slot)
         earlier, first = only(Use, orders), uses[0]
-        if not (first.card or first.subvert or first.decoy):
-            self._spoken_for.discard(statement.sentence)
-            return ()
+        if not (first.card or first.subvert or first.decoy):  # "Use it on Bob."
+            played = [*(play.card for play in only(Play, orders)), *self._writer.played]
+            actions = [name for name in played if self._catalogue[name].type == "action"]
+            if len(actions) > 1 and all(play.card != actions[0] for play in only(Play, orders)):
+                raise UnclearError("does not say which action to use")
+            return [replace(use, card=actions[0]) for use in uses] if actions else ()
         if first.target is None and first.aim is None and earlier:
             marked = [use for use in earlier if first.subvert and first.card in ("", use.card)]
             if marked:  # "Scan Bob. Subvert it."
@@ -201,18 +215,27 @@ class _Reader:
         self._unaimed = [*self._unaimed, first] if is_joined else []
         is_new = first.card in self._writer.loose and first.card not in self._writer.played
         is_listed = any(play.card == first.card for play in only(Play, orders))
+        if is_new and not (is_listed or statement.also_play or first.subvert) and "to" in statement.words():
+            raise UnclearError(f"may mean to use {first.card} or to give it away")
         return [*[Play(first.card)] * (statement.also_play and is_new and not is_listed), *uses]
 
     def _read_the_rest(self) -> None:
-        """Sentences without a card in them: "shoot Bob", "make it Ann", a bare name, a pass."""
-        reading, sentences = self._reading, self._split.sentences
-        rest = [each for number, each in enumerate(sentences) if each and number not in self._spoken_for]
-        rest = [each for each in rest if not any(token.card for token in each)]
+        """What is in no statement: "shoot Bob", "make it Ann", a bare name, a pass, or something about a card."""
+        reading, held = self._reading, {*self._writer.loose, *self._writer.played}
+        rest = []
+        for number, tokens in self._split.spare.items():
+            cards = {token.card.name for token in tokens if token.card}
+            is_terse = len(tokens) <= _TERSE and "?" not in _in_words(self._split.sentences[number])
+            if cards & held and is_terse:
+                self._doubt("names one of their cards without a clear order")
+            elif not cards and (number not in self._spoken_for or _names_someone(tokens)):
+                rest.append(tokens)
         if only(Use, reading.orders):
-            for sentence in rest:
-                self._second_thoughts(sentence)
+            for tokens in rest:
+                self._second_thoughts(tokens)
         elif rest and not reading.doubt:
-            self._read_plainly("\n".join(self._text[each[0].start : each[-1].end] for each in rest))
+            text = "\n".join(self._text[tokens[0].start : tokens[-1].end] for tokens in rest)
+            self._read_plainly(text, may_doubt=not reading or any(map(_names_someone, rest)))
 
     def _second_thoughts(self, sentence: list[Token]) -> None:
         orders, words = self._reading.orders, _in_words(sentence)
@@ -220,12 +243,10 @@ class _Reader:
         is_revised = not REVISIONS.isdisjoint(words.split())
         if named and is_revised and len(named) == len(uses) == 1 and named[0].slot is not None:
             orders[orders.index(uses[0])] = replace(uses[0], target=named[0].slot)
-        elif (named and (is_revised or cues.PROVISO.match(words) or words.startswith("if "))) or cues.RETRACTION.search(
-            words
-        ):
+        elif cues.RETRACTION.search(words) or (named and (is_revised or cues.CONDITION.match(words))):
             self._doubt("has second thoughts after an order")
 
-    def _read_plainly(self, text: str) -> None:
+    def _read_plainly(self, text: str, *, may_doubt: bool) -> None:
         writer, reading = self._writer, self._reading
         names = dict.fromkeys([*writer.played, *(play.card for play in only(Play, reading.orders))])
         abilities = [_ability(self._catalogue[name]) for name in names if self._catalogue[name].type == "action"]
@@ -246,7 +267,7 @@ class _Reader:
             reading.orders.append(replace(earlier, target=first, second=second, via=""))
         if (found.passes or found.withdrawn) and not found.orders:
             reading.cancelled.append((Use, ""))
-        self._doubt(found.doubt if abilities else "")
+        self._doubt(found.doubt if abilities and may_doubt else "")
 
 
 def _ability(card: Card) -> Ability:
@@ -254,6 +275,10 @@ def _ability(card: Card) -> Ability:
     return Ability(name=card.name, effects=(_SHARED_EFFECTS.get(card.effect, "manual"),), targets=targets)
 
 
+def _names_someone(tokens: Sequence[Token]) -> bool:
+    return any(token.kind in ("player", "unclear") for token in tokens)
+
+
 def _in_words(sentence: Sequence[Token]) -> str:
     """Without its names, so that a card or a player is never taken for a turn of phrase."""
-    return " ".join(token.word if token.kind in ("word", "mark", "number") else "§" for token in sentence)
+    return " ".join(token.word if token.kind in ("word", "mark", "number") else "name" for token in sentence)

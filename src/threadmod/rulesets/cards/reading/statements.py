@@ -17,7 +17,7 @@ _VERBS = {
     word: verb
     for verb, words in {
         "buy": "buy buying purchase purchasing purchases pack packs booster boosters",
-        "play": "play playing plays equip equipping put putting replace replacing board bonus",
+        "play": "play playing plays equip equipping put putting replace replacing board bonus slot slots",
         "give": "give giving gifts send sending trade trading trades hand",
         "theft": "theft thefts thieve rob robbing",
         "subvert": "subvert subverting subverted subversion",
@@ -59,6 +59,7 @@ class Statement:
     lead: list[str] = field(default_factory=list)  # The words before its verb.
     is_talk: bool = False  # Its verb is part of some other remark.
     tokens: list[Token] = field(default_factory=list)
+    last_sentence: int = 0
     also_play: bool = False  # "Play Protect on Bob."
 
     def cards(self) -> list[Card]:
@@ -77,7 +78,7 @@ class Splitter:
     def __init__(self, tokens: Sequence[Token], played: Collection[str], *, is_mafia: bool) -> None:
         self.statements: list[Statement] = []
         self.sentences: list[list[Token]] = [[]]
-        self.spare: list[tuple[int, Token]] = []  # The tokens in no statement, each with its sentence.
+        self.spare: dict[int, list[Token]] = {}  # Each sentence's tokens that are in no statement.
         self._tokens = tokens
         self._played = set(played)
         self._is_mafia = is_mafia
@@ -93,10 +94,12 @@ class Splitter:
             self._begin(verb, place)
         elif self._open and self._closes(self._open, place):
             self._open = None
-        if self._open is None:
-            self.spare.append((len(self.sentences) - 1, token))
-        else:
+        is_a_reason = any(each.word in _REASONS for each in (*self._lead, token))
+        if self._open is None and not is_a_reason:
+            self.spare.setdefault(len(self.sentences) - 1, []).append(token)
+        elif self._open:
             self._open.tokens.append(token)
+            self._open.last_sentence = len(self.sentences) - 1
             if token.card and self._open.verb == "play":
                 self._played.add(token.card.name)
         if token.kind == "mark" and token.word[0] in _ENDS:
@@ -113,7 +116,7 @@ class Splitter:
         if before and self._lead:
             before.tokens = [each for each in before.tokens if each not in self._lead]
         self._open = Statement(verb, len(self.sentences) - 1, [each.word for each in self._lead], is_talk)
-        self._open.tokens = [each for each in self._lead if each.kind == "number"]
+        self._open.tokens = [each for each in self._lead if each.kind == "number" or token.word in ("slot", "slots")]
         if before and before.verb == "play" and token.card and verb == "use":
             self._open.also_play = not before.cards() or self._tokens[place - 1].word in ("and", "&", "+")
         if before and token.card and not before.cards() and not before.has_player():
@@ -135,7 +138,7 @@ class Splitter:
         names_a_carrier = following is not None and following.type == "target"
         if verb == "use" and (now == "subvert" or (now == "use" and names_a_carrier)):
             return ""
-        if verb == now and (now == "buy" or token.word in ("board", "bonus", "replacing")):
+        if verb == now and (now == "buy" or token.word in ("board", "bonus", "replacing", "slot", "slots")):
             return ""
         return "" if token.word == "hand" and self._word(place - 1) in ("my", "in", "their") else verb
 
@@ -147,6 +150,8 @@ class Splitter:
             return ""
         if card.effect == "steal" and self._is_mafia and (card.name not in self._played or self._names_a_card(place)):
             return "theft"
+        if card.effect == "swap" and card.name not in self._played and self._word(place + 2) == "for":
+            return "play"
         return "give" if card.effect == "gift" and card.name not in self._played else "use"
 
     def _bonus_choice(self, place: int) -> str:
@@ -194,7 +199,8 @@ class Splitter:
             return True
         starts_a_clause = not self._lead and (self._tokens[place - 1].kind == "mark" or self._word(place - 1) in _JOINS)
         is_aimed = statement.verb in ("use", "subvert") and statement.has_player()
-        return self._is_strange(place) and (starts_a_clause or is_aimed)
+        has_a_pack = any(each.pack for each in statement.tokens)
+        return self._is_strange(place) and (starts_a_clause or is_aimed or has_a_pack)
 
     def _is_strange(self, place: int) -> bool:
         word = self._word(place)
