@@ -166,25 +166,32 @@ def from_snapshot(path: Path, snapshot: Snapshot) -> GameFile:
     return _parse(path, snapshot.text, snapshot.files.__getitem__)
 
 
+def read_settings(path: Path, text: str) -> Settings:
+    """All but `[rules]`, which is the rule set's to check."""
+    settings = convert(parse_toml(text, str(path)), Settings, str(path))
+    try:
+        _check(settings, load_ruleset(settings.ruleset))
+        _zone(settings.time_zone)
+    except Problem as problem:
+        raise Problem(f"{path}: {problem}") from None
+    return settings
+
+
 def _parse(path: Path, text: str, read: Callable[[str], str]) -> GameFile:
     files: dict[str, str] = {}
 
     def named_file(shape: type, name: object) -> TextFile:
-        if not isinstance(name, str):
+        if not isinstance(name, str) or not name.strip():
             raise TypeError("Expected the path of a file")
         try:
             return TextFile(name, files.setdefault(name, read(name)))
         except Problem as problem:
             raise ValueError(str(problem)) from None
 
-    settings = convert(parse_toml(text, str(path)), Settings, str(path))
-    try:
-        rules = load_ruleset(settings.ruleset)
-        _check(settings, rules)
-        weekends_count = rules.weekends_count if settings.weekends_count is None else settings.weekends_count
-        calendar = Calendar(_zone(settings.time_zone), weekends_count)
-    except Problem as problem:
-        raise Problem(f"{path}: {problem}") from None
+    settings = read_settings(path, text)
+    rules = load_ruleset(settings.ruleset)
+    weekends_count = rules.weekends_count if settings.weekends_count is None else settings.weekends_count
+    calendar = Calendar(_zone(settings.time_zone), weekends_count)
     options = convert(settings.rules, rules.options, str(path), "rules", named_file)
     if settings.signups:
         rules = _awaiting_players(rules, settings.signups.players)

@@ -12,6 +12,8 @@ from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml, read_text
 from threadmod.paths import shipped
 
+Escape = Literal["entities", "zero-width"]
+
 
 class Site(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The keys of `sites/NAME.toml`; docs/sites.md describes them."""
@@ -22,7 +24,7 @@ class Site(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     charset: str = "utf-8"
     time_zone: str = "UTC"
     votes: Literal["red", "bold"] = "bold"
-    escape: Literal["entities", "zero-width"] = "zero-width"
+    escape: Escape = "zero-width"
     tags: tuple[str, ...] = ()
     posts_per_page: Annotated[int, Meta(ge=1)] = 25
     post_length: Annotated[int, Meta(ge=1000)] = 20_000

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -46,7 +47,8 @@ def test_a_name_full_of_markup_stays_text_in_every_draft(ruleset, tmp_path):
     for name in file.snapshot.files:
         text = text.replace(f'"{name}"', f'"{file.beside(name)}"')
     if file.settings.players:
-        text = text.replace(f'"{file.settings.players[0]}"', f'"{AWKWARD_NAME}"')
+        as_value_or_key = rf'"{file.settings.players[0]}"|(?<=\.){file.settings.players[0]}\b'
+        text = re.sub(as_value_or_key, f'"{AWKWARD_NAME}"', text)
     (tmp_path / example.name).write_text(text, encoding="utf-8")
     game, script = example_game(ruleset, path=tmp_path / example.name)
     rng = random.Random(1)

@@ -57,12 +57,18 @@ def test_joining_a_game_under_way(threadmod, forum):
 def test_new_writes_a_file_whose_commented_defaults_are_real(threadmod, forum, state, ruleset):
     new(threadmod, forum, "--ruleset", ruleset)
     path = state / "games/village.toml"
-    before = load_game_file(path).options
+    path.write_text(path.read_text().replace('""  # Fill this in.', f'"{path}"'))
+    before = load_game_file(path)
     head, rules = path.read_text().split("[rules]")
     rules, rest = rules.split("\n[", 1)
     uncommented = rules.replace("\n# ", "\n")
     path.write_text(f"{head}[rules]{uncommented}\n[{rest}")
-    assert load_game_file(path).options == before
+    after = load_game_file(path)
+    assert after.settings.rules.keys() > before.settings.rules.keys()
+    assert all(
+        getattr(after.options, key) == getattr(before.options, key)
+        for key in after.settings.rules.keys() - before.settings.rules.keys()
+    )
 
 
 @pytest.mark.parametrize(

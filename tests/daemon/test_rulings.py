@@ -42,7 +42,7 @@ def test_the_log_keeps_orders_secret_unless_asked(rig):
     night_one(rig).rule("order", "Cy", "kill", "Eve")
     public, whole = ("\n".join(each.text for each in history.history(rig.game, secrets=s)) for s in (False, True))
     assert "kill eve" not in public.lower()
-    assert "Kill: Eve" in whole
+    assert "kill on Eve" in whole
 
 
 def test_a_replacement_takes_the_slot_and_the_old_holder_loses_it(rig):

@@ -36,7 +36,10 @@ class Game:
         self.name = name
         self.file = file
         self.settings = file.settings
-        self.site = load_site(self.settings.site, db.path.parent)
+        try:
+            self.site = load_site(self.settings.site, db.path.parent)
+        except Problem as problem:
+            raise Problem(f"{file.path}: site: {problem}") from None
         topic = topic_number(self.site, self.settings.thread)
         if topic is None:
             raise Problem(f"{file.path}: thread: {self.settings.thread!r} is not a thread on {self.site.name}.")
@@ -166,7 +169,7 @@ class Game:
             outbox.change(self.db, draft, status="sent", attempt=attempt, sent=attempt.time, post=post, error=None)
             if draft.lock is not None:
                 games.change_topic(self.db, self.name, self.topic, should_lock=draft.lock)
-            self.log(f"Sent “{draft.subject}” {self.addressee(draft)}.")
+            self.log(f"Sent “{draft.subject}” {self.addressee(draft)}.", secret=not draft.public)
 
     def addressee(self, draft: outbox.Draft) -> str:
         if draft.slot is not None:
@@ -185,5 +188,5 @@ class Game:
     def note(self, key: str, title: str, text: str) -> None:
         intray.note(self.db, self.name, key, title, text, self.clock.now())
 
-    def log(self, text: str) -> None:
-        intray.log(self.db, self.name, self.clock.now(), text)
+    def log(self, text: str, *, secret: bool = False) -> None:
+        intray.log(self.db, self.name, self.clock.now(), text, secret=secret)

@@ -13,7 +13,7 @@ from threadmod.drafting.escaping import printable
 
 @click.command("log")
 @game_option
-@click.option("--secrets", is_flag=True, help="Also show how PMs were read, and why each night came out as it did.")
+@click.option("--secrets", is_flag=True, help="Also show PMs, the rule set's rulings and each night's trace.")
 @json_option
 @state_option
 def log(game: str | None, secrets: bool, as_json: bool, state: Path) -> None:

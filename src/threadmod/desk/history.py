@@ -17,8 +17,10 @@ class Happening:
 
 
 def history(game: Game, *, secrets: bool) -> list[Happening]:
-    """Rulings, answers, phases, what was sent and how posts were read. With `secrets`, private orders and traces."""
-    lines = [Happening(each.time, each.text) for each in intray.logged(game.db, game.name)]
+    """Rulings, answers, phases, what was sent and how posts were read. Without `secrets`, only the public part."""
+    lines = [
+        Happening(each.time, each.text) for each in intray.logged(game.db, game.name) if secrets or not each.secret
+    ]
     for seen in evidence.with_readings(game.db, game.name):
         if secrets or seen.topic == game.topic:
             where = f"post #{seen.number}" if seen.topic == game.topic else seen.key

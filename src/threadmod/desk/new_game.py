@@ -10,7 +10,7 @@ import msgspec
 import tomlkit
 
 from threadmod.engine import RuleSet
-from threadmod.gamefile import Snapshot, from_snapshot
+from threadmod.gamefile import read_settings
 from threadmod.paths import shipped
 from threadmod.reading.players import Listed
 from threadmod.sites import Site
@@ -36,8 +36,10 @@ def game_file_text(game: NewGame, path: Path) -> str:
         loader=jinja2.FileSystemLoader(shipped("templates")), trim_blocks=True, keep_trailing_newline=True
     )
     environment.filters["toml"] = lambda value: tomlkit.item(value).as_string()
-    text = environment.get_template("game-file.toml.j2").render(game=game, defaults=list(_defaults(game.rules)))
-    from_snapshot(path, Snapshot(text))
+    required = [field.encode_name for field in msgspec.structs.fields(game.rules.options) if field.required]
+    template = environment.get_template("game-file.toml.j2")
+    text = template.render(game=game, required=required, defaults=list(_defaults(game.rules)))
+    read_settings(path, text)
     return text
 
 

@@ -114,7 +114,7 @@ def reject(desk: Desk, serial: int) -> None:
         draft = _waiting(desk, serial)
         outbox.change(desk.db, draft, status="rejected")
         game = desk.game(draft.game)
-        game.log(f"Rejected “{draft.subject}” {game.addressee(draft)}.")
+        game.log(f"Rejected “{draft.subject}” {game.addressee(draft)}.", secret=not draft.public)
         closing.open_when_announced(game)
         drafts.hold_upkeep_if_flip_rejected(game)
 
@@ -184,7 +184,8 @@ def answer(desk: Desk, serial: int, given: str, *, remember: bool = False) -> No
                 raise Problem("That answer names no player, so there is nothing to remember.")
             games.change(desk.db, game.name, roster=game.roster.with_alias(question.alias, choice.slot))
         desk.db.update("questions", {"serial": serial}, answer=choice.value)
-        game.log(f"Asked: {question.text} Answer: {choice.label}")
+        source = evidence.latest(desk.db, game.name, question.about) if question.about else None
+        game.log(f"Asked: {question.text} Answer: {choice.label}", secret=not source or source.topic != game.topic)
         games.recompute(desk.db, game.name)
         if question.key.startswith(ROUTE_KEY):
             _route(desk, question, choice.value)

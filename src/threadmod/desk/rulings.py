@@ -29,8 +29,8 @@ def rule(game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", re
             done = VERBS[verb].carry_out(game, [*words, body] if body else words)
         else:
             done = _by_rule_set(game, verb, words, body)
-        shown = () if verb == "order" else words  # An order is stored as evidence, which the log keeps secret.
-        game.log(f"Ruling: {' '.join([verb, *shown])}." + (f" Reason: {reason}" if reason else ""))
+        secret = verb == "order" or verb not in (*VERBS, "vote")  # A rule set's own may name a role or an action.
+        game.log(f"Ruling: {' '.join([verb, *words])}." + (f" Reason: {reason}" if reason else ""), secret=secret)
         games.recompute(game.db, game.name)
         Books(game).update()
     return done

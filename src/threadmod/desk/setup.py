@@ -45,6 +45,8 @@ def check_file(desk: Desk, path: Path) -> Game:
     file = game.file
     try:
         game.press.check_templates()
+        if file.settings.images.folder and not file.beside(file.settings.images.folder).is_dir():
+            raise Problem(f"images.folder: there is no folder {file.beside(file.settings.images.folder)}.")
         table = file.table(Roster.of(file.settings.players), SETUP, Dice("check"), {}, game.site.votes)
         if not file.settings.players and not file.rules.open_seating:
             raise Problem("players: list who is playing.")

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from threadmod.sites import Site
+from threadmod.sites import Escape
 
 ZERO_WIDTH = "\u200b"
 
@@ -22,16 +22,16 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
-def escape(text: str, site: Site) -> str:
+def escape(text: str, method: Escape) -> str:
     text = printable(text)
-    if site.escape == "entities":
+    if method == "entities":
         return _LIVE_ON_SMF.sub(lambda match: f"&#{ord(match[0])};", text)
     return text.replace("[", "[" + ZERO_WIDTH)
 
 
-def defuse_smileys(bbcode: str, site: Site) -> str:
+def defuse_smileys(bbcode: str, method: Escape) -> str:
     """`(8)` is a die or a number of votes, never sunglasses."""
-    return _DIE_SMILEY.sub("&#56;" if site.escape == "entities" else "8" + ZERO_WIDTH, bbcode)
+    return _DIE_SMILEY.sub("&#56;" if method == "entities" else "8" + ZERO_WIDTH, bbcode)
 
 
 def as_label(text: object) -> BBCode:

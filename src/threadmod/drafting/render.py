@@ -18,7 +18,7 @@ from threadmod.drafting.escaping import BBCode, as_colour, as_label, as_url, def
 from threadmod.engine.events import Event, Moderator
 from threadmod.errors import Problem
 from threadmod.paths import shipped
-from threadmod.sites import Site
+from threadmod.sites import Escape, Site
 
 
 class _Environment(ImmutableSandboxedEnvironment):
@@ -45,7 +45,7 @@ class Press:
 
     def render(self, event: Event, *, has_deadline: bool = False) -> str:
         """BBCode with its blanks still to fill or, for a note to the moderator, plain text."""
-        site = None if isinstance(event.audience, Moderator) else self.site
+        method = None if isinstance(event.audience, Moderator) else self.site.escape
         variables: dict[str, Any] = {
             "game": self.game,
             "title": event.title,
@@ -58,8 +58,8 @@ class Press:
         view = msgspec.to_builtins(event.view, builtin_types=(datetime,))
         name = f"{event.template}.j2"
         with _explained(name):
-            text = _environment(site, self.zone, self.folders).get_template(name).render(variables | view).strip()
-        return defuse_smileys(text, site) if site else text
+            text = _environment(method, self.zone, self.folders).get_template(name).render(variables | view).strip()
+        return defuse_smileys(text, method) if method else text
 
     def check_templates(self) -> None:
         """Compile the moderator's own."""
@@ -68,7 +68,9 @@ class Press:
                 raise Problem(f"templates: there is no folder {folder}.")
             for file in folder.rglob("*.j2"):
                 with _explained(file.name):
-                    _environment(self.site, self.zone, self.folders).get_template(file.relative_to(folder).as_posix())
+                    _environment(self.site.escape, self.zone, self.folders).get_template(
+                        file.relative_to(folder).as_posix()
+                    )
 
 
 @contextmanager
@@ -84,11 +86,11 @@ def _explained(name: str) -> Iterator[None]:
 
 
 @cache
-def _environment(site: Site | None, zone: tzinfo, folders: Sequence[Path]) -> _Environment:
+def _environment(method: Escape | None, zone: tzinfo, folders: Sequence[Path]) -> _Environment:
     def finalize(value: object) -> str:
         if value is None or isinstance(value, BBCode):
             return value or ""
-        return escape(str(value), site) if site else str(value)
+        return escape(str(value), method) if method else str(value)
 
     environment = _Environment(
         loader=jinja2.FileSystemLoader([*folders, shipped("templates")], encoding="utf-8-sig"),

@@ -93,6 +93,10 @@ class Phase(ABC, Generic[StateT, OptionsT]):
         """Who has yet to hand in an order. They are reminded in private."""
         return ()
 
+    def silenced(self) -> Collection[Slot]:
+        """Who may not post although the others may, and so is not prodded."""
+        return ()
+
     def chats(self) -> Sequence[Chat]:
         return ()
 

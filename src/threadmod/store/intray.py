@@ -35,6 +35,7 @@ class Note(Struct, frozen=True):
 class Logged(Struct, frozen=True):
     time: datetime
     text: str
+    secret: bool
 
 
 def ask(db: Database, game: str, seq: int, question: Question, *, recomputed: bool = False) -> None:
@@ -93,8 +94,8 @@ def open_notes(db: Database, game: str) -> list[Note]:
     return db.all(Note, "SELECT * FROM notes WHERE game = ? AND NOT dismissed ORDER BY serial", game)
 
 
-def log(db: Database, game: str, time: datetime, text: str) -> None:
-    db.insert("log", game=game, time=time, text=text)
+def log(db: Database, game: str, time: datetime, text: str, *, secret: bool = False) -> None:
+    db.insert("log", game=game, time=time, text=text, secret=secret)
 
 
 def logged(db: Database, game: str) -> list[Logged]:

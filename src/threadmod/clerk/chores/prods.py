@@ -23,7 +23,7 @@ def keep_up(replay: Replay, now: datetime) -> None:
         return
     last_posts = {
         slot: evidence.last_post_by(game.db, game.name, game.topic, phase.roster.accounts[slot])
-        for slot in sorted(phase.living())
+        for slot in sorted(set(phase.living()).difference(phase.silenced()))
     }
     absences.follow_profile(game, [slot for slot, post in last_posts.items() if post and post.away], now)
     earlier = outbox.of_kind(game.db, game.name, "prod", (PROD_KEY, REQUEST_KEY))

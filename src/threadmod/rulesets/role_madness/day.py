@@ -52,6 +52,9 @@ class MadnessDay(MadnessPhase, Day[Madness, Options]):
     def summary(self) -> Sequence[str]:
         return [*super().summary(), *self.holdings()]
 
+    def silenced(self) -> list[Slot]:
+        return [slot for slot in self.living() if self.state.seats[slot].abducted]
+
     def on_post(self, post: Post) -> None:
         super().on_post(post)
         if post.slot is not None and post.slot in self.living() and self.state.seats[post.slot].abducted:

@@ -188,7 +188,14 @@ CREATE TABLE log (
     serial INTEGER PRIMARY KEY AUTOINCREMENT,
     game TEXT NOT NULL REFERENCES games,
     time TEXT NOT NULL,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    secret INTEGER NOT NULL DEFAULT 0      -- it could give away a role
+);
+
+-- The game file can change during a game, so what the deal depended on is kept as it was when its hash was posted.
+CREATE TABLE deals (
+    game TEXT PRIMARY KEY REFERENCES games,
+    setup TEXT NOT NULL
 );
 
 CREATE TABLE accounts (
