@@ -239,3 +239,49 @@ def test_scripted_games_finish_with_every_hero_in_one_place(seeds):
         assert game.play_out(SCRIPT) == "30 missions played"
         names = [hero.name for hero in game.state.everyone()]
         assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize(
+    "ethos",
+    [
+        "Ethos: We kill villains, stopping the villain comes first, we try for precision but don't pay",
+        "Ethos\n- Act with precision\n- Kill villains\n- Stop the villain",
+    ],
+)
+def test_the_ethos_may_be_listed_without_its_questions(ethos):
+    game = Game(RULES)
+    game.post(
+        "Ann",
+        f"Team: Night Shift\nBase: A laundrette.\nIt never shuts.\nLocation: Docks\n{ethos}\n"
+        "Name: Lamplighter\nPower: lanterns\nTraits: Patient, Dry, Stubborn",
+    )
+    answer(game)
+    assert team(game).ethos == ["Kills villains", "Stopping the villain comes first", "Takes care, but does not pay"]
+    assert team(game).description == "A laundrette.\nIt never shuts."
+
+
+def test_a_player_whose_sheet_was_refused_is_still_in_and_their_order_is_pointed_out():
+    game = recruiting()
+    game.post("Cy", sheet("Cy", "Modest", "Large"))
+    game.post("Cy", "We hold a tryout, for power.")
+    assert game.roster.find("Cy") in game.phase.living()
+    assert "Cy posted, but their sheet has not been accepted" in game.notes[-1]
+
+
+def test_the_first_guess_at_an_unclear_post_keeps_earlier_assignments():
+    game = on_missions()
+    game.rule("joins", "Joshua Tree, Night Shift")
+    game.post("Ann", "Lamplighter to the bank")
+    game.post("Ann", "Joshua goes to see about the haunting.")
+    answer(game)
+    assert game.phase.orders_of(0) == ["Lamplighter to Bank Siege", "Joshua Tree stays home"]
+
+
+def test_the_next_briefing_and_a_refused_outcome_follow_an_answer_at_once():
+    game = on_missions()
+    game.post("Ann", "Lamplighter to the bank")
+    close(game)
+    answer(game, "dies: Zzyzx")
+    assert "Nothing was changed" in game.questions[0].text
+    answer(game, "The vault held.")
+    assert game.questions[0].text.startswith("Briefing: Fire at the Cannery")

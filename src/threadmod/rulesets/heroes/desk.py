@@ -42,7 +42,8 @@ class Desk(Phase[City, Options]):
         self.trace: list[str] = []
 
     def living(self) -> list[Slot]:
-        return list(self.state.teams)
+        """A player whose sheet is waiting or refused has not left the game."""
+        return sorted({*self.state.teams, *self.state.sheets})
 
     def overview(self) -> Event:
         return self.public("upkeep", "The city", "overview")
@@ -82,6 +83,10 @@ class Desk(Phase[City, Options]):
             self._take_sheet(entry, slot, fields)
         elif slot in self.state.teams:
             self.on_order(entry, slot)
+        elif slot in self.state.sheets and self.plan.kind != "Sign-up":
+            self.read_as(entry, "no order: their sheet has not been accepted")
+            title = f"{entry.author} posted, but their sheet has not been accepted"
+            self.tell_moderator(f"no team {slot}", title, entry.text.said[:500])
 
     def _sheet_in(self, entry: Entry, *, amending: bool) -> dict[str, str]:
         fields = read_fields(entry.text.said)

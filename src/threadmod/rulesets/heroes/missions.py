@@ -1,9 +1,10 @@
 """Missions, in which teams assign their heroes, and Reports, in which the moderator says how they fared."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
-from threadmod.engine import Choice, Closing, Event, Slot, Table
+from threadmod.engine import Choice, Closing, Event, Question, Slot, Table
 from threadmod.rulesets.heroes.changes import Setting
 from threadmod.rulesets.heroes.city import INCOMES, City, Mission
 from threadmod.rulesets.heroes.desk import NOTHING, Desk
@@ -33,10 +34,16 @@ class Missions(TakingOrders[Assignment]):
         return read_assignments(text, self.state.teams[slot], self.state.missions, list(self._placed(slot)))
 
     def guesses(self, reading: Reading[Assignment], slot: Slot) -> list[list[Assignment]]:
-        heroes = [hero.name for hero in self.state.teams[slot].available]
+        """The first guesses leave alone whoever has been placed, by this post or an earlier one."""
         as_read = [Assignment(*each) for each in dict(reading.orders).items()]
+        rest = [hero for hero in self._unplaced(slot) if hero not in dict(reading.orders)]
+        everyone = [hero.name for hero in self.state.teams[slot].available]
         places = ["", *(mission.name for mission in self.state.missions)]
-        return [as_read, *([Assignment(hero, place) for hero in heroes] for place in places)]
+        return [
+            as_read,
+            *([*as_read, *(Assignment(hero, place) for hero in rest)] for place in places if rest),
+            *([Assignment(hero, place) for hero in everyone] for place in places),
+        ]
 
     def take(self, orders: Sequence[Assignment], slot: Slot) -> str:
         team = self.state.teams[slot]
@@ -71,8 +78,18 @@ class Reports(Desk):
     def __init__(self, state: City, table: Table[Options]) -> None:
         super().__init__(state, table)
         self.over = True
+        self._is_closing = False
+
+    def questions(self) -> list[Question]:
+        """Those of a trial closing, so that the next briefing, or a refused outcome, follows an answer at once."""
+        if self._is_closing:
+            return super().questions()
+        trial = Reports(deepcopy(self.state), self.table)
+        trial.close()
+        return super().questions() + trial.questions()
 
     def close(self) -> Closing[City]:
+        self._is_closing = True
         villainous = self._villainous()
         briefings = [(mission, self._briefing(mission)) for mission in self.state.missions]
         self.state.missions = []

@@ -22,13 +22,14 @@ _LABELS = {
     "killing": "killing kill",
     "civilians": "civilians civilian",
     "collateral damage": "collateraldamage collateral",
+    "ethos": "ethos",
     "gender": "gender sex",
     "appearance": "appearance",
     "backstory": "alteregobackstory alterego backstory background bio",
     "power": "power powers powertheme theme",
     "traits": "traits trait",
     # Worked out from the rest, whatever the sheet says.
-    "": "fame ethos crossovers crossover maximumteamsize maxteamsize maxsize teamsize reputation reputations"
+    "": "fame crossovers crossover maximumteamsize maxteamsize maxsize teamsize reputation reputations"
     " neighbourhoodreputations neighbourhoodreputation neighborhoodreputations neighborhoodreputation",
 }
 _FIELD_OF = {label: field for field, labels in _LABELS.items() for label in labels.split()}
@@ -50,6 +51,12 @@ _ETHOS = {
         "Does not care about damage": r"(n['’]?t|not) care\b",
     },
 }
+_ETHOS_TOPICS = {
+    "killing": r"\bkill|last resort",
+    "collateral damage": r"damage|collateral|\bpay|precis|propert",
+    "civilians": r"\bciv|villain",
+}
+_RUNNING_ON = ("appearance", "backstory", "base description", "ethos")
 _NEEDED = ("team name", "base location", *_ETHOS, "name", "power", "traits")
 
 Settle = Callable[[str, str, Sequence[str]], str]
@@ -67,18 +74,33 @@ def read_fields(text: str) -> dict[str, str]:
             if current == "name" and "name" in fields:
                 fields.setdefault("team name", fields["name"])
             fields[current] = match[2]
+        elif name_key(line[:40]) == "ethos":
+            current, fields["ethos"] = "ethos", ""
         elif name_key(line[:40]) in _FIELD_OF or (not line.strip() and fields.get(current, "").strip()):
             current = ""
         elif current and _runs_on(current, fields[current]):
             fields[current] += f"\n{line}"
     values = {field: _without_hints(value[:LONGEST_FIELD]) for field, value in fields.items() if field}
-    return {field: value for field, value in values.items() if value}
+    answers = _ethos_answers(values.pop("ethos", ""))
+    return answers | {field: value for field, value in values.items() if value}
+
+
+def _ethos_answers(written: str) -> dict[str, str]:
+    """Answers listed under `Ethos` without their questions. A clause that begins none qualifies the one before."""
+    answers: dict[str, str] = {}
+    current = ""
+    for clause in filter(None, (each.strip(" *•-") for each in re.split(r"[\n,;./]", written))):
+        topics = [question for question, words in _ETHOS_TOPICS.items() if re.search(words, clause.lower())]
+        current = topics[0] if topics else current
+        if current:
+            answers[current] = f"{answers[current]}, {clause}" if current in answers else clause
+    return answers
 
 
 def _runs_on(field: str, so_far: str) -> bool:
     if field == "traits":
         return len(_traits(so_far[:LONGEST_FIELD])) < TRAITS or not so_far.partition("\n")[0].strip()
-    return len(so_far) < LONGEST_FIELD and (not so_far.strip() or field in ("appearance", "backstory"))
+    return len(so_far) < LONGEST_FIELD and (not so_far.strip() or field in _RUNNING_ON)
 
 
 def _without_hints(value: str) -> str:

@@ -105,8 +105,8 @@ class TakingOrders(Desk, Generic[OrderT]):
         return loud if loud.orders and is_firm and is_all else whole
 
     def _settled(self, entry: Entry, slot: Slot, reading: Reading[OrderT]) -> Sequence[OrderT]:
-        guesses = {"; ".join(map(str, guess)): guess for guess in self.guesses(reading, slot)[:MOST_CHOICES] if guess}
-        choices = [*(Choice(words, words) for words in guesses), Choice(NOTHING, "No order")]
+        guesses = {"; ".join(map(str, guess)): guess for guess in self.guesses(reading, slot) if guess}
+        choices = [*(Choice(words, words) for words in list(guesses)[:MOST_CHOICES]), Choice(NOTHING, "No order")]
         text = f"What does {entry.author} order? ({reading.doubt.capitalize()}.) Pick one, or type it plainly."
         is_idle_talk = reading.faint and (self.one_order_each or not reading.orders)
         holds = not is_idle_talk or slot in self.owing()

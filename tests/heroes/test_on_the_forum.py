@@ -1,0 +1,42 @@
+"""The example game through the real daemon."""
+
+import tomllib
+
+from tests.heroes.table import sheet
+from tests.rig import Rig
+from threadmod.desk import review
+from threadmod.paths import shipped
+
+
+def start(rig):
+    example = tomllib.loads((shipped("examples") / "heroes.toml").read_text())
+    rules = {"first_round": str(shipped("examples") / "heroes-round.toml")}
+    rig.start(ruleset="heroes", players=[], opening_post=example["opening_post"], rules=rules)
+    rig.send_all()
+    rig.post("Ann", sheet("Ann"))
+    rig.poll()
+    answer(rig, "Lantern light")
+    rig.rule("end")
+    rig.send_all()
+
+
+def answer(rig, text):
+    review.answer(rig.desk, rig.questions[0].serial, text)
+
+
+def test_a_sheet_posted_during_reports_joins_and_the_opening_post_follows(tmp_path):
+    with Rig(tmp_path) as rig:
+        start(rig)
+        for order in ("Pass", "Lamplighter to the ferry"):
+            rig.post("Ann", order)
+            rig.send_all()
+        rig.post("Bob", sheet("Bob"))
+        rig.poll()
+        answer(rig, "The ferry made port.\npower: Lamplighter, Foghorn")
+        answer(rig, "It lapses, uncounted")
+        rig.send_all()
+        answer(rig, "Second chances")
+        rig.send_all()
+        opening_post = rig.board.posts(rig.game.topic)[0].bbcode
+        assert "Lantern light, Foghorn" in opening_post
+        assert "Second chances" in opening_post
