@@ -223,3 +223,41 @@ def test_no_post_or_pm_makes_a_reader_raise_or_loses_a_card():
 def test_scripted_games_finish(seeds):
     for seed in range(seeds):
         assert new_game(seed=str(seed), site=("bay12", "mafiascum")[seed % 2]).play_out(SCRIPT).startswith("Won by")
+
+
+@pytest.mark.parametrize("slip", ["Harbor Kat (3)", "Harbor Kat: 3", "Harbor Kat:"])
+def test_a_misspelt_card_is_not_taken_for_a_heading(slip):
+    game = new_game()
+    game.pm("Ann", f"{slip}\n3 Windfall")
+    assert "Harbour Cat" in game.questions[0].choices[0].label
+
+
+def test_a_heading_counts_the_cards_below_it_and_an_unknown_card_does_not():
+    game = new_game()
+    game.pm("Ann", "Beasts (3)\n2 Harbour Cat\nWasp Nest\nTricks (2)\n2 Windfall\nTotal: 5")
+    assert "deck of 5 is in" in game.pms_to("Ann")[-1]
+    assert "not take" not in game.pms_to("Ann")[-1]
+    game.pm("Bob", "3 Windfall\nZzyzx (2)")
+    assert "No card is called Zzyzx" in game.pms_to("Bob")[-1]
+
+
+def test_a_refusal_is_sent_even_if_the_player_has_moved_on():
+    game = playing()
+    game.post("Ann", "Play Windfall")
+    game.post("Ann", "End turn")
+    assert game.close()
+    assert any("no windfall in hand" in pm for pm in game.pms_to("Ann"))
+
+
+def test_a_remark_about_a_token_is_asked_about_and_not_refused():
+    game = playing()
+    game.post("Ann", "Playing Old Lighthouse, which gives me a Gull token.")
+    game.answer(game.questions[0], "play Old Lighthouse, make a Gull")
+    assert names(game, "play") == ["Old Lighthouse", "Gull"]
+
+
+def test_a_card_named_in_the_players_own_words_is_played_with_one_key():
+    game = playing()
+    game.post("Ann", "Harbour Cat hits the field!")
+    game.answer(game.questions[0], game.questions[0].choices[0].value)
+    assert names(game, "play") == ["Harbour Cat"]

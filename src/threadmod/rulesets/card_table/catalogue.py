@@ -34,6 +34,7 @@ class Card(Struct, frozen=True):
 class Lookup(NamedTuple):
     cards: list[Card]
     sure: bool  # The name is theirs, give or take case, punctuation, a plural or one slip in a long name.
+    close: bool = False  # It is not sure, but is spelt nearly as one of them is.
 
     @property
     def card(self) -> Card | None:
@@ -84,4 +85,5 @@ class Catalogue:
         is_slip = len(key) >= 8 and [distance for _, distance, _ in close if distance <= 2] == [1]
         if is_slip and all(key_of(card.name) == close[0][0] for card in partly):
             return Lookup(self.by_key[close[0][0]], sure=True)
-        return Lookup(list(dict.fromkeys(partly + [card for name, *_ in close for card in self.by_key[name]])), False)
+        alike = [card for name, *_ in close for card in self.by_key[name]]
+        return Lookup(list(dict.fromkeys(partly + alike)), sure=False, close=bool(alike))

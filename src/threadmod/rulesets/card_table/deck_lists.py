@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from threadmod.rulesets.card_table.catalogue import LONGEST_NAME, Card, Catalogue, Lookup, key_of
@@ -15,7 +16,10 @@ _COUNTED = (
     re.compile(r"(?P<name>.+?)(?: ?[:,-])? ?(?: [x×*] ?|\([x×]?| )(?P<count>\d{1,4})[x×]?\)?", re.IGNORECASE),
 )
 _NUMBER_WORDS = {word: str(n) for n, word in enumerate(("one", "two", "three", "four", "five", "six"), 1)}
-_HEADING = re.compile(r"[^:]{0,40}(:|\(\d+( cards)?\):?)|(total|deck)\b.{0,20}|\d+ cards\b.{0,12}", re.IGNORECASE)
+_TOTAL = re.compile(r"(total|deck)\b.{0,20}|\d+ cards\b.{0,12}", re.IGNORECASE)
+_HEADING = re.compile(r"[^:]{0,40}(:|\(\d+ cards\):?)", re.IGNORECASE)
+_BRACKETED_COUNT = re.compile(r"[^:]{0,40}\(\d+\)")
+_ONLY_A_COUNT = re.compile(r"[x×]? ?\d{1,4}[x×]?\.?", re.IGNORECASE)
 
 
 class Line(NamedTuple):
@@ -32,14 +36,28 @@ def read_deck_list(text: str, catalogue: Catalogue, most: int) -> list[Line] | N
             items.append(item)
             if len(items) > most:
                 return None
-    lines = [_line(item, catalogue) for item in items]
-    return [line for item, line in zip(items, lines, strict=True) if line.found.sure or not _HEADING.fullmatch(item)]
+    kept: list[Line] = []
+    for item in reversed(items):
+        read = _line(item, catalogue)
+        if read.found.sure or not _is_heading(item, read, kept):
+            kept.insert(0, read)
+    return kept
+
+
+def _is_heading(item: str, line: Line, below: Sequence[Line]) -> bool:
+    """`Creatures (5)` is a heading, and `Harbor Kat (3)` a slip that must not vanish from the deck unremarked."""
+    if _TOTAL.fullmatch(item):
+        return True
+    if line.found.close:
+        return False
+    running_totals = list(accumulate(each.copies or 1 for each in below if each.found.cards))
+    return bool(_HEADING.fullmatch(item) or (_BRACKETED_COUNT.fullmatch(item) and line.copies in running_totals))
 
 
 def _items(line: str, catalogue: Catalogue) -> Iterator[str]:
     """Split at commas, but not at one within a name."""
     heading, colon, rest = line.partition(": ")
-    if colon and not _is_card(line, catalogue) and not _is_card(heading, catalogue):
+    if colon and not (_is_card(line, catalogue) or _is_card(heading, catalogue) or _ONLY_A_COUNT.fullmatch(rest)):
         line = rest
     parts = [part.strip(" .") for part in re.split(r"[,;]", line) if part.strip(" .")]
     at = 0
@@ -68,7 +86,7 @@ def _line(item: str, catalogue: Catalogue) -> Line:
     name, count = next((each for each in readings if catalogue.named(each[0])), readings[min(1, len(readings) - 1)])
     found = catalogue.look_up(name)
     dealable = [card for card in found.cards if not card.token]
-    return Line(name[:LONGEST_NAME], count, Lookup(dealable or found.cards, found.sure))
+    return Line(name[:LONGEST_NAME], count, found._replace(cards=dealable or found.cards))
 
 
 def faults_in(deck: Sequence[Card], options: Options) -> list[str]:

@@ -240,6 +240,8 @@ def _object(verb: Verb, words: list[str], catalogue: Catalogue, *, is_first: boo
         return None
     if not key_of(name) or name in ("token", "tokens", "card", "cards", "it") or not (found.cards or is_token):
         return None
+    if is_token and not (is_first or found.cards):  # As in "..., which gives me a Gull token".
+        return None
     if not (is_first or found.sure or is_token or (len(name) > 3 and name.split()[0] not in _LEAD_IN)):
         return None
     if rest and "x" in rest[0] and (number := _count(rest[0])):

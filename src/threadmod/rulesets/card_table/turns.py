@@ -17,7 +17,7 @@ from threadmod.rulesets.card_table.rulings import Dealer, update_catalogue
 from threadmod.rulesets.card_table.state import CardTable, Shown
 from threadmod.rulesets.card_table.views import hand_pm, in_words, public_view
 
-_AS_READ, _NO_MOVE = "(as read)", "(no move)"
+_AS_READ, _WITH_PLAY, _NO_MOVE = "(as read)", "(with the card played)", "(no move)"
 
 
 class Turn(Phase[CardTable, Options]):
@@ -85,24 +85,25 @@ class Turn(Phase[CardTable, Options]):
             self.say(f"refused {slot}", Event("notice", To(slot), "Your move", "card-table/refused", view))
 
     def _settled(self, entry: Entry, slot: Slot, reading: Reading) -> list[Move]:
-        doubt = reading.doubt or self._unplayed_card(slot, reading)
+        unplayed = self._unplayed_card(slot, reading)
+        doubt = reading.doubt or (unplayed and f"it names {unplayed}, which is in their hand")
         if not doubt:
             return reading.moves
-        as_read = [Choice(_AS_READ, ", ".join(map(str, reading.moves)))] if reading.moves else []
+        guesses = {_AS_READ: reading.moves, _WITH_PLAY: [Move("play", unplayed), *reading.moves] if unplayed else []}
+        choices = [Choice(value, ", ".join(map(str, moves))) for value, moves in guesses.items() if moves]
+        choices.append(Choice(_NO_MOVE, "No move"))
         text = f"What does {entry.author} do? ({doubt[0].upper()}{doubt[1:]}.) Pick one, or type the moves plainly."
         for attempt in count(1):
-            answer = self.ask(
-                entry, text, [*as_read, Choice(_NO_MOVE, "No move")], part=f"try {attempt}", in_words=True
-            )
+            answer = self.ask(entry, text, choices, part=f"try {attempt}", in_words=True)
             if answer is None:
                 raise UnansweredError
-            if answer in (_AS_READ, _NO_MOVE):
+            if answer in (*guesses, _NO_MOVE):
                 break
             typed = read_moves(answer, self.catalogue)
             if typed.moves and not typed.doubt:
                 return typed.moves
             text = f"{answer!r} was not read: {typed.doubt or 'it holds no move'}. What does {entry.author} do?"
-        return reading.moves if answer == _AS_READ else []
+        return guesses.get(answer or "", [])
 
     def _unplayed_card(self, slot: Slot, reading: Reading) -> str:
         """A player who names a card that only they can see may be playing it in words of their own."""
@@ -110,7 +111,7 @@ class Turn(Phase[CardTable, Options]):
         hidden -= {piece.card for seat in self.state.seats.values() for piece in seat.play}
         hidden -= {card.id for move in reading.moves for card in self.catalogue.named(move.name)}
         named = [card for name in reading.mentioned for card in self.catalogue.named(name) if card.id in hidden]
-        return f"it names {named[0].name}, which is in their hand" if named else ""
+        return named[0].name if named else ""
 
     def _make(self, entry: Entry, slot: Slot, moves: list[Move]) -> None:
         def ask(key: str, text: str, choices: Sequence[Choice]) -> str:
@@ -134,7 +135,6 @@ class Turn(Phase[CardTable, Options]):
         self.state.drawn += draws * is_active
         self.read_as(entry, ", ".join(map(str, moves)) or "no move")
         self.trace.append(f"{self.roster.name(slot)}: {', '.join(map(str, moves)) or 'no move'}.")
-        self.said.pop(f"refused {slot}", None)
         if Move("end") in moves:
             self.next_player = self._player_after(slot)
             playing.shown.append(Shown("ends", self.roster.name(slot)))
