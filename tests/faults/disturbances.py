@@ -72,7 +72,7 @@ _REFUSALS = {
 
 @dataclass
 class Sweep:
-    """Kills at each step in turn of each piece of work. A kill late in a sending uses the draft up, so it spans games."""
+    """A kill at each step of each piece of work. One late in a sending uses the draft up, so a sweep spans games."""
 
     steps: Counter = field(default_factory=Counter)
     complete: set = field(default_factory=set)
@@ -81,7 +81,7 @@ class Sweep:
 class DisturbedRun(Run):
     """One of `kinds` is tried in a `rate` of the rounds that the `sweep` does not need."""
 
-    def __init__(self, *game, rng, kinds=KINDS, rate=0.85, sweep=None, **more):
+    def __init__(self, *game, rng, kinds=KINDS, rate=0.75, sweep=None, **more):
         super().__init__(*game, **more)
         self.rng, self.kinds, self.rate = random.Random(rng), kinds, rate
         self.struck = Counter()
@@ -108,7 +108,7 @@ class DisturbedRun(Run):
     def tick(self, *, poll=True):
         if self.sweep and (scope := self._unswept()):
             return self._kill_at_next_step(scope, poll)
-        kinds = [*IN_A_ROUND, *_WHILE_SENDING * 2] if self._has_approved() else _WHILE_READING
+        kinds = [*IN_A_ROUND, *_WHILE_SENDING * 3] if self._has_approved() else _WHILE_READING
         kind, order, before = self._pick(kinds), {}, self.struck.total()
         with self._arranged(kind, order):
             report = self.machine.order(poll=poll, asleep=self._asleep, **order)
@@ -132,7 +132,7 @@ class DisturbedRun(Run):
         elif kind in ("SIGKILL at a random step", "full disk"):
             order["trap"] = "round", rng.randint(1, rng.choice((15, 80))), "full" if kind == "full disk" else "kill"
         elif kind == "flood limit":
-            limits.flood_seconds = rng.choice((25, 600))
+            limits.flood_seconds = rng.choice((25, 600, 3000))
         elif kind == "hourly PM limit" and limits.pms_per_hour:
             limits.pms_per_hour = 1
         elif kind == "player's inbox full":
@@ -337,7 +337,12 @@ class DisturbedRun(Run):
         if not self.game.phase.opened and not self._was_tried() and self._pick(["daylight saving"], 0.5):
             self.sleep_until(_next_clock_change(self.clock.now()) - timedelta(minutes=self.rng.randint(5, 25)))
             self.struck["daylight saving"] += 1
-        return super().moderate()
+        # One at a time, each draft meets faults of its own. New topics go with their batch, to keep the post ids.
+        starts_topics = any(draft.action == "topic" for draft in outbox.pending(self.db, self.game.name))
+        return super().moderate(not starts_topics and bool(self._unswept_sendings() or self.rng.random() < 0.5))
+
+    def _unswept_sendings(self):
+        return set(SENDINGS) - self.sweep.complete if self.sweep and self.game.settings.ruleset == "mafia" else ()
 
     def _was_tried(self):
         return any(draft.status != "draft" for draft in outbox.pending(self.db, self.game.name))

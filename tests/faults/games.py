@@ -191,7 +191,7 @@ class Run:
             return False
         return bool(phase.closed or (phase.opened and not (phase.ends and phase.ends <= self.clock.now())))
 
-    def moderate(self):
+    def moderate(self, one_at_a_time=False):
         """Returns whether anything was approved."""
         approved = False
         while items := review.queue(self.desk):
@@ -202,12 +202,18 @@ class Run:
                 if isinstance(item, intray.Note):
                     assert item.key != "trouble" or self.excuses(item), item.text
                     review.dismiss(self.desk, item.serial)
-                elif item.draft.status == "draft":
+                elif item.draft.status != "draft":
+                    self.mend(item.draft)
+                elif one_at_a_time and self._is_sending():
+                    return approved
+                else:
                     review.approve(self.desk, item.serial)
                     approved = True
-                else:
-                    self.mend(item.draft)
         return approved
+
+    def _is_sending(self):
+        waiting = outbox.pending(self.db, self.game.name)
+        return bool(outbox.ready(self.db, self.game.name)) or any(draft.status == "sending" for draft in waiting)
 
     def excuses(self, note):
         return False

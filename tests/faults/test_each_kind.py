@@ -156,6 +156,22 @@ def test_a_count_that_never_arrived_is_dropped_once_the_day_is_over(rig):
     assert counts(rig) == []
 
 
+@pytest.mark.long
+def test_a_lost_count_is_not_mistaken_for_a_lost_post_much_like_it(rig):
+    a_count_is_approved(rig)
+    rig.forum.faults.queue(Fault.DROPPED, is_send)
+    rig.poll()
+    (count,) = outbox.pending(rig.desk.db, "game")
+    hammer(rig)
+    rig.poll()
+    review.edit(rig.desk, rig.drafts[0].serial, f"Final {count.body}")
+    approve(rig)
+    rig.forum.faults.queue(Fault.LOST_REPLY, is_send)
+    rig.poll()
+    recover(rig)
+    assert [post.subject for post in rig.posted[-3:]] == ["Day 1", "Day 1 Final Vote Count", "Night 1"]
+
+
 def test_a_thread_unlocked_for_a_post_is_locked_again_even_in_a_paused_game(rig):
     hammer(begin(rig, lock_at_hammer=True, lock_at_night=True))
     rig.poll()

@@ -63,11 +63,14 @@ class Posting:
         return line.forum.post(self._topic(game, draft), draft.subject, attempt.text, after=after)
 
     def look(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> Found:
+        """A count and the final count can be nearly alike, so a post is left to the lost draft that it is most like."""
         me = accounts.get(game.db, line.site.name, line.account).member_id
-        sent = _words(read_html(to_html(attempt.text)).plain)
+        lost = outbox.where(game.db, "game = ? AND action = 'post' AND status IN ('sending', 'unknown')", game.name)
+        rivals = [each.attempt for each in lost if each.attempt and each.chat == draft.chat]
         likeness = {
-            seen.id: fuzz.ratio(sent, _words(seen.text))
+            seen.id: _likeness(attempt, seen.text)
             for seen in evidence.unclaimed_posts(game.db, game.name, self._topic(game, draft), me, attempt.after)
+            if all(_likeness(rival, seen.text) <= _likeness(attempt, seen.text) for rival in rivals)
         }
         best = max(likeness, key=likeness.__getitem__, default=None)
         if best is None or likeness[best] < _ANOTHER_POST:
@@ -172,6 +175,10 @@ def _with_members(game: Game, line: Connection, draft: Draft) -> Attempt:
         members.append((member.id, member.name))
     now = line.now()
     return Attempt(now, game.filled(draft, now), members=tuple(members))
+
+
+def _likeness(attempt: Attempt, posted: str) -> float:
+    return fuzz.ratio(_words(read_html(to_html(attempt.text)).plain), _words(posted))
 
 
 def _words(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from threadmod.clerk.game import Game
+from threadmod.daemon import threads
 from threadmod.daemon.actions import ACTIONS, Found
 from threadmod.daemon.connection import Connection
 from threadmod.drafting import blanks
@@ -56,6 +57,8 @@ class Search:
             return Sighting(Found(False), Attempt(self.since, draft.body))
         if sighting.found.sent:
             self.game.mark_sent(draft, sighting.attempt, sighting.found.post)
+            if draft.action == "topic":  # What was posted there is looked for next.
+                threads.read_new(self.game, self.line)
         return sighting
 
     def _look(self, draft: Draft) -> Sighting:

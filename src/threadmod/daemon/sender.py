@@ -63,6 +63,8 @@ class Sender:
             return []
         while self.find_what_was_sent():
             continue
+        if self.game.record.restored and self._is_behind():
+            return []
         questions = intray.open_questions(self.db, self.game.name)
         in_doubt = any(asked.question.holds and asked.question.key.startswith(EDIT_KEY) for asked in questions)
         ready = [draft for draft in outbox.ready(self.db, self.game.name) if not (in_doubt and draft.in_order)]
@@ -91,6 +93,11 @@ class Sender:
                 counts_tried += 1
             self._set_locks()
             self.books.update()
+
+    def _is_behind(self) -> bool:
+        """A phase that has ended and not closed may have been followed by others on the forum."""
+        phase = self.game.phase
+        return not phase.closed and phase.ends is not None and phase.ends <= self.line.now()
 
     def _may_pm(self, draft: Draft) -> bool:
         """Receipts may use only half of an hourly limit, and none of it while a role PM or a result is waiting."""
