@@ -40,3 +40,13 @@ def test_a_sheet_posted_during_reports_joins_and_the_opening_post_follows(tmp_pa
         opening_post = rig.board.posts(rig.game.topic)[0].bbcode
         assert "Lantern light, Foghorn" in opening_post
         assert "Second chances" in opening_post
+
+
+def test_a_pass_that_missed_one_deadline_is_not_taken_for_the_next_phase(tmp_path):
+    with Rig(tmp_path) as rig:
+        start(rig)
+        rig.pass_the_deadline()
+        rig.post("Ann", "Pass")
+        rig.send_all()
+        assert rig.game.phase.plan.name == "Missions 1"
+        assert "before this phase was announced" in rig.questions[0].question.text

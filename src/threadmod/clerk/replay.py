@@ -110,6 +110,7 @@ class Replay:
                 revision=seen.hash,
                 number=seen.number,
                 by_moderator=self.is_moderator(seen),
+                early=not (self._reads_whole_thread or self._follows_announcement(seen)),
             )
         if slot is None or seen.time < self.record.since:
             return None
@@ -131,6 +132,9 @@ class Replay:
             return True
         if self.game.file.rules.reads_between_phases:
             return seen.time >= self.record.since
+        return self._follows_announcement(seen)
+
+    def _follows_announcement(self, seen: Seen) -> bool:
         if self.record.opening_post is not None:
             return seen.id > self.record.opening_post
         return seen.time >= self.play.timing.opened

@@ -37,6 +37,7 @@ class Post(Entry):
     kind: str = "post"
     number: int = 0
     by_moderator: bool = False  # Written by hand. The phase is never fed threadmod's own posts.
+    early: bool = False  # Made before the phase was announced. Only with `reads_between_phases`.
 
 
 @dataclass(kw_only=True)

@@ -77,6 +77,8 @@ def _report_out_of_turn(replay: Replay, seen: Seen, slot: Slot, *, late: bool) -
     in_thread, was_read = seen.topic == game.topic, seen.key in phase.readings
     if in_thread and slot not in phase.living():
         key, title = f"dead {slot}", f"{seen.author} is out of the game, but posted"
+    elif late and in_thread and game.file.rules.reads_between_phases:
+        return False  # The next phase reads it.
     elif late and in_thread:
         key, title = "late", f"Posted after {name} ended, so not counted"
     elif late and (seen.kind == "PM" or not phase.talk):  # By day, what is said in a private topic is only talk.

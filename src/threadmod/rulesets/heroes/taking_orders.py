@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Generic, TypeVar
 
-from threadmod.engine import Choice, Entry, Event, Slot, Table
+from threadmod.engine import Choice, Entry, Event, Post, Slot, Table
 from threadmod.reading.text import Style
 from threadmod.rulesets.heroes.city import City
 from threadmod.rulesets.heroes.desk import NOTHING, Desk
@@ -53,6 +53,8 @@ class TakingOrders(Desk, Generic[OrderT]):
 
     def on_order(self, entry: Entry, slot: Slot) -> None:
         reading = self._reading(entry, slot)
+        if reading.orders and isinstance(entry, Post) and entry.early:
+            reading.doubt, reading.faint = "it came before this phase was announced", False
         if reading.orders or reading.doubt:
             self._last_unread.pop(slot, None)
             self._act_on(entry, slot, reading)
