@@ -1,6 +1,7 @@
 """A game of cards from any position."""
 
 from collections import Counter
+from functools import cached_property, partial
 
 from threadmod.engine import Plan
 from threadmod.rulesets.cards import RULES
@@ -9,6 +10,17 @@ from threadmod.rulesets.cards.state import Copy
 from threadmod.testing import Game
 
 PLAYERS = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus")
+
+
+class Unread:
+    """A draft that is rendered only if a test reads it. Rendering every sheet would take most of the time."""
+
+    def __init__(self, event, render):
+        self.event, self._render = event, render
+
+    @cached_property
+    def text(self):
+        return self._render().text
 
 
 class CardTable(Game):
@@ -40,6 +52,9 @@ class CardTable(Game):
                 pile.append(Copy(self.state.ledger.dealt, card.name))
         if board:
             self.of(name).board[-1].slots = tuple((types - Counter(TYPES)).elements())
+
+    def _draft(self, event, plan):
+        return Unread(event, partial(super()._draft, event, plan))
 
     def of(self, name):
         return self.state.holdings[PLAYERS.index(name)]

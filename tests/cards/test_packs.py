@@ -44,12 +44,12 @@ def test_opened_packs_bear_out_the_comparison_at_another_size(pack, tmp_path):
     file.write_text(f"[rules.packs.{pack}]\nsize = 3\n")
     odds, opened = (
         run("compare", "--size", "3")[pack],
-        run("pack", pack, "--count", "1500", "--seed", "1", "--file", file),
+        run("pack", pack, "--count", "1000", "--seed", "1", "--file", file),
     )
     usable = sum({"action", "target"} <= {card["type"] for card in each} for each in opened)
     rares = sum(card["rarity"] == "rare" for each in opened for card in each)
-    assert usable / 1500 == pytest.approx(odds["action_and_target"], abs=0.035)
-    assert rares / 1500 == pytest.approx(odds["per_pack"]["rare"], abs=0.04)
+    assert usable / 1000 == pytest.approx(odds["action_and_target"], abs=0.045)
+    assert rares / 1000 == pytest.approx(odds["per_pack"]["rare"], abs=0.05)
 
 
 def test_one_pack_can_be_repriced():

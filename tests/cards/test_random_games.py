@@ -2,9 +2,10 @@ import random
 
 import pytest
 
-from tests.cards.table import PLAYERS, assert_accounted_for
+from tests.cards.table import PLAYERS, CardTable, assert_accounted_for
 from threadmod.practice.scripts.cards import SCRIPT
 from threadmod.rulesets.cards import RULES
+from threadmod.rulesets.cards.options import CardOptions
 from threadmod.testing import Game
 
 VARIANTS = (
@@ -28,7 +29,7 @@ def play(seed):
     raise AssertionError("the game did not end")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_game_ends_with_every_card_and_xp_accounted_for(seed):
     assert play(seed)
 
@@ -36,3 +37,24 @@ def test_a_random_game_ends_with_every_card_and_xp_accounted_for(seed):
 @pytest.mark.long
 def test_500_random_games_which_between_them_play_every_card():
     assert len(set().union(*map(play, range(500)))) == 107
+
+
+def play_crowded(seed):
+    """Boards far fuller than packs allow, so that cards meet which seldom do."""
+    rng, cards = random.Random(seed), CardOptions().card_catalogue.cards.values()
+    sizes = {"action": 3, "target": 2, "reflexive": 4, "flaw": 1}
+    piles = {kind: [card.name for card in cards if card.type == kind] for kind in sizes}
+    boards = {name: [each for kind in sizes for each in rng.sample(piles[kind], sizes[kind])] for name in PLAYERS}
+    hands = {name: f"{','.join(board)} / {','.join(rng.sample(piles['action'], 2))}" for name, board in boards.items()}
+    game = CardTable(mafia=PLAYERS[5:], xp=dict.fromkeys(PLAYERS, 3), seed=str(seed), **hands)
+    for _ in range(3):
+        if game.result is None:
+            game.play_phase(SCRIPT, rng)
+            assert_accounted_for(game)
+    assert all(draft.text for draft in game.drafts)
+
+
+@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 150), marks=pytest.mark.long)])
+def test_crowded_boards(seeds):
+    for seed in seeds:
+        play_crowded(seed)

@@ -190,7 +190,7 @@ def test_each_target_card_is_known_by_its_authors_description(shared):
 
 def test_no_pm_trips_the_reader_or_the_night():
     rng = random.Random(1)
-    glue = "play give to on and , . \n ? not over for xp 2 slot theft subvert use buy job-lot my ( ) : \" everyone's target"
+    glue = "play give to on and , . \n ? not over for xp 2 slot theft subvert use buy job-lot my ( ) : \" 's target"
     words = [*CardOptions().card_catalogue.cards, *PLAYERS * 8, *glue.split(" ") * 5, *CARDS.split(", ") * 6]
     game = CardTable(xp=dict.fromkeys(PLAYERS, 5), **dict.fromkeys(PLAYERS, CARDS))
     for _ in range(150):

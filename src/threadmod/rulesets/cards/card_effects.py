@@ -36,11 +36,11 @@ def reveal(night: CardResolution, action: Action, target: Slot) -> None:
 
 
 def share(night: CardResolution, action: Action, target: Slot) -> None:
-    _pass_xp(night, action, action.actor, target, night.deeds[action].use.amount or 0)
+    night.dealer.pass_xp(action.actor, target, night.deeds[action].use.amount or 0, action.ability.name)
 
 
 def sap(night: CardResolution, action: Action, target: Slot) -> None:
-    _pass_xp(night, action, target, action.actor, night.dealer.holdings[target].xp)
+    night.dealer.pass_xp(target, action.actor, night.dealer.holdings[target].xp, action.ability.name)
 
 
 def grant(night: CardResolution, action: Action, target: Slot) -> None:
@@ -212,10 +212,3 @@ def _granted(night: CardResolution, action: Action, target: Slot) -> list[Copy]:
 def _inflict(night: CardResolution, target: Slot, copy: Copy) -> None:
     night.dealer.award(target, copy)
     night.dealer.later.append(lambda: force(night.dealer, target, copy))
-
-
-def _pass_xp(night: CardResolution, action: Action, payer: Slot, payee: Slot, most: int) -> None:
-    amount = min(most, night.dealer.holdings[payer].xp)
-    if payer != payee:
-        night.dealer.spend(payer, amount, action.ability.name)
-        night.dealer.earn(payee, amount, action.ability.name)

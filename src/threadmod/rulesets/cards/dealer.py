@@ -73,14 +73,23 @@ class Dealer:
     # Xp.
 
     def earn(self, slot: Slot, amount: int, why: str) -> None:
-        """Simple: all gains are capped at 1 a cycle, and the excess is lost."""
+        self.game.ledger.xp_in += self._credit(slot, amount, why)
+
+    def pass_xp(self, payer: Slot, payee: Slot, most: int, why: str) -> None:
+        if payer != payee:
+            amount = min(most, self.holdings[payer].xp)
+            self.holdings[payer].xp -= amount
+            self.game.ledger.xp_out += amount - self._credit(payee, amount, f"{why}, from {self.name(payer)}")
+
+    def _credit(self, slot: Slot, amount: int, why: str) -> int:
+        """Returns how much arrives. Simple caps all gains at 1 a cycle, and the excess is lost."""
         holding = self.holdings[slot]
         if self.played(slot, "simple"):
             amount = min(amount, max(1 - holding.gained, 0))
         holding.xp += amount
         holding.gained += amount
-        self.game.ledger.xp_in += amount
         self.trace.append(f"{self.name(slot)} gains {amount} xp: {why}.")
+        return amount
 
     def spend(self, slot: Slot, amount: int, why: str) -> bool:
         """False, with nothing spent, if they cannot pay."""

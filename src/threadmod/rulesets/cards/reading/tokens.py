@@ -42,7 +42,9 @@ class Glossary:
         for card in catalogue.cards.values():
             for name in map(plain, (card.name, *card.aliases)):
                 verbs = (f"{name}ing", f"{name[:-1]}ing", f"{name}{name[-1]}ing") if card.type == "action" else ()
-                self.cards = dict.fromkeys(verbs, card) | self.cards | {name: card}
+                for verb in verbs:
+                    self.cards.setdefault(verb, card)
+                self.cards[name] = card
         names = ((plain(name), key) for key, pack in catalogue.packs.items() for name in (key, pack.name))
         self.packs = {name + ending: key for name, key in names for ending in ("", "s", "pack", "packs")}
 
