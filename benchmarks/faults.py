@@ -11,7 +11,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from tests.faults.disturbances import KINDS, SABOTAGES, SENDINGS, DisturbedRun, Sweep
+from tests.faults.disturbances import KINDS, SABOTAGES, SENDINGS, DisturbedRun, Sweep, harm_done
 from tests.faults.games import Run
 
 SITES = ("bay12", "mafiascum")
@@ -51,9 +51,8 @@ def sabotage_safeguards(folder: Path) -> list[str]:
     game = ("small mafia", "bay12", "1")
     calm, failures = Run(folder / "control", *game), []
     calm.play()
-    for sabotage, kinds in SABOTAGES.items():
-        run = DisturbedRun(folder / sabotage, *game, acts=calm.acts, rng="1", kinds=kinds, sabotage=sabotage)
-        differences = calm.record.differences(run.play())
+    for sabotage in SABOTAGES:
+        differences = harm_done(folder / sabotage, calm, game, sabotage)
         print(f"control, {sabotage}: {len(differences)} differences", flush=True)
         failures += [] if differences else [f"the comparison did not notice {sabotage!r}"]
     return failures

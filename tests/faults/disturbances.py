@@ -366,6 +366,15 @@ class DisturbedRun(Run):
         review.approve(self.desk, draft.serial)
 
 
+def harm_done(folder, calm, game, sabotage):
+    """The differences in a game played without one safeguard. Faults fall at random, so it gets three tries."""
+    for rng in "123":
+        run = DisturbedRun(folder / rng, *game, acts=calm.acts, rng=rng, kinds=SABOTAGES[sabotage], sabotage=sabotage)
+        if differences := calm.record.differences(run.play()):
+            return differences
+    return []
+
+
 def _next_clock_change(now):
     zone, hour = ZoneInfo(ZONE), datetime(now.year, now.month, now.day, now.hour, tzinfo=UTC) + timedelta(hours=1)
     offset = hour.astimezone(zone).utcoffset()

@@ -81,7 +81,7 @@ def quick(*wanted):
     return [fault if fault in wanted else pytest.param(fault, marks=pytest.mark.long) for fault in faults]
 
 
-@pytest.mark.parametrize("fault", quick(Fault.LOST_REPLY, Fault.DELAYED))
+@pytest.mark.parametrize("fault", quick(Fault.DELAYED))
 def test_a_post_goes_out_once(either_site, fault):
     rig = either_site
     a_count_is_approved(rig)
@@ -116,6 +116,7 @@ def test_an_inbox_that_cannot_be_read_is_not_silence(either_site, fault):
     assert "Dee" in next(draft.body for draft in rig.drafts if draft.opens).partition("Day 1")[0]
 
 
+@pytest.mark.long
 def test_a_bot_challenge_stops_the_site(rig):
     begin(rig).forum.faults.queue(Fault.CHALLENGE)
     rig.poll()
@@ -125,6 +126,7 @@ def test_a_bot_challenge_stops_the_site(rig):
     assert "bay12 is stopped" in rig.notes[0]
 
 
+@pytest.mark.long
 def test_one_login_that_does_not_last_does_not_stop_the_site(rig):
     begin(rig).forum.faults.queue(Fault.LOGOUT, times=4)
     rig.poll()
@@ -145,6 +147,7 @@ def test_a_post_held_for_approval_is_asked_about_and_not_resent(rig, monkeypatch
     assert (len(tries), [draft.status for draft in rig.drafts]) == (1, ["unknown"])
 
 
+@pytest.mark.long
 def test_a_count_that_never_arrived_is_dropped_once_the_day_is_over(rig):
     a_count_is_approved(rig)
     rig.forum.faults.queue(Fault.DROPPED, is_send)
@@ -196,9 +199,8 @@ def test_a_thread_unlocked_for_a_post_is_locked_again_even_in_a_paused_game(rig)
     assert thread.locked
 
 
-@pytest.mark.parametrize(
-    "limit", [{"flood_seconds": 3000}, pytest.param({"pms_per_hour": 1}, marks=pytest.mark.long)], ids=str
-)
+@pytest.mark.parametrize("limit", [{"flood_seconds": 3000}, {"pms_per_hour": 1}], ids=str)
+@pytest.mark.long
 def test_flood_and_hourly_limits_only_delay(rig, limit):
     a_receipt_is_approved(rig)
     rig.poll()
@@ -219,6 +221,7 @@ def test_a_players_full_inbox_is_reported(rig):
     assert [(draft.status, "full" in draft.error) for draft in rig.drafts] == [("failed", True)]
 
 
+@pytest.mark.long
 def test_the_moderators_full_inbox_holds_the_night(either_site):
     rig = begin(either_site, start="night")
     rig.board.limits.inbox_size = 1
@@ -230,9 +233,8 @@ def test_the_moderators_full_inbox_holds_the_night(either_site):
     assert "inbox is full" in rig.questions[0].question.text
 
 
-@pytest.mark.parametrize(
-    "change", ["edit", *(pytest.param(each, marks=pytest.mark.long) for each in ("vote", "delete"))]
-)
+@pytest.mark.parametrize("change", ["edit", "vote", "delete"])
+@pytest.mark.long
 def test_an_approved_count_that_has_gone_stale_is_not_sent(either_site, change):
     rig = either_site
     post = a_count_is_approved(rig)
@@ -280,6 +282,7 @@ def run_on(rig, clock):
     rig.poll()
 
 
+@pytest.mark.long
 def test_a_clock_that_runs_ahead_ends_nothing(rig):
     a_count_is_approved(rig)
     run_on(rig, WrongClock(rig.clock, timedelta(days=30)))
@@ -297,6 +300,7 @@ def test_a_clock_that_runs_behind_lets_no_late_edit_in(rig):
     assert "after the end of Day 1" in rig.questions[0].question.text
 
 
+@pytest.mark.long
 def test_a_laptop_that_wakes_reads_the_forum_before_it_sends(rig):
     begin(rig, start="night").pm("Ann", "check Cy")
     run_on(rig, clock := WrongClock(rig.clock))
@@ -330,6 +334,7 @@ def test_the_hour_that_comes_twice_does_not_make_a_late_vote_timely(rig):
     assert next(draft.body for draft in rig.drafts if draft.opens).startswith("[b]Bob[/b] has been eliminated")
 
 
+@pytest.mark.long
 def test_a_disk_that_fills_up_after_the_forum_accepted(rig):
     a_count_is_approved(rig)
     rig.forum.faults.after = lambda request, _: request.is_send and rig.daemon.db.run("PRAGMA query_only = ON")
@@ -345,6 +350,7 @@ def test_a_second_daemon_is_refused(rig):
         rig.stage.daemon()
 
 
+@pytest.mark.long
 def test_a_draft_rejected_while_the_daemon_rereads_is_not_sent(rig):
     a_count_is_approved(rig)
     (count,) = outbox.ready(rig.desk.db, "game")

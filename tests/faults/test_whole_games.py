@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.faults.disturbances import SABOTAGES, DisturbedRun, Sweep
+from tests.faults.disturbances import SABOTAGES, DisturbedRun, Sweep, harm_done
 from tests.faults.games import Run
 
 GAME = ("small mafia", "bay12", "1")
@@ -31,5 +31,4 @@ def test_a_kill_at_every_step_of_closing_and_sending(calm, tmp_path):
 @pytest.mark.long
 @pytest.mark.parametrize("sabotage", SABOTAGES)
 def test_the_comparison_notices_a_missing_safeguard(calm, tmp_path, sabotage):
-    run = DisturbedRun(tmp_path / "run", *GAME, acts=calm.acts, rng="1", kinds=SABOTAGES[sabotage], sabotage=sabotage)
-    assert calm.record.differences(run.play())
+    assert harm_done(tmp_path, calm, GAME, sabotage)

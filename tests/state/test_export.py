@@ -58,6 +58,7 @@ def test_another_account_finishes_the_night(either_site):
     assert rig.game.record.restored is None
 
 
+@pytest.mark.long
 def test_what_the_first_moderator_posted_after_the_export_is_not_posted_again(rig):
     file = export(day_one(rig))
     hammer(rig, "Gus")
@@ -89,6 +90,7 @@ def test_it_holds_every_row_of_the_game_and_nothing_else(rig):
         assert copy.value("SELECT count(*) FROM accounts") == 0
 
 
+@pytest.mark.long
 def test_named_files_and_templates_go_with_it(rig):
     theirs = shutil.copytree(shipped("examples"), rig.folder / "elsewhere")
     (theirs / "own" / "hedge").mkdir(parents=True)

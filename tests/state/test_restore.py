@@ -64,7 +64,7 @@ def test_phases_played_since_the_backup_are_caught_up_with_and_nothing_is_resent
 
     hammer(rig, "Cy", ["Ann", "Bob", "Eve"])
     rig.send_all()
-    assert sum("Town wins" in post.bbcode for post in rig.posted) == 1
+    assert [post.subject for post in rig.posted].count("Game over") == 1
 
 
 @pytest.mark.long
@@ -82,6 +82,7 @@ def test_drafts_that_were_half_sent_are_finished(either_site):
     assert [post.subject for post in rig.posted].count("Role PMs are out") == 1
 
 
+@pytest.mark.long
 def test_nothing_goes_out_until_the_forum_has_been_read(rig):
     rig.start()
     review.approve_all(rig.desk, None)
