@@ -49,7 +49,9 @@ _IN_THEIR_OWN_PLACE = re.compile(r"\[b\]By the end\[/b\]\n(?:\[b\](.+)\[/b\] \(i
 
 def comparable(text):
     """Faults take time, so dates differ. So do the port, and the marks that two disturbances leave on purpose."""
-    return _VARIES.sub("*", _IN_THEIR_OWN_PLACE.sub("", text.replace(RENAMED, "").replace(EDITED, "")))
+    for mark in (RENAMED, EDITED, f" / {EDITED.strip()}"):  # The last is how the post-game quotes an edited result.
+        text = text.replace(mark, "")
+    return _VARIES.sub("*", _IN_THEIR_OWN_PLACE.sub("", text))
 
 
 @dataclass
