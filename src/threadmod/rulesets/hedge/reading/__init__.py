@@ -1,6 +1,7 @@
 """Turn posts and sign-up sheets as players write them, and orders in plain words.
 
-A post goes from `tokens` to `clauses` to `grammar`, which hands each clause to `moves` or `trades`; `turn` drives them.
+A post goes from `lexer` to `sentences` to `clauses` to `grammar`, which hands each clause to `moves`, `scouting` or
+`trades`; `turn` drives them. `audit` then asks about every square, amount and order verb that they left over.
 """
 
 from threadmod.rulesets.hedge.reading.describing import describe

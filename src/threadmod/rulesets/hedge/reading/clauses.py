@@ -75,37 +75,16 @@ class Clause:
         return NOTHING
 
 
-def sentences(tokens: list[Token]) -> Iterator[list[Token]]:
-    """Each with its closing mark. A remark in brackets that has its own verb follows as a sentence of its own."""
-    main: list[Token] = []
-    asides: list[list[Token]] = []
-    for index, token in enumerate(tokens):
-        main.append(token)
-        if token.aside:
-            if not at(tokens, index - 1).aside or not asides:
-                asides.append([])
-            asides[-1].append(token)
-        if index + 1 == len(tokens) or (token.kind == "stop" and not token.aside):
-            apart = [aside for aside in asides if _stands_alone(aside) or len(aside) == len(main)]
-            for word in (moved := {word for aside in apart for word in aside}):
-                word.aside = False
-            yield from filter(None, [[word for word in main if word not in moved], *apart])
-            main, asides = [], []
-
-
-def _stands_alone(aside: list[Token]) -> bool:
-    clause = Clause(aside)
-    acts = clause.verb not in ("", *WEAK) and not clause.head.noun
-    return (acts or clause.has("later", "earlier")) and not aside[0].means("if", "or", "hedge", "unless")
-
-
 def clauses(sentence: list[Token]) -> list[Clause]:
     found: list[Clause] = []
     waiting: list[Token] = []  # The subject of a verb yet to come.
     fragments = [Clause(tokens) for tokens in _fragments(sentence)]
     for index, fragment in enumerate(fragments):
         last = found[-1] if found else None
-        if not fragment.verb and not _is_remark(fragment) and _belongs_ahead(last, fragments[index:]):
+        bare = not fragment.verb and not _is_remark(fragment)
+        if (
+            bare and (Clause(waiting).has("garrison") or _belongs_ahead(last, fragments[index:]))
+        ) or _is_garrison_subject(fragments[index:]):
             waiting += fragment.tokens
         elif last and not waiting and _continues(last, fragment):
             last.tokens += fragment.tokens
@@ -120,7 +99,8 @@ def _fragments(sentence: list[Token]) -> Iterator[list[Token]]:
     fragment: list[Token] = []
     for index, token in enumerate(sentence):
         breaks = token.means("break") and not token.aside
-        breaks = breaks or _opens_purpose(fragment, sentence[index:])
+        tots_up = token.means("tally") and not token.aside and token.text.lower().startswith(("which", "leav", "giv"))
+        breaks = breaks or tots_up or _opens_purpose(fragment, sentence[index:])
         if fragment and (breaks or _starts_again(Clause(fragment), token, sentence[index + 1 : index + 3])):
             yield fragment
             fragment = []
@@ -158,8 +138,10 @@ def _is_remark(fragment: Clause) -> bool:
 def _belongs_ahead(last: Clause | None, fragments: list[Clause]) -> bool:
     """Whether a fragment with no verb starts the next clause: "3 armies and a skeleton march"."""
     first = fragments[0]
-    if not first.has(*FACTS, "name", "hedge", "rest", "site", "modal") or _is_whole_move(first):
+    if not first.has(*FACTS, "they", "name", "hedge", "rest", "site", "modal") or _is_whole_move(first):
         return False
+    if last and last.has("tally", "received") and first.has("wood", "stone", "gold") and not first.has("square"):
+        return False  # "Collected 2 gold and 2 wood".
     if last is None or (not last.verb and not _is_whole_move(last)):
         return True
     if first.tokens[0].text not in (",", "then") or not first.has(*TROOPS, "special"):
@@ -170,6 +152,14 @@ def _belongs_ahead(last: Clause | None, fragments: list[Clause]) -> bool:
         if fragment.verb:
             return fragment.verb in MOVING and any(t.means(*FACTS) for t in fragment.before(fragment.head, 4))
     return False
+
+
+def _is_garrison_subject(fragments: list[Clause]) -> bool:
+    """ "The garrison of Q9, all 3 of them, sallies"."""
+    if not (fragments[0].head.noun and fragments[0].verb == "garrison"):
+        return False
+    action = next((fragment for fragment in fragments[1:] if fragment.verb), None)
+    return action is not None and action.verb in ("patrol", "sally", "stay") and action.tokens[0].text == ","
 
 
 def _is_whole_move(fragment: Clause) -> bool:
@@ -206,6 +196,8 @@ def _continues(last: Clause, fragment: Clause) -> bool:
         return False
     if last.verb in ("repair", "dismantle") and fragment.has("site"):
         return not last.has("site")
+    if fragment.has("hedge") and at(fragment.tokens, 1).means("with"):
+        return True
     short = len([token for token in fragment.tokens if not token.means("break", "stop")]) <= 2
     return fragment.has(*FACTS, "name", "joint", "each", "twice", "or", "rest", "site", "direction") or short
 
@@ -214,10 +206,16 @@ def _shares_verb(last: Clause, fragment: Clause) -> bool:
     """Whether a second verb only carries on the first: "load 8 armies and sail for F10"."""
     if fragment.has("later", "earlier", "not") or last.has("later", "earlier"):
         return False
-    if last.verb == "spend" and not last.has("feature", "square", "for", "to", "on", "into", "name"):
+    if last.verb == "go" and last.has("wood", "stone", "gold") and last.has("castle", "name", "debt"):
+        return False
+    if last.verb == "spend" and not last.has("feature", "square", "for", "to", "on", "into", "name", "get"):
         return fragment.verb in ("build", "buy", "get", "expand", "repair", "march", "go", "scout")
+    if last.verb in ("go", "scout") and last.has("artefact") and not last.has("square", "name"):
+        return fragment.verb in MOVING  # "Give the Orb to my scout and send him to K9".
     if last.verb == "scout" and not last.has("square") and fragment.verb in ("go", "scout"):
         return True
+    if last.verb == "scout" and fragment.verb == "go" and fragment.head.text.endswith(("s", "ing")):
+        return not fragment.has(*TROOPS, "they", "name", "scout")  # "...and then heads for K9".
     if last.verb in MOVING and fragment.verb == "spend" and fragment.has("boat", "ship", "siege_weapon"):
         return not fragment.has("square", "wood", *TROOPS)
     if last.verb in MOVING and not last.has(*TROOPS) and fragment.verb in ("go", "spend"):
@@ -236,6 +234,8 @@ def _carried_verb(last: Clause | None, fragment: Clause) -> str:
         return "stay"
     if _is_bargain(last) and _is_bargain(fragment):
         return last.verb
+    if last.verb in ("repair", "dismantle") and fragment.has(*TROOPS):
+        return ""
     if last.verb == "scout" and any((token.count or 0) > 1 for token in fragment.tokens):
         return ""
     return last.verb if last.verb in (*MOVING, "repair", "dismantle") and fragment.has("square", "site") else ""

@@ -27,6 +27,7 @@ class Context:
     forts: set[Square]  # The lord's own, as far as the post shows.
     entries: list[Entry] = field(default_factory=list)
     line: int = 0
+    whole_line: Clause = field(default_factory=lambda: Clause([]))
     heading: str = ""  # The verb of a heading such as "Scouts:".
     square: Square | None = None  # The last one named on this line.
     names: list[Token] = field(default_factory=list)  # Those on this line so far.
@@ -41,6 +42,7 @@ class Context:
         points_back = clause.has("there", "reinforce") or any(
             t.text.lower() in ("that", "in", "same") for t in clause.tokens
         )
+        points_back |= " it " in clause.head.text.lower()  # "Wall it up".
         besieging = self.entries and isinstance(self.entries[-1].order, ContinueSiege)
         follows_on = clause.conditional or (bool(besieging) and clause.has("more", "another"))
         points_back |= follows_on and clause.verb in ("march", "go") and not clause.has("site", "foe", "direction")

@@ -3,7 +3,7 @@
 import re
 
 from threadmod.rulesets.hedge import orders as o
-from threadmod.rulesets.hedge.reading.tokens import Lexer
+from threadmod.rulesets.hedge.reading.lexer import Lexer
 from threadmod.rulesets.hedge.reading.vocabulary import vocabulary
 
 _PLURALS = {"army": "armies", "wood": "wood", "stone": "stone", "gold": "gold"}

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 
-from threadmod.rulesets.hedge.orders import Order
-from threadmod.rulesets.hedge.reading import moves, trades
+from threadmod.rulesets.hedge.orders import BuildFort, Order
+from threadmod.rulesets.hedge.reading import moves, scouting, trades
 from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear
 from threadmod.rulesets.hedge.reading.context import Context
 from threadmod.rulesets.hedge.reading.tokens import Token, at
+from threadmod.rulesets.hedge.reading.trades import MATERIALS
 
 Reading = Callable[[Clause, Context], list[Order]]
 
 _BY_VERB: dict[str, Reading] = {
     "march": moves.march,
-    "scout": moves.scout,
+    "scout": scouting.scout,
     "patrol": moves.patrol,
     "garrison": moves.garrison,
     "reinforce": moves.go,
@@ -30,15 +31,17 @@ _BY_VERB: dict[str, Reading] = {
 }
 _ERRANDS = ("march", "scout", "patrol")
 _WEIGHING = ("need", "needs", "costs", "was", "were", "lost", "seems", "looks")
-_MATERIALS = ("wood", "stone", "gold")
 _PLAIN_ORDERS = ("march", "attack", "scout", "patrol", "build", "buy", "sell", "repair", "repay", "sally", "expand")
 
 
 def read_clause(clause: Clause, context: Context) -> list[Order]:
-    """Raises `Unclear` if the clause looks like an order and cannot be read safely."""
+    """Raises `Unclear` if the clause looks like an order and cannot be read safely.
+
+    The tokens that the reading explains are left in `clause.taken`; the audit answers for the rest.
+    """
     reading = _reading(clause, context)
     if reading is None:
-        _check_nothing_is_missed(clause)
+        _check_for_passage(clause)
         return []
     if _is_denied(clause):
         return []
@@ -47,6 +50,7 @@ def read_clause(clause: Clause, context: Context) -> list[Order]:
     orders = reading(clause, context)
     if left := [token for token in clause.find(*FACTS) if not _is_harmless(token, clause)]:
         raise Unclear(f"What does “{left[0].text}” mean here?")
+    clause.taken.update(token for token in clause.tokens if not (token.aside and token.means(*MATERIALS)))
     return orders
 
 
@@ -56,10 +60,14 @@ def is_concrete(clause: Clause) -> bool:
 
 
 def _reading(clause: Clause, context: Context) -> Reading | None:
+    if _names_archers(clause, context):
+        return moves.arm
     if _is_afterthought(clause, context):
         return moves.equip
     if _is_news(clause):
         return None
+    if _mans_new_fort(clause, context):
+        return moves.garrison
     if not clause.verb and context.heading and not clause.has("state") and clause.has(*FACTS):
         fits = clause.has("square") == (context.heading in (*MOVING, "repair")) or clause.has("fort", "castle")
         clause.implied = context.heading if fits else ""
@@ -67,27 +75,26 @@ def _reading(clause: Clause, context: Context) -> Reading | None:
         return trades.acquire  # "5 wood -> fort at K12, manned by 2".
     if clause.verb in _BY_VERB:
         acts_on_it = context.square and clause.verb not in MOVING and Clause(clause.after(clause.head)).has("there")
+        acts_on_it = acts_on_it or " it " in clause.head.text.lower()
         return _BY_VERB[clause.verb] if acts_on_it or _has_object(clause) else None
     if clause.has("siege") and clause.has("square") and not clause.has("state"):
         return moves.go if clause.has(*TROOPS) else _unknown
     return _weak_reading(clause) if clause.verb else _verbless_reading(clause)
 
 
-def _check_nothing_is_missed(clause: Clause) -> None:
-    """A clause with no verb that we know is chat or bookkeeping, unless it has the makings of an order."""
-    if clause.has("not"):
-        return
-    counted = [token for token in clause.find("thing") if token.counted]
+def _check_for_passage(clause: Clause) -> None:
+    """Leave to cross is the one order that needs no square, amount or set verb, so the audit cannot see it."""
     my_land = any(Clause(clause.before(land)).has("my") for land in clause.find("county"))
-    received = any(clause.lead(name).means("from") for name in clause.find("name"))
-    if clause.has("name") and my_land and clause.has("via", "spend"):
+    if clause.has("name", "you") and my_land and clause.has("via", "spend") and not clause.has("not"):
         raise Unclear("Is that leave to cross the county?")
-    if clause.has("name") and not received and any(token.means(*_MATERIALS) for token in counted):
-        raise Unclear("Is that a gift?")
-    if counted and clause.has("please"):
-        raise Unclear("Is that to be bought or built?")
-    if clause.has("debt") and is_concrete(clause) and not clause.has("state"):
-        raise Unclear("Is that a repayment?")
+
+
+def _mans_new_fort(clause: Clause, context: Context) -> bool:
+    """ "Build a fort at K9, assign 3 armies"."""
+    fort = context.entries[-1].order if context.entries else None
+    if not isinstance(fort, BuildFort) or fort.armies or clause.verb not in ("", "go", "get", "give"):
+        return False
+    return _counts_troops(clause) and not clause.has("square", "home", "castle", "name", *MATERIALS)
 
 
 def _is_news(clause: Clause) -> bool:
@@ -95,11 +102,19 @@ def _is_news(clause: Clause) -> bool:
     subject = Clause(clause.before(clause.head, 2))
     if clause.head.inflected and subject.has("state") and not clause.has(*FACTS, "site"):
         return True
-    if clause.has("cap") and clause.verb in ("", *WEAK) and not clause.has("square", "feature", *_MATERIALS):
+    if clause.has("cap") and clause.verb in ("", *WEAK) and not clause.has("square", "feature", *MATERIALS):
         return True
+    if clause.head.noun and Clause(clause.before(clause.head, 2)).has("state") and not clause.has("square", *TROOPS):
+        return True  # "That's a patrol".
     if clause.head.noun and clause.verb == "garrison" and clause.has("state") and not clause.has(*TROOPS):
         return True
     return clause.head.inflected and subject.has("foe") and not clause.has(*TROOPS)
+
+
+def _names_archers(clause: Clause, context: Context) -> bool:
+    """ "Two of them carry bows"."""
+    among = clause.has("including") and clause.has("archers", "bows") and not clause.has("square", "not", "wood")
+    return among and clause.verb in ("", "go", "give", "spend", "get") and bool(context.moves())
 
 
 def _is_afterthought(clause: Clause, context: Context) -> bool:
@@ -121,34 +136,46 @@ def _is_afterthought(clause: Clause, context: Context) -> bool:
 def _has_object(clause: Clause) -> bool:
     """A verb with nothing to act on is talk ("we shall fight"), unless it is one of the game's own, as a command."""
     head = clause.head
-    if is_concrete(clause) or clause.verb == "stay":
+    if clause.verb == "stay":
+        return not clause.has(*MATERIALS, "feature")
+    if is_concrete(clause):
         return True
-    if head.noun and not clause.has("go", "allow", "sally", "direction"):
+    sent = any(not verb.inflected for verb in clause.find("go"))
+    if head.noun and not sent and not clause.has("allow", "sally", "direction"):
         return False
     if clause.verb == "allow":
         return clause.has("name", "you", "via", "county")
     opening = [token for token in clause.before(head, 99) if not token.means("break")]
     commands = head.text.lower().startswith(_PLAIN_ORDERS) and len(opening) <= 2
+    commands &= clause.verb in MOVING or not head.text.endswith("s")  # "The loser buys the drinks".
     commands |= clause.verb == "march" and not opening and not head.inflected and clause.has("foe", "site")
     if clause.verb in MOVING and not commands:
         return clause.has("thing", "number", "all", "rest") and clause.has("site", "foe", "direction", "there", "sally")
-    return commands or clause.has("thing", "special", "site", "feature", "number")
+    acts_on_site = any(not site.means("county") for site in clause.find("site"))
+    return commands or acts_on_site or clause.has("thing", "special", "feature", "number")
 
 
 def _weak_reading(clause: Clause) -> Reading | None:
     """For "send", "spend" and "get", which are as common in chat as in orders."""
     if clause.has("me") and not clause.has("square", "feature", *trades.EQUIPMENT):
         return None
+    if clause.verb == "spend" and clause.head.inflected and not clause.has("on", "for", "to", "into", "name", "debt"):
+        return None  # "10 stone spent" is bookkeeping, which the audit checks against the orders.
     if clause.has("debt") and is_concrete(clause):
         return trades.repay
+    if clause.has("wood", "stone") and _mends(clause):
+        return trades.repair
+    if clause.has("fort", "siege") and clause.has("home") and clause.has("square") and clause.verb == "go":
+        return moves.withdraw
     if _sends_to_last_square(clause):
         return moves.go
     if clause.has("square") or (clause.verb == "go" and clause.has("fort", "there", "into") and _counts_troops(clause)):
         builds = clause.has("fort") and (clause.has("wood", "stone") or _is_new(clause, "fort"))
+        builds = builds and (clause.has("wood", "stone") or not _counts_troops(clause) or clause.has("a"))
         builds = builds or (clause.has("feature") and clause.has("castle") and not clause.has(*TROOPS))
         return trades.acquire if builds else moves.go
     if clause.verb == "go":
-        if clause.has(*_MATERIALS) and is_concrete(clause):
+        if clause.has(*MATERIALS) and is_concrete(clause):
             return trades.exchange
         if clause.has("home", "castle"):
             return moves.stay
@@ -158,6 +185,12 @@ def _weak_reading(clause: Clause) -> Reading | None:
         return trades.acquire
     is_income = clause.verb == "get" and (clause.has("from", "state") or clause.head.text.lower().startswith("gain"))
     return trades.exchange if is_concrete(clause) and not is_income else None
+
+
+def _mends(clause: Clause) -> bool:
+    """ "Put 2 stone into the castle walls"."""
+    walls = [token for token in clause.find("castle") if clause.lead(token).means("into", "on", "to")]
+    return bool(walls) and not clause.has("feature", "name", "fort", "square") and is_concrete(clause)
 
 
 def _sends_to_last_square(clause: Clause) -> bool:
@@ -184,27 +217,45 @@ def _verbless_reading(clause: Clause) -> Reading | None:
     stated = any(token.means("state") and not token.aside for token in clause.tokens)
     strange = [token for token in clause.tokens if token.kind == "word" and not token.aside and token.value != "of"]
     steps = [token for token in clause.tokens if not token.means("link", "arrow", "stop")]
-    if len(steps) == moves.SCOUT_RANGE and all(step.kind == "square" for step in steps):
-        return moves.scout  # No other order names a chain of three squares.
+    if len(steps) == scouting.SCOUT_RANGE and all(step.kind == "square" for step in steps):
+        return scouting.scout  # No other order names a chain of three squares.
     if clause.has("square"):
-        if stated or not clause.has(*TROOPS, *_MATERIALS):
+        if stated or not clause.has(*TROOPS, *MATERIALS):
             return None if _describes_square(clause, stated) else _unknown
         if clause.has("fort") and clause.has("wood", "stone"):
             return trades.acquire if clause.has("armies") else _unknown
-        aimed = clause.has("to", "on", "into", "with", "break") and not clause.has(*_MATERIALS)
+        aimed = clause.has("to", "on", "into", "with", "break") and not clause.has(*MATERIALS)
+        if _is_bound_for_square(clause):
+            return moves.go
         return moves.go if aimed and (not strange or clause.has("boat", "ship", "arrow")) else _unknown
+    if clause.has("home", "castle") and clause.has(*TROOPS) and not clause.has(*MATERIALS, "feature", "more", "from"):
+        return moves.stay
     if stated or not clause.has(*FACTS) or clause.has("from", "home"):
         return None
-    priced = len({token.value for token in clause.find("thing", "feature")}) > 1 and clause.has(*_MATERIALS)
-    if clause.has("debt", "name") and clause.has("to") and clause.has(*_MATERIALS) and is_concrete(clause):
+    if any(at(clause.before(item), 0).means("the") for item in clause.find("feature", *trades.EQUIPMENT)):
+        return None  # "2 wood for the boat" is bookkeeping, which the audit checks against the orders.
+    priced = len({token.value for token in clause.find("thing", "feature")}) > 1 and clause.has(*MATERIALS)
+    if clause.has("debt", "name") and clause.has("to") and clause.has(*MATERIALS) and is_concrete(clause):
         return trades.exchange
-    traded = clause.has("to", "for", "into", "on") or any(token.aside for token in clause.find(*_MATERIALS))
+    traded = clause.has("to", "for", "into", "on") or any(token.aside for token in clause.find(*MATERIALS))
     if priced and is_concrete(clause) and (traded or clause.has("feature")) and len(strange) < 3:
         return trades.exchange
     aimed = clause.has("to", "on") and clause.has("site", "foe", "direction", "name")
     wished_for = _is_new(clause, "feature") and not clause.has("modal")
     bare = len(strange) <= (2 if wished_for else 0) and clause.has("feature", *trades.EQUIPMENT)
     return _unknown if bare or (is_concrete(clause) and (aimed or clause.has("armies", "archers"))) else None
+
+
+def _is_bound_for_square(clause: Clause) -> bool:
+    """With a verb we do not know, several armies that head for one square or an enemy in it can only be marching."""
+    squares, troops = clause.find("square"), clause.find("armies")
+    if len(squares) != 1 or len(troops) != 1 or (troops[0].count or 0) < 2 or troops[0].start > squares[0].start:
+        return False
+    is_past = any(token.text.endswith("ed") for token in clause.find("word"))
+    if is_past or clause.has("name", "fort", "home", "castle", "not", *MATERIALS):
+        return False
+    hunts = any(foe.start > troops[0].start and clause.lead(foe).means("armies") for foe in clause.find("foe"))
+    return hunts or clause.lead(squares[0]).text.lower() in ("to", "into", "onto", "against")
 
 
 def _describes_square(clause: Clause, stated: bool) -> bool:
@@ -245,7 +296,8 @@ def _check_commitment(clause: Clause) -> None:
             raise Unclear(f"What does “{denial.text}” leave out?")
     if clause.has("twice") and clause.verb != "scout":
         raise Unclear("What is done twice?")
-    if clause.verb != "allow" and _is_someone_else(subject, clause):
+    lords_gain = clause.verb == "allow" or (clause.verb == "give" and head.text.lower().endswith("have"))
+    if not lords_gain and _is_someone_else(subject, clause):
         raise Unclear("Is this the lord's own order, or talk of someone else's?")
     if head.inflected and head.means("scout") and not clause.has(*TROOPS):
         raise Unclear("Is that scouting for this turn, or a record of an earlier one?")
@@ -254,6 +306,8 @@ def _check_commitment(clause: Clause) -> None:
 def _is_commentary(clause: Clause, subject: list[Token]) -> bool:
     """ "It costs 10 stone to build a Moat", "buying 2 armies is a waste"."""
     stated = [token for token in clause.find("state") if not token.aside]
+    if clause.head.inflected and clause.verb in ("build", "get", "buy", "sell", "repair"):
+        stated = [token for token in stated if token.text.lower() not in ("was", "were")]  # "A Moat was dug".
     if any(token.text.lower() in _WEIGHING for token in stated if token in subject):
         return True
     opens = all(token.means("break") for token in subject) and clause.head.text.lower().endswith("ing")
@@ -278,7 +332,7 @@ def _is_someone_else(subject: list[Token], clause: Clause) -> bool:
 
 def _is_harmless(token: Token, clause: Clause) -> bool:
     """Sums in brackets, and nouns that only set the scene."""
-    if token.aside and token.means(*_MATERIALS, "feature"):
+    if token.aside and token.means(*MATERIALS, "feature"):
         return True
     if token.kind == "number":
         return token.aside and clause.verb not in (*MOVING, *WEAK, "")

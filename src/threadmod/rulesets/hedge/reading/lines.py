@@ -63,7 +63,9 @@ def dealings_noted(tokens: list[Token]) -> set[str]:
     clause = Clause(tokens)
     if clause.has("earlier", "later"):
         return set()
-    noted = {verb.value for verb in clause.find("buy", "sell", "build", "repay")}
+    noted = {verb.value for verb in clause.find("buy", "sell", "build", "repay", "give", "repair")}
+    if clause.has("from"):
+        noted.discard("give")
     if tokens and tokens[0].means("debt") and clause.has("spend"):
         noted.add("repay")
     if clause.has("feature") and any(token.text.lower() == "new" for token in tokens):

@@ -1,6 +1,5 @@
 """Clauses that send armies somewhere."""
 
-from itertools import pairwise
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,10 +7,9 @@ from msgspec.structs import replace
 from threadmod.rulesets.hedge import orders as o
 from threadmod.rulesets.hedge.reading.clauses import TROOPS, Clause, Unclear
 from threadmod.rulesets.hedge.reading.context import THE_REST, Context, squares_of
-from threadmod.rulesets.hedge.reading.tokens import Token, at
+from threadmod.rulesets.hedge.reading.tokens import at
 from threadmod.rulesets.hedge.squares import Square, distance
 
-SCOUT_RANGE = 3
 KIT = ("artefact", "special", "siege_weapon", "boat", "ship")
 
 
@@ -34,6 +32,8 @@ def head_count(clause: Clause) -> int:
 
 def _force(clause: Clause) -> tuple[int, int]:
     """All the living armies, and how many of them are archers."""
+    if clause.tokens[0].means("they") and at(clause.tokens, 1).means("break"):  # "They and 3 more".
+        raise Unclear("How many armies is that in all?")
     for bows in clause.find("bows"):  # "2 of them with bows"
         carriers = [token for token in clause.before(bows, 4) if token.means("number", "armies")]
         if not bows.counted and carriers and len(clause.find("number", "armies")) > 1:
@@ -62,7 +62,7 @@ def _force(clause: Clause) -> tuple[int, int]:
     raise Unclear("Are the archers among those armies or as well as them?")
 
 
-def _kit(clause: Clause, context: Context) -> dict[str, Any]:
+def kit_of(clause: Clause, context: Context) -> dict[str, Any]:
     """What goes with a force, as the fields of a march."""
     special: dict[str, int] = {}
     for unit in clause.take("special"):
@@ -98,17 +98,20 @@ def _ally(clause: Clause, context: Context) -> str | None:
     return None
 
 
-def _just_launched(clause: Clause, context: Context) -> dict[str, Any]:
-    """The vessel in "Build a ship. Load 8 armies onto it"."""
-    built = context.entries[-1].order if context.entries else None
-    if not isinstance(built, o.Build) or built.item not in ("boat", "ship") or clause.has("boat", "ship"):
+def just_built(clause: Clause, context: Context) -> dict[str, Any]:
+    """The equipment in "Build a ship. Load 8 armies onto it", or in "Build 2 catapults. They go to R9"."""
+    entry = context.entries[-1] if context.entries else None
+    if entry is None or not isinstance(built := entry.order, o.Build) or clause.has(built.item, "boat", "ship"):
         return {}
-    pronouns = [token for token in clause.tokens if token.text.lower() in ("it", "them", "her", "aboard")]
+    pronouns = {token.text.lower() for token in clause.tokens} & {"it", "them", "they", "her", "aboard", "both"}
+    if pronouns and built.item == "bows":
+        raise Unclear("Do the new bows go with them, and how many?")
     return {f"{built.item}s": built.count} if pronouns else {}
 
 
 def march(clause: Clause, context: Context) -> list[o.Order]:
-    if not clause.has("fort"):  # Where they set out from makes no difference, unless it is a fort's garrison.
+    # Where they set out from makes no difference, unless it is a fort's garrison or an enemy being driven out.
+    if not clause.has("fort") and not (clause.has("foe") and len(clause.find("square")) == 1):
         clause.taken.update(s for s in clause.find("square") if clause.lead(s).text.lower() == "from")
     each = clause.has("each") and len(clause.find("square")) > 1
     targets = clause.squares() if each else [context.place(clause, "Which one square is the march on?")]
@@ -117,7 +120,7 @@ def march(clause: Clause, context: Context) -> list[o.Order]:
         earlier = context.entries[-1].order
         if isinstance(earlier, o.March) and earlier.condition and not clause.has(*KIT):
             return [replace(earlier, to=targets[0], condition=None)]
-    kit = _just_launched(clause, context) | _kit(clause, context)
+    kit = just_built(clause, context) | kit_of(clause, context)
     if not armies or (each and (kit or armies == THE_REST)) or (archers > armies > 0):
         raise Unclear(f"How many armies march on {targets[0]}?")
     if "ships" not in kit and "boats" not in kit and any(t.text.lower().startswith("sail") for t in clause.tokens):
@@ -125,11 +128,16 @@ def march(clause: Clause, context: Context) -> list[o.Order]:
     return [o.March(target, armies, archers, **kit) for target in targets]
 
 
+def _take_from_castle(clause: Clause) -> None:
+    """Armies come from the castle unless the order says otherwise, so saying it adds nothing."""
+    leads = [clause.lead(castle) for castle in clause.find("castle", "home")]
+    clause.taken.update(lead for lead in leads if lead.means("from"))
+
+
 def go(clause: Clause, context: Context) -> list[o.Order]:
     """Armies sent somewhere with no word of why are marching, unless the place is a fort of their own."""
-    if clause.has("fort") and any(
-        clause.lead(fort).means("from") or clause.has("from") for fort in clause.find("fort")
-    ):
+    _take_from_castle(clause)
+    if clause.has("fort") and clause.find("from"):
         return withdraw(clause, context)
     squares = {token.value for token in clause.find("square")}
     hostile = clause.has("foe", "siege", "siege_weapon", "archers")
@@ -152,71 +160,6 @@ def go(clause: Clause, context: Context) -> list[o.Order]:
     return marches
 
 
-def scout(clause: Clause, context: Context) -> list[o.Order]:
-    squares = clause.take("square")
-    if not squares:
-        raise Unclear("Which squares are scouted?")
-    if any(clause.lead(square).text.lower() == "from" for square in squares) and len(squares) != SCOUT_RANGE:
-        raise Unclear("Is the square it starts from part of the scout's path?")
-    scouts = head_count(clause) if len(clause.find("number", "armies")) < 2 else _tally(clause)
-    context.double_runs |= bool(clause.take("runs", "twice"))
-    paths = _paths(clause, squares, scouts)
-    if scouts == 1 and clause.has("each"):
-        paths = paths if len(paths) > 1 else [(square,) for square in paths[0]]
-        scouts = len(paths)
-    kit = _just_launched(clause, context) | _kit(clause, context)
-    if scouts not in (0, len(paths)) and not (context.double_runs and scouts * 2 == len(paths)):
-        raise Unclear("A scouting run takes one army: which runs are meant?")
-    if set(kit) - {"boats", "ships", "artefacts"} or (kit and len(paths) > 1):
-        raise Unclear("What goes with which scout?")
-    for path in paths:
-        for one, other in pairwise(path):
-            if distance(one, other) != 1:
-                raise Unclear(f"{one} and {other} are not adjacent: what is the scout's path?")
-        if len(path) > SCOUT_RANGE and not kit:
-            raise Unclear(f"A scout covers {SCOUT_RANGE} squares: which are meant?")
-    if len(paths) == 1 and not scouts and not kit and _walks_on(clause, context, paths[0]):
-        return []
-    return [o.Scout(path, **kit) for path in paths]
-
-
-def _walks_on(clause: Clause, context: Context, path: tuple[Square, ...]) -> bool:
-    """Lengthen the run before, in "a boat takes my scout to T10, and from there he explores S10"."""
-    entry = context.entries[-1] if context.entries else None
-    if entry is None or entry.line != context.line or not isinstance(run := entry.order, o.Scout):
-        return False
-    resumes = (clause.has("from") and clause.has("there")) or any(
-        t.text.lower() in ("he", "she") for t in clause.tokens
-    )
-    if resumes and len(run.path) < SCOUT_RANGE and distance(run.path[-1], path[0]) <= 1:
-        entry.order = replace(run, path=tuple(dict.fromkeys(run.path + path)))
-        return True
-    return False
-
-
-def _tally(clause: Clause) -> int:
-    """The scouts in "two scouts: one to K12..., one to L12..."."""
-    return max(token.count or 0 for token in clause.take("number", "armies"))
-
-
-def _paths(clause: Clause, squares: list[Token], scouts: int) -> list[tuple[Square, ...]]:
-    """Squares joined by dashes or arrows are one run. So is a plain list, unless each has its own scout."""
-    chains: list[list[Token]] = []
-    for square in squares:
-        joiner = clause.before(square, 2)
-        if chains and len(joiner) == 2 and joiner[0] is chains[-1][-1] and joiner[1].means("link", "arrow"):
-            chains[-1].append(square)
-        else:
-            chains.append([square])
-    if len(chains) > 1 and (scouts == len(chains) or all(len(chain) > 1 for chain in chains)):
-        return [tuple(Square(square.value) for square in chain) for chain in chains]
-    if len(squares) > 1 and clause.lead(squares[1]).means("via") and not clause.lead(squares[0]).means("via", "from"):
-        far_end_first = clause.lead(squares[1]).text.lower() == "via" or clause.lead(squares[0]).means("to")
-        if far_end_first and not any(clause.lead(square).means("to") for square in squares[2:]):
-            squares = [*squares[1:], squares[0]]
-    return [tuple(dict.fromkeys(Square(square.value) for square in squares))]
-
-
 def patrol(clause: Clause, context: Context) -> list[o.Order]:
     fort = None
     if len(squares := clause.find("square")) == 3:
@@ -230,10 +173,13 @@ def patrol(clause: Clause, context: Context) -> list[o.Order]:
     if len(beat) != 2 or (distance(*beat) != 1 and not clause.has("boat", "ship")):
         raise Unclear("A patrol covers two adjacent squares: which?")
     unnumbered = fort or clause.has("armies", "they", "each")
+    earlier = context.entries[-1].order if context.entries else None
+    if clause.has("they") and not clause.has(*TROOPS) and isinstance(earlier, o.March) and earlier.condition:
+        return [o.Patrol((beat[0], beat[1]), earlier.armies, fort)]  # "If not, they patrol instead".
     armies = head_count(clause) or (0 if unnumbered else 1)  # The rules say "assign an army".
     if not armies or (fort and armies == THE_REST) or clause.has("each"):
         raise Unclear("How many armies patrol?")
-    kit = _kit(clause, context)
+    kit = kit_of(clause, context)
     if set(kit) - {"boats", "ships", "artefacts"}:
         raise Unclear("A patrol can take only boats, ships and artefacts: what goes with it?")
     return [o.Patrol((beat[0], beat[1]), armies, fort, **kit)]
@@ -241,7 +187,8 @@ def patrol(clause: Clause, context: Context) -> list[o.Order]:
 
 def garrison(clause: Clause, context: Context) -> list[o.Order]:
     armies = head_count(clause)
-    if armies <= 0 or clause.has("from"):
+    _take_from_castle(clause)
+    if armies <= 0 or clause.find("from"):
         raise Unclear("How many armies join or leave the garrison?")
     for entry in context.entries[-1:]:
         fort = entry.order
@@ -274,11 +221,14 @@ def withdraw(clause: Clause, context: Context) -> list[o.Order]:
 
 
 def continue_siege(clause: Clause, context: Context) -> list[o.Order]:
-    if not clause.has("siege", "march", "fort") and "ing" not in clause.head.text.partition(" ")[2]:
+    what = clause.head.text.lower().partition(" ")[2]
+    if not clause.has("siege", "march", "fort") and not what.endswith(("ing", "siege")):
         raise Unclear("What is to be continued?")
     if clause.has("more") and clause.has(*TROOPS):
         (reinforcement,) = march(clause, context)[:1]
         return [o.ContinueSiege(squares_of(reinforcement)[0]), reinforcement]
+    if clause.has("there", "they"):
+        head_count(clause)  # "With the 5 already there".
     return [o.ContinueSiege(context.place(clause, "Which siege?"))]
 
 
@@ -309,7 +259,7 @@ def stay(clause: Clause, context: Context) -> list[o.Order]:
         staying = head_count(clause) + clause.amount("archers")
         if context.at_home is not None and staying != THE_REST:
             context.at_home = context.at_home + staying if staying else None
-    clause.take("square", "number", "thing", "special", "artefact", "feature")
+    clause.take("square", "number", "armies", "archers", "bows", *KIT)
     return []
 
 
@@ -320,7 +270,7 @@ def equip(clause: Clause, context: Context) -> list[o.Order]:
     if clause.has("scout", "march", "patrol"):
         moves = [entry for entry in moves if clause.has(str(entry.order.__struct_config__.tag))]
     moves = [entry for entry in moves if entry.line == context.line][-1:] or moves
-    kit = _kit(clause, context)
+    kit = kit_of(clause, context)
     if len(moves) != 1 or any(not hasattr(moves[0].order, key) for key in kit):
         raise Unclear("Which force does that go with?")
     order = moves[0].order
@@ -330,4 +280,16 @@ def equip(clause: Clause, context: Context) -> list[o.Order]:
     if any(getattr(order, key) and getattr(order, key) != value for key, value in kit.items() if key != "artefacts"):
         raise Unclear("Is that as well as what the force already has?")
     moves[0].order = replace(order, **kit)
+    return []
+
+
+def arm(clause: Clause, context: Context) -> list[o.Order]:
+    """An afterthought about the march just ordered: "Two of them are archers"."""
+    entry = context.moves()[-1]
+    counts = {token.count for token in clause.take("number", "armies", "archers", "bows") if token.counted}
+    counts |= {token.count for token in clause.tokens if token.kind == "number"}
+    archers = counts.pop() or 0 if len(counts) == 1 else 0
+    if not isinstance(entry.order, o.March) or entry.order.archers or not 0 < archers <= entry.order.armies:
+        raise Unclear("How many archers, and with which march?")
+    entry.order = replace(entry.order, archers=archers)
     return []

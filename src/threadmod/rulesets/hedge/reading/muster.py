@@ -53,7 +53,8 @@ def _overlaps(context: Context) -> Iterator[Verdict]:
 def _only_on_the_sheet(context: Context) -> Iterator[Doubt]:
     ordered = [entry.order for entry in context.entries]
     for verb, line in context.noted.items():
-        kinds = {"sell": o.Sell, "repay": o.Repay}.get(verb, (o.Buy, o.Build, o.BuildFort, o.Expand))
+        dealings = {"sell": o.Sell, "repay": o.Repay, "give": o.Give, "repair": o.Repair}
+        kinds = dealings.get(verb, (o.Buy, o.Build, o.BuildFort, o.Expand))
         if not any(isinstance(order, kinds) for order in ordered):
             yield Doubt(line, "Only the sheet mentions that: is it an order for this turn?")
 

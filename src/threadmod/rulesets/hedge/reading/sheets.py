@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz, process
 
 from threadmod.reading.text import NOT_SAID, Style, Text
+from threadmod.rulesets.hedge.reading.lexer import Lexer
 from threadmod.rulesets.hedge.reading.records import BACKGROUNDS, Sheet
-from threadmod.rulesets.hedge.reading.tokens import Lexer
 from threadmod.rulesets.hedge.reading.vocabulary import vocabulary, words_of
 from threadmod.rulesets.hedge.squares import Square
 

@@ -10,6 +10,7 @@ from threadmod.rulesets.hedge.reading.tokens import Token, at
 
 EQUIPMENT = ("bows", "siege_weapon", "boat", "ship")
 RESOURCES = ("wood", "stone", "armies")
+MATERIALS = ("wood", "stone", "gold")
 FORT_MATERIALS = 5
 PRICE = 2  # Gold for one resource, and resources for one gold.
 
@@ -36,9 +37,8 @@ def acquire(clause: Clause, context: Context) -> list[o.Order]:
     for token in clause.take(*EQUIPMENT, "feature", *(RESOURCES if clause.verb == "buy" else ())):
         if token.kind == "feature":
             discount = equipment and token.value in ("Shipyard", "Bowyer's Workshop") and not clause.has("stone")
-            if (not discount and not clause.lead(token).means("from", "with", "on", "filler")) or _paid_for(
-                clause, token
-            ):
+            already_built = discount or clause.lead(token).means("from", "with", "on", "filler")
+            if not already_built or _paid_for(clause, token) or (clause.verb == "expand" and not equipment):
                 made += [o.Expand(token.value, castle)] * min(_count(token), 5)
         elif token.means(*EQUIPMENT):
             made.append(o.Build(cast(o.Item, token.value), _items(clause, token)))
@@ -101,6 +101,8 @@ def _fort(clause: Clause, context: Context) -> o.Order:
     place = context.place(clause, "Where is the fort to be built?")
     materials = clause.find("wood", "stone")
     if len(materials) < 2 and not any(token.counted for token in materials):  # "A stone fort", "all wood".
+        if not materials and (clause.verb != "build" or context.whole_line.has("stone", "materials")):
+            raise Unclear("Is a fort to be built, and of how much wood and stone?")
         clause.taken.update(word for token in materials for word in [*clause.before(token), token] if word.means("all"))
         stone = FORT_MATERIALS if clause.take("stone") else 0
         wood = FORT_MATERIALS - stone
@@ -135,7 +137,7 @@ def exchange(clause: Clause, context: Context) -> list[o.Order]:
         return repay(clause, context)
     if clause.has(*EQUIPMENT, "feature", "fort"):
         return acquire(clause, context)
-    if clause.has("name", "him"):
+    if clause.has("name", "him") or (clause.has("you") and clause.verb == "go"):
         return give(clause, context)
     for price in clause.find("number")[:1] if clause.verb == "spend" and not clause.has("gold") else ():
         if all(price.start < goods.start for goods in clause.find("thing")) and clause.has("on"):  # "Spend 6 on..."
@@ -190,6 +192,7 @@ def repay(clause: Clause, context: Context) -> list[o.Order]:
     if clause.has("name") and not clause.has("debt"):
         return give(clause, context)
     amounts = [token for token in clause.find("gold", "number") if not token.aside] or clause.find("gold")
+    amounts = [token for token in amounts if token.count] or amounts
     if len(amounts) != 1:
         raise Unclear("How much debt is repaid?")
     clause.take("gold", "number")
@@ -209,6 +212,9 @@ def repair(clause: Clause, context: Context) -> list[o.Order]:
 def dismantle(clause: Clause, context: Context) -> list[o.Order]:
     possible = _DESTROYS.get(clause.verb, _SITES)
     sites = {token.value for token in clause.find(*possible) if "wall" not in token.text.lower()}
+    if not sites and not clause.has("site", "square"):  # "Burn it".
+        sites = {token.value for token in context.whole_line.find(*possible) if token.start < clause.head.start}
+        sites -= {"castle"}
     if not sites and len(possible) == 1 and not clause.has("site"):
         sites = set(possible)
     if len(sites) != 1 or (clause.has("foe", "armies") and clause.verb == "dismantle"):

@@ -1,16 +1,19 @@
 """Reads a turn post line by line, setting aside sheets, story, plans and chat, and asking about the rest."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
 from msgspec.structs import replace
 
 from threadmod.reading.text import Style, Text
 from threadmod.rulesets.hedge.orders import Condition, Order
-from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear, clauses, sentences
+from threadmod.rulesets.hedge.reading.audit import Leftover, unaccounted
+from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear, clauses
 from threadmod.rulesets.hedge.reading.conditions import OPPOSITE, read_condition, split_condition
 from threadmod.rulesets.hedge.reading.context import Context, Entry, squares_of
 from threadmod.rulesets.hedge.reading.grammar import is_concrete, read_clause
+from threadmod.rulesets.hedge.reading.lexer import Lexer
 from threadmod.rulesets.hedge.reading.lines import (
     ITALIC,
     STRUCK,
@@ -21,10 +24,13 @@ from threadmod.rulesets.hedge.reading.lines import (
 )
 from threadmod.rulesets.hedge.reading.muster import review
 from threadmod.rulesets.hedge.reading.records import Doubt, Turn
-from threadmod.rulesets.hedge.reading.tokens import Lexer, Token
+from threadmod.rulesets.hedge.reading.sentences import joined, sentences
+from threadmod.rulesets.hedge.reading.tokens import Token
 from threadmod.rulesets.hedge.reading.totals import claims_in, is_record
 from threadmod.rulesets.hedge.reading.vocabulary import vocabulary
 from threadmod.rulesets.hedge.squares import Square
+
+_CATCHING_UP = re.compile(r"\b(missed|catch(ing)?.?up|(forgot to|didn.?t) post|double (scout|income)|two turns)", re.I)
 
 MAX_CHARACTERS = 60_000
 MAX_ORDERS = 60
@@ -79,8 +85,19 @@ def _has_orders(block: str, lexer: Lexer) -> bool:
 
 def _only_announces(clause: Clause) -> bool:
     """ "Scouting only this turn" says nothing that a scouting order elsewhere in the post would not."""
+    if clause.verb == "scout" and clause.tokens[-1].text == ":":
+        return True
     detail = (*FACTS, *TROOPS, "site", "foe", "direction", "name", "more", "there", "hedge", "same", "to", "on")
     return clause.verb in ("march", "scout", "patrol") and not clause.has(*detail)
+
+
+def _plans(found: list[Clause], planned: bool = False) -> Iterator[Clause]:
+    """The clauses about a later turn. A plan runs on to the end of its sentence, or to a "now", "but" or "so"."""
+    for index, clause in enumerate(found):
+        turns_back = clause.has("now") or (index > 0 and clause.tokens[0].text.lower() in ("but", "so"))
+        planned = (planned and not turns_back) or clause.has("later")
+        if planned:
+            yield clause
 
 
 class _Reader:
@@ -90,41 +107,62 @@ class _Reader:
         self._story_doubts: list[Doubt] = []  # Raised only if the post has no orders outside its story.
         self._counsel: list[Doubt] = []  # Advice in the story; raised unless the lord goes on to reject it.
         self._announced: dict[Doubt, str] = {}  # Raised unless an order with that verb follows.
+        self._settled: set[Token] = set()  # Those that went into an order, a question or a plan for another turn.
+        self._leftovers: list[Leftover] = []
         self._line = self._mask = ""
-        self._past_heading = False
+        self._past_heading = self._has_condition = False
 
     def finish(self) -> list[Doubt]:
         has_orders = any(not entry.in_story for entry in self.context.entries)
         ordered = {entry.order.__struct_config__.tag for entry in self.context.entries}
         unfulfilled = [doubt for doubt, verb in self._announced.items() if verb not in ordered]
+        orders = [entry.order for entry in self.context.entries]
+        for leftover in self._leftovers:
+            if token := unaccounted(leftover, orders):
+                doubt = Doubt(leftover.words, f"No order accounts for “{token.text}”: is this one?")
+                (self._story_doubts if leftover.in_story else self.doubts).append(doubt)
         return self.doubts + unfulfilled + self._counsel + ([] if has_orders else self._story_doubts)
 
     def read_line(self, line: str, mask: str, tokens: list[Token]) -> None:
         context, whole = self.context, Clause(tokens)
         self._line, self._mask = line, mask
         context.line += 1
-        context.square, context.names = None, []
+        context.square, context.names, context.whole_line = None, [], whole
         if len(tokens) <= 4 and not whole.has(*FACTS, "site", "direction", "foe", "stop", "not", "same", "all"):
             context.heading = "" if whole.verb in WEAK else whole.verb
             self._past_heading = heads_another_turn(tokens)
             if len(tokens) <= 2 or line.rstrip().endswith(":"):
+                if not line.rstrip().endswith(":") and not whole.head.text.endswith("s"):
+                    self._keep_leftovers(tokens)
                 return
+        elif whole.verb == "scout" and line.rstrip().endswith(":") and not whole.has("square", "not", "stop"):
+            context.heading = "scout"  # "3 scouts out:"
         labelled = len(tokens) > 1 and tokens[0].means("later", "earlier") and tokens[1].text == ":"
         if labelled or self._past_heading:
             if whole.verb and not whole.head.inflected and is_concrete(whole):
                 self._story_doubts.append(Doubt(self._words(tokens), "Is that for this turn?"))
             return
-        for sentence in sentences(tokens):
+        for sentence in joined(sentences(tokens)):
             if len(sentence) <= MAX_SENTENCE:
                 self._read_sentence(sentence)
-            elif is_concrete(Clause(sentence)):
+                self._keep_leftovers(sentence)
+            elif Clause(sentence).has("verb", *FACTS):
                 self._doubt(sentence, "This sentence is too long to read: what does it order?")
             if len(context.entries) + len(self.doubts) > MAX_ORDERS:
                 return
 
+    def _keep_leftovers(self, sentence: list[Token]) -> None:
+        for clause in clauses(sentence):
+            left = [token for token in clause.tokens if token not in self._settled]
+            if Clause(left).has("verb", "direction", *FACTS):
+                asks = "?" in sentence[-1].text
+                words, in_story = self._words(clause.tokens), self._is_only_story(clause.tokens)
+                self._leftovers.append(Leftover(clause, left, words, asks, in_story))
+
     def _read_sentence(self, sentence: list[Token]) -> None:
         whole = Clause(sentence)
-        self.context.double_runs |= any(token.text.lower() == "missed" for token in sentence)
+        self.context.double_runs |= bool(_CATCHING_UP.search(self._words(sentence)))
+        self._has_condition |= whole.has("if", "unless", "hedge", "modal") or "?" in sentence[-1].text
         rejects_counsel = whole.has("instead") and bool(self._counsel)
         if rejects_counsel:
             self._counsel.clear()
@@ -132,9 +170,10 @@ class _Reader:
             self._doubt(sentence, "Which orders are repeated?")
         elif whole.has("counsel"):
             if is_concrete(whole):
+                self._settled.update(sentence)
                 self._counsel.append(Doubt(self._words(sentence), "Is that advice taken, or only story?"))
         elif "?" in sentence[-1].text:
-            if whole.verb and is_concrete(whole):
+            if whole.verb and is_concrete(whole) and (whole.verb != "get" or whole.has("thing", "feature")):
                 self._doubt(sentence, "Is that an order or a question?")
             self.context.names += whole.find("name")
         elif not rejects_counsel and self._corrects(whole):
@@ -162,6 +201,9 @@ class _Reader:
         starts = [0, *turns[1:]] if turns and not sentence[turns[0]].means("else", "likewise") else [0, *turns]
         for start, end in zip(starts, [*starts[1:], len(sentence)], strict=True):
             branch = sentence[start:end]
+            if branch and branch[0].text.lower() == "otherwise" and branch[0].start == 0 and not self._has_condition:
+                self._read_clauses(clauses(branch[1:]), [])  # It only means "apart from that".
+                continue
             if branch and branch[0].means("else", "likewise"):
                 self._read_conditional(branch[1:], branch[:1], branch)
                 continue
@@ -182,10 +224,17 @@ class _Reader:
                     self._read_clauses(clauses(after), [])
                 else:
                     self._read_clauses(earlier, [])
+                    self._settled.update(condition)
 
     def _read_conditional(self, consequence: list[Token], condition: list[Token], branch: list[Token]) -> None:
         result = Clause(consequence)
-        if Clause(condition).has("later") or any(clause.has("later") for clause in clauses(consequence)[:1]):
+        only_intended = Clause(branch).has("later") and Clause(branch).has("modal")
+        if (
+            only_intended
+            or Clause(condition).has("later")
+            or any(clause.has("later") for clause in clauses(consequence)[:1])
+        ):
+            self._settled.update(condition, *(clause.tokens for clause in _plans(clauses(consequence), True)))
             return
         if (
             Clause(condition).has("you")
@@ -208,19 +257,22 @@ class _Reader:
 
     def _read_clauses(self, found: list[Clause], condition: list[Token]) -> None:
         either = any(clause.tokens[-1].means("or") for clause in found)
-        planned = False
+        plans = list(_plans(found))
         for clause in found:
-            planned = (planned and not clause.has("now")) or clause.has("later")
+            planned = any(clause is plan for plan in plans)
             try:
                 if planned and clause.has("now") and is_concrete(clause):
                     raise Unclear("Which part of that is for this turn?")
                 if either and clause.verb:
                     raise Unclear("Which of the two is ordered?")
-                if not planned and not self._is_history(clause, found):
+                if planned or self._is_history(clause, found):
+                    self._settled.update(clause.tokens, condition)
+                else:
                     self._read_clause(clause, condition)
             except Unclear as question:
                 if not condition and _only_announces(clause) and not self._is_story(clause.tokens):
                     self._announced[Doubt(self._words(clause.tokens), str(question))] = clause.verb
+                    self._settled.update(clause.tokens)
                 else:
                     self._doubt(sorted({*condition, *clause.tokens}, key=lambda token: token.start), str(question))
                 self.context.square = None  # What leans on a doubtful clause is doubtful too.
@@ -235,7 +287,10 @@ class _Reader:
             raise Unclear("Is that for this turn, or a record of an earlier one?")
         so_far = sentence[: sentence.index(clause) + 1]
         looks_back = any(earlier.has("earlier") for earlier in so_far) and not clause.has("now")
-        return clause.has("earlier") or (looks_back and clause.head.inflected)
+        dated = any(token.text.lower() != "already" for token in clause.find("earlier"))
+        if clause.has("earlier") and not dated and clause.verb and is_concrete(clause):
+            raise Unclear("Is that for this turn, or a record of an earlier one?")
+        return dated or (looks_back and clause.head.inflected)
 
     def _read_clause(self, clause: Clause, condition: list[Token]) -> None:
         context = self.context
@@ -250,6 +305,7 @@ class _Reader:
             last = context.entries[-1]
             if last.line == context.line and not last.order.condition:
                 self._retract([*clause.tokens, *condition], "When exactly is that order called off?")
+        self._settled.update(clause.taken, condition if orders else ())
         if orders and condition:
             context.condition = self._condition(condition, orders[0])
             orders = [replace(order, condition=context.condition) for order in orders]
@@ -273,11 +329,15 @@ class _Reader:
         meant = meant or [entry for entry in entries if entry.order.__struct_config__.tag == clause.verb]
         meant = meant or [entry for entry in entries if entry.line == self.context.line][-1:] or entries[:]
         self.context.entries = [entry for entry in entries if entry not in meant]
+        self._settled.update(tokens)
         self.doubts.append(Doubt(" / ".join([*(entry.words for entry in meant), self._words(tokens)]), why))
 
     def _doubt(self, tokens: list[Token], why: str) -> None:
-        only_story = self._is_story(tokens) and not any(t.kind == "square" or t.text[0].isdigit() for t in tokens)
-        (self._story_doubts if only_story else self.doubts).append(Doubt(self._words(tokens), why))
+        self._settled.update(tokens)
+        (self._story_doubts if self._is_only_story(tokens) else self.doubts).append(Doubt(self._words(tokens), why))
+
+    def _is_only_story(self, tokens: list[Token]) -> bool:
+        return self._is_story(tokens) and not any(t.kind == "square" or t.text[0].isdigit() for t in tokens)
 
     def _is_story(self, tokens: list[Token]) -> bool:
         words = [token for token in tokens if not token.means("break", "stop")]

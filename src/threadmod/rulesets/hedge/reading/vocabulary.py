@@ -61,7 +61,7 @@ def vocabulary(artefacts: Phrase = (), features: Phrase = (), units: Phrase = ()
                 if kind == "verb":
                     forms = _conjugated(phrase[0], irregular.get(phrase[0]))
                     inflected |= {(form, *phrase[1:]): Meaning(kind, value, past) for form, past in forms}
-                elif kind not in ("cue", "number"):
+                elif kind not in ("cue", "number", "state"):
                     inflected[*phrase[:-1], _with_s(phrase[-1])] = Meaning(kind, value, True)
     return inflected | plain
 

@@ -1,0 +1,165 @@
+"""The last pass over a post, which makes sure that nothing is dropped in silence.
+
+The grammar never decides that words are only chat. Each square, amount and order verb that it has not turned into an
+order or a question arrives here, and is a doubt unless the orders account for it or it has one of the excuses below.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from threadmod.rulesets.hedge import orders as o
+from threadmod.rulesets.hedge.reading.clauses import TROOPS, WEAK, Clause
+from threadmod.rulesets.hedge.reading.context import squares_of
+from threadmod.rulesets.hedge.reading.tokens import Token, at
+from threadmod.rulesets.hedge.reading.trades import EQUIPMENT, MATERIALS, PRICE
+
+Amount = tuple[str, int]
+
+_ORDERS_OF_VERB: dict[str, tuple[type[o.Order], ...]] = {
+    **dict.fromkeys(("march", "reinforce", "continue"), (o.March, o.ContinueSiege, o.Sally, o.Garrison)),
+    **dict.fromkeys(("build", "buy"), (o.Build, o.BuildFort, o.Expand, o.Buy)),
+    **dict.fromkeys(("withdraw", "abandon"), (o.Withdraw, o.Garrison)),
+    **dict.fromkeys(("dismantle", "burn", "fill", "flood", "wall"), (o.Dismantle,)),
+    "expand": (o.Expand, o.March),
+    "garrison": (o.Garrison, o.BuildFort),
+    "scout": (o.Scout,),
+    "patrol": (o.Patrol,),
+    "sally": (o.Sally,),
+    "sell": (o.Sell,),
+    "give": (o.Give,),
+    "allow": (o.AllowPassage,),
+    "repay": (o.Repay,),
+    "repair": (o.Repair,),
+}
+_RULE_WORDS = (
+    *("march", "attack", "besieg", "scout", "patrol", "build", "buy", "sell", "repair", "repay", "sally", "expand"),
+    *("dismantl", "garrison", "withdraw"),
+)
+_WOOD_EACH = {"bows": (1, 2), "siege_weapon": (2,), "boat": (2,), "ship": (6, 8)}  # With and without a workshop.
+_FEATURE_STONE = 10
+
+
+@dataclass
+class Leftover:
+    """A clause, and those of its tokens that went into no order and no question."""
+
+    clause: Clause
+    tokens: list[Token]
+    words: str
+    asks: bool  # Its sentence is a question.
+    in_story: bool
+
+
+def unaccounted(leftover: Leftover, orders: Sequence[o.Order]) -> Token | None:
+    """The first square, amount or order verb that nothing explains."""
+    clause = leftover.clause
+    for token in leftover.tokens:
+        if _is_denied(token, clause):
+            continue
+        if token.kind == "square" and not _square_is_explained(token, clause, orders):
+            return token
+        if token.means("direction") and not orders and not leftover.asks:
+            return token
+        if _is_amount(token, leftover) and not _amount_is_explained(token, clause, orders):
+            return token
+        if _is_command(token, leftover) and not any(isinstance(x, _ORDERS_OF_VERB[token.value]) for x in orders):
+            return token
+    return None
+
+
+def _is_amount(token: Token, leftover: Leftover) -> bool:
+    clause = leftover.clause
+    if token.kind == "number":  # One that counts nothing of the game's, as in "36 hours", is no amount.
+        return token.text[0].isdigit() and not at(clause.after(token), 0).means("word", "foe", "earlier", "site")
+    if token.kind == "artefact":
+        return not leftover.asks and token.text[0].isupper()
+    if not token.means("thing", "special", "feature"):
+        return False
+    if token.counted:
+        return token.count != 1 or not leftover.asks  # "Can one unit carry it?"
+    single = at(clause.before(token), 0).means("a", "another") and token.means("feature", "special", *EQUIPMENT)
+    shared_out = token.means(*MATERIALS) and clause.has("name", "you", "him", "debt")
+    return (single or shared_out) and not leftover.asks
+
+
+def _is_command(token: Token, leftover: Leftover) -> bool:
+    """One of the rules' own verbs, or any word for one at the head of a clause that has something to act on."""
+    if token.kind != "verb" or token.value in (*WEAK, "stay") or token.noun or token.inflected or leftover.asks:
+        return False
+    clause = leftover.clause
+    opens = all(word.means("break", "please") for word in clause.before(token, 9))
+    return token.text.lower().startswith(_RULE_WORDS) or (opens and clause.has("thing", "site", "foe", "direction"))
+
+
+def _is_denied(token: Token, clause: Clause) -> bool:
+    """ "No marching", "I won't attack B6", "can't afford a Moat"."""
+    lead_up = clause.before(token, 6)
+    denials = [index for index, word in enumerate(lead_up) if word.means("not", "rather")]
+    if not denials:
+        return False
+    since = Clause([*lead_up[denials[-1] + 1 :], token])
+    return not since.has("break", "stop") and len(since.find("verb")) <= 1 and len(lead_up) - denials[-1] <= 5
+
+
+def _square_is_explained(square: Token, clause: Clause, orders: Sequence[o.Order]) -> bool:
+    if _is_report(clause):
+        return True
+    if clause.has(*TROOPS):
+        return False
+    is_map_note = clause.tokens[0].kind == "square" and clause.has("site", "foe", "is") and not clause.verb
+    if is_map_note and clause.has("site", "foe") and not clause.has("to", "my"):
+        return True
+    return any(square.value in squares_of(order) for order in orders) and not clause.has("name", "you", "him")
+
+
+def _is_report(clause: Clause) -> bool:
+    """What has happened to the lord: "lost 3 armies at G6", "the dragon moved to K9"."""
+    done_by_foe = clause.head.inflected and Clause(clause.before(clause.head, 2)).has("foe")
+    return (clause.has("befell") and not clause.verb) or done_by_foe
+
+
+def _amount_is_explained(amount: Token, clause: Clause, orders: Sequence[o.Order]) -> bool:
+    if _is_report(clause):
+        return True
+    if amount.aside:
+        clause = Clause([token for token in clause.tokens if token.aside])
+    if clause.has("received") and not clause.has("square"):
+        return True
+    if clause.has("name", "you", "him", "hedge", "please"):
+        return False
+    if clause.has("tally", "cap") and not clause.has("square", "debt") and clause.verb in ("", "get", "stay"):
+        return not (clause.has("gold") and clause.has("for"))
+    if amount.kind in ("feature", "artefact"):
+        return any(amount.value in (getattr(x, "feature", ""), *getattr(x, "artefacts", ())) for x in orders)
+    if not amount.counted and amount.means(*EQUIPMENT):
+        return any(getattr(order, "item", "") == amount.value for order in orders) and not clause.has("another")
+    is_bookkeeping = len(clause.find("word")) <= 2 and not clause.has("more", "another", "to", "site")
+    return (is_bookkeeping or amount.aside) and (amount.value, amount.count) in _prices(orders)
+
+
+def _prices(orders: Sequence[o.Order]) -> set[Amount]:
+    """What the orders cost or fetch, singly and in all, and the armies they use."""
+    prices = [price for order in orders for price in _price(order)]
+    totals: Counter[str] = Counter()
+    for thing, count in prices:
+        totals[thing] += count
+    sold = sum(order.count for order in orders if isinstance(order, o.Sell))
+    used = sum(getattr(order, "armies", isinstance(order, o.Scout)) for order in orders)
+    return {*prices, *totals.items(), ("gold", sold // PRICE), ("armies", used)}
+
+
+def _price(order: o.Order) -> Iterator[Amount]:
+    match order:
+        case o.Buy():
+            yield "gold", PRICE * order.count
+        case o.Sell():
+            yield "gold", order.count // PRICE
+        case o.Repay():
+            yield "gold", order.gold
+        case o.Build():
+            yield from (("wood", each * order.count) for each in _WOOD_EACH[order.item])
+        case o.Expand():
+            yield "stone", _FEATURE_STONE
+        case o.BuildFort() | o.Repair():
+            yield from (("wood", order.wood), ("stone", order.stone))

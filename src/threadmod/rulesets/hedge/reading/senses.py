@@ -1,0 +1,95 @@
+"""Settles the words that mean different things in different company."""
+
+from threadmod.rulesets.hedge.reading.tokens import Token, at
+from threadmod.rulesets.hedge.reading.vocabulary import mended
+
+Sense = tuple[str, str]  # A token's kind and value.
+
+_ORDERED = ("thing", "feature", "square")
+_COUNTABLE = ("thing", "special", "feature", "number", "they", "including")
+_RECRUITING = ("recruit", "hir", "enlist", "conscript")
+
+
+def in_context(tokens: list[Token]) -> list[Token]:
+    for index, token in enumerate(tokens):
+        lead_up, following = tokens[max(index - 2, 0) : index], tokens[index + 1 : index + 4]
+        if token.kind == "number":
+            _settle_number(token, lead_up, following)
+        elif sense := _game_sense(token, lead_up, following) or _small_word_sense(token, lead_up, following):
+            token.kind, token.value = sense
+        elif token.kind == "verb":
+            _settle_verb(token, lead_up, following)
+    return tokens
+
+
+def _last(lead_up: list[Token]) -> Token:
+    return at(lead_up, len(lead_up) - 1)
+
+
+def _is_determined(lead_up: list[Token]) -> bool:
+    before = _last(lead_up)
+    return before.means("the", "my", "a", "another", "joint") and before.text.lower() != "that"
+
+
+def _game_sense(token: Token, lead_up: list[Token], following: list[Token]) -> Sense | None:
+    """The Keep or to keep, a guard or to guard, wood or a wood, a siege or a siege weapon."""
+    word, before, after = token.text.lower(), _last(lead_up), at(following, 0)
+    definite = any(t.means("the", "my") for t in lead_up) and not any(t.kind == "number" for t in lead_up)
+    if word == "keep" and not (_is_determined(lead_up) or before.means("verb", "arrow") or before.text == ":"):
+        is_feature = after.means("nothing", "break", "stop") or at(following, 1).means("stone")
+        return None if is_feature else ("verb", "stay")
+    if word == "guard" and any(t.means("the", "my") for t in lead_up) and after.means("on", "into"):
+        return "thing", "armies"
+    if word == "wood" and definite and after.means("on") and at(following, 1).kind == "square":
+        return "site", "forest"
+    if word == "empty" and after.means("the", "my") and at(following, 1).means("fort"):
+        return "verb", "withdraw"
+    if token.means("siege_weapon") and mended(word) == "siege" and before.count is None:
+        return "site", "siege"
+    return None
+
+
+def _small_word_sense(token: Token, lead_up: list[Token], following: list[Token]) -> Sense | None:
+    word, before, after = token.text.lower(), _last(lead_up), at(following, 0)
+    if token.means("vague"):  # "Some armies" leaves an order open; "to kill some wolves" does not.
+        if word == "up to" and after.kind != "number":
+            return "cue", "to"
+        counts_nothing = after.means("word", "foe") and not any(t.means(*_COUNTABLE) for t in following[:2])
+        return ("word", word) if counts_nothing else ("cue", "hedge")
+    if word == "her" and before.means("give", "go", "spend") and after.means("number", "thing"):
+        return "cue", "him"
+    if word == "in case" and not before.means("nothing", "stop") and after.value != "of":
+        return "cue", "break"  # "Buy 2 armies in case they come" gives a reason, not a condition.
+    if token.means("ahead") and not before.means(*_ORDERED) and not before.text.lower().startswith("order"):
+        return "cue", "later"  # "Buy 2 stone for next turn" is for now; "plans for next turn" are not.
+    return ("state", "is") if word in ("it's", "it’s") else None
+
+
+def _settle_number(number: Token, lead_up: list[Token], following: list[Token]) -> None:
+    before, start = _last(lead_up), at(lead_up, len(lead_up) - 2)
+    counts_nothing = not any(token.means("thing", "special") for token in following[:2])
+    if before.kind == "link" and start.kind == "square":
+        if abs(int(start.value[1:]) - (number.count or 0)) == 1:  # K12-11-10
+            number.kind, number.value, number.count = "square", f"{start.value[0]}{number.count}", None
+    elif before.text.lower() in ("army", "unit", "group", "force") and at(following, 0).kind != "thing":
+        number.kind, number.value = "cue", "hedge"  # "Army 3" may be the third army, or three.
+    elif before.kind == "verb" and before.text.lower().startswith(_RECRUITING) and counts_nothing:
+        number.kind, number.value, number.counted = "thing", "armies", True
+
+
+def _settle_verb(verb: Token, lead_up: list[Token], following: list[Token]) -> None:
+    word, before, after = verb.text.lower(), _last(lead_up), at(following, 0)
+    owned = before.text.endswith(("'s", "’s")) or (before.means("site") and _is_determined(lead_up[:-1]))
+    verb.noun = _is_determined(lead_up) or (verb.means("garrison") and (owned or after.kind == "verb"))
+    if word in ("take", "takes", "taking", "took"):
+        target = at(following, 1) if after.means("the") else after
+        if target.means("square", "site") and not any(token.means("from") for token in following):
+            verb.value = "march"
+    elif verb.means("give") and any(token.kind == "artefact" for token in following):
+        verb.value = "go"  # Artefacts are handed to armies, not to other lords.
+    elif verb.means("expand") and any(token.kind == "square" for token in following):
+        verb.value = "march"
+    elif verb.noun and not verb.means("march", "scout", "patrol", "garrison", "sally", "allow"):
+        verb.kind = "word"
+    elif word in ("recruit", "recruiting") and after.kind == "number":
+        verb.value = "buy"
