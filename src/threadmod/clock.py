@@ -5,10 +5,19 @@ import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Protocol
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from threadmod.errors import Problem
 from threadmod.files import write_private
 
 REHEARSAL_FILE = "skipped-seconds"
+
+
+def time_zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo("UTC" if name.upper() == "UTC" else name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise Problem(f'time_zone: {name!r} is not a zone name like "UTC" or "America/Chicago".') from None
 
 
 class Clock(Protocol):

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any, get_args
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import Meta, Struct, structs
 
+from threadmod.clock import time_zone
 from threadmod.engine import Closing, Dice, Plan, Roster, RuleSet, Table, TextFile, UnderWay
 from threadmod.engine.calendar import Calendar
 from threadmod.engine.events import Kind
@@ -171,7 +171,7 @@ def read_settings(path: Path, text: str) -> Settings:
     settings = convert(parse_toml(text, str(path)), Settings, str(path))
     try:
         _check(settings, load_ruleset(settings.ruleset))
-        _zone(settings.time_zone)
+        time_zone(settings.time_zone)
     except Problem as problem:
         raise Problem(f"{path}: {problem}") from None
     return settings
@@ -191,7 +191,7 @@ def _parse(path: Path, text: str, read: Callable[[str], str]) -> GameFile:
     settings = read_settings(path, text)
     rules = load_ruleset(settings.ruleset)
     weekends_count = rules.weekends_count if settings.weekends_count is None else settings.weekends_count
-    calendar = Calendar(_zone(settings.time_zone), weekends_count)
+    calendar = Calendar(time_zone(settings.time_zone), weekends_count)
     options = convert(settings.rules, rules.options, str(path), "rules", named_file)
     if settings.signups:
         rules = _awaiting_players(rules, settings.signups.players)
@@ -238,13 +238,6 @@ def _veto_period(policy: str) -> timedelta | None:
     if not match or match[0] == "review":
         return None
     return timedelta(minutes=float(match[1] or 0) * (60 if (match[2] or "").startswith("h") else 1))
-
-
-def _zone(name: str) -> ZoneInfo:
-    try:
-        return ZoneInfo("UTC" if name.upper() == "UTC" else name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise Problem(f'time_zone: {name!r} is not a zone name like "UTC" or "America/Chicago".') from None
 
 
 def _under_way(begun: Begun, roster: Roster) -> UnderWay:

@@ -146,3 +146,34 @@ def test_count_only_mode_leaves_deaths_and_the_ending_to_the_moderator(rig):
     rig.rule("win", "The Cult wins")
     rig.send_all()
     assert rig.game.record.result == "The Cult wins"
+
+
+def test_a_mistaken_replacement_that_is_mended_in_time_is_never_announced(rig):
+    day_one(rig).rule("replace", "Ann", "Zoey")
+    rig.send_all()
+    rig.rule("replace", "Zoey", rig.stage.member("Zoe"))
+    rig.send_all()
+    assert [post.bbcode for post in rig.posted if "replaces" in post.bbcode] == ["[b]Zoe replaces Ann.[/b] Welcome!"]
+
+
+def test_a_moved_deadline_is_announced(rig):
+    day_one(rig).rule("deadline", "+24h")
+    rig.send_all()
+    assert f"Day 1 ends {rig.game.when(rig.game.phase.due)}" in rig.posted[-1].bbcode
+
+
+def test_an_answer_that_names_nobody_is_asked_for_again(rig):
+    day_one(rig).post("Fay", "[color=red]Vote: the gardener[/color]")
+    rig.poll()
+    review.answer(rig.desk, rig.questions[0].serial, "whoever she means")
+    assert "does not name one player" in rig.questions[0].question.text
+    review.answer(rig.desk, rig.questions[0].serial, "gus")
+    assert not rig.questions
+
+
+def test_a_hammer_that_rests_on_a_guess_waits_even_on_auto(rig):
+    hammer(day_one(rig, review={"default": "auto"}), "Gus", ["Ann", "Bob", "Eve"])
+    rig.post("Fay", "[color=red]Vote: that scoundrel Gus of all people[/color]")
+    rig.poll()
+    assert drafts(rig, "hammer")[0].warnings
+    assert not any("eliminated" in post.bbcode for post in rig.posted)

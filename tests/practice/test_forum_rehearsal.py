@@ -47,7 +47,7 @@ def test_a_refused_post_keeps_what_was_typed(rig, browser):
     rig.board.topics[rig.topic].locked = True
     page = LexborHTMLParser(submit(browser, f"topic/{rig.topic}", {"as": "Ann", "message": "Wait!"}).text)
     assert "is locked" in page.css_first(".error").text()
-    assert (page.css_first("textarea").text(), rig.replies()) == ("Wait!", [])
+    assert (page.css_first("#reply textarea").text(), rig.replies()) == ("Wait!", [])
 
 
 def test_the_clock_can_be_moved_on(rig, browser):
@@ -95,3 +95,12 @@ def test_closing_frees_the_port_and_ends_open_connections():
         idle = socket.create_connection(("127.0.0.1", forum.port), timeout=5)
     with idle, PracticeForum(load_site("bay12"), FastClock(START), forum.port):
         assert idle.recv(1) == b""
+
+
+def test_a_post_can_be_edited_and_deleted(rig, browser):
+    post = rig.board.post(rig.topic, "Ann", "First thoughts")
+    path = f"topic/{rig.topic}"
+    submit(browser, path, {"edit": str(post.id), "message": "Second thoughts"})
+    assert post.bbcode == "Second thoughts"
+    submit(browser, path, {"delete": str(post.id)})
+    assert post not in rig.board.posts(rig.topic)

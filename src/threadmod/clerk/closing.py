@@ -207,6 +207,7 @@ def reopen(game: Game) -> PhaseRecord:
     db.run("DELETE FROM closings WHERE game = ? AND seq = ?", game.name, record.seq)
     db.run("DELETE FROM questions WHERE game = ? AND seq > ? AND answer IS NULL", game.name, record.seq)
     db.update("entries", {"game": game.name, "closed_in": record.seq}, closed_in=None)
+    intray.withdraw_note(db, game.name, f"{record.seq} late")
     games.change_phase(db, record, closed=None, ended=None)
     games.change(db, game.name, result=None, paused=True)
     games.recompute(db, game.name)

@@ -5,9 +5,11 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from threadmod.clerk import drafts
+from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.engine import PUBLIC, Event
 from threadmod.store import evidence, outbox
+from threadmod.store.games import PhaseRecord
 
 COUNT_KEY = "count"
 BETWEEN_REQUESTS = timedelta(hours=1)
@@ -27,7 +29,8 @@ def draft_count(replay: Replay, now: datetime, reason: str | None = None) -> boo
     number = game.db.value(sql, game.name, record.seq, COUNT_KEY) + 1
     title = f"{standing.title} {number if record.plan.number is None else f'{record.plan.number}.{number}'}"
     facts = drafts.facts_of(standing, replay.play.deadline)
-    event = replace(standing, kind="count", title=title)
+    asked = tuple(f"Still to be answered: {question.text}" for question in replay.play.questions())
+    event = replace(standing, kind="count", title=title, remarks=standing.remarks + asked)
     drafts.propose(game, record.seq, COUNT_KEY, event, reason, facts=facts, repeats=True)
     return True
 
@@ -60,6 +63,17 @@ def _why_due(replay: Replay, last: outbox.Draft | None, now: datetime) -> str | 
     return None
 
 
+def announce_deadline(game: Game, record: PhaseRecord, deadline: datetime) -> None:
+    """After the moderator has moved it."""
+    event = _deadline_event(record, f"New deadline for {record.plan.name}")
+    facts = drafts.facts_of(event, deadline)
+    drafts.propose(game, record.seq, "new deadline", event, "You moved the deadline.", facts=facts, repeats=True)
+
+
+def _deadline_event(record: PhaseRecord, title: str) -> Event:
+    return Event("deadline", PUBLIC, title, "deadline", {"phase": record.plan.name, "soft": record.plan.soft})
+
+
 def draft_deadline_notice(replay: Replay, now: datetime) -> None:
     """Only the latest warning that has fallen due, so that a spell offline does not end in a burst of them."""
     game, record, deadline = replay.game, replay.record, replay.play.deadline
@@ -73,8 +87,7 @@ def draft_deadline_notice(replay: Replay, now: datetime) -> None:
     waiting = [draft for draft in outbox.pending(game.db, game.name) if draft.kind == "deadline"]
     drafts.withdraw(game, [draft for draft in waiting if draft.key != key and draft.key.startswith("deadline ")])
     if key:
-        name = record.plan.name
-        event = Event("deadline", PUBLIC, f"{name} deadline", "deadline", {"phase": name, "soft": record.plan.soft})
+        event = _deadline_event(record, f"{record.plan.name} deadline")
         drafts.propose(game, record.seq, key, event, f"Under {min(due):g} hours are left.")
     elif deadline and record.plan.soft and now >= deadline:
         text = "Its deadline is soft, so play goes on until you run `threadmod rule end`."

@@ -71,6 +71,7 @@ def propose(
     phase = games.phase(game.db, game.name, deadline_of)
     text = game.press.render(event, has_deadline=bool(phase and (phase.plan.hours is not None or phase.deadline)))
     posted_before = not repeats and any(draft.public and draft.status != "rejected" for draft in kept)
+    warnings = [*event.warnings, *[_POSTED_BEFORE] * posted_before]
     is_public = isinstance(event.audience, Public)
     last_post = evidence.last_post(game.db, game.name, game.topic)
     for draft in stale:  # First, so that their subjects are free again.
@@ -86,7 +87,7 @@ def propose(
             kind=event.kind,
             reason=reason,
             remarks=event.remarks,
-            warnings=[_POSTED_BEFORE] * posted_before + (leaks.warnings(game, row["body"]) if is_public else []),
+            warnings=warnings + (leaks.warnings(game, row["body"]) if is_public else []),
             deadline_of=deadline_of,
             at_number=last_post.number if last_post else 0,
             # A count that keeps being replaced must not keep restarting its veto period.

@@ -49,7 +49,7 @@ def _chats_linked(game: Game, text: str) -> set[str]:
 def _passages_quoted(game: Game, text: str) -> list[str]:
     condition = "game = ? AND kind IN ('role', 'result') AND status NOT IN ('superseded', 'rejected')"
     private = [draft for draft in outbox.where(game.db, condition, game.name) if not draft.public]
-    runs = _runs(text)
+    runs = _runs(text) if private else set()
     quoted = {draft.serial: [passage for passage in _passages(draft.body) if passage in runs] for draft in private}
     if not any(quoted.values()):
         return []
@@ -122,8 +122,9 @@ def _plain(bbcode: str, tag: str = "") -> str:
 
 
 def _words(text: str) -> str:
-    letters = (each for each in unicodedata.normalize("NFKD", text) if unicodedata.category(each) not in ("Cf", "Mn"))
-    return " ".join(re.findall(r"[^\W_]+", "".join(letters).casefold()))
+    text = unicodedata.normalize("NFKD", text)
+    unseen = {ord(each): None for each in set(text) if unicodedata.category(each) in ("Cf", "Mn")}
+    return " ".join(re.findall(r"[^\W_]+", text.translate(unseen).casefold()))
 
 
 def _address(link: str) -> str:

@@ -22,6 +22,7 @@ from threadmod.practice.stage import Stage
 from threadmod.rulesets import load_ruleset
 from threadmod.sites import load_site
 
+SPARES = 4  # Members of a rehearsal who are not playing: to sign up, replace in or look on.
 DEMO_START = datetime(2027, 1, 4, 17, tzinfo=UTC)
 
 
@@ -98,6 +99,8 @@ def rehearse(game: str | None, port: int, state: Path) -> None:
         clock = SkippingClock(Path(scratch))
         with Stage(Path(scratch), checked.site, clock, port, clock.sleep) as stage, stage.daemon() as daemon:
             stage.start(checked.file)
+            for number in range(1, (checked.settings.signups.players if checked.settings.signups else 0) + SPARES + 1):
+                stage.member(f"Newcomer{number}")
             click.echo(f"The practice forum is at {stage.forum.rehearsal_url}")
             click.echo(f"Moderate from another terminal, after:  export THREADMOD_STATE={scratch}")
             click.echo("Then `threadmod review`, `status`, `rule` and `log` work on the rehearsal. Ctrl-C ends it.")

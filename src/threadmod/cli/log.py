@@ -25,4 +25,4 @@ def log(game: str | None, secrets: bool, as_json: bool, state: Path) -> None:
         click.echo(msgspec.json.encode(happenings))
         return
     for each in happenings:
-        click.echo(printable(f"{each.time.astimezone(chosen.file.calendar.zone):%Y-%m-%d %H:%M}  {each.text}"))
+        click.echo(printable(f"{each.time.astimezone(chosen.file.calendar.zone):%Y-%m-%d %H:%M %Z}  {each.text}"))

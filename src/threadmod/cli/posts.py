@@ -9,9 +9,10 @@ import click
 from threadmod.cli.options import json_option, state_option
 from threadmod.cli.sources import from_option, read_thread, site_option, sources_argument, to_option
 from threadmod.drafting.escaping import printable
+from threadmod.drafting.preview import as_marked_text
 from threadmod.forums.model import Post
 from threadmod.reading.markup import read_html
-from threadmod.reading.text import Style
+from threadmod.reading.text import Span, Style, Text
 from threadmod.sites import load_site
 
 
@@ -51,6 +52,6 @@ def _as_text(post: Post) -> str:
     text = read_html(post.html)
     lines = [f"#{post.number} {post.author}, {post.time:%Y-%m-%d %H:%M %Z}{' (edited)' if post.edited else ''}"]
     for quoted, spans in groupby(text.spans, lambda span: Style.QUOTE in span.style):
-        words = "".join(span.text for span in spans).strip()
+        words = as_marked_text(Text(tuple(Span(words, style & ~Style.QUOTE) for words, style in spans)))
         lines += [f"  {'> ' if quoted else ''}{line}".rstrip() for line in words.splitlines()]
     return "\n".join([*lines, f"  (Not read: {text.refused}.)"] if text.refused else lines)

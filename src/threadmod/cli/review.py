@@ -111,7 +111,7 @@ def _act(
             report(f"{done} {serial}.")
     if approve_all:
         approved, left = review.approve_all(desk, game)
-        report(f"Approved {approved} drafts." + (f" {left} with a warning or a fault need a look." if left else ""))
+        report(f"Drafts approved: {approved}." + (f" {left} with a warning or a fault need a look." if left else ""))
 
 
 def _as_json(item: Item) -> dict[str, object]:

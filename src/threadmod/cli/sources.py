@@ -15,6 +15,7 @@ from selectolax.lexbor import LexborHTMLParser
 from threadmod.clock import SystemClock
 from threadmod.errors import Problem
 from threadmod.forums import software_of
+from threadmod.forums.errors import Unavailable
 from threadmod.forums.model import Page, Post
 from threadmod.forums.session import MAX_PAGE_BYTES, Session
 from threadmod.sites import Site
@@ -100,6 +101,8 @@ def _saved_page(path: Path, site: Site) -> tuple[Page, str]:
         page = software_of(site).read_page(site, body)
     except OSError as error:
         raise Problem(f"{path}: {error.strerror}.") from None
+    except Unavailable as problem:
+        raise Problem(f"{path}: {problem}. Is it a whole thread page, and is --site {site.name} right?") from None
     except Problem as problem:
         raise Problem(f"{path}: {problem}") from None
     link = LexborHTMLParser(body.partition(b"</head>")[0][:_LONGEST_HEAD]).css_first("link[rel=canonical]")

@@ -48,7 +48,7 @@ def _lines(game: Status, now: datetime) -> list[str]:
     ]
     if game.deadline:
         left = f"in {_length(game.deadline - now)}" if game.deadline > now else "passed"
-        lines.append(f"Deadline: {game.deadline.astimezone():%a %d %b %Y %H:%M %Z} ({left})")
+        lines.append(f"Deadline: {game.deadline:%a %d %b %Y %H:%M %Z} ({left})")
     if game.living:
         lines.append(f"In play ({len(game.living)}): {', '.join(game.living)}")
     waiting = {"question": game.questions, "draft": game.drafts, "note": game.notes}

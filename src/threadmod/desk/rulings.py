@@ -101,7 +101,7 @@ def _replace(game: Game, player: str, newcomer: str) -> str:
     for draft in outbox.pending(game.db, game.name):
         if draft.slot == slot and draft.status in outbox.UNSENT:  # It was approved for someone else.
             outbox.change(game.db, draft, status="draft", version=draft.version + 1, error=None)
-    replacements.hand_over(game, slot, roster.name(slot))
+    replacements.hand_over(game, slot)
     return f"{newcomer} replaces {roster.name(slot)}."
 
 
@@ -146,6 +146,8 @@ def _deadline(game: Game, *words: str) -> str:
 def _move_deadline(game: Game, phase: games.PhaseRecord, deadline: datetime) -> None:
     included = Replay(game, phase).phase.extension.total_seconds()
     games.change_phase(game.db, phase, deadline=deadline, extension_included=included, ended=None)
+    if deadline > game.clock.now():
+        counts.announce_deadline(game, phase, deadline)
 
 
 def _open(game: Game, post_id: str) -> str:

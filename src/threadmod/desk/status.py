@@ -3,9 +3,12 @@
 import fcntl
 from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from threadmod.clock import time_zone
+from threadmod.files import parse_toml
 from threadmod.store import accounts, games, intray, outbox
 from threadmod.store.database import LOCK_NAME, Database
 
@@ -45,7 +48,7 @@ def _status(db: Database, record: games.GameRecord, now: datetime) -> Status:
         phase=phase.plan.name,
         state=_state(record, phase, now),
         result=record.result,
-        deadline=None if record.result else phase.due,
+        deadline=phase.due.astimezone(_zone(db, record.game)) if phase.due and not record.result else None,
         living=[record.roster.name(slot) for slot in phase.living if not record.result],
         questions=len(questions),
         holding=sum(asked.question.holds for asked in questions),
@@ -55,6 +58,12 @@ def _status(db: Database, record: games.GameRecord, now: datetime) -> Status:
         read_to=games.topics(db, record.game)[0].read_to,
         troubles=[trouble for trouble in troubles if trouble],
     )
+
+
+def _zone(db: Database, game: str) -> ZoneInfo:
+    """Without loading the game file, which would import its rule set."""
+    text = db.value("SELECT snapshot FROM games WHERE game = ?", game)["text"]
+    return time_zone(parse_toml(text, game).get("time_zone", "UTC"))
 
 
 def _state(record: games.GameRecord, phase: games.PhaseRecord, now: datetime) -> str:

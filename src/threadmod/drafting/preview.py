@@ -18,6 +18,7 @@ _MARKS = {
     Style.QUOTE: "quote",
     Style.SPOILER: "spoiler",
     Style.STRUCK: "struck",
+    Style.HIDDEN: "hidden",
     Style.BOLD: "bold",
     Style.RED: "red",
     Style.VOTE_TAG: "tag",

@@ -50,6 +50,7 @@ class Event(Struct, frozen=True):
     template: str  # Its path under `templates/`, without `.j2`.
     view: dict[str, Any] = {}  # Plain data: text, numbers, times, lists, dicts and Structs of them.
     remarks: tuple[str, ...] = ()  # Shown to the moderator beside the draft.
+    warnings: tuple[str, ...] = ()  # Likewise, and with any it is never approved automatically.
     lock: bool | None = None  # Lock or unlock the thread with this post.
     image: Image | None = None
 

@@ -57,8 +57,7 @@ class Rehearsal:
         error = ""
         if request.method == "POST":
             try:
-                post = self._board.post(topic.id, request.form["as"], self._message(request.form))
-                return redirect(f"/practice/topic/{topic.id}?{urlencode({'as': post.author})}#p{post.id}", 303)
+                return redirect(f"/practice/topic/{topic.id}{self._write(topic, request.form)}", 303)
             except Problem as problem:
                 error = str(problem)
         per_page = self._board.site.posts_per_page
@@ -77,6 +76,17 @@ class Rehearsal:
             form=request.form,
             error=error,
         )
+
+    def _write(self, topic: Topic, form: Fields) -> str:
+        """Post, edit or delete, and return the end of the URL that shows the result."""
+        if form.number("delete") and form.number("delete") != topic.posts[0].id:
+            self._board.delete(form.number("delete"))
+            return ""
+        if edited := form.number("edit"):
+            self._board.edit(edited, self._message(form))
+            return f"?start={topic.position(edited)}#p{edited}"
+        post = self._board.post(topic.id, form["as"], self._message(form))
+        return f"?{urlencode({'as': post.author})}#p{post.id}"
 
     def _inbox(self, request: Request, member: Member) -> Response:
         form, error = request.form, ""

@@ -59,7 +59,13 @@ def _unchanged(shown: str) -> outbox.Draft:
     if draft is None:
         abort(400, "The form names no draft.")
     if as_shown(draft) != shown:
-        news = "has changed" if draft.status == "draft" else f"has become {draft.status}"
+        news = (
+            "has changed"
+            if draft.status == "draft"
+            else "has gone out of date"
+            if draft.status == "superseded"
+            else f"is now {draft.status}"
+        )
         raise Problem(f"Draft {serial} {news} since you saw it, so nothing was done. Look at the queue again.")
     return draft
 

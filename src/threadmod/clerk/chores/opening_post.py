@@ -83,7 +83,7 @@ def with_section(post: str, section: str, ours: Collection[str]) -> str:
     """`ours` is what threadmod has written there. Anything else between the markers is the moderator's."""
     parts = section_of(post) or (f"{post.rstrip()}\n\n[b][u]{START}[/u][/b]", "", f"[i]{END}.[/i]")
     before, old, after = parts
-    if not any(reads_alike(old, each) for each in ("", section, *ours)):
+    if old not in ours and _reading(old) not in map(_reading, ("", section, *ours)):
         raise Problem(
             f"you have changed the opening post between “{START}” and “{END}”. Move what you want to keep "
             "outside those lines, delete the rest between them, and approve this again"
@@ -98,6 +98,9 @@ def with_stage(title: str, stage: str, ours: Collection[str]) -> str:
 
 
 def reads_alike(one: str, other: str) -> bool:
+    return _reading(one) == _reading(other)
+
+
+def _reading(bbcode: str) -> str:
     """Forums tidy the BBCode that they store, so the words and their emphasis are compared."""
-    first, second = ("".join(as_marked_text(read_html(to_html(each))).split()) for each in (one, other))
-    return first == second
+    return "".join(as_marked_text(read_html(to_html(bbcode))).split())

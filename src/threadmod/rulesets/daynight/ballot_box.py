@@ -141,8 +141,11 @@ class BallotBox:
     ) -> Target | None:
         """Put a doubtful vote to the moderator or, if they have answered, count it as they said."""
         key = f"{post.key} {post.revision} vote {index}"
-        if (answer := self._table.answers.get(key)) is not None:
-            return self._answered(post, voter, call, answer)
+        unread = ""
+        while (answer := self._table.answers.get(key)) is not None:
+            if answer == _NO_VOTE or self._meant(answer) is not None:
+                return self._answered(post, voter, call, answer)
+            key, unread = f"{key}+", f"Your answer {answer[:_LONGEST_QUOTE]!r} does not name one player. "
         possible = [target for target in possible if not self._refusal(voter, target)]
         if not possible or self._dismissed[voter] >= MOST_DISMISSED:
             self._explain(post, f"{_quoted(call)} is not counted: it {why}.")
@@ -150,7 +153,7 @@ class BallotBox:
         likeliest = [target for target in dict.fromkeys([*offered, *possible]) if target in possible][:_MOST_CHOICES]
         question = Question(
             key=key,
-            text=f"{post.author}'s {_quoted(call)} in post {post.number} {why}. Whom is it a vote for?",
+            text=f"{unread}{post.author}'s {_quoted(call)} in post {post.number} {why}. Whom is it a vote for?",
             choices=(*map(self._choice, likeliest), Choice(_NO_VOTE, "It is not a vote")),
             in_words=True,
             alias=call.written if not call.void and self._targets.is_nickname(call.written) else "",
@@ -160,13 +163,15 @@ class BallotBox:
         self._explain(post, f"{_quoted(call)} is not counted until you rule on it: it {why}.")
         return None
 
-    def _answered(self, post: Post, voter: Slot, call: Call, answer: str) -> Target | None:
+    def _meant(self, answer: str) -> Target | None:
         """An answer is a choice's value or, in the moderator's own words, a name."""
         slot = answer.removeprefix("slot ")
         if slot != answer and slot.lstrip("-").isdecimal():
-            target: Target | None = int(slot)
-        else:
-            target = None if answer == _NO_VOTE else self._targets.ruled(answer, self.tally.living)
+            return int(slot)
+        return self._targets.ruled(answer, self.tally.living)
+
+    def _answered(self, post: Post, voter: Slot, call: Call, answer: str) -> Target | None:
+        target = None if answer == _NO_VOTE else self._meant(answer)
         if target is not None and target != UNVOTE:
             return self._count(post, voter, replace(call, guess=""), Found(target, "your ruling", sure=True))
         if target == UNVOTE:
@@ -174,7 +179,7 @@ class BallotBox:
         else:
             self._dismissed[voter] += 1
             self.doubts.supersede(voter)
-            self._explain(post, f"{_quoted(call)} is not a vote: your answer was {answer!r}.")
+            self._explain(post, f"{_quoted(call)} is not a vote, by your ruling.")
         return None
 
     def _choice(self, target: Target) -> Choice:

@@ -98,12 +98,14 @@ class Day(Phase[StateT, OptionsT]):
         verdict = self.verdict()
         eliminated = None if verdict.eliminated is None else self.roster.name(verdict.eliminated)
         locks = self.options.lock_at_hammer
+        deciding = [ballot for ballot in self._guesses() if self.hammered in (None, ballot.target)]
         return replace(
             event,
             kind="hammer",
             title="Final Vote Count" if self.plan.number is None else f"{self.plan.name} Final Vote Count",
             template="daynight/count_final",
             view=event.view | {"eliminated": eliminated, "how": verdict.how, "locks": locks},
+            warnings=("A guessed vote may have decided the day. Check it first.",) if deciding else (),
             lock=True if locks else None,
         )
 
@@ -159,9 +161,11 @@ class Day(Phase[StateT, OptionsT]):
             for target, ballots in sorted(self.tally.wagons().items(), key=lambda wagon: -self.tally.total(wagon[0]))
         ]
 
+    def _guesses(self) -> list[Ballot]:
+        return [ballot for wagon in self.tally.wagons().values() for ballot in wagon if ballot.guess]
+
     def _count(self) -> Event:
-        ballots = (ballot for wagon in self.tally.wagons().values() for ballot in wagon if ballot.guess)
-        guesses = [f"A guess in post {b.number}: {self.roster.name(b.voter)}'s {b.guess}." for b in ballots]
+        guesses = [f"A guess in post {b.number}: {self.roster.name(b.voter)}'s {b.guess}." for b in self._guesses()]
         rules = {"hammer": self.options.hammer, "plurality": self.options.at_deadline == "plurality"}
         return Event(
             "count",
