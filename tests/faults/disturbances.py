@@ -334,7 +334,7 @@ class DisturbedRun(Run):
             super().cross_the_deadline(bounced)
 
     def moderate(self):
-        if not self.game.phase.opened and not self._was_tried() and self._pick(["daylight saving"], 0.5):
+        if self._is_between_phases() and self._pick(["daylight saving"], 0.5):
             self.sleep_until(_next_clock_change(self.clock.now()) - timedelta(minutes=self.rng.randint(5, 25)))
             self.struck["daylight saving"] += 1
         # One at a time, each draft meets faults of its own. New topics go with their batch, to keep the post ids.
@@ -344,8 +344,10 @@ class DisturbedRun(Run):
     def _unswept_sendings(self):
         return set(SENDINGS) - self.sweep.complete if self.sweep and self.game.settings.ruleset == "mafia" else ()
 
-    def _was_tried(self):
-        return any(draft.status != "draft" for draft in outbox.pending(self.db, self.game.name))
+    def _is_between_phases(self):
+        """The opening post still waits for approval, so months can pass with no clock running."""
+        waiting = outbox.pending(self.db, self.game.name)
+        return any(draft.opens for draft in waiting) and all(draft.status == "draft" for draft in waiting)
 
     # What the moderator is asked to do.
 
