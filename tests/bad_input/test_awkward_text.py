@@ -5,6 +5,7 @@ import pytest
 
 from tests.bad_input.awkward import example_game, floods, nonsense, players_of
 from tests.daemon.town import day_one, drafts, hammer, night_one
+from tests.rig import Rig
 from threadmod.desk import review
 from threadmod.engine import MODERATOR
 from threadmod.errors import Problem
@@ -90,3 +91,14 @@ def test_the_longest_pms_leave_the_night_running(either_site):
     rig.pm("Cy", "Kill Dee")
     rig.pass_the_deadline()
     assert any("Dee has been killed" in draft.body.replace("[/b]", "") for draft in drafts(rig, "phase"))
+
+
+def test_a_run_of_huge_posts_does_not_make_the_thread_unreadable(tmp_path, monkeypatch):
+    monkeypatch.setattr("threadmod.forums.session.MAX_PAGE_BYTES", 400_000)
+    with Rig(tmp_path, "mafiascum") as rig:
+        day_one(rig)
+        for _ in range(10):
+            rig.post("Dee", "x" * 59_000)
+        hammer(rig, "Gus")
+        rig.poll()
+        assert drafts(rig, "hammer")

@@ -6,7 +6,7 @@ from threadmod.rulesets.hedge.chartfile import read_chart, shipped_chart
 
 def test_the_shipped_map_fits_the_boat_example():
     chart = shipped_chart()
-    assert chart.water_distance("T13", "T11") == 2
+    assert chart.water_distances(["T13"], 5)["T11"] == 2
     assert "S11" in chart.adjacent("T11") and "R11" in chart.adjacent("S11")
 
 

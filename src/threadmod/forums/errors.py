@@ -15,6 +15,10 @@ class Unavailable(ForumError):
         self.retry_after = retry_after
 
 
+class TooLarge(Unavailable):
+    """A page is over the size limit. Asking for the same one again would not help."""
+
+
 class TooSoon(ForumError):
     """Flood control or the hourly PM limit. The same thing can be sent after `wait` seconds."""
 

@@ -15,7 +15,7 @@ import tenacity
 
 from threadmod.clock import Clock
 from threadmod.files import write_private
-from threadmod.forums.errors import NeedsModerator, ReplyLost, TooSoon, Unavailable
+from threadmod.forums.errors import NeedsModerator, ReplyLost, TooLarge, TooSoon, Unavailable
 from threadmod.forums.html import refuse_challenge
 from threadmod.sites import Site
 
@@ -165,12 +165,14 @@ def _bounded(response: httpx.Response) -> bytes:
     for chunk in response.iter_bytes():
         body += chunk
         if len(body) > MAX_PAGE_BYTES:
-            fault = Unavailable if response.request.method == "GET" else ReplyLost
+            fault = TooLarge if response.request.method == "GET" else ReplyLost
             raise fault(f"a page is over the limit of {MAX_PAGE_BYTES // 1_000_000} MB")
     return bytes(body)
 
 
 def _is_passing(error: BaseException) -> bool:
+    if isinstance(error, TooLarge):
+        return False
     return isinstance(error, Unavailable) and (error.retry_after or 0) <= LONGEST_WAIT_IN_PLACE
 
 

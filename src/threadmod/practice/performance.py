@@ -54,7 +54,6 @@ class Performance:
         self.script = script
         self._poll = poll
         self._moderate = moderate
-        self._dropout = script if isinstance(script, ScriptWithDropout) else None
 
     def play(self) -> str:
         """To the end of the game, and until all is sent. Returns the result."""
@@ -66,9 +65,12 @@ class Performance:
 
     def play_phase(self) -> None:
         phase, game = self.game.phase, self.game
-        if self._dropout and phase.talk:
-            self._lose_a_player(self._dropout)
-            self._dropout = None
+        if (
+            isinstance(self.script, ScriptWithDropout)
+            and phase.talk
+            and not game.roster.knows(None, self.script.newcomer)
+        ):
+            self._lose_a_player(self.script)
         scene = Scene(Replay(game, phase).phase, random.Random(f"{game.record.seed} {phase.plan.name}"))
         acts = list(self.script.acts(scene))
         pause = min(timedelta(hours=phase.plan.hours or 24) / (2 * len(acts) + 2), timedelta(minutes=45))

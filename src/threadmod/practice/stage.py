@@ -1,6 +1,6 @@
 """A game set up on the practice forum, with its own state folder and the real daemon, for demos and rehearsals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
@@ -15,7 +15,7 @@ from threadmod.daemon.core import Daemon
 from threadmod.desk import setup
 from threadmod.desk.desk import Desk
 from threadmod.engine import Roster
-from threadmod.files import write_private
+from threadmod.files import parse_toml, write_private
 from threadmod.gamefile import GameFile
 from threadmod.practice.server import PracticeForum
 from threadmod.sites import Site
@@ -30,6 +30,7 @@ class Stage:
         self, state: Path, site: Site, clock: Clock, port: int = 0, skip: Callable[[float], None] | None = None
     ) -> None:
         self.state = state
+        self._real_site = site
         self.clock = clock
         self._resources = ExitStack()
         self.forum = self._resources.enter_context(PracticeForum(site, clock, port, skip))
@@ -53,35 +54,34 @@ class Stage:
         return (self.board.find(name) or self.board.join(name, PASSWORD)).name
 
     def start(self, file: GameFile, seed: str | None = None) -> Game:
-        """Start a copy of a game file in a new thread. Nothing in the copy reaches beyond the practice forum."""
+        """Start a copy of a game file in a new thread. Nothing in the copy is fetched from, or sent to, anywhere else."""
         settings, site = file.settings, self.forum.site
         accounts = [account.name for slot in Roster.of(settings.players).accounts for account in slot]
         for name in (settings.account, *settings.moderators, *accounts):
             self.member(name)
         write_private(password_file(self.state, site.name, settings.account), PASSWORD)
 
-        copy = tomlkit.parse(file.snapshot.text)
+        copy = parse_toml(file.snapshot.text, file.path.name)
         copy["site"] = site.name
         copy["thread"] = self.board.start_topic(settings.account, settings.title, f"Welcome to {settings.title}.")
-        for key in ("under_way", "images", "chats"):
+        for key in ("under_way", "images"):
             copy.pop(key, None)
+        links = {name: link for name, link in settings.chats.items() if isinstance(link, str) and "://" in link}
+        copy["chats"] = {name: link for name, link in links.items() if not self._real_site.hosts(link)}
+        copy = {key: value for key, value in copy.items() if value != {}}
         if settings.templates:
             copy["templates"] = str(file.beside(settings.templates).resolve())
         path = game_path(self.state, file.path.stem)
-        write_private(path, tomlkit.dumps(_with_files_found(copy, file)))
+        copies = {name: f"files/{number}-{Path(name).name}" for number, name in enumerate(file.snapshot.files, 1)}
+        for name, text in file.snapshot.files.items():
+            write_private(path.parent / copies[name], text)
+        write_private(path, tomlkit.dumps(copy | {"rules": _renamed(copy.get("rules", {}), copies)}))
         return setup.start(self.desk, path, seed)
 
 
-def _with_files_found(copy: tomlkit.TOMLDocument, file: GameFile) -> dict[str, object]:
-    """The files that the rules name stay where they are, so the copy gives their full paths."""
-
-    def moved(value: object) -> object:
-        if isinstance(value, dict):
-            return {key: moved(each) for key, each in value.items()}
-        if isinstance(value, list):
-            return [moved(each) for each in value]
-        named = isinstance(value, str) and value in file.snapshot.files
-        return str(file.beside(str(value)).resolve()) if named else value
-
-    settings = copy.unwrap()
-    return settings | {"rules": moved(settings.get("rules", {}))}
+def _renamed(value: object, names: Mapping[str, str]) -> object:
+    if isinstance(value, dict):
+        return {key: _renamed(each, names) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_renamed(each, names) for each in value]
+    return names.get(value, value) if isinstance(value, str) else value

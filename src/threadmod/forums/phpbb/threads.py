@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
-from threadmod.forums.errors import ForumError, Refused, Unavailable
+from threadmod.forums.errors import ForumError, Refused, TooLarge, Unavailable
 from threadmod.forums.html import attribute, inner_html, text_of
 from threadmod.forums.model import Page, Post
 from threadmod.forums.phpbb import pages, refusals
@@ -15,6 +15,7 @@ from threadmod.forums.phpbb.browser import Browser
 from threadmod.forums.phpbb.pages import Html
 
 LONGEST_PAGE = 200  # mafiascum's cap on `ppp`. Other boards ignore that parameter.
+SHORT_PAGE = 5
 GUEST_ID = 1
 
 _POST_ID = re.compile(r"p([0-9]{1,18})")
@@ -90,7 +91,10 @@ def _page_reaching(browser: Browser, topic: int, post: Post | None) -> Page:
     """
     start, step = post.number if post else 0, 1
     while True:
-        page = read_page(browser.read(thread_url(topic, start)).page)
+        try:
+            page = read_page(browser.read(thread_url(topic, start)).page)
+        except TooLarge:  # Or a player could stop the thread being read with a run of huge posts.
+            page = read_page(browser.read(thread_url(topic, start, SHORT_PAGE)).page)
         if post is None or start == 0 or _order(page.posts[0]) <= _order(post):
             return page
         start, step = max(min(start, page.posts[0].number) - step, 0), step * 2

@@ -92,9 +92,6 @@ class Chart(Struct, frozen=True):
                     reached.append(near)
         return steps
 
-    def water_distance(self, start: Square, end: Square) -> int | None:
-        return self.water_distances([start], self.rows * self.columns).get(end)
-
     def sector(self, square: Square) -> str:
         """Its name, such as `n-ee`."""
         row, column = position(square)
@@ -104,9 +101,6 @@ class Chart(Struct, frozen=True):
         row, column = position(square)
         first = _band_of(self.column_bands, column).first
         return self.sector(square_at(row, first - 1)) if first > 1 else None
-
-    def land_in(self, sector: str) -> list[Square]:
-        return [square for square in self.land if self.sector(square) == sector]
 
     def in_far_east(self, square: Square) -> bool:
         """Whether it is in the band that the rules call `ee`, where terrain is rolled on a d8."""
