@@ -54,7 +54,7 @@ class Stage:
         return (self.board.find(name) or self.board.join(name, PASSWORD)).name
 
     def start(self, file: GameFile, seed: str | None = None) -> Game:
-        """Start a copy of a game file in a new thread. Nothing in the copy is fetched from, or sent to, anywhere else."""
+        """Start a copy of a game file in a new thread. Nothing in the copy makes a request to anywhere else."""
         settings, site = file.settings, self.forum.site
         accounts = [account.name for slot in Roster.of(settings.players).accounts for account in slot]
         for name in (settings.account, *settings.moderators, *accounts):
