@@ -15,7 +15,7 @@ from tests.faults.disturbances import KINDS, SABOTAGES, SENDINGS, DisturbedRun, 
 from tests.faults.games import Run
 
 SITES = ("bay12", "mafiascum")
-RUNS = {"mafia": 3, "hedge": 2}  # On each site.
+RUNS = {"mafia": 3, "hedge": 3}  # On each site.
 WORK = (*SENDINGS, "closing a day", "closing a night", "closing a turn")
 FEWEST_FAULTS = 1000
 

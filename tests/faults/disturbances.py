@@ -88,6 +88,7 @@ class DisturbedRun(Run):
         self.sweep = sweep
         self._faults = self.stage.forum.faults
         self._asleep = 0
+        self._skipped_before = None  # The last phase to open just before the clocks changed.
         self._edited = set()
         self._disk_was_full = False
 
@@ -109,6 +110,8 @@ class DisturbedRun(Run):
         if self.sweep and (scope := self._unswept()):
             return self._kill_at_next_step(scope, poll)
         kinds = [*IN_A_ROUND, *_WHILE_SENDING * 3] if self._has_approved() else _WHILE_READING
+        if any(draft.action == "pm" for draft in outbox.ready(self.db, self.game.name)):
+            kinds = [*kinds, *("hourly PM limit", "player's inbox full") * 4]
         kind, order, before = self._pick(kinds), {}, self.struck.total()
         with self._arranged(kind, order):
             report = self.machine.order(poll=poll, asleep=self._asleep, **order)
@@ -134,7 +137,7 @@ class DisturbedRun(Run):
         elif kind == "flood limit":
             limits.flood_seconds = rng.choice((25, 600, 3000))
         elif kind == "hourly PM limit" and limits.pms_per_hour:
-            limits.pms_per_hour = 1
+            limits.pms_per_hour = 0  # As if the moderator had used up the hour's PMs by hand.
         elif kind == "player's inbox full":
             self._fill_players_inboxes()
         elif kind == "clock jump":
@@ -337,6 +340,7 @@ class DisturbedRun(Run):
         if self._is_between_phases() and self._pick(["daylight saving"], 0.5):
             self.sleep_until(_next_clock_change(self.clock.now()) - timedelta(minutes=self.rng.randint(5, 25)))
             self.struck["daylight saving"] += 1
+            self._skipped_before = self.game.phase.seq
         # One at a time, each draft meets faults of its own. New topics go with their batch, to keep the post ids.
         starts_topics = any(draft.action == "topic" for draft in outbox.pending(self.db, self.game.name))
         return super().moderate(not starts_topics and bool(self._unswept_sendings() or self.rng.random() < 0.5))
@@ -347,6 +351,8 @@ class DisturbedRun(Run):
     def _is_between_phases(self):
         """The opening post still waits for approval, so months can pass with no clock running."""
         waiting = outbox.pending(self.db, self.game.name)
+        if self._skipped_before == self.game.phase.seq:
+            return False
         return any(draft.opens for draft in waiting) and all(draft.status == "draft" for draft in waiting)
 
     # What the moderator is asked to do.
