@@ -61,3 +61,16 @@ def test_shuffled_words_never_raise_and_every_doubt_has_a_reason():
 def test_a_flood_of_orders_is_refused():
     turn = read_turn(read_bbcode("Buy 1 wood\n" * 500))
     assert not turn.orders and "over 60 orders" in turn.doubts[0].why
+
+
+def test_no_amount_or_square_is_passed_over_whatever_words_surround_it():
+    chance = random.Random(3)
+    facts = ["7 wood", "seven stone", "-7 gold", "+7 armies", "7 boats", "7 skeletons", "a Library", "Q4", "7w"]
+    words = "Ivo blorp can have is are for the my to with please zap get send use keep hold it them , : and".split()
+    for _ in range(1500):
+        stray = chance.choices(words, k=chance.randint(0, 5))
+        stray.insert(chance.randint(0, len(stray)), chance.choice(facts))
+        known = chance.choice(["", "Buy 1 wood\n", "March 2 on B9. "])
+        turn = read_turn(read_bbcode(known + " ".join(stray)))
+        kept_at_home = {"keep", "hold"} & set(stray) and {"+7 armies", "7 boats", "7 skeletons"} & set(stray)
+        assert turn.doubts or turn != read_turn(read_bbcode(known)) or kept_at_home, known + " ".join(stray)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from threadmod.rulesets.hedge import orders as o
-from threadmod.rulesets.hedge.reading.clauses import TROOPS, WEAK, Clause
+from threadmod.rulesets.hedge.reading.clauses import FACTS, TROOPS, WEAK, Clause
 from threadmod.rulesets.hedge.reading.context import squares_of
 from threadmod.rulesets.hedge.reading.tokens import Token, at
 from threadmod.rulesets.hedge.reading.trades import EQUIPMENT, MATERIALS, PRICE
@@ -59,7 +59,7 @@ def unaccounted(leftover: Leftover, orders: Sequence[o.Order]) -> Token | None:
             continue
         if token.kind == "square" and not _square_is_explained(token, clause, orders):
             return token
-        if token.means("direction") and not orders and not leftover.asks:
+        if not leftover.asks and _is_vague_order(token, clause, orders):
             return token
         if _is_amount(token, leftover) and not _amount_is_explained(token, clause, orders):
             return token
@@ -92,8 +92,22 @@ def _is_command(token: Token, leftover: Leftover) -> bool:
     return token.text.lower().startswith(_RULE_WORDS) or (opens and clause.has("thing", "site", "foe", "direction"))
 
 
+def _is_vague_order(token: Token, clause: Clause, orders: Sequence[o.Order]) -> bool:
+    """No square, amount or verb of the rules, yet no chat: "add a feature", "more men for the giant", "west again"."""
+    if token.means("direction"):
+        return not orders
+    if clause.has("state", "not") or clause.head.inflected:
+        return False
+    if token.means("armies"):
+        return clause.has("foe", "site") and not clause.has("castle", "county", "home")
+    opens = all(word.means("break", "please") or word.text == "I" for word in clause.before(token, 9))
+    return token.means(*WEAK) and opens and clause.has("site", "foe", "materials", "wares", "feature", *EQUIPMENT)
+
+
 def _is_denied(token: Token, clause: Clause) -> bool:
     """ "No marching", "I won't attack B6", "can't afford a Moat"."""
+    if token.kind == "verb" and clause.has("not") and not clause.has(*FACTS, "site", "foe"):
+        return True
     lead_up = clause.before(token, 6)
     denials = [index for index, word in enumerate(lead_up) if word.means("not", "rather")]
     if not denials:
@@ -126,12 +140,13 @@ def _amount_is_explained(amount: Token, clause: Clause, orders: Sequence[o.Order
         clause = Clause([token for token in clause.tokens if token.aside])
     if clause.has("received") and not clause.has("square"):
         return True
+    ordered = {name for x in orders for name in (getattr(x, "feature", ""), *getattr(x, "artefacts", ()))}
+    if amount.value in ordered and not clause.has("another", "you", "him"):
+        return True
     if clause.has("name", "you", "him", "hedge", "please"):
         return False
     if clause.has("tally", "cap") and not clause.has("square", "debt") and clause.verb in ("", "get", "stay"):
         return not (clause.has("gold") and clause.has("for"))
-    if amount.kind in ("feature", "artefact"):
-        return any(amount.value in (getattr(x, "feature", ""), *getattr(x, "artefacts", ())) for x in orders)
     if not amount.counted and amount.means(*EQUIPMENT):
         return any(getattr(order, "item", "") == amount.value for order in orders) and not clause.has("another")
     is_bookkeeping = len(clause.find("word")) <= 2 and not clause.has("more", "another", "to", "site")

@@ -75,6 +75,11 @@ class Clause:
         return NOTHING
 
 
+def is_concrete(clause: Clause) -> bool:
+    """Whether it names a square or a number of something, as story and chat seldom do."""
+    return any(t.kind == "square" or t.text.isdigit() or (t.counted and t.kind != "foe") for t in clause.tokens)
+
+
 def clauses(sentence: list[Token]) -> list[Clause]:
     found: list[Clause] = []
     waiting: list[Token] = []  # The subject of a verb yet to come.
@@ -123,6 +128,8 @@ def _starts_again(so_far: Clause, token: Token, following: list[Token]) -> bool:
         return False
     if so_far.verb == "allow" or token.means("allow") or not so_far.has(*FACTS):
         return False
+    if so_far.tokens[-1].text.lower() == "be" or (token.means("repay") and so_far.verb == "give"):
+        return False
     if token.means("stay") and token.text.endswith("ing") and so_far.verb == "withdraw":
         return False  # "Recall the army sitting in the fort".
     if token.value == so_far.verb or token.value in WEAK:
@@ -138,7 +145,7 @@ def _is_remark(fragment: Clause) -> bool:
 def _belongs_ahead(last: Clause | None, fragments: list[Clause]) -> bool:
     """Whether a fragment with no verb starts the next clause: "3 armies and a skeleton march"."""
     first = fragments[0]
-    if not first.has(*FACTS, "they", "name", "hedge", "rest", "site", "modal") or _is_whole_move(first):
+    if not first.has(*FACTS, "more", "they", "name", "hedge", "rest", "site", "modal") or _is_whole_move(first):
         return False
     if last and last.has("tally", "received") and first.has("wood", "stone", "gold") and not first.has("square"):
         return False  # "Collected 2 gold and 2 wood".
@@ -173,7 +180,9 @@ def _lists_square(fragment: Clause) -> bool:
 
 
 def _is_bargain(clause: Clause) -> bool:
-    """Both sides of one exchange: "6 wood for 3 gold"."""
+    """Both sides of one dealing: "6 wood for 3 gold", "2 gold to Pike"."""
+    if clause.has("name") and clause.has("wood", "stone", "gold") and clause.verb in ("", "give", "go", "spend"):
+        return True
     return clause.has("gold") and clause.has("wood", "stone", "armies") and clause.has("for", "on", "into", "arrow")
 
 
@@ -204,8 +213,12 @@ def _continues(last: Clause, fragment: Clause) -> bool:
 
 def _shares_verb(last: Clause, fragment: Clause) -> bool:
     """Whether a second verb only carries on the first: "load 8 armies and sail for F10"."""
+    if last.head.inflected and Clause(last.before(last.head, 2)).has("foe"):
+        return False  # The enemy's doing is no part of an order.
     if fragment.has("later", "earlier", "not") or last.has("later", "earlier"):
         return False
+    if last.tokens[-1].kind == at(fragment.tokens, 1).kind == "square" and at(fragment.tokens, 2).means("to"):
+        return not fragment.has(*TROOPS)  # The last square of a list, and then the list's purpose.
     if last.verb == "go" and last.has("wood", "stone", "gold") and last.has("castle", "name", "debt"):
         return False
     if last.verb == "spend" and not last.has("feature", "square", "for", "to", "on", "into", "name", "get"):

@@ -30,7 +30,7 @@ _PADDING = re.compile(
     r"if|should|once|when|provided|providing|assuming|as|so|long|only|it|its|is|are|we|i|they|that|thats|this|the|my|our|a"
     r"|turns?|out|to|be|there|theres|at|on|in|of|home|square|tile|attack|march|assault|scout|finds?|reports?|says?"
     r"|shows?|proves?|comes?|up|back|battle|fight|fort|village|hill|forest|marsh|lair|place|has|been|gets?|still|and|goes"
-    r"|do|does|he|she|him|them|really|indeed|manage|off|siege|quarry|scouts|scouting|found|living|just|then"
+    r"|do|does|he|she|him|them|really|indeed|manage|off|siege|quarry|scouts|scouting|found|living|just|then|coast"
 )
 
 
@@ -60,6 +60,7 @@ def _states_outcome(tokens: list[Token]) -> bool:
 
 def _words(tokens: list[Token]) -> list[str]:
     text = " ".join(token.text for token in tokens if token.kind != "square").lower()
+    text = re.sub(r"\b(i|we|they) (clear|beat|defeat|get|secure|claim|seize)\b", r"\1 take", text)
     return list(words_of(re.sub(r"\bno one\b|\bnothing\b", "nobody", text)))
 
 
@@ -69,6 +70,9 @@ def read_condition(tokens: list[Token], order: Order, context: Context) -> Condi
     outcomes = [outcome for word in words for outcome, pattern in _OUTCOMES.items() if pattern.fullmatch(word)]
     negations = [word for word in words if _NEGATIONS.fullmatch(word)]
     padding = [word for word in words if _PADDING.fullmatch(word)]
+    only_denies = not outcomes and len(negations) == 1 and len(padding) + 1 == len(words) <= 3
+    if only_denies and context.condition:  # "If I don't".
+        return Condition(context.condition.square, OPPOSITE[context.condition.outcome])
     if len(outcomes) != 1 or len(padding) + len(negations) + 1 != len(words):
         raise Unclear("Only whether a square is taken, not taken, empty or occupied can be judged: what is meant?")
     outcome = OPPOSITE[outcomes[0]] if len(negations) % 2 else outcomes[0]

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from threadmod.rulesets.hedge.orders import BuildFort, Order
+from threadmod.rulesets.hedge.orders import BuildFort, ContinueSiege, Order
 from threadmod.rulesets.hedge.reading import moves, scouting, trades
-from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear
+from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear, is_concrete
+from threadmod.rulesets.hedge.reading.commitment import check_commitment, is_denied, is_from_me
 from threadmod.rulesets.hedge.reading.context import Context
 from threadmod.rulesets.hedge.reading.tokens import Token, at
 from threadmod.rulesets.hedge.reading.trades import MATERIALS
@@ -30,7 +31,7 @@ _BY_VERB: dict[str, Reading] = {
     **dict.fromkeys(("dismantle", "burn", "fill", "flood", "wall"), trades.dismantle),
 }
 _ERRANDS = ("march", "scout", "patrol")
-_WEIGHING = ("need", "needs", "costs", "was", "were", "lost", "seems", "looks")
+_GRANTING = ("let", "letting", "can", "may", "free", "welcome")
 _PLAIN_ORDERS = ("march", "attack", "scout", "patrol", "build", "buy", "sell", "repair", "repay", "sally", "expand")
 
 
@@ -41,22 +42,17 @@ def read_clause(clause: Clause, context: Context) -> list[Order]:
     """
     reading = _reading(clause, context)
     if reading is None:
-        _check_for_passage(clause)
-        return []
-    if _is_denied(clause):
+        return _passage(clause, context)
+    if is_denied(clause):
         return []
     if reading is not moves.stay:
-        _check_commitment(clause)
+        check_commitment(clause)
     orders = reading(clause, context)
     if left := [token for token in clause.find(*FACTS) if not _is_harmless(token, clause)]:
         raise Unclear(f"What does “{left[0].text}” mean here?")
-    clause.taken.update(token for token in clause.tokens if not (token.aside and token.means(*MATERIALS)))
+    if reading is not moves.stay:
+        clause.taken.update(token for token in clause.tokens if not (token.aside and token.means(*MATERIALS)))
     return orders
-
-
-def is_concrete(clause: Clause) -> bool:
-    """Whether it names a square or a number of something, as story and chat seldom do."""
-    return any(t.kind == "square" or t.text.isdigit() or (t.counted and t.kind != "foe") for t in clause.tokens)
 
 
 def _reading(clause: Clause, context: Context) -> Reading | None:
@@ -71,6 +67,11 @@ def _reading(clause: Clause, context: Context) -> Reading | None:
     if not clause.verb and context.heading and not clause.has("state") and clause.has(*FACTS):
         fits = clause.has("square") == (context.heading in (*MOVING, "repair")) or clause.has("fort", "castle")
         clause.implied = context.heading if fits else ""
+    besieging = bool(context.entries) and isinstance(context.entries[-1].order, ContinueSiege)
+    if besieging and not clause.verb and clause.has("more") and _counts_troops(clause) and not clause.has("state"):
+        clause.implied = "go"  # "Reinforcements: 2 armies".
+    if clause.conditional and clause.head.text.lower().endswith(" in") and clause.verb == "garrison":
+        clause.head.value = "garrison" if clause.has("fort") or context.square in context.forts else "march"
     if clause.verb == "garrison" and clause.has("fort") and clause.has("wood", "stone"):
         return trades.acquire  # "5 wood -> fort at K12, manned by 2".
     if clause.verb in _BY_VERB:
@@ -82,11 +83,15 @@ def _reading(clause: Clause, context: Context) -> Reading | None:
     return _weak_reading(clause) if clause.verb else _verbless_reading(clause)
 
 
-def _check_for_passage(clause: Clause) -> None:
+def _passage(clause: Clause, context: Context) -> list[Order]:
     """Leave to cross is the one order that needs no square, amount or set verb, so the audit cannot see it."""
     my_land = any(Clause(clause.before(land)).has("my") for land in clause.find("county"))
-    if clause.has("name", "you") and my_land and clause.has("via", "spend") and not clause.has("not"):
+    if not (clause.has("name", "you") and my_land and clause.has("via", "spend")) or clause.has("not"):
+        return []
+    granted = any(token.text.lower() in _GRANTING for token in clause.tokens)
+    if not granted or clause.has("hedge", "modal") or is_concrete(clause):
         raise Unclear("Is that leave to cross the county?")
+    return trades.allow(clause, context)
 
 
 def _mans_new_fort(clause: Clause, context: Context) -> bool:
@@ -157,6 +162,8 @@ def _has_object(clause: Clause) -> bool:
 
 def _weak_reading(clause: Clause) -> Reading | None:
     """For "send", "spend" and "get", which are as common in chat as in orders."""
+    if clause.verb == "get" and is_from_me(clause):
+        return trades.give  # "Orla gets 4 wood from me".
     if clause.has("me") and not clause.has("square", "feature", *trades.EQUIPMENT):
         return None
     if clause.verb == "spend" and clause.head.inflected and not clause.has("on", "for", "to", "into", "name", "debt"):
@@ -175,16 +182,21 @@ def _weak_reading(clause: Clause) -> Reading | None:
         builds = builds or (clause.has("feature") and clause.has("castle") and not clause.has(*TROOPS))
         return trades.acquire if builds else moves.go
     if clause.verb == "go":
-        if clause.has(*MATERIALS) and is_concrete(clause):
-            return trades.exchange
-        if clause.has("home", "castle"):
-            return moves.stay
-        aimed = clause.has("site", "foe", "direction", "name") and clause.has("thing", "all", "rest")
-        return _unknown if aimed or is_concrete(clause) else None
+        return _aimless_reading(clause)
     if clause.has("feature", *trades.EQUIPMENT) and (is_concrete(clause) or _is_new(clause, "feature", "thing")):
         return trades.acquire
     is_income = clause.verb == "get" and (clause.has("from", "state") or clause.head.text.lower().startswith("gain"))
     return trades.exchange if is_concrete(clause) and not is_income else None
+
+
+def _aimless_reading(clause: Clause) -> Reading | None:
+    """Something is sent, but to no square."""
+    if clause.has(*MATERIALS) and is_concrete(clause):
+        return trades.exchange
+    if clause.has("home", "castle"):
+        return moves.stay
+    aimed = clause.has("site", "foe", "direction", "name") and clause.has("thing", "all", "rest")
+    return _unknown if aimed or is_concrete(clause) else None
 
 
 def _mends(clause: Clause) -> bool:
@@ -195,7 +207,7 @@ def _mends(clause: Clause) -> bool:
 
 def _sends_to_last_square(clause: Clause) -> bool:
     """ "Send 2 more", "otherwise send 1"."""
-    sent = Clause(clause.after(clause.head, 4))
+    sent = Clause(clause.after(clause.head, 4)) if clause.head.value else clause
     follows_on = clause.conditional or sent.has("more", "another")
     return clause.verb == "go" and follows_on and _counts_troops(sent) and not clause.has("home", "name", "square")
 
@@ -234,8 +246,15 @@ def _verbless_reading(clause: Clause) -> Reading | None:
         return None
     if any(at(clause.before(item), 0).means("the") for item in clause.find("feature", *trades.EQUIPMENT)):
         return None  # "2 wood for the boat" is bookkeeping, which the audit checks against the orders.
+    if clause.has("feature") and clause.has("please") and not clause.has("not"):
+        return trades.acquire
     priced = len({token.value for token in clause.find("thing", "feature")}) > 1 and clause.has(*MATERIALS)
-    if clause.has("debt", "name") and clause.has("to") and clause.has(*MATERIALS) and is_concrete(clause):
+    for_lord = any(clause.lead(name).means("for") for name in clause.find("name"))
+    if (
+        (for_lord or (clause.has("debt", "name") and clause.has("to")))
+        and clause.has(*MATERIALS)
+        and is_concrete(clause)
+    ):
         return trades.exchange
     traded = clause.has("to", "for", "into", "on") or any(token.aside for token in clause.find(*MATERIALS))
     if priced and is_concrete(clause) and (traded or clause.has("feature")) and len(strange) < 3:
@@ -267,67 +286,6 @@ def _describes_square(clause: Clause, stated: bool) -> bool:
 
 def _unknown(clause: Clause, context: Context) -> list[Order]:
     raise Unclear("Is this an order, and if so, which?")
-
-
-def _is_denied(clause: Clause) -> bool:
-    head = clause.head
-    near = clause.before(head, 3) if head.value else clause.tokens[:2]
-    denied = any(token.means("not", "rather") and not token.aside for token in near)
-    if denied and is_concrete(clause) and len({verb.value for verb in clause.find("verb")} - set(WEAK)) > 1:
-        raise Unclear("Which part of that is ordered, and which is not?")
-    return denied
-
-
-def _check_commitment(clause: Clause) -> None:
-    """An order must be the lord's own, for this turn, and meant."""
-    head = clause.head
-    subject = clause.before(head, 99) if head.value else []
-    if hedge := [token for token in clause.find("hedge", "or") if not token.aside or clause.has("or", "square")]:
-        raise Unclear(f"“{hedge[0].text}” leaves it open: what exactly is ordered?")
-    if any(token.means("modal", "not") and not token.aside for token in subject):
-        raise Unclear("Is this an order for this turn?")
-    if _is_commentary(clause, subject):
-        raise Unclear("Is this an order, or only talk of one?")
-    following = [token.text.lower() for token in clause.tokens if token.start > head.start and not token.aside]
-    if head.value and "after" in following[1:] and "income" not in following:
-        raise Unclear("Does that order wait on something?")
-    for denial in clause.find("not", "rather"):
-        if any(token.means(*FACTS) for token in clause.after(denial, 3)):
-            raise Unclear(f"What does “{denial.text}” leave out?")
-    if clause.has("twice") and clause.verb != "scout":
-        raise Unclear("What is done twice?")
-    lords_gain = clause.verb == "allow" or (clause.verb == "give" and head.text.lower().endswith("have"))
-    if not lords_gain and _is_someone_else(subject, clause):
-        raise Unclear("Is this the lord's own order, or talk of someone else's?")
-    if head.inflected and head.means("scout") and not clause.has(*TROOPS):
-        raise Unclear("Is that scouting for this turn, or a record of an earlier one?")
-
-
-def _is_commentary(clause: Clause, subject: list[Token]) -> bool:
-    """ "It costs 10 stone to build a Moat", "buying 2 armies is a waste"."""
-    stated = [token for token in clause.find("state") if not token.aside]
-    if clause.head.inflected and clause.verb in ("build", "get", "buy", "sell", "repair"):
-        stated = [token for token in stated if token.text.lower() not in ("was", "were")]  # "A Moat was dug".
-    if any(token.text.lower() in _WEIGHING for token in stated if token in subject):
-        return True
-    opens = all(token.means("break") for token in subject) and clause.head.text.lower().endswith("ing")
-    return opens and any(token.text.lower() in ("is", "was", "seems", "looks", "costs") for token in stated)
-
-
-def _is_someone_else(subject: list[Token], clause: Clause) -> bool:
-    # Only a name from the roster is surely a lord's: "Welp, march on K12" addresses nobody.
-    lords = [token for token in subject if token.kind == "name" and not token.noun]
-    addressed = Clause(subject).has("you") or any(at(clause.after(lord), 0).text == "," for lord in lords)
-    if clause.verb in MOVING and addressed:
-        return True
-    if Clause(subject[-2:]).has("foe") and not Clause(subject).has(*TROOPS, "verb", "break"):
-        return True
-    for index, token in enumerate(subject):
-        own_character = at(subject, index - 1).means("title") or at(subject, index - 1).means("fort", "the")
-        last = index >= len(subject) - 2 and not at(subject, index + 1).means("break", "number", "thing")
-        if last and (token.means("you") or (token.kind == "name" and not own_character)):
-            return True
-    return False
 
 
 def _is_harmless(token: Token, clause: Clause) -> bool:

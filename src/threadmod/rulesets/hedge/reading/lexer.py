@@ -62,7 +62,7 @@ class Lexer:
         ]
         blanked = self._lord.sub(lambda lord: "\0" * len(lord[0]), line)
         pieces += [_piece(match) for match in _PIECE.finditer(blanked) if match.lastgroup != "skip"]
-        kept = []
+        kept: list[Token] = []
         aside = spoken = False
         for piece in sorted(pieces, key=lambda piece: piece.start):
             if piece.kind == "bracket":
@@ -168,5 +168,5 @@ def _count(thing: Token, before: list[Token]) -> None:
             return
         if token.means("all", "rest") or (token.means("my", "the") and thing.means("armies")):
             thing.count = None  # "My army" is all of it, not one.
-        if not token.means("word", "my", "the", "more", "name", "rest", "foe") or token.means("a"):
+        if not token.means("word", "measure", "my", "the", "more", "name", "rest", "foe") or token.means("a"):
             return

@@ -1,6 +1,6 @@
 """Clauses that send armies somewhere."""
 
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -64,6 +64,10 @@ def _force(clause: Clause) -> tuple[int, int]:
 
 def kit_of(clause: Clause, context: Context) -> dict[str, Any]:
     """What goes with a force, as the fields of a march."""
+    built = {entry.order.item: entry.order.count for entry in context.entries if isinstance(entry.order, o.Build)}
+    for item in clause.find("siege_weapon", "boat", "ship"):
+        if item.count is None and not clause.has("all", "my"):
+            item.count = built.get(cast(o.Item, item.value))  # "The catapults" are the ones just built.
     special: dict[str, int] = {}
     for unit in clause.take("special"):
         if unit.count is None or unit.value in special:
@@ -143,6 +147,8 @@ def go(clause: Clause, context: Context) -> list[o.Order]:
     hostile = clause.has("foe", "siege", "siege_weapon", "archers")
     besieged = [entry.order.at for entry in context.entries if isinstance(entry.order, o.ContinueSiege)]
     hostile = hostile or any(square in besieged for square in squares or [context.square])
+    if not hostile and clause.has("garrison"):
+        return garrison(clause, context)
     if not hostile and (squares & context.forts or (not squares and context.square in context.forts)):
         return garrison(clause, context)
     if not hostile and (forts := clause.find("fort")):
@@ -196,7 +202,9 @@ def garrison(clause: Clause, context: Context) -> list[o.Order]:
             clause.squares()
             entry.order = replace(fort, armies=armies)
             return []
-    return [o.Garrison(context.place(clause, "Which fort?"), armies)]
+    place = context.place(clause, "Which fort?")
+    context.forts.add(place)
+    return [o.Garrison(place, armies)]
 
 
 def _named(clause: Clause) -> list[str]:

@@ -24,6 +24,8 @@ def scout(clause: Clause, context: Context) -> list[o.Order]:
     context.double_runs |= bool(clause.take("runs", "twice"))
     paths = _paths(clause, squares, scouts)
     if scouts == 1 and clause.has("each"):
+        if len(paths) == 1 and len(paths[0]) > SCOUT_RANGE:
+            raise Unclear("Which squares does each scout cover?")
         paths = paths if len(paths) > 1 else [(square,) for square in paths[0]]
         scouts = len(paths)
     kit = just_built(clause, context) | kit_of(clause, context)
@@ -62,8 +64,24 @@ def _tally(clause: Clause) -> int:
     return max(token.count or 0 for token in clause.take("number", "armies"))
 
 
+def _lists(clause: Clause, squares: list[Token]) -> list[tuple[Square, ...]]:
+    """Cut wherever the punctuation changes: "K9, K8, K7 and L9, L8", "K9-K8 / L9-L8"."""
+    gaps = [
+        [token.text for token in clause.tokens if one.start < token.start < other.start]
+        for one, other in pairwise(squares)
+    ]
+    lists = [[Square(squares[0].value)]]
+    for gap, square in zip(gaps, squares[1:], strict=True):
+        if gap != gaps[0]:
+            lists.append([])
+        lists[-1].append(Square(square.value))
+    return [tuple(run) for run in lists]
+
+
 def _paths(clause: Clause, squares: list[Token], scouts: int) -> list[tuple[Square, ...]]:
     """Squares joined by dashes or arrows are one run. So is a plain list, unless each has its own scout."""
+    if len(squares) > SCOUT_RANGE and len(lists := _lists(clause, squares)) > 1 and min(map(len, lists)) > 1:
+        return lists
     chains: list[list[Token]] = []
     for square in squares:
         joiner = clause.before(square, 2)
@@ -75,6 +93,7 @@ def _paths(clause: Clause, squares: list[Token], scouts: int) -> list[tuple[Squa
         return [tuple(Square(square.value) for square in chain) for chain in chains]
     if len(squares) > 1 and clause.lead(squares[1]).means("via") and not clause.lead(squares[0]).means("via", "from"):
         far_end_first = clause.lead(squares[1]).text.lower() == "via" or clause.lead(squares[0]).means("to")
+        far_end_first &= not any(token.text.lower() == "then" for token in clause.after(squares[0], 2))
         if far_end_first and not any(clause.lead(square).means("to") for square in squares[2:]):
             squares = [*squares[1:], squares[0]]
     return [tuple(dict.fromkeys(Square(square.value) for square in squares))]

@@ -35,6 +35,8 @@ def _game_sense(token: Token, lead_up: list[Token], following: list[Token]) -> S
     """The Keep or to keep, a guard or to guard, wood or a wood, a siege or a siege weapon."""
     word, before, after = token.text.lower(), _last(lead_up), at(following, 0)
     definite = any(t.means("the", "my") for t in lead_up) and not any(t.kind == "number" for t in lead_up)
+    if word == "keep" and after.kind == "verb" and after.text.endswith("ing"):
+        return "word", word
     if word == "keep" and not (_is_determined(lead_up) or before.means("verb", "arrow") or before.text == ":"):
         is_feature = after.means("nothing", "break", "stop") or at(following, 1).means("stone")
         return None if is_feature else ("verb", "stay")
@@ -45,7 +47,9 @@ def _game_sense(token: Token, lead_up: list[Token], following: list[Token]) -> S
     if word == "empty" and after.means("the", "my") and at(following, 1).means("fort"):
         return "verb", "withdraw"
     if token.means("siege_weapon") and mended(word) == "siege" and before.count is None:
-        return "site", "siege"
+        carried = before.means("with") or before.text == "+" or (before.means("the", "my") and lead_up[0].means("with"))
+        token.inflected = True  # "With siege" does not say how many.
+        return None if carried and not after.means("on") and after.value != "of" else ("site", "siege")
     return None
 
 
@@ -56,6 +60,10 @@ def _small_word_sense(token: Token, lead_up: list[Token], following: list[Token]
             return "cue", "to"
         counts_nothing = after.means("word", "foe") and not any(t.means(*_COUNTABLE) for t in following[:2])
         return ("word", word) if counts_nothing else ("cue", "hedge")
+    if word == "rather" and after.text == ",":
+        return "cue", "instead"
+    if word == "off" and any(token.means("fort") for token in following):
+        return "cue", "from"
     if word == "her" and before.means("give", "go", "spend") and after.means("number", "thing"):
         return "cue", "him"
     if word == "in case" and not before.means("nothing", "stop") and after.value != "of":
@@ -73,6 +81,8 @@ def _settle_number(number: Token, lead_up: list[Token], following: list[Token]) 
             number.kind, number.value, number.count = "square", f"{start.value[0]}{number.count}", None
     elif before.text.lower() in ("army", "unit", "group", "force") and at(following, 0).kind != "thing":
         number.kind, number.value = "cue", "hedge"  # "Army 3" may be the third army, or three.
+    elif before.means("the") and any(token.text.lower() in ("squares", "tiles") for token in following[:2]):
+        number.kind, number.count = "word", None  # The squares are named as well.
     elif before.kind == "verb" and before.text.lower().startswith(_RECRUITING) and counts_nothing:
         number.kind, number.value, number.counted = "thing", "armies", True
 
@@ -85,6 +95,10 @@ def _settle_verb(verb: Token, lead_up: list[Token], following: list[Token]) -> N
         target = at(following, 1) if after.means("the") else after
         if target.means("square", "site") and not any(token.means("from") for token in following):
             verb.value = "march"
+    elif word.startswith(("grab", "secur", "clear")) and any(t.means("wood", "stone", "debt") for t in following):
+        verb.value = "get"
+    elif verb.inflected and verb.means("scout") and before.text.lower() in ("i", "we", "already", "just"):
+        verb.kind = "word"  # "The square I scouted".
     elif verb.means("give") and any(token.kind == "artefact" for token in following):
         verb.value = "go"  # Artefacts are handed to armies, not to other lords.
     elif verb.means("expand") and any(token.kind == "square" for token in following):

@@ -1,9 +1,10 @@
 """Clauses that build, buy, sell, give, mend or pull down."""
 
+import re
 from typing import cast
 
 from threadmod.rulesets.hedge import orders as o
-from threadmod.rulesets.hedge.reading.clauses import Clause, Unclear
+from threadmod.rulesets.hedge.reading.clauses import FACTS, Clause, Unclear
 from threadmod.rulesets.hedge.reading.context import Context
 from threadmod.rulesets.hedge.reading.moves import head_count
 from threadmod.rulesets.hedge.reading.tokens import Token, at
@@ -14,6 +15,7 @@ MATERIALS = ("wood", "stone", "gold")
 FORT_MATERIALS = 5
 PRICE = 2  # Gold for one resource, and resources for one gold.
 
+_CROSSING = re.compile("pass|cross|through|open|way", re.IGNORECASE)
 _DESTROYS = {"burn": ("forest", "village"), "fill": ("mine",), "flood": ("quarry",), "wall": ("lair",)}
 _SITES = ("castle", "fort", "mine", "quarry", "forest", "village", "lair")
 
@@ -26,10 +28,19 @@ def _count(token: Token) -> int:
 
 def acquire(clause: Clause, context: Context) -> list[o.Order]:
     """Building, buying and expanding are told apart by what is got, since players use the verbs freely."""
-    if clause.has("fort") or clause.head.text.lower().startswith("fortif"):
+    only_a_fort_fits = clause.verb == "build" and clause.has("square") and not clause.has(*EQUIPMENT, "feature")
+    if (
+        clause.has("fort")
+        or (only_a_fort_fits and context.whole_line.has("fort"))
+        or clause.head.text.lower().startswith("fortif")
+    ):
         return [_fort(clause, context)]
     if len(clause.find("feature")) > 1 and any(clause.lead(token).means("for") for token in clause.find("feature")):
         raise Unclear("Features cannot be exchanged: which is to be built?")
+    if not clause.has(*FACTS):  # "I can afford a Moat, so build it".
+        named = [token for token in context.whole_line.find("feature") if token.start < clause.head.start]
+        if len(named) == 1 and any(token.text.lower() in ("it", "that") for token in clause.after(clause.head)):
+            return [o.Expand(named[0].value, o.CASTLE)]
     made: list[o.Order] = []
     equipment = clause.has(*EQUIPMENT)
     names_castle = clause.has("feature") and clause.has("square")
@@ -152,8 +163,10 @@ def exchange(clause: Clause, context: Context) -> list[o.Order]:
 
 
 def give(clause: Clause, context: Context) -> list[o.Order]:
+    if clause.has("debt") and not clause.has("name", "you", "him"):
+        return repay(clause, context)
     things = clause.take("gold", *RESOURCES)
-    price = next((token for token in clause.tokens if token.means("for")), None)
+    price = next((token for token in clause.find("for") if things and token.start > things[0].start), None)
     gifts = [token for token in things if price is None or token.start < price.start]
     if not gifts or any(clause.lead(name).means("from") for name in clause.find("name")):
         raise Unclear("What is given, and to whom?")
@@ -161,7 +174,7 @@ def give(clause: Clause, context: Context) -> list[o.Order]:
         raise Unclear("Are those armies a gift, or marching to help?")
     if clause.head.text.lower().startswith("accept") and not (clause.has("my") or _says(clause, "please")):
         raise Unclear("Is that a gift made or a gift received?")
-    lord = _recipient(clause, context, "to", "give", "go", "spend")
+    lord = _recipient(clause, context, "to", "for", "give", "go", "spend")
     return [o.Give(lord, cast(o.Gift, gift.value), _count(gift)) for gift in gifts]
 
 
@@ -175,7 +188,7 @@ def _recipient(clause: Clause, context: Context, *leads: str) -> str:
 
 
 def allow(clause: Clause, context: Context) -> list[o.Order]:
-    crossing = clause.has("via", "county") or any(t.means("allow") and "pass" in t.text.lower() for t in clause.tokens)
+    crossing = clause.has("via", "county") or any(_CROSSING.search(verb.text) for verb in clause.find("allow"))
     if clause.head.text.lower().startswith("grant") and not crossing:
         return give(clause, context)
     mine = clause.has("my") or not clause.has("county")
@@ -189,7 +202,7 @@ def allow(clause: Clause, context: Context) -> list[o.Order]:
 
 
 def repay(clause: Clause, context: Context) -> list[o.Order]:
-    if clause.has("name") and not clause.has("debt"):
+    if any(name.start > clause.head.start for name in clause.find("name")) and not clause.has("debt"):
         return give(clause, context)
     amounts = [token for token in clause.find("gold", "number") if not token.aside] or clause.find("gold")
     amounts = [token for token in amounts if token.count] or amounts
@@ -201,11 +214,14 @@ def repay(clause: Clause, context: Context) -> list[o.Order]:
 
 def repair(clause: Clause, context: Context) -> list[o.Order]:
     in_castle = clause.has("castle") and not clause.has("fort", "square")
+    so_far = Clause([token for token in context.whole_line.tokens if token.start <= clause.tokens[-1].start])
+    in_castle |= so_far.has("castle") and not so_far.has("fort", "square")
     place = o.CASTLE if in_castle else context.place(clause, "What is repaired: the castle, or which fort?")
     wood, stone = clause.amount("wood"), clause.amount("stone")
     if not wood and not stone:
         raise Unclear("How much wood or stone goes into the repair?")
     clause.taken.update(token for token in clause.find("number") if token.count == wood + stone)
+    context.forts.add(place)
     return [o.Repair(place, wood, stone)]
 
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from threadmod.reading.text import Style, Text
 from threadmod.rulesets.hedge.orders import Condition, Order
 from threadmod.rulesets.hedge.reading.audit import Leftover, unaccounted
-from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear, clauses
+from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear, clauses, is_concrete
 from threadmod.rulesets.hedge.reading.conditions import OPPOSITE, read_condition, split_condition
 from threadmod.rulesets.hedge.reading.context import Context, Entry, squares_of
-from threadmod.rulesets.hedge.reading.grammar import is_concrete, read_clause
+from threadmod.rulesets.hedge.reading.grammar import read_clause
 from threadmod.rulesets.hedge.reading.lexer import Lexer
 from threadmod.rulesets.hedge.reading.lines import (
     ITALIC,
@@ -25,11 +25,12 @@ from threadmod.rulesets.hedge.reading.lines import (
 from threadmod.rulesets.hedge.reading.muster import review
 from threadmod.rulesets.hedge.reading.records import Doubt, Turn
 from threadmod.rulesets.hedge.reading.sentences import joined, sentences
-from threadmod.rulesets.hedge.reading.tokens import Token
+from threadmod.rulesets.hedge.reading.tokens import Token, at
 from threadmod.rulesets.hedge.reading.totals import claims_in, is_record
 from threadmod.rulesets.hedge.reading.vocabulary import vocabulary
 from threadmod.rulesets.hedge.squares import Square
 
+_LIMITING = ("don't", "don’t", "dont", "do", "only", "avoid", "stop", "turn back", "run away", "back off")
 _CATCHING_UP = re.compile(r"\b(missed|catch(ing)?.?up|(forgot to|didn.?t) post|double (scout|income)|two turns)", re.I)
 
 MAX_CHARACTERS = 60_000
@@ -70,7 +71,9 @@ def read_turn(
             return _refused(f"it holds over {MAX_ORDERS} orders")
     if code := [run for run in text.without(Style.QUOTE | Style.STRUCK).runs(Style.CODE) if _has_orders(run, lexer)]:
         reader.doubts.append(Doubt(code[0][:200], "Are the orders in this code block meant?"))
-    doubts = reader.finish() + review(reader.context, armies, claims.get("army"))
+    if doubts := reader.finish():
+        reader.context.at_home = None  # An order in doubt may use armies, so "the rest" cannot be counted.
+    doubts += review(reader.context, armies, claims.get("army"))
     return Turn(tuple(entry.order for entry in reader.context.entries), tuple(dict.fromkeys(doubts)), claims)
 
 
@@ -306,6 +309,9 @@ class _Reader:
             if last.line == context.line and not last.order.condition:
                 self._retract([*clause.tokens, *condition], "When exactly is that order called off?")
         self._settled.update(clause.taken, condition if orders else ())
+        limits = clause.tokens[0].text.lower() == "but" and at(clause.tokens, 1).text.lower() in _LIMITING
+        if limits and not orders and any(entry.line == context.line for entry in context.moves()):
+            self._retract(clause.tokens, "An order cannot be limited so: does it stand?")
         if orders and condition:
             context.condition = self._condition(condition, orders[0])
             orders = [replace(order, condition=context.condition) for order in orders]
