@@ -99,6 +99,40 @@ def orders_after(*pms, name="Ann", cards=CARDS):
         ("Protect Bob. Never mind.", "asks"),
         ("protect Bob " * 400, "asks"),
         ("protect Bob, " * 13, "asks"),
+        ("Swap Protect out for Track and use it on Bob", [PLAY_TRACK, "Track on Bob, through Single Mark"]),
+        ("Switch my Protect for Track", [PLAY_TRACK]),
+        ("Give Scan to Bob and protect him", [PROTECT_BOB, "Give Scan to Bob"]),
+        ("Night 1: protect Bob", [PROTECT_BOB]),
+        ("Protect Bob. I was going to protect Cat but she seems fine.", [PROTECT_BOB]),
+        ("Job lot. I'm keeping Scan for later.", [JOB_LOT]),
+        ("How much does a Lucky Dip cost?", []),
+        ("Action - Protect\nTarget - Bob", [PROTECT_BOB]),
+        ("Can I get a Job Lot? And protect Bob please.", [JOB_LOT, PROTECT_BOB]),
+        ("Protect Bob. Cat has been far too quiet.", [PROTECT_BOB]),
+        ("Pass my Scan to Bob", ["Give Scan to Bob"]),
+        ("Protect Bob tonight. Tomorrow I might do Cat.", [PROTECT_BOB]),
+        ("A job lot and a job lot", [JOB_LOT, JOB_LOT]),
+        ("Job lot! Job lot!", "asks"),
+        ("Protect the same person as before, and buy a job lot", "asks"),
+        ("Kill goes in my action slot. Protect Bob.", "asks"),
+        ("I'd rather not protect Cat again, so Bob this time.", "asks"),
+        ("Buy a Lucky Dip and play whatever action I get", "asks"),
+        ("N2: protect Bob", "asks"),
+        ("Protect Bob tomorrow night", "asks"),
+        ("Night 2: shield Bob", "asks"),
+        ("Protect anyone but Bob", "asks"),
+        ("Protect whoever voted for Bob", "asks"),
+        ("Protect Bob's friend", "asks"),
+        ("Protect Bob once he has claimed", "asks"),
+        ("Protect Bob. Sorry, I meant Cat.", "asks"),
+        ("Protect Bob. Cat would be better, go with her.", "asks"),
+        ("Protect Bob and have Cat get my Scan", "asks"),
+        ("Give Scan to Bob. Sorry, Cat.", "asks"),
+        ("Give Bob my Scan for his Track", "asks"),
+        ("Buy a job lot. Never mind.", "asks"),
+        ("Buy a job lot, no wait, lucky dip", "asks"),
+        ("Job lot. Same action as last night.", "asks"),
+        ("Job lot. I would very much like Silent to be my reflexive from here on.", "asks"),
         ("Kill Bob", []),
         ("Theft on Bob", []),
         ("What does Mercenary do?", []),
@@ -146,6 +180,26 @@ def test_a_mafia_pm(pm, orders):
 )
 def test_a_later_pm(pms, orders):
     assert orders_after(*pms) == orders
+
+
+@pytest.mark.parametrize(("subject", "asks"), [("Night 2", True), ("Night 1", False), ("Re: Night 2", False)])
+def test_a_subject_that_names_another_night_is_asked_about(subject, asks):
+    game = CardTable(Ann="Protect")
+    game.pm("Ann", "Protect Bob", subject=subject)
+    assert bool(game.questions) == asks
+
+
+@pytest.mark.parametrize("pm", ["Kill Bob tonight", "Tonight I'll shoot Bob", "N1: kill Bob"])
+def test_an_order_for_tonight_is_not_carried_out_by_day(pm):
+    game = CardTable("Day 1", Ann="Kill, High Noon").send(Ann=pm)
+    assert game.questions
+    assert game.dead == []
+
+
+def test_without_a_day_card_an_order_for_tonight_is_refused_and_holds_nothing():
+    game = CardTable("Day 1", Ann="Kill").send(Ann="Kill Bob tonight")
+    assert not game.questions
+    assert "works by day" in game.told("Ann")
 
 
 def test_the_moderator_answers_a_doubt_in_words():

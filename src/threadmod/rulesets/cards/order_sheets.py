@@ -39,9 +39,10 @@ class OrderSheets:
         if message.text.refused:
             reading = Reading(doubt=f"was not read, because {message.text.refused}")
         elif message.chat is None:
-            reading = self.read_words(slot, message.text.said)
-            if not reading and not message.subject.lower().startswith(("re:", "fw")):
-                headed = self.read_words(slot, message.subject)
+            subject = "" if message.subject.lower().startswith(("re:", "fw")) else message.subject
+            reading = self.read_words(slot, message.text.said, subject)
+            if not reading:
+                headed = self.read_words(slot, subject)
                 reading = headed if headed.orders else reading
         else:
             reading = self.read_words(slot, "\n".join(message.text.without(NOT_SAID).runs(Style.BOLD)))
@@ -59,9 +60,12 @@ class OrderSheets:
             self._send_receipt(slot, refused)
         return bool(reading)
 
-    def read_words(self, slot: Slot, words: str) -> Reading:
+    def read_words(self, slot: Slot, words: str, subject: str = "") -> Reading:
         holding, standing = self._dealer.holdings[slot], self.standing.get(slot, [])
         board = self.tried(slot).dealer.holdings[slot].board if standing else holding.board
+        plan, options = self._phase.plan, self._dealer.options
+        # Anyone else's order for tonight is refused with the reason, and need not hold the day.
+        could_act_by_day = options.boards_by_day or any(options.card_catalogue[copy.card].by_day for copy in board)
         writer = Writer(
             slot=slot,
             names=self._phase.names,
@@ -71,8 +75,10 @@ class OrderSheets:
             played=[copy.card for copy in board],
             is_mafia=self._dealer.game.team(slot) != TOWN,
             standing=only(Use, standing),
+            night=plan.number if plan.kind == "Night" else None,
+            by_day=plan.kind == "Day" and could_act_by_day,
         )
-        return read_pm(words, writer) if words.strip() else Reading()
+        return read_pm(words, writer, subject) if words.strip() else Reading()
 
     def tried(self, slot: Slot, orders: Sequence[Order] | None = None) -> Preparation:
         """What the orders, or the standing ones, would come to."""

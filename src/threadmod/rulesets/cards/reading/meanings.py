@@ -9,7 +9,7 @@ from threadmod.engine import Slot
 from threadmod.rulesets.cards.aiming import NAMES_A_CARD, NAMES_TWO_PLAYERS
 from threadmod.rulesets.cards.catalogue import RARITIES, Aim, Card
 from threadmod.rulesets.cards.orders import XP, Buy, Give, Play, Theft, Use
-from threadmod.rulesets.cards.reading.statements import Statement
+from threadmod.rulesets.cards.reading.statements import EXCHANGES, Statement
 from threadmod.rulesets.cards.reading.tokens import Token
 
 _TYPES = {
@@ -46,7 +46,7 @@ def plays(statement: Statement) -> list[Play]:
     """Each card with the words that follow it: what it replaces, and which bonus it takes."""
     found: list[Play] = []
     verb, *rest = statement.tokens
-    is_swap = verb.card.effect == "swap" if verb.card else verb.word in ("replace", "replacing")
+    is_swap = verb.card.effect == "swap" if verb.card else verb.word in EXCHANGES
     waiting = ""  # The old card of "replace Protect with Track".
     for card, before, after in _cards_in_context(rest if is_swap else statement.tokens):
         words = {token.word for token in before}

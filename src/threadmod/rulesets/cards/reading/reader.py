@@ -1,8 +1,10 @@
 """Reading one PM. What names no card is left to the shared reader of action PMs, and doubt to the moderator."""
 
+import dataclasses
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -14,9 +16,10 @@ from threadmod.rulesets.cards.catalogue import Card
 from threadmod.rulesets.cards.dealings import only
 from threadmod.rulesets.cards.orders import Buy, Give, Order, Play, Theft, Use, is_cancelled
 from threadmod.rulesets.cards.reading import meanings
+from threadmod.rulesets.cards.reading.accounting import ANOTHER_TIME, Account
 from threadmod.rulesets.cards.reading.meanings import UnclearError
-from threadmod.rulesets.cards.reading.statements import ADDITIONS, NEGATORS, REVISIONS, Splitter, Statement
-from threadmod.rulesets.cards.reading.tokens import Glossary, Token, tidied, tokenise
+from threadmod.rulesets.cards.reading.statements import ADDITIONS, NEGATORS, PRONOUNS, REVISIONS, Splitter, Statement
+from threadmod.rulesets.cards.reading.tokens import Glossary, Token, in_words, tidied, tokenise
 from threadmod.rulesets.daynight.abilities import Ability
 from threadmod.rulesets.daynight.orders import cues
 from threadmod.rulesets.daynight.orders.reader import MAX_CHARACTERS, Sender, read_orders
@@ -30,6 +33,8 @@ _SHARED_EFFECTS = {"kill": "kill", "protect": "protect", "track": "track", "patr
 _COUNTS = re.compile(
     r"\b(my|[^\W_]{1,40}(?='s))(?:'s)? kill (?:is the one (?:that|to) |should )?counts?\b", re.IGNORECASE
 )
+_OF_THE_RULES = re.compile(r"how (?:much|many|do|does)\b|whats? (?:is|does|in)\b")
+_ASKS_FOR_A_PACK = re.compile(r"^(?:can|could|may) i (?:please )?(?:get|have|grab) \w+ pack(?: please)? \?")
 _PASSES = re.compile(r"\bno (?:night )?actions?\b|\b(?:cancel|withdraw) (?:my|the) action", re.IGNORECASE)
 _CANCELS_ALL = re.compile(
     r"\b(?:cancel|ignore|scrap|withdraw) (?:everything|all|my (?:last|previous) pm)", re.IGNORECASE
@@ -46,6 +51,13 @@ class Writer:
     played: Collection[str]  # With those they have ordered played.
     is_mafia: bool
     standing: Sequence[Use] = ()
+    night: int | None = None  # Its number, if it is one.
+    by_day: bool = False
+
+    def as_sender(self) -> Sender:
+        return Sender(
+            slot=self.slot, abilities=(), names=self.names, living=self.living, night=self.night, by_day=self.by_day
+        )
 
 
 @dataclass
@@ -63,13 +75,21 @@ class Reading:
         return bool(self.orders or self.cancelled or self.doubt or self.killer is not None)
 
 
-def read_pm(said: str, writer: Writer) -> Reading:
+def read_pm(said: str, writer: Writer, subject: str = "") -> Reading:
     if len(said) > MAX_CHARACTERS:
         return Reading(doubt=f"was not read, because it is over {MAX_CHARACTERS:,} characters long")
     reading = _Reader(tidied(said), writer).run()
     if len(reading.orders) > MAX_ORDERS or len(only(Use, reading.orders)) > MAX_ACTIONS:
         return Reading(doubt=f"was not read, because it has over {MAX_ORDERS} orders or {MAX_ACTIONS} actions")
+    if reading.orders and not reading.doubt and _means_another_phase(writer, reading, subject[:200].lower()):
+        reading.doubt = f"{ANOTHER_TIME}, going by its subject"
     return reading
+
+
+def _means_another_phase(writer: Writer, reading: Reading, words: str) -> bool:
+    """A pack bought by day is rightly "for tonight", which is when it arrives."""
+    only_buys = all(isinstance(order, Buy) for order in reading.orders)
+    return not (writer.by_day and only_buys) and writer.as_sender().means_another_phase(words)
 
 
 class _Reader:
@@ -82,6 +102,8 @@ class _Reader:
         self._split = Splitter(tokens, writer.played, is_mafia=writer.is_mafia)
         self._unaimed: list[Use] = []  # Earlier in this sentence, waiting for a player to be named.
         self._spoken_for: set[int] = set()  # The sentences that held an order.
+        self._read_otherwise: set[int] = set()
+        self._corrections: set[int] = set()
 
     def run(self) -> Reading:
         if len(self._split.statements) > _MOST_STATEMENTS:
@@ -91,8 +113,22 @@ class _Reader:
                 self._take(statement)
             except UnclearError as unclear:
                 self._doubt(str(unclear))
+        if any(each.is_talk and self._could_be_meant(each) for each in self._split.statements):
+            self._doubt("has an order among other talk")
         self._read_the_rest()
+        if self._reading.orders:
+            self._doubt(self._account().doubt())
         return self._reading
+
+    def _account(self) -> Account:
+        return Account(
+            split=self._split,
+            orders=self._reading.orders,
+            held={*self._writer.loose, *self._writer.played},
+            read_otherwise=self._read_otherwise,
+            corrections=self._corrections,
+            means_another_phase=partial(_means_another_phase, self._writer, self._reading),
+        )
 
     def _doubt(self, why: str) -> None:
         self._reading.doubt = self._reading.doubt or why
@@ -109,8 +145,6 @@ class _Reader:
         reading, kind = self._reading, KINDS.get(statement.verb, Use)
         has_matter = any(token.kind in ("card", "pack", "player", "unclear") for token in statement.tokens)
         if statement.is_talk:
-            if self._could_be_meant(statement):
-                self._doubt("has an order among other talk")
             return
         if NEGATORS.intersection(statement.lead):
             self._cancel(statement, kind)
@@ -133,13 +167,19 @@ class _Reader:
         ]
         cancelled = [(kind, name) for name in (named if kind in (Buy, Play, Give) else []) or [""]]
         self._reading.cancelled += cancelled
+        players = {token.slot for token in statement.tokens if token.kind == "player"}
+        if len(players) > 1 and {"so", "but", "instead", ","}.intersection(statement.words()):
+            self._doubt("rules out one player, and may mean another")
         if not statement.has_player():
             self._reading.orders = [order for order in self._reading.orders if not is_cancelled(order, cancelled)]
         self._spoken_for.add(statement.sentence)
 
     def _could_be_meant(self, statement: Statement) -> bool:
         """Talk of what others do is common, so only what the sender could really order is asked about."""
-        names = {card.name for card in statement.cards()}
+        names, lead = {card.name for card in statement.cards()}, " ".join(statement.lead)
+        is_overtaken = cues.BYGONE.search(lead) and KINDS.get(statement.verb, Use) in map(type, self._reading.orders)
+        if is_overtaken or (self._reading.asks and _OF_THE_RULES.match(lead)):
+            return False
         if statement.verb in ("use", "subvert"):
             return statement.has_player() and (statement.verb == "subvert" or not names.isdisjoint(self._writer.played))
         if statement.verb == "buy":
@@ -153,12 +193,12 @@ class _Reader:
         numbers = range(statement.sentence, statement.last_sentence + 1)
         for number in numbers if statement.cards() or statement.has_player() or statement.verb == "buy" else ():
             self._spoken_for.add(number)
-            words = cues.LOOKS_FOR.sub("", cues.COURTESY.sub("", _in_words(sentences[number])))
+            words = cues.LOOKS_FOR.sub("", cues.COURTESY.sub("", in_words(sentences[number])))
             if cues.CONDITION.search(words):
                 self._doubt("has a condition")
             elif cues.HEDGE.search(words):
                 self._doubt("does not sound decided")
-            elif "?" in words and not cues.REQUEST.search(words):
+            elif "?" in words and not (cues.REQUEST.search(words) or _ASKS_FOR_A_PACK.search(words)):
                 self._doubt("may be a question rather than an order")
 
     def _orders(self, statement: Statement) -> Sequence[Order]:
@@ -198,7 +238,8 @@ class _Reader:
         if not (first.card or first.subvert or first.decoy):  # "Use it on Bob."
             played = [*(play.card for play in only(Play, orders)), *self._writer.played]
             actions = [name for name in played if self._catalogue[name].type == "action"]
-            if len(actions) > 1 and all(play.card != actions[0] for play in only(Play, orders)):
+            is_open = len(actions) > 1 and all(play.card != actions[0] for play in only(Play, orders))
+            if is_open or any(use.target is None and use.card not in actions[:1] for use in earlier):
                 raise UnclearError("does not say which action to use")
             return [replace(use, card=actions[0]) for use in uses] if actions else ()
         if first.target is None and first.aim is None and earlier:
@@ -206,8 +247,8 @@ class _Reader:
             if marked:  # "Scan Bob. Subvert it."
                 orders[orders.index(marked[-1])] = replace(marked[-1], subvert=True)
                 return ()
-            if {"him", "her", "them"} & set(statement.words()):
-                uses = [replace(first, target=earlier[-1].target)]
+        if first.target is None and first.aim is None and PRONOUNS.intersection(statement.words()):
+            uses = [replace(first, target=self._only_player_before(statement))]
         for use in self._unaimed if first.target is not None else ():  # "Protect and Track Bob."
             if use in orders:
                 orders[orders.index(use)] = replace(use, target=first.target)
@@ -219,30 +260,41 @@ class _Reader:
             raise UnclearError(f"may mean to use {first.card} or to give it away")
         return [*[Play(first.card)] * (statement.also_play and is_new and not is_listed), *uses]
 
+    def _only_player_before(self, statement: Statement) -> Slot:
+        tokens = (token for sentence in self._split.sentences for token in sentence)
+        named = {token.slot for token in tokens if token.slot is not None and token.start < statement.tokens[0].start}
+        if len(named) != 1:
+            raise UnclearError("does not say whom it means")
+        return named.pop()
+
     def _read_the_rest(self) -> None:
         """What is in no statement: "shoot Bob", "make it Ann", a bare name, a pass, or something about a card."""
         reading, held = self._reading, {*self._writer.loose, *self._writer.played}
-        rest = []
+        rest: dict[int, list[Token]] = {}
         for number, tokens in self._split.spare.items():
             cards = {token.card.name for token in tokens if token.card}
-            is_terse = len(tokens) <= _TERSE and "?" not in _in_words(self._split.sentences[number])
+            is_terse = len(tokens) <= _TERSE and "?" not in in_words(self._split.sentences[number])
             if cards & held and is_terse:
                 self._doubt("names one of their cards without a clear order")
             elif not cards and (number not in self._spoken_for or _names_someone(tokens)):
-                rest.append(tokens)
+                rest[number] = tokens
         if only(Use, reading.orders):
-            for tokens in rest:
-                self._second_thoughts(tokens)
+            for number, tokens in rest.items():
+                self._second_thoughts(number, tokens)
         elif rest and not reading.doubt:
-            text = "\n".join(self._text[tokens[0].start : tokens[-1].end] for tokens in rest)
-            self._read_plainly(text, may_doubt=not reading or any(map(_names_someone, rest)))
+            text = "\n".join(self._text[tokens[0].start : tokens[-1].end] for tokens in rest.values())
+            self._read_otherwise |= rest.keys()
+            self._read_plainly(text, may_doubt=not reading or any(map(_names_someone, rest.values())))
 
-    def _second_thoughts(self, sentence: list[Token]) -> None:
-        orders, words = self._reading.orders, _in_words(sentence)
+    def _second_thoughts(self, number: int, sentence: list[Token]) -> None:
+        orders, words = self._reading.orders, in_words(sentence)
         named, uses = [token for token in sentence if token.kind in ("player", "unclear")], only(Use, orders)
         is_revised = not REVISIONS.isdisjoint(words.split())
-        if named and is_revised and len(named) == len(uses) == 1 and named[0].slot is not None:
+        says_no_more = set(re.findall("[a-z]+", words)) <= cues.LINKS | REVISIONS
+        if named and is_revised and says_no_more and len(named) == len(uses) == 1 and named[0].slot is not None:
             orders[orders.index(uses[0])] = replace(uses[0], target=named[0].slot)
+            self._read_otherwise.add(number)
+            self._corrections.add(number)
         elif cues.RETRACTION.search(words) or (named and (is_revised or cues.CONDITION.match(words))):
             self._doubt("has second thoughts after an order")
 
@@ -252,13 +304,8 @@ class _Reader:
         abilities = [_ability(self._catalogue[name]) for name in names if self._catalogue[name].type == "action"]
         known = abilities + [_ability(self._catalogue["Kill"])] * (writer.is_mafia and "Kill" not in names)
         standing = tuple(each for each in known if any(use.card == each.name for use in writer.standing))
-        sender = Sender(
-            slot=writer.slot,
-            abilities=tuple(known),
-            names=writer.names,
-            living=writer.living,
-            likeliest=tuple(abilities),
-            standing=standing,
+        sender = dataclasses.replace(
+            writer.as_sender(), abilities=tuple(known), likeliest=tuple(abilities), standing=standing
         )
         found = read_orders(Text((Span(text, Style.NONE),)), sender)
         for order in found.orders:
@@ -277,8 +324,3 @@ def _ability(card: Card) -> Ability:
 
 def _names_someone(tokens: Sequence[Token]) -> bool:
     return any(token.kind in ("player", "unclear") for token in tokens)
-
-
-def _in_words(sentence: Sequence[Token]) -> str:
-    """Without its names, so that a card or a player is never taken for a turn of phrase."""
-    return " ".join(token.word if token.kind in ("word", "mark", "number") else "name" for token in sentence)

@@ -29,7 +29,9 @@ _VERBS = {
 _SLOT_LABELS = _words("action actions target targets auto reflexive reflexives flaw flaws")
 NEGATORS = _words("dont not no never wont cancel cancelling scrap forget withdraw")
 REVISIONS = _words("actually instead wait scratch change changing switch correction rather")
+EXCHANGES = _words("replace replacing switch switching exchange change changing")
 ADDITIONS = _words("also too another well additionally plus")
+PRONOUNS = _words("him her them")
 _FILLER = (
     NEGATORS
     | REVISIONS
@@ -47,9 +49,14 @@ _DETAILS = _words(
     """powers power autos common commons uncommon uncommons rare rares via through their his her alibi dummy destroying
     anything extra than thanks learn choosing naming"""
 )
-_REASONS = _words("because since cause cos hopefully hoping though although whether")
+REASONS = _words("because since cause cos hopefully hoping though although whether")
 _JOINS = _words("and then but so also plus")
 _ENDS = ".!?\n"
+
+
+def is_strange(token: Token) -> bool:
+    """Whether it is a word that has no part in an order."""
+    return token.kind == "word" and not any(token.word in known for known in (_FILLER, _VERBS, _DETAILS))
 
 
 @dataclass
@@ -94,7 +101,7 @@ class Splitter:
             self._begin(verb, place)
         elif self._open and self._closes(self._open, place):
             self._open = None
-        is_a_reason = any(each.word in _REASONS for each in (*self._lead, token))
+        is_a_reason = any(each.word in REASONS for each in (*self._lead, token))
         if self._open is None and not is_a_reason:
             self.spare.setdefault(len(self.sentences) - 1, []).append(token)
         elif self._open:
@@ -133,9 +140,13 @@ class Splitter:
         starts_a_line = place == 0 or self._tokens[place - 1].word == "\n"
         if token.word in _SLOT_LABELS and starts_a_line and self._word(place + 1) == ":":
             return "play"
+        if token.word in EXCHANGES and self._exchanges_cards(place):
+            return "play"
         verb = _VERBS.get(token.word, "")
         following = next((each.card for each in self._tokens[place + 1 : place + 3] if each.card), None)
         names_a_carrier = following is not None and following.type == "target"
+        if token.word in ("pass", "passing") and following:
+            return "give"
         if verb == "use" and (now == "subvert" or (now == "use" and names_a_carrier)):
             return ""
         if verb == now and (now == "buy" or token.word in ("board", "bonus", "replacing", "slot", "slots")):
@@ -150,9 +161,14 @@ class Splitter:
             return ""
         if card.effect == "steal" and self._is_mafia and (card.name not in self._played or self._names_a_card(place)):
             return "theft"
-        if card.effect == "swap" and card.name not in self._played and self._word(place + 2) == "for":
+        if card.effect == "swap" and card.name not in self._played and self._exchanges_cards(place):
             return "play"
         return "give" if card.effect == "gift" and card.name not in self._played else "use"
+
+    def _exchanges_cards(self, place: int) -> bool:
+        """As in "switch my Track out for Protect", where no player comes between the two."""
+        rest = [each for each in self._tokens[place + 1 : place + 7] if each.word not in ("my", "out", "card")]
+        return len(rest) > 2 and bool(rest[0].card and rest[2].card) and rest[1].word in ("for", "with", "to")
 
     def _bonus_choice(self, place: int) -> str:
         """There is no verb in "Generous for an action slot", which picks a bonus."""
@@ -167,10 +183,12 @@ class Splitter:
             return not actions or bool(wants_a_card) or self._is_a_kill(card, place)
         if statement.verb in ("subvert", "decoy"):
             return not statement.has_player() or self._is_a_kill(card, place)
-        gap = 1 + (self._word(place + 1) in ("on", "at") and (statement.verb != "theft" or card.name in self._played))
+        is_linked = self._word(place + 1) in ("on", "at", "both")
+        gap = 1 + (is_linked and (statement.verb != "theft" or card.name in self._played))
         if statement.verb == "give" and not statement.cards():
             return True
-        return statement.verb != "buy" and not (self._is_player(place + gap) or self._takes_a_detail(card, place))
+        is_aimed = self._is_player(place + gap) or self._word(place + gap) in PRONOUNS
+        return statement.verb != "buy" and not (is_aimed or self._takes_a_detail(card, place))
 
     def _takes_a_detail(self, card: Card, place: int) -> bool:
         after = self._tokens[place + 1 : place + 2]
@@ -194,8 +212,8 @@ class Splitter:
         if token.kind == "mark":
             return token.word[0] in _ENDS and not (statement.verb == "play" and self._word(place + 1) == "\n")
         if token.kind == "player" and statement.has_player() and statement.verb in ("use", "subvert"):
-            return self._is_strange(place + 1) or self._word(place + 1) in ("is", "can", "will")
-        if token.word in _REASONS:
+            return self._is_strange(place + 1) or self._word(place + 1) in ("is", "can", "will", "get", "take")
+        if token.word in REASONS:
             return True
         starts_a_clause = not self._lead and (self._tokens[place - 1].kind == "mark" or self._word(place - 1) in _JOINS)
         is_aimed = statement.verb in ("use", "subvert") and statement.has_player()
@@ -203,9 +221,7 @@ class Splitter:
         return self._is_strange(place) and (starts_a_clause or is_aimed or has_a_pack)
 
     def _is_strange(self, place: int) -> bool:
-        word = self._word(place)
-        known = word in _FILLER or word in _VERBS or word in _DETAILS
-        return bool(word) and self._tokens[place].kind == "word" and not known
+        return place < len(self._tokens) and is_strange(self._tokens[place])
 
     def _is_player(self, place: int) -> bool:
         return place < len(self._tokens) and self._tokens[place].kind in ("player", "unclear")

@@ -1,7 +1,7 @@
 """A PM as a row of cards, packs, players, numbers and plain words."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
@@ -11,9 +11,11 @@ from threadmod.reading.english import is_ordinary
 from threadmod.reading.names import Found, Names
 from threadmod.rulesets.cards.catalogue import Card, Catalogue, plain
 from threadmod.rulesets.cards.reading.descriptions import DESCRIPTION, described
+from threadmod.rulesets.daynight.orders.cues import FIRST_MARK
 
 _PIECE = re.compile(r"[^\W_]+(?:'(?!s\b)[^\W_]+)?|\n|[.!?]+|[,;:&+()]")
 _PASTED = re.compile(r"\[?\([CUR]\) ?([ATRF]): ?([^\]\n]{1,400})\]?")  # As the game's own text lists cards.
+_DASHED_LABEL = re.compile(r"^(action|target|reflexive|auto|flaw|bonus) ?[-–—=>]{1,3}", re.IGNORECASE | re.MULTILINE)
 _COUNT = re.compile(r"x?(\d{1,4})(?:x|xp)?")
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "another": 1}
 _JARGON = ("xp", "exp", "theft", "thefts", "subvert", "subverting", "subverted", "equip", "auto", "reflexive", "mod")
@@ -50,11 +52,12 @@ class Glossary:
 
 
 def tidied(text: str) -> str:
-    """With straight quotes, and each pasted card cut down to its name or, for a target card, its description."""
+    """With straight quotes, colons after labels, and each pasted card cut down to its name or its description."""
 
     def shortened(pasted: re.Match[str]) -> str:
         return f'"{pasted[2]}"' if pasted[1] == "T" else re.split(r"[(:]| - ", pasted[2])[0].strip()
 
+    text = _DASHED_LABEL.sub(r"\1:", text)
     return _PASTED.sub(shortened, text.translate(str.maketrans("“”‘’\xa0\r", "\"\"''  ")))
 
 
@@ -71,6 +74,14 @@ def tokenise(
             tokens.append(Token("unclear", start, end, text[start:end]))
     tokens += [_misspelt_card(piece, glossary) or piece for piece in _pieces(_masked(text, tokens))]
     return sorted(tokens, key=lambda token: token.start)
+
+
+def in_words(tokens: Sequence[Token]) -> str:
+    """In the form that the shared cues match, so that a card or a player is never taken for a turn of phrase."""
+    name = chr(FIRST_MARK)
+    stand_ins = {"card": "card", "pack": "pack", "player": name, "unclear": name}
+    words = " ".join(stand_ins.get(token.kind, token.word) for token in tokens)
+    return re.sub(rf"{name} s\b", f"{name}s", words)
 
 
 def _masked(text: str, tokens: list[Token]) -> str:
