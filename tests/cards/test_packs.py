@@ -63,3 +63,11 @@ def test_one_pack_can_be_repriced():
 def test_bad_arguments_are_explained(arguments):
     with pytest.raises(Problem):
         run(*arguments)
+
+
+@pytest.mark.parametrize("text", ["", "title = 'Millbrook'", "ruleset = 'jk9'\n[rules]"])
+def test_a_file_that_is_no_game_of_cards_is_refused(text, tmp_path):
+    file = tmp_path / "game.toml"
+    file.write_text(text)
+    with pytest.raises(Problem, match="not a game of cards"):
+        run("compare", "--file", file)

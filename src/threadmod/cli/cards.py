@@ -88,8 +88,12 @@ def compare(prices: tuple[str, ...], sizes: tuple[str, ...], file: Path | None, 
 def _catalogue(file: Path | None) -> Catalogue:
     if file is None:
         return CardOptions().card_catalogue
-    rules = parse_toml(read_text(file), str(file)).get("rules", {})
-    return convert(rules, CardOptions, str(file), "rules").card_catalogue
+    game = parse_toml(read_text(file), str(file))
+    if str(game.get("ruleset", "")).strip().lower() != "cards" and ("ruleset" in game or "rules" not in game):
+        raise Problem(
+            f'{file} is not a game of cards: it lacks ruleset = "cards". Without --file the shipped cards are used.'
+        )
+    return convert(game.get("rules", {}), CardOptions, str(file), "rules").card_catalogue
 
 
 def _pack_key(catalogue: Catalogue, written: str) -> str:

@@ -40,5 +40,8 @@ def cheapest(wanted: tuple[str, ...], path: Path | None, blue: int) -> None:
 @spheres.command()
 @_graph
 def draw(path: Path | None) -> None:
-    """Print the graph for Graphviz: pipe it to `neato -Goverlap=false -Tpng`."""
+    """Print the graph for Graphviz.
+
+    Pipe it to `neato -Goverlap=false -Tpng`.
+    """
     click.echo(_load(path).as_dot())
