@@ -88,6 +88,7 @@ CLEAR = [
     ("D", "ELIMINATION\n1. Ember\n2. Bramble\n\nDOCTOR\n1. Aldous\n2. corvid", "EB/AC"),
     ("A", "Sorry if this is late\nEmber\ncorvid\nBramble", "ECB"),
     ("A", "Thanks!\nEmber\ncorvid\nAldous", "ECA"),
+    ("C", "Ember, Bramble\nThat's my inspect list.", "/EB"),
     ("A", "Thanks for running this!", ""),
     ("A", "When are lists due?", ""),
 ]
@@ -134,7 +135,6 @@ DOUBTFUL = [
     ("A", "People I want to keep alive:\nEmber\ncorvid"),
     ("C", "Ember, Bramble, Dovetail\n\nDovetail, Ember, Bramble"),
     ("C", "Ember, Bramble for inspections"),
-    ("C", "Ember, Bramble\nThat's my inspect list."),
     ("D", "Night 1: Ember\nNight 3: Bramble"),
     ("F", "Sheep Foxtrot for the kill list"),
     ("A", "Ember, " * 2000),

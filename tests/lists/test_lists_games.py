@@ -92,6 +92,7 @@ def test_secrets_change_no_public_post_while_the_deaths_are_the_same(games):
         for name, role in deal.items():
             ranking = ", ".join(["B", *rng.sample("ACDEXY", 6)])
             sheep = f"Sheep {rng.choice([each for each in DEAL if each != name])}. Backup: " * rng.randint(0, 1)
+            sheep = sheep or "Elim: "
             action = {"Goon": "Kill: A", "Doc": f"Protect: {rng.choice('BCDEXY')}", "Cop": "Inspect: X"}.get(role, "")
             game.pm(name, f"{sheep}{ranking}\n\n{action}")
         game.close()
@@ -110,7 +111,7 @@ def test_with_no_lists_at_all_the_game_is_a_draw():
 
 
 def test_missing_action_lists_fall_back_on_elimination_lists():
-    game = Lists("Night 1").send(X="Y B A C D E X", Y="A B C D E X Y", D="D B A C E X Y")
+    game = Lists("Night 1").send(X="Y B A C D E X", Y="A B C D E X Y", D="Elim: D B A C E X Y")
     assert game.end().alive == "ABCDEXY"
     assert "D protects B from one kill." in game.trace
 

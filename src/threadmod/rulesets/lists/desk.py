@@ -6,11 +6,13 @@ from itertools import islice
 from typing import Literal
 
 from threadmod.engine import Choice, Event, Message, Phase, Slot, Team, To
+from threadmod.reading.text import NOT_SAID, Style
 from threadmod.rulesets.lists import cues
 from threadmod.rulesets.lists.marking import Named
 from threadmod.rulesets.lists.options import Options
 from threadmod.rulesets.lists.rankings import completed
-from threadmod.rulesets.lists.reader import Reading, Section, read_lists
+from threadmod.rulesets.lists.reader import Reading, read_lists
+from threadmod.rulesets.lists.sections import Section
 from threadmod.rulesets.lists.state import ACTION_LISTS, MAFIA_CHAT, Town
 
 _IGNORE = "not a list"
@@ -49,6 +51,8 @@ class Desk:
         reading = self._read(said, slot, message.subject if message.chat is None else "")
         if message.text.refused:
             reading = Reading(doubt=f"was not read, because {message.text.refused}")
+        if self.action_kind(slot) and not all(section.kinds for section in reading.sections):
+            reading.question(_why_label_is_needed(message))
         submission = self._submission(reading, slot)
         if message.chat is not None and "kill" not in submission.lists:
             return
@@ -73,7 +77,11 @@ class Desk:
         submission = Submission(stops_sheeping=reading.stops_sheeping, doubt=reading.doubt)
         for section in reading.sections:
             slots = self._slots(section, submission, meant)
+            if section.is_turned and not section.kinds and self.action_kind(slot):
+                submission.doubt = submission.doubt or "runs from Town to scum, and does not say which list it is"
             for kind in section.kinds or ["elimination"]:
+                if kind == "action" and len(section.kinds) > 1 and not self.action_kind(slot):
+                    continue  # "For everything", from one who has only the one list.
                 self._add(submission, slot, (self.action_kind(slot) or kind) if kind == "action" else kind, slots)
         seat, lists = self._town.seats[slot], submission.lists
         if "sheep" in lists and "elimination" in lists:
@@ -203,3 +211,10 @@ class Desk:
         # A game can turn receipts off, but a player must still be asked for a fix.
         sort: Literal["notice", "receipt"] = "notice" if missing or own_side else "receipt"
         phase.say(f"receipt {slot}", Event(sort, To(slot), "Your lists", "lists/receipt", view))
+
+
+def _why_label_is_needed(message: Message) -> str:
+    """For a list with no heading, from one who has an action list too. Otherwise it is their elimination list."""
+    if any(span.style & Style.SPOILER for span in message.text.without(NOT_SAID).spans):
+        return "has a list in a spoiler, whose title is not read"
+    return "may be giving a list for the night" if cues.AT_NIGHT.search(message.text.said.lower()) else ""

@@ -1,7 +1,7 @@
 """From a PM to ranked lists.
 
-A list is a run of names with nothing between them but punctuation, numbers and words like "then". Anything else
-between two names must be a heading, or the PM is asked about: a list that is misread plays a whole game wrongly.
+A list is a run of names with nothing between them but punctuation, places and words like "then". It is taken only if
+every other name, number and ordering word in the PM is accounted for: a misread list plays a whole game wrongly.
 """
 
 import re
@@ -9,28 +9,18 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from threadmod.engine import Slot
-from threadmod.reading.english import is_ordinary
 from threadmod.reading.names import Names
 from threadmod.rulesets.daynight.orders import cues as common
 from threadmod.rulesets.lists import cues
-from threadmod.rulesets.lists.marking import MARK, MOST_NAMES, Marked, Named, marked
+from threadmod.rulesets.lists.asides import pruned
+from threadmod.rulesets.lists.marking import MARK, MOST_NAMES, marked
+from threadmod.rulesets.lists.phrases import Note, kinds_in, note_of, quoted, subject_note
+from threadmod.rulesets.lists.sections import Entry, Section, places_in
 
 MAX_CHARACTERS = 8000
-_BREAK = re.compile(r"\n|(?<![\d.!?])[.!?]+(?=\s|$)")
-_ACTIONS = frozenset({"kill", "protect", "inspect", "action"})
-_NAME_OR_LINE = re.compile(f"({common.NAME}|\n)")
-_BRACKETED = re.compile(rf"(?<={common.NAME}) ?\(([^()\n]{{0,300}})\)")
-_REMARKED = re.compile(
-    rf"^(?P<item>(?P<number>\W{{0,3}}\d{{1,3}}\W{{0,3}})?\W{{0,3}}{common.NAME}) ?[-–—:] (?P<remark>[^\n]*)",
-    re.MULTILINE,
-)
-
-
-@dataclass
-class Section:
-    kinds: list[str]  # Keys of `cues.HEADINGS`. Empty for a list with no heading.
-    names: list[Named] = field(default_factory=list)
-    numbers: list[int | None] = field(default_factory=list)
+_WHICH_IS_WHICH = "does not make clear which list is which"
+_LEADING_PLACE = re.compile(rf"(?:{cues.NUMBER.pattern}|(?<!\w )\bfirst(?: is)?){cues.GAP}*$")
+_TRAILING_PLACE = re.compile(rf"[ :=(#-]*(?:dead |goes )?(?:{cues.PLACE.pattern})\)?(?= ?(?:[\n,;.!]|$))")
 
 
 @dataclass
@@ -52,170 +42,145 @@ def read_lists(said: str, names: Names, sender: Slot, living: Collection[Slot], 
     pm = marked(said, names, sender, living)
     if len(pm.cast) > MOST_NAMES:
         return Reading(doubt=f"was not read, because it has over {MOST_NAMES} names")
-    reading = Reading(
-        revises=bool(common.REVISION.search(pm.words) or re.search(r"\b(?:new|revis|updat|fix)", pm.words))
-    )
-    words = _without_asides(pm, sender, reading)
+    words, leanings, discussed, stops_sheeping = pruned(pm, sender)
+    revises = bool(common.REVISION.search(pm.words) or cues.REPLACES.search(pm.words))
+    reading = Reading(stops_sheeping=stops_sheeping, revises=revises)
     gaps, cast = MARK.split(words), [pm.named(mark) for mark in MARK.findall(words)]
-    if not any(named.slots for named in cast) and not (cast and _kinds(words)):
-        return Reading(stops_sheeping=reading.stops_sheeping)
+    if not any(named.slots for named in cast) and not (cast and kinds_in(words)) and len(cast) < 3:
+        if discussed or _may_change_a_list(words):
+            reading.question("gives no list, but may be meant as one or as a change to one")
+        return reading
     for gap, named in zip(gaps, cast, strict=False):
-        if not reading.sections or not _only_joins(gap, reading):
-            _open_section(gap, reading)
-        elif reading.sections[-1].kinds == ["sheep"] and "\n" in gap and _number_ending(gap) == 1:
-            reading.sections.append(Section(["backup"]))
-        reading.sections[-1].names.append(named)
-        reading.sections[-1].numbers.append(_number_ending(gap))
-    _read_ending(gaps[-1], reading)
-    if not reading.sections[0].kinds and not subject.lower().startswith(("re:", "fw")):
-        reading.sections[0].kinds = _kinds(subject[:200].lower())
-    if cues.BACKWARDS.search(f"{words} {cues.FORWARDS.sub(' ', subject[:200].lower())}"):
-        reading.question("may not run from the top of the list down")
+        if reading.sections and _only_joins(gap, reading.sections[-1]):
+            places = _join(gap, reading)
+        else:
+            places = _open_section(gap, reading, subject_note(subject))
+        reading.sections[-1].entries.append(Entry(named, places))
+    _close_section(_sentences(_without_last_place(gaps[-1], reading.sections[-1])), reading)
     for section in reading.sections:
-        _put_in_order(section, reading)
-    first = reading.sections[0]
-    if (
-        first.names[0].slots == (sender,)
-        and not (first.kinds or any(first.numbers))
-        and re.match(r"\W*\n|:", "".join(gaps[1:2]))
-    ):
-        reading.question("starts with its sender's name, which may be only a heading")
+        reading.question(section.doubt(sender, living, leanings))
+    if any(slots and slots[0] in living for slots in discussed - {(sender,), *(named.slots for named in cast)}):
+        reading.question("speaks of a player who is not on its list")
+    first = reading.sections[0].copies or reading.sections[0]
+    if first.names[0].slots == (sender,) and not (first.kinds or first.scum_first):
+        reading.question("starts with its sender's name, which may be a heading or the Town end of the list")
     return reading
 
 
-def _without_asides(pm: Marked, sender: Slot, reading: Reading) -> str:
-    """Drop the sender's signature, the reasons given beside names, and stock phrases that would mislead."""
-    words = "".join(common.COURTESY.sub(" ", piece) for piece in _NAME_OR_LINE.split(pm.words))
-    words = cues.FORWARDS.sub(" ", words)
-    if (signed := cues.SIGN_OFF.search(words)) and pm.named(signed[1]).slots in ((sender,), ()):
-        words = words[: signed.start()]
-    if (introduced := cues.INTRODUCTION.match(words)) and pm.named(introduced[1]).slots == (sender,):
-        words = words[introduced.end() :]
-    words = cues.BARE_ROLE.sub(r"\1 list:", words)
-    words, stops = cues.STOPS_SHEEPING.subn(" ", words)
-    reading.stops_sheeping = bool(stops)
-    words = cues.IF_SHEEPING_FAILS.sub(" backup ", words)
-
-    def is_remark(remark: str, *, is_numbered: bool) -> bool:
-        """Otherwise it stays, to be read as more of the list or asked about."""
-        is_prose = any(is_ordinary(word) or word == "obv" for word in set(cues.WORD.findall(remark)) - cues.GLUE)
-        return is_prose and not cues.REARRANGES.search(remark) and (is_numbered or not _kinds(remark))
-
-    def shortened(line: re.Match[str]) -> str:
-        runs_on = cues.NUMBER.search(line["remark"]) and MARK.search(line["remark"])
-        is_idle = is_remark(line["remark"], is_numbered=bool(line["number"])) and not runs_on
-        return line["item"] if is_idle and not re.search(rf"[-–—,>] ?{common.NAME}", line["remark"]) else line[0]
-
-    def is_aside(remark: str) -> bool:
-        return is_remark(remark, is_numbered=False) and not cues.DIRECTION.search(remark)
-
-    words = _BRACKETED.sub(lambda aside: " " if is_aside(aside[1]) else aside[0], words)
-    return _REMARKED.sub(shortened, words)
+def _may_change_a_list(words: str) -> bool:
+    """As "Reverse my list" and "Use the same for protects" do, with no name in them."""
+    sentences = [each for each in _sentences(words) if not each.endswith("?") or re.search(r"\b(?:you|my)\b", each)]
+    return any(
+        cues.REARRANGES.search(cues.IDIOMS.sub(" ", each))
+        or common.RETRACTION.search(each)
+        or (kinds_in(each) and not each.endswith("?"))
+        or (cues.LIST_WORD.search(each) and note_of(each).doubt and not each.endswith("?"))
+        or note_of(each).scum_first
+        for each in sentences
+    )
 
 
-def _kinds(words: str) -> list[str]:
-    kinds = [kind for kind, heading in cues.HEADINGS.items() if heading.search(words)]
-    for outer, inner in (("backup", "sheep"), ("backup", "elimination"), ("sheep", "elimination")):
-        kinds = [kind for kind in kinds if kind != inner or outer not in kinds]
-    return [kind for kind in kinds if kind != "action" or len(kinds) == 1]
+def _sentences(gap: str) -> list[str]:
+    """Each with its closing mark. The first is what follows a name in its sentence, and the last what leads to one."""
+    pieces = cues.SENTENCE_END.split(gap)
+    return [f"{words}{end}".strip() for words, end in zip(pieces[::2], [*pieces[1::2], ""], strict=True)]
 
 
-def _only_joins(gap: str, reading: Reading) -> bool:
-    if not set(cues.WORD.findall(gap)) <= cues.GLUE:
-        return False
-    if cues.TIE.search(gap) or "?" in gap:
+def _only_joins(gap: str, section: Section) -> bool:
+    starts_backup = section.kinds == ["sheep"] and "\n" in gap
+    return set(cues.WORD.findall(cues.PLACE.sub(" ", gap))) <= cues.GLUE and not starts_backup
+
+
+def _join(gap: str, reading: Reading) -> list[int]:
+    """Give the last name any place written after it, and return those written before the next."""
+    section = reading.sections[-1]
+    if cues.TIE.search(gap) or re.search(r"\bwith\b|(?<!\d)\)|\((?!\d)|\bafter\b(?! that)", gap):
         reading.question("does not settle on one order")
-    return True
+    section.joints += [joint for joint in cues.JOINTS if joint in re.sub(r"[&+]|\band\b(?! then)", ",", gap)][:1]
+    *after, before = cues.NEXT_ENTRY.split(gap, maxsplit=1)
+    section.entries[-1].places_after = places_in("".join(after))
+    return places_in(before)
 
 
-def _open_section(gap: str, reading: Reading) -> None:
-    """The gap is the end of what came before, perhaps some talk, and then the heading of the next list."""
-    sentences = [each for each in _BREAK.split(gap) if cues.WORD.search(each)]
-    heading, earlier = sentences[-1] if sentences else "", " ".join(sentences[:-1])
-    follows_sheep = bool(reading.sections) and reading.sections[-1].kinds == ["sheep"]
-    if follows_sheep:
-        earlier = cues.SHEEP_TAIL.sub("", earlier)
-    kinds = _kinds(heading)
-    if not kinds and _kinds(earlier) in (["backup"], ["elimination"]):
-        kinds = _kinds(earlier)
-    elif _kinds(earlier) not in ([], kinds) and (reading.sections or not kinds):
-        reading.question("does not make clear which list is which")
-    is_set_off = bool(re.search(r"[:\n][\W\d]*$|\n", gap[gap.rfind(heading) :][len(heading.rstrip(": -#1.)")) :]))
-    if reading.sections and not kinds and not (follows_sheep and cues.LIST_WORD.search(heading)):
-        reading.question(f'has words among its names: "{_quoted(gap)}"')
-        return
-    if len(kinds) > 1 and ({"sheep", "backup"} & set(kinds) or not cues.BOTH.search(heading)):
-        reading.question("does not make clear which list is which")
-    if not _is_plain_heading(heading, kinds, is_set_off=is_set_off) or cues.REARRANGES.search(earlier):
-        reading.question(f'may not be giving a list: "{_quoted(gap)}"')
-    tail = _BREAK.split(gap)[0]
-    if reading.sections and tail != heading and _says_more(tail):
-        reading.question(f'has words among its names: "{_quoted(gap)}"')
-    reading.sections.append(Section(kinds))
+def _without_last_place(gap: str, section: Section) -> str:
+    if place := _TRAILING_PLACE.match(gap):
+        section.entries[-1].places_after = places_in(place[0])
+        return gap[place.end() :]
+    return gap
 
 
-def _is_plain_heading(heading: str, kinds: list[str], *, is_set_off: bool) -> bool:
-    rest = heading
-    for pattern in cues.HEADINGS.values():
-        rest = pattern.sub(" ", rest)
-    if common.NEGATOR.search(rest) or common.HEDGE.search(rest) or common.BYGONE.search(rest):
-        return False
-    if (common.CONDITION.search(rest) and kinds != ["backup"]) or cues.REARRANGES.search(rest.replace("top", "")):
-        return False
-    is_label = is_set_off and bool(kinds or common.PLEASANTRY.match(rest.strip()))
-    return is_label or all(word in cues.HEADING_WORDS | cues.GLUE or word == "s" for word in cues.WORD.findall(rest))
+def _open_section(gap: str, reading: Reading, subject: Note) -> list[int]:
+    """The gap is the end of any list before, perhaps some talk, and then a heading. Returns the first name's place."""
+    previous = reading.sections[-1] if reading.sections else None
+    gap = _without_last_place(gap, previous) if previous else gap
+    place = _LEADING_PLACE.search(cues.PHASE.sub(lambda phase: "_" * len(phase[0]), gap))
+    sentences = _sentences(gap[: place.start()] if place else gap)
+    notes = [note_of(each, touches_names=at == len(sentences) - 1) for at, each in enumerate(sentences)]
+    heading = max((at for at, note in enumerate(notes) if note.kinds), default=len(notes) - 1)
+    section = Section(notes[heading].kinds)
+    if previous:
+        if previous.kinds == ["sheep"] and (not section.kinds or heading == 0 < len(notes) - 1):
+            heading, section.kinds = max(heading, len(notes) > 1), _kinds_after_sheeping(notes[0], sentences, reading)
+        elif not section.kinds:
+            reading.question(f'has words among its names: "{quoted(gap)}"')
+            return []
+        elif heading == 0 < len(notes) - 1 and not re.match(r"\W*[,;|]", sentences[0]):
+            reading.question(_WHICH_IS_WHICH)
+        if cues.POINTS_BACK.match(sentences[heading]) and not sentences[heading].endswith(":"):
+            reading.question(_WHICH_IS_WHICH)
+        _close_section(sentences[:heading], reading)
+        notes = notes[heading:]
+    else:
+        if any(note.kinds and not {*section.kinds} <= {*note.kinds} for note in notes):
+            reading.question(_WHICH_IS_WHICH)
+        section.kinds = section.kinds or subject.kinds
+        notes.append(subject)
+    for note in notes:
+        reading.question(note.doubt)
+        section.scum_first |= note.scum_first
+    if len(section.kinds) > 1 and ({"sheep", "backup"} & {*section.kinds} or not cues.BOTH.search(sentences[heading])):
+        reading.question(_WHICH_IS_WHICH)
+    if not section.kinds and re.search(r"\bboth\b", gap):
+        section.kinds = ["elimination", "action"]
+    reading.sections.append(section)
+    return places_in(place[0]) if place else []
 
 
-def _says_more(tail: str) -> bool:
-    """Whether the words after a list's last name say more than "in that order"."""
-    words = cues.WORD.findall(cues.SHEEP_TAIL.sub("", cues.THE_REST.sub("", tail)))
-    return any(word not in cues.HEADING_WORDS | cues.GLUE | {"in", "s"} or word in ("first", "top") for word in words)
+def _kinds_after_sheeping(tail: Note, sentences: list[str], reading: Reading) -> list[str]:
+    """A list that follows "Sheep Ann", with no heading of its own, is the backup."""
+    if tail.kinds not in ([], ["elimination"], ["backup"]):
+        reading.question(_WHICH_IS_WHICH)
+    if len(sentences) == 1 and not cues.LIST_WORD.search(sentences[0]):
+        reading.question(f'has words among its names: "{quoted(sentences[0])}"')
+    sentences[0] = cues.HEADINGS["backup"].sub(" ", sentences[0])
+    return ["backup"]
 
 
-def _read_ending(gap: str, reading: Reading) -> None:
-    tail, *later = _BREAK.split(gap)
-    last = reading.sections[-1]
-    if gap[len(tail) :].startswith("?") or _says_more(tail) or cues.NUMBER.search(cues.PHASE.sub("", tail)):
-        reading.question(f'goes on after its last name: "{_quoted(gap)}"')
-    elif _kinds(tail) not in ([], last.kinds) and (_kinds(tail) != ["elimination"] or _ACTIONS & {*last.kinds}):
-        reading.question("does not make clear which list is which")
-    elif gap[len(tail) :].startswith("\n") and _may_be_an_entry(later[0]):
-        reading.question(f'ends with something that is not a name: "{_quoted(later[0])}"')
-    for sentence in later:
-        kinds = _kinds(sentence)
-        if cues.REARRANGES.search(sentence) or common.RETRACTION.search(sentence):
-            reading.question(f'may change its own list: "{_quoted(sentence)}"')
-        elif kinds and cues.SAME.search(sentence) and not ({"sheep", "backup"} & {*kinds, *last.kinds}):
-            last.kinds = list(dict.fromkeys([*(last.kinds or ["elimination"]), *kinds]))
-        elif kinds not in ([], last.kinds or ["elimination"]):
-            reading.question("does not make clear which list is which")
-
-
-def _may_be_an_entry(line: str) -> bool:
-    """As "the new guy" may be, on the line under a list."""
-    return len(line.split()) <= 4 and _says_more(line) and not (common.PLEASANTRY.search(line) or _kinds(line))
-
-
-def _number_ending(gap: str) -> int | None:
-    numbers = cues.NUMBER.findall(cues.PHASE.sub("", gap).rpartition("\n")[2])
-    return int(numbers[-1]) if numbers else None
-
-
-def _put_in_order(section: Section, reading: Reading) -> None:
-    """Numbers outrank the order of writing."""
-    numbers = [number for number in section.numbers if number is not None]
-    if len(set(numbers)) == len(section.names) and min(numbers) <= 1:
-        section.names = [named for _, named in sorted(zip(numbers, section.names, strict=True))]
-    elif numbers:
-        reading.question("is not numbered from 1, with each number once")
-    slots = [named.slots for named in section.names if named.sure]
-    if len(slots) - len(set(slots)) > 1:
-        reading.question("repeats names, and may be two lists")
-    if len(section.names) == 1 and section.kinds in ([], ["elimination"], ["backup"]):
-        reading.question("has a list of only one name")
-    if section.kinds == ["sheep"] and len(section.names) > 1:
-        reading.question("sheeps more than one player")
-
-
-def _quoted(gap: str) -> str:
-    return " ".join(gap.split()).strip(" ,;>")[:60]
+def _close_section(sentences: list[str], reading: Reading) -> None:
+    """Read what follows a list's last name."""
+    section = reading.sections[-1]
+    is_sheep = section.kinds == ["sheep"]
+    for at, written in enumerate(sentences):
+        sentence = cues.THE_REST.sub(" ", written) if at < 2 else written
+        sentence = cues.TRUSTS.sub(" ", sentence) if is_sheep else sentence
+        is_copy = bool(kinds_in(sentence) and cues.SAME.search(sentence)) and not is_sheep
+        is_reversed = bool(is_copy and cues.REVERSED.search(sentence))
+        note = note_of(cues.SAME.sub(" ", cues.REVERSED.sub(" ", sentence)) if is_copy else sentence)
+        reading.question(note.doubt)
+        own = section.kinds or ["elimination"]
+        if at == 0 and written.endswith("?"):
+            reading.question("is a question")
+        if cues.TAKES_BACK.search(written):
+            reading.question(f'may change its own list: "{quoted(written)}"')
+        if is_copy and not {"sheep", "backup"} & {*note.kinds} and not note.scum_first:
+            kinds = [kind for kind in note.kinds if kind not in own]
+            reading.sections.insert(-1, Section(kinds, copies=section, is_reversed=is_reversed))
+            reading.question("" if kinds else _WHICH_IS_WHICH)
+            section.kinds = own
+        elif note.kinds and not section.kinds and len(note.kinds) == 1 and cues.POINTS_BACK.match(sentence):
+            section.kinds = note.kinds
+        elif note.kinds not in ([], own) and not (note.kinds == ["elimination"] and own in (["sheep"], ["backup"])):
+            reading.question(_WHICH_IS_WHICH)
+        section.scum_first |= note.scum_first
+        if note.scum_first and len(reading.sections) > 1 and False in note.scum_first:
+            reading.question("does not make clear which list runs which way")
