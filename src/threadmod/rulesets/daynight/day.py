@@ -13,7 +13,7 @@ from threadmod.reading.glance import glance_at
 from threadmod.reading.markup import read_html
 from threadmod.reading.requests import asks_for_count, read_requests
 from threadmod.reading.targets import NOBODY, names_nobody
-from threadmod.reading.text import Text
+from threadmod.reading.text import Style, Text
 from threadmod.rulesets.daynight import audit
 from threadmod.rulesets.daynight.ballot_box import BallotBox
 from threadmod.rulesets.daynight.count import count_view, target_name
@@ -60,6 +60,11 @@ class Day(Phase[StateT, OptionsT]):
         """Every vote and unvote that counted, in order."""
         return self._box.history
 
+    @property
+    def vote_style(self) -> Style:
+        """What marks a vote in this game's posts."""
+        return Style.RED if self._box.rules.convention == "red" else Style.BOLD
+
     # What a rule set calls, in `__init__` or in the course of the day.
 
     def modify(self, modifiers: Modifiers, *, secret: bool = False) -> None:
@@ -81,6 +86,12 @@ class Day(Phase[StateT, OptionsT]):
         for slot in self.living() if voter is None else [voter]:
             self.tally.unvote(slot)
             self._box.doubts.supersede(slot)
+
+    def cast(self, voter: Slot, targets: Iterable[Target], post: Post) -> None:
+        """Count votes that a rule set has read from a post itself. A hammer is looked for once all are in."""
+        for target in targets:
+            self._box.record(voter, target, post)
+        self._look_for_hammer()
 
     def verdict(self) -> Verdict:
         """How the day comes out if it ends now. A tie may roll dice or ask the moderator."""

@@ -82,6 +82,10 @@ class Night(Phase[StateT, OptionsT], OrderRules):
             raise Problem(f"{self.roster.name(slot)} is dead.")
         return slot
 
+    def has_ruled_result(self, slot: Slot) -> bool:
+        """Whether the moderator has replaced what this player is told tonight."""
+        return slot in self._ruled_results
+
     def ruled_deaths(self, deaths: Collection[Slot]) -> list[Slot]:
         """Who dies, in the order of the player list, which says nothing of how."""
         return [slot for slot in sorted(self.living()) if self.fates.get(slot, slot in deaths)]

@@ -116,7 +116,7 @@ class Resolution:
         action = Action(order.actor, order.ability, order.targets, targets, reflex=reflex)
         self.actions.append(action)
         self.pending.append(action)
-        self.pending.sort(key=self._rank)
+        self.pending.sort(key=self.rank)
         return action
 
     # What effects call.
@@ -177,7 +177,17 @@ class Resolution:
 
     # The order of things.
 
+    def rank(self, action: Action) -> int:
+        """Its place in the priority list. `pending` is kept in this order."""
+        return min((self._ranks[name] for name in action.ability.effects), default=len(self.rules.priority))
+
+    _rank = rank
+
+    def before_step(self) -> None:
+        """A rule set may reorder `pending` here, before each action or loop is taken from it."""
+
     def _step(self) -> None:
+        self.before_step()
         knot = self.pending[:1] if self.rules.fixed_order else self._next_knot(self.pending)
         if len(knot) > 1:
             self._break_loop(knot)
@@ -195,7 +205,7 @@ class Resolution:
         return first_knots(among, lambda other: [each for each, alters in movers if alters(self, each, other)])[0]
 
     def _break_loop(self, loop: list[Action]) -> None:
-        leaders = self._next_knot([action for action in loop if self._rank(action) == self._rank(loop[0])])
+        leaders = self._next_knot([action for action in loop if self.rank(action) == self.rank(loop[0])])
         aimed_at = {target for action in leaders for target in action.targets}
         standoff = len(leaders) > 1 and all(
             action.actor in aimed_at and {"block", "jail"} & set(action.ability.effects) for action in leaders
@@ -255,6 +265,3 @@ class Resolution:
 
     def _effects(self, ability: Ability) -> list[Effect]:
         return [self.rules.effects[name] for name in ability.effects]
-
-    def _rank(self, action: Action) -> int:
-        return min((self._ranks[name] for name in action.ability.effects), default=len(self.rules.priority))

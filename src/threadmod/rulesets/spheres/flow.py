@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from threadmod.engine import Choice, Closing, Event, Plan, Post, Ruling, Slot
+from threadmod.engine import Choice, Event, Plan, Post, Ruling, Slot
 from threadmod.errors import Problem
 from threadmod.rulesets.daynight.abilities import Order
 from threadmod.rulesets.daynight.resolver import Player, Resolution
@@ -196,21 +196,12 @@ class SpheresPhase(VillagePhase):
         answer = self.ask(f"ending with {living}", text, choices, in_words=True)
         return None if answer in (None, _PLAY_ON) else self.declared(str(answer))
 
-    def go_on(
-        self,
-        to: Plan,
-        deaths: Sequence[Death] = (),
-        *,
-        after: str = "",
-        first: Sequence[Event] = (),
-        trace: Sequence[str] = (),
-        remarks: Sequence[str] = (),
-    ) -> Closing[Any]:
-        dead = [death.slot for death in deaths]
-        fallen = standing.fallen(self.state, self.roster, self.alive_before, dead)
-        remarks = [*remarks, *(f"That is the end of a faction: {name}." for name in fallen)]
-        first = [*first, *self.delivered(dead).values()]
-        return super().go_on(to, deaths, after=after, first=first, trace=trace, remarks=remarks)
+    def last_pms(self, deaths: Sequence[Death]) -> Sequence[Event]:
+        return list(self.delivered([death.slot for death in deaths]).values())
+
+    def closing_remarks(self, deaths: Sequence[Death]) -> Sequence[str]:
+        fallen = standing.fallen(self.state, self.roster, self.alive_before, [death.slot for death in deaths])
+        return [f"That is the end of a faction: {name}." for name in fallen]
 
 
 def _one_of(written: str, names: Collection[str], what: str) -> str:

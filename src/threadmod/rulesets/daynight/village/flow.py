@@ -60,6 +60,14 @@ class VillagePhase(Phase[Village, VillageOptions]):
         """Asked once a phase's dead are buried."""
         return self.ruled_ending or self.ending()
 
+    def last_pms(self, deaths: Sequence[Death]) -> Sequence[Event]:
+        """More to send as a phase closes, before the next one opens."""
+        return ()
+
+    def closing_remarks(self, deaths: Sequence[Death]) -> Sequence[str]:
+        """More to point out beside the draft that closes a phase."""
+        return ()
+
     def player_at(self, slot: Slot) -> Player:
         """The player as the resolver sees them, but for their defences, which work only at night."""
         role = self.state.seats[slot].role
@@ -127,6 +135,7 @@ class VillagePhase(Phase[Village, VillageOptions]):
         `first` is sent before anything else, and `after` is the kind of phase whose outcome is being announced.
         """
         village, to = self.state, self.ruled_next or to
+        first, remarks = [*first, *self.last_pms(deaths)], [*remarks, *self.closing_remarks(deaths)]
         village.played.append(self.plan.name)
         waited = [death.slot for death in village.dying]
         village.choosing = [d.slot for d in deaths if d.slot not in waited and self.has_last_choice(d)]
