@@ -13,7 +13,7 @@ from threadmod.rulesets.cards.state import TOWN
 _TOWN_INSIGHT = 0.2  # How often the day's wagon is sure to be on the Mafia.
 _BUYS = ("Buy a {pack}.", "I'll take a {pack}, please.", "One {pack} for me!", "[b]{pack}[/b].")
 _PLAYS = ("Play {cards}.", "Equip {cards}.", "I'd like to play {cards}.", "Playing {cards}.")
-_USES = ("{card} {whom}.", "Use {card} on {whom}.", "[b]{card} on {whom}[/b].", "Tonight I'll {card} {whom}.")
+_USES = ("{card} {whom}.", "Use {card} on {whom}.", "[b]{card} on {whom}[/b].", "{when} I'll {card} {whom}.")
 _BONUSES = ("", " for the xp", " for an action slot", " for a target slot")
 
 
@@ -87,7 +87,7 @@ class _Player:
         detail = self._detail(card)
         if detail or not whom:
             return f"Use {card.name} {detail}{f' on {whom}' * bool(whom)}."
-        return self._rng.choice(_USES).format(card=card.name, whom=whom)
+        return self._rng.choice(_USES).format(card=card.name, whom=whom, when="Today" if via.by_day else "Tonight")
 
     def _detail(self, card: Card) -> str:
         if card.effect in ("gift", "swap") and self._loose:
