@@ -127,12 +127,12 @@ RANKS = any_of(
     one (?:is|being|means); two; three; middle; half; draft; example; hypothetical\\w*; maybe; only"""
 )
 """Words that, left over, could say something of the order or the standing of a list."""
-TAKES_BACK = any_of("actually; wait; oops; correction; meant?; second thoughts?; changed? my mind; edit")
+TAKES_BACK = any_of("actually; (?<!cant )wait; oops; correction; meant?; second thoughts?; changed? my mind; edit")
 """After a list, these undo it."""
 SPARES = any_of("(?:never|dont|do not|wont) (?:ever )?(?:vote|elim\\w*|lynch|kill|protect|inspect|check)")
 COMPARES = any_of(
     """than; more; less; worse; better; number; order; list; before; after; \\w+est to;
-    (?:best|worst|good|bad|most|least|town|scum) to"""
+    (?:best|worst|good|bad|most|least|town|scum) to(?! me)"""
 )
 """In a remark beside a name, these may speak of the whole list."""
 
@@ -149,7 +149,8 @@ ELSEWHERE = any_of(
     (?:kills?|nks?)(?: list)?(?::| is| are) (?:whatever {NAME} (?:sends|sent|says)|up to {NAME});
     {_ANY_LIST} (?:is |will )?(?:coming(?: later| soon)?|to (?:come|follow)|unchanged|stays(?: the same| as is)?);
     (?:keep|leave) {_ANY_LIST} (?:as is|as it is|the same|alone);
-    {NAME} has {_ANY_LIST}(?: covered)?; {NAME} (?:agree[sd]|approve[sd]|signed off)(?: on it| with (?:it|this))?;
+    {NAME} has {_ANY_LIST}(?: covered)?; {NAME} (?:agree[sd]|approve[sd]|signed off|is fine)(?: on it| with (?:it|this))?;
+    once (?:weve|we have|we) (?:talk|agree|discuss|decid)\w*;
     {NAME} and i (?:have )?(?:agreed?|talked|settled|decided)(?: on)?"""
 )
 """Talk of a list that this PM does not give, or of who agreed to the one that it does."""
@@ -160,7 +161,9 @@ REPLACES = any_of(
     new(?! guy| player| one); revis\\w+; updat\\w+; fixed; actually; correction"""
 )
 IDIOMS = any_of(
-    """(?:tell me|shout|yell|lmk) if (?:this|that|it|i|its|thats) [a-z ]{1,30}; re-?read\\w*;
+    """(?:tell me|shout|yell|lmk) if (?:this|that|it|i|its|thats) [a-z ]{1,30}; re-?read\\w*; on behalf;
+    cant wait to; (?:in order of|by) (?:sus|scumminess); (?:my|the) two(?= lists); where im at; lock(?:ing|ed)(?= \\w+);
+    (?:no idea|not sure|idk|dunno) if [a-z ]{1,30} (?:right|correct|good|ok|okay); after (?:much|some|a lot of) \\w+;
     (?:lists? |see |are |is )below; last minute; first (?:time|game); go town; (?:good luck|gl),? town;
     (?:not|dont) (?:\\w+ )?(?:confident|sure|know|happy)(?: about| with| in| on)?(?: this| it| these)?; no idea;
     best (?:guess|i can do|ive got); just in case(?= ?(?:[,.:)]|$)); for what its worth; (?:cop|doc|doctor|vt) here;
@@ -194,8 +197,11 @@ POINTS_AT_NAMES = any_of(
     upper; lower; turn\\w*; start\\w*; begin\\w*; read (?:it|this)"""
 )
 """Small talk with one of these may be about the list after all."""
+DESCRIPTION = re.compile(r"^\W*(?:and )?(?:the|that|our)(?: \w+){1,2}\W*$")  # As "the quiet one" is, of a player.
 AT_NIGHT = any_of("night; tonight; n ?\\d; targets?")
-REFERS_TO_LIST = any_of("use; count; list; this; that; it; these; them; final; yet; send; submit; real; serious")
+REFERS_TO_LIST = any_of(
+    "use; count; list; (?:not|do|take|means?) (?:this|that|it); these; them; final; yet; send; submit; real; serious"
+)
 SIGN_OFF = re.compile(rf"(?:\b(?:thanks|thank you|thx|ty|cheers|regards|yours)\b|\n\n ?[-~]){GAP}*({NAME}){GAP}*$")
 INTRODUCTION = re.compile(rf"{GAP}*(?:(?:hi|hey|hello|this is|its|from){GAP}+)*({NAME})(?: ?:| here\b|s(?= \w))")
 

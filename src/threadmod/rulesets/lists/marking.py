@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from threadmod.engine import Slot
-from threadmod.reading.english import is_ordinary
+from threadmod.reading.english import is_grammar, is_ordinary
 from threadmod.reading.names import Found, Match, Names, Unsure
 from threadmod.rulesets.daynight.orders.cues import FIRST_MARK, NAME, PLEASANTRY
 from threadmod.rulesets.lists import cues
@@ -68,8 +68,8 @@ def _names_in(piece: str, names: Names, sender: Slot, living: Collection[Slot]) 
         yield from mentions
     elif len(item.split()) <= 2 and cues.WORD.search(item) and not any(map(_is_vocabulary, item.split())):
         # Standing alone, a word that prose would not give away is likely to be a nickname.
-        named = _named(item, names.resolve(item, living))
-        if named.sure or not all(map(is_ordinary, cues.WORD.findall(item))):
+        named, words = _named(item, names.resolve(item, living)), cues.WORD.findall(item)
+        if named.sure or not (all(map(is_ordinary, words)) or (words[1:] and is_grammar(words[0]))):
             yield start, start + len(item), named
 
 

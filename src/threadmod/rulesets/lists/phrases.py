@@ -36,7 +36,9 @@ def note_of(sentence: str, *, touches_names: bool = False) -> Note:
     headings = []
     for clause in clauses:
         left = _without_headings(clause)
-        may_chat = (is_chat or cues.REASON.match(clause)) and not (touches_names and clause is clauses[-1])
+        may_chat = (is_chat or cues.REASON.match(clause)) and not (
+            touches_names and clause is clauses[-1] and not rest.endswith("):")
+        )
         if _may_bear_on_order(left):
             note.doubt = f'may be saying how its list is to be read: "{quoted(sentence)}"'
         elif set(cues.WORD.findall(left)) <= cues.PLAIN and not sentence.endswith("?"):
@@ -93,12 +95,12 @@ def _is_everyday(sentence: str) -> bool:
     """A whole sentence of common words. "The new guy", on a line of its own, is not one."""
     words = cues.WORD.findall(sentence)
     is_whole = len(words) > 2 and (sentence.endswith((".", "!")) or "," in sentence)
-    return is_whole and all(is_ordinary(word) or word in cues.PLAIN for word in words)
+    return is_whole and not sentence.startswith(",") and all(is_ordinary(word) or word in cues.PLAIN for word in words)
 
 
 def _is_small_talk(clause: str) -> bool:
     takes_back = common.RETRACTION.search(clause) or (NEGATION.search(clause) and cues.REFERS_TO_LIST.search(clause))
-    may_point = cues.POINTS_AT_NAMES.search(clause) or SECOND_THOUGHT.search(clause)
+    may_point = any(cue.search(clause) for cue in (cues.POINTS_AT_NAMES, cues.DESCRIPTION, SECOND_THOUGHT))
     return not (takes_back or may_point) and kinds_in(clause) in ([], ["elimination"])
 
 

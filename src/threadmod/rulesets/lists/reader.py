@@ -94,7 +94,7 @@ def _only_joins(gap: str, section: Section) -> bool:
 def _join(gap: str, reading: Reading) -> list[int]:
     """Give the last name any place written after it, and return those written before the next."""
     section = reading.sections[-1]
-    if cues.TIE.search(gap) or re.search(r"\bwith\b|(?<!\d)\)|\((?!\d)|\bafter\b(?! that)", gap):
+    if cues.TIE.search(gap) or re.search(r"\bwith\b|(?<![\d.])\)|\((?!\d)|\bafter\b(?! that)", gap):
         reading.question("does not settle on one order")
     section.joints += [joint for joint in cues.JOINTS if joint in re.sub(r"[&+]|\band\b(?! then)", ",", gap)][:1]
     *after, before = cues.NEXT_ENTRY.split(gap, maxsplit=1)
@@ -115,6 +115,8 @@ def _open_section(gap: str, reading: Reading, subject: Note) -> list[int]:
     gap = _without_last_place(gap, previous) if previous else gap
     place = _LEADING_PLACE.search(cues.PHASE.sub(lambda phase: "_" * len(phase[0]), gap))
     sentences = _sentences(gap[: place.start()] if place else gap)
+    if previous and len(sentences) == 1:
+        sentences = _parted(sentences[0], reading)
     notes = [note_of(each, touches_names=at == len(sentences) - 1) for at, each in enumerate(sentences)]
     heading = max((at for at, note in enumerate(notes) if note.kinds), default=len(notes) - 1)
     section = Section(notes[heading].kinds)
@@ -144,6 +146,16 @@ def _open_section(gap: str, reading: Reading, subject: Note) -> list[int]:
         section.kinds = ["elimination", "action"]
     reading.sections.append(section)
     return places_in(place[0]) if place else []
+
+
+def _parted(sentence: str, reading: Reading) -> list[str]:
+    """In "Ann for votes, and protect Bob", the words between the names belong to two lists."""
+    tail, *heading = re.split(r"[,;|]|\band\b", sentence, maxsplit=1)
+    if not re.match(r"(?:s|for|as|is|are|on|at)\b", tail) or not kinds_in(tail):
+        return [sentence]
+    if not kinds_in("".join(heading)):
+        reading.question(_WHICH_IS_WHICH)
+    return [tail, *heading]
 
 
 def _kinds_after_sheeping(tail: Note, sentences: list[str], reading: Reading) -> list[str]:
