@@ -11,42 +11,12 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass
 
-import msgspec
 import pytest
 import tomlkit
 
-from tests.real import phpbb, smf
+from tests.real.venues import on_phpbb, on_smf, write_profile
 from threadmod.reading.markup import read_html
-from threadmod.sites import Site
-
-
-@dataclass
-class Venue:
-    site: Site
-    moderator: str
-    password: str
-    url: str
-    topic: int
-    players: dict  # A forum connection for each of five players, by name.
-    vote: str
-
-
-def on_smf(title):
-    moderator, *logins = smf.accounts()
-    topic = smf.start_topic(moderator, title, "Rules go here.")
-    players = {login.account: smf.connect(login) for login in logins[:5]}
-    url = f"{smf.site().url}index.php?topic={topic}.0"
-    return Venue(smf.site(), moderator.account, moderator.password(), url, topic, players, "[color=red]{}[/color]")
-
-
-def on_phpbb(title):
-    board = phpbb.board_from_environment()
-    topic = board.visitor(board.moderator).start_topic(title)
-    players = {name: board.visitor(name).forum for name in board.players[:5]}
-    url = f"{board.site.url}viewtopic.php?t={topic}"
-    return Venue(board.site, board.moderator, board.accounts[board.moderator], url, topic, players, "[vote]{}[/vote]")
 
 
 class Moderator:
@@ -56,11 +26,7 @@ class Moderator:
             "THREADMOD_STATE": str(state),
             "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         }
-        profile = {key: value for key, value in msgspec.to_builtins(site).items() if value is not None}
-        (state / "sites").mkdir(parents=True)
-        (state / f"sites/{site.name}.toml").write_text(
-            tomlkit.dumps(profile | {"request_seconds": 2, "poll_minutes": 1})
-        )
+        write_profile(state, site)
 
     def run(self, *words, typed=""):
         command = [sys.executable, "-m", "threadmod", *words]

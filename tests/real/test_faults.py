@@ -1,0 +1,86 @@
+"""The daemon meets lost replies, a logout and flood control on the real forum software, and sends each thing once."""
+
+import secrets
+
+import httpx
+import pytest
+import tomlkit
+
+from tests.real.venues import on_phpbb, on_smf, write_profile
+from threadmod.clock import SystemClock
+from threadmod.daemon.core import Daemon
+from threadmod.desk import rulings, setup
+from threadmod.desk.desk import Desk
+from threadmod.files import write_private
+from threadmod.forums import software_of
+from threadmod.forums.model import Login
+from threadmod.forums.session import Session
+from threadmod.reading.markup import read_html
+from threadmod.store import outbox
+
+
+@pytest.mark.parametrize("venue_for", [on_smf, on_phpbb])
+def test_each_post_and_pm_goes_out_once(venue_for, tmp_path, monkeypatch):
+    title = f"Faults {secrets.token_hex(3)}"
+    venue = venue_for(title)
+    players = list(venue.players)[:3]
+    write_profile(tmp_path, venue.site)
+    settings = {"title": title, "ruleset": "mafia", "site": venue.site.name, "thread": venue.topic, "players": players}
+    settings |= {"account": venue.moderator, "review": {"default": "auto"}, "private_topics": {"create": False}}
+    write_private(tmp_path / "games/faults.toml", tomlkit.dumps(settings | {"rules": {"confirm_hours": 0}}))
+    by_hand = software_of(venue.site).connect(
+        Session(venue.site, SystemClock()), Login(venue.moderator, lambda: venue.password)
+    )
+    send, met = httpx.HTTPTransport.handle_request, []
+
+    def losing_replies(transport, request):
+        response = send(transport, request)
+        if request.method == "POST" and b"message=" in request.content:
+            met.append("lost reply")
+            raise httpx.ReadTimeout("lost", request=request)
+        return response
+
+    def with_unknown_cookies(transport, request):
+        """The forum then knows us no better than if it had ended our login."""
+        monkeypatch.undo()
+        met.append("logout")
+        daemon_session._client.cookies.clear()
+        del request.headers["Cookie"]
+        return send(transport, request)
+
+    def just_after_another_post(transport, request):
+        if request.method == "POST" and b"message=" in request.content:
+            monkeypatch.undo()
+            met.append("flood")
+            by_hand.post(venue.topic, title, "Posted by hand.")
+        return send(transport, request)
+
+    with Desk(tmp_path) as desk, Daemon(tmp_path, SystemClock(), lambda site, account: venue.password) as daemon:
+        game = setup.start(desk, tmp_path / "games/faults.toml")
+
+        def send_everything(through):
+            monkeypatch.setattr(httpx.HTTPTransport, "handle_request", through)
+            for _ in range(30):  # Enough to wait out a reply that was lost after flood control had refused it.
+                daemon.tick(poll_now=True)
+                if not outbox.pending(desk.db, game.name):
+                    monkeypatch.undo()
+                    return
+                daemon.clock.sleep(20)
+            pytest.fail(f"still waiting: {outbox.pending(desk.db, game.name)}")
+
+        send_everything(losing_replies)
+        (watch,) = daemon._watches.values()
+        daemon_session = watch.line.session
+        for fault in (with_unknown_cookies, just_after_another_post):
+            rulings.rule(game, "count")
+            send_everything(fault)
+        sent = outbox.where(desk.db, "status = 'sent' AND action = 'post'")
+
+    assert met.count("lost reply") >= len(players) + 1 and met[-2:] == ["logout", "flood"]
+    pages = by_hand.read_thread(venue.topic)
+    texts = [read_html(post.html).plain for page in pages for post in page.posts][1:]
+    assert len(texts) == len(set(texts)) == len(sent) + 1
+    assert sum("Vote Count" in text for text in texts) == 2
+    for player in players:
+        inbox = venue.players[player].read_inbox((), lambda member_id, name: False)
+        assert sum(title in pm.subject for pm in inbox.messages) == 1
