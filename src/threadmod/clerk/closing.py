@@ -97,9 +97,7 @@ def close(replay: Replay, closing: Closing[Any]) -> None:
     inputs = {key: n for key, n in replay.inputs.items() if key not in late}
     for key in inputs:
         evidence.mark_closed(game.db, game.name, key, record.seq)
-    moot = [
-        draft for draft in outbox.pending(game.db, game.name) if draft.kind in ("count", "deadline", "receipt", "prod")
-    ]
+    moot = [draft for draft in outbox.pending(game.db, game.name) if draft.kind in outbox.OF_THE_MOMENT]
     drafts.withdraw(game, moot)
     intray.set_recomputed(game.db, game.name, record.seq, [])
     carried = (each for each in replay.play.late if isinstance(each, Message) or game.file.rules.reads_between_phases)

@@ -14,7 +14,7 @@ from threadmod.drafting import blanks
 from threadmod.forums.errors import ForumError, Held, Missing, NewPosts, Refused, ReplyLost, TooSoon
 from threadmod.store import accounts, games, intray, outbox
 from threadmod.store.intray import EDIT_KEY
-from threadmod.store.outbox import Attempt, Draft
+from threadmod.store.outbox import OF_THE_MOMENT, Attempt, Draft
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,6 @@ SETTLING_TIME = timedelta(minutes=6)
 STILL_FRESH = timedelta(seconds=15)
 REREAD_BEFORE_A_COUNT = 150  # Posts. The whole day is reread every few hours, and before it closes.
 TRIES_IN_A_BUSY_THREAD = 3
-OF_THE_MOMENT = ("count", "deadline", "receipt", "prod")
 
 
 class Sender:

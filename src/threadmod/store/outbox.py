@@ -24,6 +24,9 @@ MAYBE_SENT = ("sending", "sent", "unknown")
 IN_ORDER = ("phase", "hammer", "notice", "role", "result")
 """The kinds that tell the game's story, and so keep their order."""
 
+OF_THE_MOMENT = ("count", "deadline", "receipt", "prod")
+"""The kinds that mean nothing once their phase has closed."""
+
 
 class Attempt(Struct, frozen=True):
     """Written before the request is made, so that we know what to look for if the reply is lost."""
