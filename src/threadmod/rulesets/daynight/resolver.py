@@ -181,8 +181,6 @@ class Resolution:
         """Its place in the priority list. `pending` is kept in this order."""
         return min((self._ranks[name] for name in action.ability.effects), default=len(self.rules.priority))
 
-    _rank = rank
-
     def before_step(self) -> None:
         """A rule set may reorder `pending` here, before each action or loop is taken from it."""
 

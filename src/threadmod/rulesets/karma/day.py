@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Sequence
 
 from threadmod.engine import Closing, Event, Message, Post, Ruling, Slot, Table, To
-from threadmod.reading.text import Style
 from threadmod.rulesets.daynight.abilities import Ability
 from threadmod.rulesets.daynight.day import NOBODY, Day, Modifiers
 from threadmod.rulesets.daynight.orders.book import OrderBook, OrderRules
@@ -51,13 +50,10 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
         super().on_post(post)
         if post.slot is None or self.tally.separate_votes(post.slot) == 1 or self.over:
             return
-        style = Style.RED if self._box.rules.convention == "red" else Style.BOLD
-        targets = both_votes(post.text, style, self.names, self.living())
+        targets = both_votes(post.text, self.vote_style, self.names, self.living())
         if targets and targets != self.tally.targets_of(post.slot):
-            for target in targets:
-                self._box.record(post.slot, target, post)
+            self.cast(post.slot, targets, post)
             self.readings[post.key] = [f"Two votes, by forgery: {' and '.join(map(self.roster.name, targets))}."]
-            self._look_for_hammer()
 
     def on_message(self, message: Message) -> None:
         if message.chat is None and message.slot in self.living():

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from threadmod.engine import PUBLIC, Chat, Closing, Event, Phase, Plan, Ruling, Slot
 from threadmod.errors import Problem
+from threadmod.rulesets.daynight import rulings
 from threadmod.rulesets.karma.announcing import Herald, News
 from threadmod.rulesets.karma.colours import red_order
 from threadmod.rulesets.karma.options import Options
@@ -82,32 +83,27 @@ class KarmaPhase(Phase[Town, Options]):
         return Closing(self.state, plan, [*first, post, *balances, *map(self.herald.farewell, news.deaths)], trace)
 
     def on_ruling(self, ruling: Ruling) -> None:
-        usage = next((usage for usage in KARMA_RULINGS if usage.split()[0] == ruling.verb), None)
-        if usage is None:
+        if not rulings.is_among(ruling, KARMA_RULINGS):
             super().on_ruling(ruling)
-        elif len(ruling.words) < len(usage.split(" [")[0].split()) - 1:
-            raise Problem(f"Write it like: {usage}.")
         elif ruling.verb == "win":
             side = ruling.text.lower()
             is_side = side in ("town", "mafia")
             winners = self.state.side(mafia=side == "mafia") if is_side else []
             self.ruled_ending = Ending(f"{side.capitalize()} wins" if is_side else ruling.text.rstrip("."), winners)
         else:
-            self._rule_on_player(ruling, self.roster.find(ruling.words[0]), " ".join(ruling.words[1:]))
+            slot = rulings.player(self, ruling.words[0], alive=ruling.verb != "revive")
+            self._rule_on_player(ruling, slot, " ".join(ruling.words[1:]))
             self.seats_changed()
         self.over = self.over or self.ending() is not None
 
     def _rule_on_player(self, ruling: Ruling, slot: Slot, rest: str) -> None:
         seat, name = self.state.seats[slot], self.roster.name(slot)
-        if bool(seat.fate) != (ruling.verb == "revive"):
-            raise Problem(f"{name} is {'dead' if seat.fate else 'alive'}.")
         match ruling.verb:
             case "kill" | "modkill":
                 self.die_now(slot, "killed" if ruling.verb == "kill" else "removed", ruling.key)
             case "revive":
                 seat.fate = ""
-                view: dict[str, object] = {"revived": name, "deaths": [], "majority": None}
-                self.say(ruling.key, Event("phase", PUBLIC, f"{name} is back", "daynight/ruled", view))
+                self.say(ruling.key, rulings.announcement(f"{name} is back", revived=name))
             case "role":
                 seat.become(one_of(ROLES, rest))
                 self.say(ruling.key, self.herald.role_pm(slot))

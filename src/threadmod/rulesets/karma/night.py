@@ -150,7 +150,7 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
     def _dawn_pm(self, slot: Slot, deed: str, bought: Sequence[Perk]) -> Event | None:
         seats = self.state.seats
         subjects = sorted({subject for checker, subject in self._checked if checker == slot})
-        if slot in self._ruled_results or not (deed or bought or subjects):
+        if self.has_ruled_result(slot) or not (deed or bought or subjects):
             return None
         view = self.herald.house_rules() | {
             "checked": [{"name": self.roster.name(subject), "karma": seats[subject].shown} for subject in subjects],

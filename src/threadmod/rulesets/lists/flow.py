@@ -6,6 +6,7 @@ from typing import get_args
 
 from threadmod.engine import PUBLIC, Chat, Closing, Event, Phase, Plan, Ruling, Slot
 from threadmod.errors import Problem
+from threadmod.rulesets.daynight import rulings
 from threadmod.rulesets.lists.announcing import Herald, News
 from threadmod.rulesets.lists.desk import Desk
 from threadmod.rulesets.lists.options import Options
@@ -103,39 +104,28 @@ class ListPhase(Phase[Town, Options]):
             "finding": self._set_finding,
             "win": self._declare,
         }
-        if ruling.verb not in handlers:
-            super().on_ruling(ruling)
-        elif not ruling.words:
-            raise Problem(f"Write it like: {next(usage for usage in LIST_RULINGS if usage.startswith(ruling.verb))}.")
-        else:
+        if ruling.verb in handlers and rulings.is_among(ruling, LIST_RULINGS):
             handlers[ruling.verb](ruling)
             self.seats_changed()
+        else:
+            super().on_ruling(ruling)
         self.over = self.over or self.ending() is not None
 
-    def player(self, written: str, *, alive: bool = True) -> Slot:
-        slot = self.roster.find(written)
-        if (slot in self.living()) != alive:
-            raise Problem(f"{self.roster.name(slot)} is {'dead' if alive else 'alive'}.")
-        return slot
-
     def _remove(self, ruling: Ruling) -> None:
-        slots = sorted({self.player(written) for written in ruling.words})
+        slots = sorted({rulings.player(self, written) for written in ruling.words})
         self.bury(slots, "removed")
-        self._announce(ruling, "A change to the player list", slots, "")
+        self.say(ruling.key, rulings.announcement("A change to the player list", list(map(self.herald.flip, slots))))
         for slot in slots:
             self.say(f"{ruling.key} farewell {slot}", self.herald.farewell(slot))
 
     def _revive(self, ruling: Ruling) -> None:
-        slot = self.player(ruling.text, alive=False)
+        slot = rulings.player(self, ruling.text, alive=False)
         self.state.seats[slot].fate = ""
-        self._announce(ruling, f"{self.roster.name(slot)} is back", [], self.roster.name(slot))
-
-    def _announce(self, ruling: Ruling, title: str, deaths: Sequence[Slot], revived: str) -> None:
-        view = {"deaths": [self.herald.flip(slot) for slot in deaths], "revived": revived, "majority": None}
-        self.say(ruling.key, Event("phase", PUBLIC, title, "daynight/ruled", view))
+        name = self.roster.name(slot)
+        self.say(ruling.key, rulings.announcement(f"{name} is back", revived=name))
 
     def _recast(self, ruling: Ruling) -> None:
-        slot, role = self.player(ruling.words[0]), role_named(" ".join(ruling.words[1:]))
+        slot, role = rulings.player(self, ruling.words[0]), role_named(" ".join(ruling.words[1:]))
         self.state.seats[slot].role, self.state.seats[slot].targets = role, []
         self.say(ruling.key, self.herald.role_pm(slot))
 
@@ -143,7 +133,7 @@ class ListPhase(Phase[Town, Options]):
         found = ruling.words[-1].lower()
         if len(ruling.words) != 3 or found not in ("town", "mafia", "none"):
             raise Problem("Write it like: finding COP PLAYER town|mafia|none.")
-        cop, inspected = self.state.seats[self.player(ruling.words[0])], self.roster.find(ruling.words[1])
+        cop, inspected = self.state.seats[rulings.player(self, ruling.words[0])], self.roster.find(ruling.words[1])
         cop.findings = [finding for finding in cop.findings if finding[0] != inspected]
         cop.findings += [] if found == "none" else [(inspected, found == "mafia")]
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from threadmod.engine import Choice, Closing, Message, Ruling, Slot, Table
+from threadmod.rulesets.daynight import rulings
 from threadmod.rulesets.daynight.abilities import Ability, Order
 from threadmod.rulesets.daynight.confirmation import Confirmation
 from threadmod.rulesets.daynight.day import Day
@@ -133,7 +134,7 @@ class ListDay(TakesLists):
 
     def on_ruling(self, ruling: Ruling) -> None:
         if ruling.verb == "eliminate":
-            self._ruled = [] if ruling.text.lower() == _NOBODY else [self.player(ruling.text)]
+            self._ruled = [] if ruling.text.lower() == _NOBODY else [rulings.player(self, ruling.text)]
         else:
             super().on_ruling(ruling)
 

@@ -63,7 +63,7 @@ class MadResolution(Resolution):
             if action.actor == slot and power and power.reversed and not action.reflex:
                 action.ability = replace(action.ability, effects=(power.reversed,))
                 self.trace.append(f"{self.describe(action)} is reversed.")
-        self.pending.sort(key=self._rank)
+        self.pending.sort(key=self.rank)
 
     def fail(self, action: Action, reason: str, because: str) -> None:
         super().fail(action, reason, because)
@@ -75,7 +75,7 @@ class MadResolution(Resolution):
         if power and power.effect in RESULTS:
             self.reports.append(Report(to=action.actor, kind=power.effect, about=action.submitted[0]))
 
-    def _step(self) -> None:
+    def before_step(self) -> None:
         """Blocks rank alike, so one on another Roleblocker goes first, wherever the two sit in the player list."""
         blocks = [action for action in self.pending if action.ability.effects[0] in _BLOCKS]
         if self.pending[0] in blocks:
@@ -85,7 +85,6 @@ class MadResolution(Resolution):
                 self.remarks.append(f"These form a loop: {loop}. By the player list, the first goes first.")
                 self.trace.append(self.remarks[-1])
             self.pending.sort(key=lambda action: action is not knot[0])
-        super()._step()
 
 
 def _tell(night: MadResolution, action: Action, does: str) -> Slot:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from threadmod.engine import PUBLIC, Event, Phase, Ruling, Slot
+from threadmod.engine import Phase, Ruling, Slot
 from threadmod.errors import Problem
+from threadmod.rulesets.daynight.rulings import announcement, is_among
 from threadmod.rulesets.role_madness import announcing
 from threadmod.rulesets.role_madness.dealing import names_in
 from threadmod.rulesets.role_madness.options import Options
@@ -43,14 +44,11 @@ class RuledPhase(Phase[Madness, Options]):
             "role": self._recast,
             "win": self._declare,
         }
-        if ruling.verb not in handlers:
+        if is_among(ruling, RULINGS):
+            handlers[ruling.verb](ruling)
+            self.seats_changed()
+        else:
             super().on_ruling(ruling)
-            return
-        usage = next(usage for usage in RULINGS if usage.startswith(f"{ruling.verb} "))
-        if len(ruling.words) < len(usage.split()) - 1:
-            raise Problem(f"Write it like: {usage}.")
-        handlers[ruling.verb](ruling)
-        self.seats_changed()
 
     def _player(self, written: str) -> Slot:
         slot = self.roster.find(written)
@@ -88,10 +86,8 @@ class RuledPhase(Phase[Madness, Options]):
             self._announce(ruling, f"{name} is back", [], revived=name)
 
     def _announce(self, ruling: Ruling, title: str, deaths: list[dict[str, str]], revived: str = "") -> None:
-        alive = sum(not seat.fate for seat in self.state.seats)
-        majority = alive // 2 + 1 if self.plan.kind == "Day" else None
-        view = {"deaths": deaths, "revived": revived, "alive": alive, "majority": majority}
-        self.say(ruling.key, Event("phase", PUBLIC, title, "daynight/ruled", view))
+        voters = sum(not seat.fate for seat in self.state.seats) if self.plan.kind == "Day" else 0
+        self.say(ruling.key, announcement(title, deaths, revived=revived, voters=voters))
 
     def _one_of(self, ruling: Ruling, known: list[str]) -> str:
         names = names_in(" ".join(ruling.words[1:]), known)

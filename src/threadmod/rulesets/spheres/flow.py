@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from threadmod.engine import Choice, Event, Plan, Post, Ruling, Slot
 from threadmod.errors import Problem
+from threadmod.rulesets.daynight import rulings
 from threadmod.rulesets.daynight.abilities import Order
 from threadmod.rulesets.daynight.resolver import Player, Resolution
 from threadmod.rulesets.daynight.village.flow import VillagePhase
@@ -116,11 +117,8 @@ class SpheresPhase(VillagePhase):
     # Rulings.
 
     def on_ruling(self, ruling: Ruling) -> None:
-        usage = next((usage for usage in SPHERES_RULINGS if usage.split()[0] == ruling.verb), None)
-        if usage is None:
+        if not rulings.is_among(ruling, SPHERES_RULINGS):
             super().on_ruling(ruling)
-        elif len(ruling.words) < len(usage.split()) - 1:
-            raise Problem(f"Write it like: {usage}.")
         elif ruling.verb == "won":
             self.state.sheets[self.roster.find(ruling.text)].has_won = True
         elif ruling.verb == "role":

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from threadmod.engine import PUBLIC, Chat, Closing, Event, Phase, Plan, Ruling, Slot, To
 from threadmod.errors import Problem
+from threadmod.rulesets.daynight import rulings
 from threadmod.rulesets.daynight.abilities import Order
 from threadmod.rulesets.daynight.resolver import Player, Resolution
 from threadmod.rulesets.daynight.village import announcing
@@ -106,13 +107,10 @@ class VillagePhase(Phase[Village, VillageOptions]):
             "next": self._set_next,
             "win": self._declare,
         }
-        if ruling.verb not in handlers:
+        if rulings.is_among(ruling, VILLAGE_RULINGS):
+            handlers[ruling.verb](ruling)
+        else:
             super().on_ruling(ruling)
-            return
-        if not ruling.words:
-            usage = next(usage for usage in VILLAGE_RULINGS if usage.startswith(ruling.verb))
-            raise Problem(f"Write it like: {usage}.")
-        handlers[ruling.verb](ruling)
 
     def plan_for(self, kind: str, number: int) -> Plan:
         """The first such phase, from `number` on, that has not been played."""
@@ -177,11 +175,10 @@ class VillagePhase(Phase[Village, VillageOptions]):
             raise Problem(f"{self.roster.name(slot)} is {'dead' if alive else 'alive'}.")
         return slot
 
-    def _announce(self, key: str, title: str, view: dict[str, Any]) -> None:
+    def _announce(self, key: str, title: str, flips: Sequence[object] = (), revived: str = "") -> None:
         self.seats_changed()
-        living = len(self.state.living())
-        view |= {"alive": living, "majority": living // 2 + 1 if self.state.stage == "day" else None}
-        self.say(key, Event("phase", PUBLIC, title, "daynight/ruled", view))
+        voters = len(self.state.living()) if self.state.stage == "day" else 0
+        self.say(key, rulings.announcement(title, flips, revived=revived, voters=voters))
 
     def _kill(self, ruling: Ruling) -> None:
         slot = self.ruled_on(ruling)
@@ -192,8 +189,9 @@ class VillagePhase(Phase[Village, VillageOptions]):
     def strike_down(self, key: str, death: Death) -> None:
         """A death in mid-phase, announced at once."""
         announcing.bury(self.state, death, self.options)
-        view = {"deaths": announcing.flips(self.state, [death], self.roster), "revived": ""}
-        self._announce(key, f"{self.roster.name(death.slot)} is out", view)
+        self._announce(
+            key, f"{self.roster.name(death.slot)} is out", announcing.flips(self.state, [death], self.roster)
+        )
         for farewell in announcing.farewells(self.state, [death]):
             self.say(f"{key} farewell", farewell)
         if self.ending():
@@ -203,9 +201,7 @@ class VillagePhase(Phase[Village, VillageOptions]):
         slot = self.ruled_on(ruling, alive=False)
         seat = self.state.seats[slot]
         seat.alive, seat.fate, seat.flip = True, "", ""
-        self._announce(
-            ruling.key, f"{self.roster.name(slot)} is back", {"deaths": [], "revived": self.roster.name(slot)}
-        )
+        self._announce(ruling.key, f"{self.roster.name(slot)} is back", revived=self.roster.name(slot))
 
     def _recast(self, ruling: Ruling) -> None:
         slot = self.ruled_on(ruling)
