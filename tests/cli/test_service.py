@@ -36,9 +36,9 @@ def verify(unit):
 
 
 @needs_systemd
-@pytest.mark.parametrize("kind", ["user", "system"])
-def test_the_shipped_units_verify(tmp_path, kind):
-    text = (shipped("systemd") / kind / "threadmod.service").read_text()
+@pytest.mark.parametrize("name", ["threadmod-user.service", "threadmod.service"])
+def test_the_shipped_units_verify(tmp_path, name):
+    text = (shipped("systemd") / name).read_text()
     unit = tmp_path / "threadmod.service"
     unit.write_text(text.replace("/usr/local/bin/threadmod", str(Path(sys.executable).with_name("threadmod"))))
     verify(unit)

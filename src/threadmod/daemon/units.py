@@ -8,7 +8,7 @@ from threadmod.paths import shipped
 
 
 def user_unit(program: Path, state: Path) -> str:
-    unit = (shipped("systemd") / "user/threadmod.service").read_text(encoding="utf-8")
+    unit = (shipped("systemd") / "threadmod-user.service").read_text(encoding="utf-8")
     settings = {"ExecStart": f"{_quoted(program)} run --state {_quoted(state)}", "ReadWritePaths": _quoted(state)}
     return re.sub(r"(?m)^(ExecStart|ReadWritePaths)=.*$", lambda line: f"{line[1]}={settings[line[1]]}", unit)
 
