@@ -12,6 +12,7 @@ from threadmod.rulesets.daynight.orders import cues, remarks
 from threadmod.rulesets.daynight.orders.verbs import Lexicon, Verb
 
 MARK = re.compile(cues.NAME)
+_TARGET = re.compile(rf"{cues.NAME}|\bmyself(?= and\b)")
 _EMPHASIS = Style.BOLD | Style.RED | Style.VOTE_TAG
 _APOSTROPHE = re.compile("['’`]")
 _BEFORE_A_NAME = re.compile(r"(\w*)\W*$")
@@ -131,7 +132,7 @@ def _second_orders(clause: str, lexicon: Lexicon) -> Iterator[int]:
     """Where a clause runs on into another action, as in "swap Ann and Bob and kill Cy"."""
     start, acted = 0, None
     for verb in lexicon.find(clause):
-        target = MARK.search(clause, acted, verb.start) if acted is not None else None
+        target = _TARGET.search(clause, acted, verb.start) if acted is not None else None
         fresh = [each.start() for each in cues.FRESH_START.finditer(clause, start + 1, verb.start)]
         if target and cues.DOER.fullmatch(clause, target.start() - 2, verb.start) and MARK.search(clause, verb.end):
             start = target.start()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, permutations, product
+from itertools import islice, pairwise, permutations, product
 
 from threadmod.engine import Slot
 from threadmod.reading.names import Found
@@ -184,7 +184,8 @@ class _Plan:
 
     def _apply(self, statement: Statement) -> None:
         if statement.says is Says.ORDER:
-            self._order(statement)
+            for action in _each_action(statement):
+                self._order(action)
         elif statement.says is Says.REFUSAL:
             refused = _possible(statement.abilities or self.sender.abilities, statement.targets, self.sender.slot)
             self.withdrawn += refused
@@ -238,6 +239,16 @@ class _Plan:
             if len(fitting) == 1 or (len(abilities) == 1 and (statement.abilities or len(ordinary) == 1)):
                 return (fitting or abilities)[0]
         raise _UnclearError("does not say which action it means")
+
+
+def _each_action(statement: Statement) -> list[Statement]:
+    """ "Block and kill Ann" is two orders."""
+    words, verbs = statement.clause.words, [verb for verb in statement.clause.verbs if verb.sense.abilities]
+    is_series = all(words[one.end : other.start].strip() in ("and", "&", "+") for one, other in pairwise(verbs))
+    is_plain = tuple(verb.sense.abilities for verb in verbs) == tuple((each,) for each in statement.abilities)
+    if len(verbs) < 2 or not (is_series and is_plain) or any(each.variant_of for each in statement.abilities):
+        return [statement]
+    return [replace(statement, abilities=(ability,)) for ability in statement.abilities]
 
 
 def _same_aim(one: Order, other: Order) -> bool:

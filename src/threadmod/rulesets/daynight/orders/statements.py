@@ -14,6 +14,7 @@ from threadmod.rulesets.daynight.orders.clauses import MARK, Clause, Named
 from threadmod.rulesets.daynight.orders.verbs import Verb
 
 _WORD = re.compile(r"[^\W\d_]+")
+_AND_SELF = re.compile(r" (?:and|with) (?:me|myself)\b")
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six")
 _STRANGE_LINKS = 3  # How many unexpected words may stand between a verb and its target.
 
@@ -282,6 +283,8 @@ def _find_targets(statement: Statement, verb: Verb, sender: Sender) -> None:
         if not cues.AND.fullmatch(link) and not cues.HEDGE.search(link) and not _wants_more(statement):
             break
         statement.targets.append(clause.named(mark[0]))
+    if marks and _wants_more(statement) and _AND_SELF.match(words, marks[-1].end()):
+        statement.targets.append(Named("myself", Found(sender.slot, "the sender", sure=True), clause.bold))
 
 
 def _wants_two(statement: Statement) -> bool:
