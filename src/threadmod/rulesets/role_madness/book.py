@@ -16,6 +16,7 @@ _A_CLAIM = re.compile(
     r"(?:witch|alien|assassin|mad scientist|bus driver|vigilante|vig|sk|doctor|doc|bodyguard)\b",
     re.IGNORECASE,
 )
+_A_HEADING = re.compile(r"(^|>|\n)( ?)(profession|(?:active )?trait|active)(?= ?(?:</\w{1,8}>)?:)", re.IGNORECASE)
 
 
 class MadnessBook(OrderBook):
@@ -30,8 +31,9 @@ class MadnessBook(OrderBook):
         if self._seats[message.slot].clones:
             words.discard("clone")  # As in "my clone saves Ann".
         self._mentioned = [action for action in _UNCOMMON if action in words]
+        html = _A_HEADING.sub(r"\1\2my \3", _A_CLAIM.sub(r"\1suspect", message.html))
         try:
-            return super().read(dataclasses.replace(message, html=_A_CLAIM.sub(r"\1suspect", message.html)))
+            return super().read(dataclasses.replace(message, html=html))
         finally:
             self._mentioned = []
 

@@ -23,6 +23,8 @@ from threadmod.rulesets.role_madness.powers import BROADCASTER, MAFIA_KILL
 from threadmod.rulesets.role_madness.state import Madness
 
 _MAFIA_VERBS = ("nightkill", "nk", "mafia kill", "mafiakill", "mk", "factional", "factional kill", "faction kill")
+_PROFESSION_VERBS = ("my profession", "profession on")
+_TRAIT_VERBS = ("my trait", "my active", "trait on")
 _BITE = Ability(name="kill", effects=("kill",), verbs=("bite", "eat", "zombie"))
 
 
@@ -45,7 +47,7 @@ class MadnessNight(MadnessPhase, Night[Madness, Options]):
                 name=power.action,
                 effects=(power.effect,),
                 targets=2 if power.effect == "swap" else 1,
-                verbs=power.verbs,
+                verbs=(*power.verbs, *(_TRAIT_VERBS if power.is_trait else _PROFESSION_VERBS)),
                 shots=None if name in seat.powers else 0,
                 per_phase=max(seat.powers.count(name), 1) * bodies,
                 self_target=power.action.lower() in selves,
