@@ -29,6 +29,13 @@ PURCHASES = [
     ("Buy the Derringer. Actually, make that Law School.", "Law School"),
     ("I don't trust Vera. Buying a Derringer.", "Derringer"),
     ("[quote]Buy Law School[/quote]Buy Derringer", "Derringer"),
+    ("Off to law school I go!", "Law School"),
+    ("I'd like to forge some documents", "Document Forgery"),
+    ("I was going to buy a gun but I'll go with Medical School.", "Medical School"),
+    ("Does the derringer work the same night I buy it?", ""),
+    ("I want to learn how to blow things up", "?"),
+    ("Buy a derringer. Law school sounds better, actually.", "?"),
+    ("Buy a derringer. Hmm, hold that.", "?"),
     ("Saving my points", ""),
     ("I'm saving up for Medical School", ""),
     ("Not buying anything tonight", ""),
@@ -161,6 +168,13 @@ def test_trying_a_night_outside_a_game():
     assert (report["deaths"], report["asked"]) == (["Bob"], ["Dee"])
     assert "Your role is now Officer" in report["results"]["Cy"]
     assert report["trace"][-1] == "The list: Ann purple, Cy yellow, Dee yellow."
+
+
+def test_a_night_file_can_give_a_revealed_colour_and_says_what_else_it_takes():
+    report = try_night(NightFile("karma", {"Ann": "doc, blue karma", "Bob": "Mafioso", "Cy": "Townie"}, {}))
+    assert report["trace"][-1] == "The list: Ann blue, Bob yellow, Cy yellow."
+    with pytest.raises(Problem, match=r"'rich' should be Derringer.*5 points"):
+        try_night(NightFile("karma", {"Ann": "Townie, rich", "Bob": "Mafioso"}, {}))
 
 
 def test_no_pm_makes_a_reader_raise():

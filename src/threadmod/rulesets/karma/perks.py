@@ -24,10 +24,19 @@ class Perk(NamedTuple):
 
 
 PERKS = (
-    Perk("Clear Name", 1, r"clear(?:ing)?[ -]?(?:my |the )?name|name clear\w*|clear me|clear myself", role="Townie"),
+    Perk(
+        "Clear Name",
+        1,
+        r"clear(?:ing)?[ -]?(?:my |the )?name|name clear\w*|clear me|clear myself"
+        r"|(?:rid of|remove|lose) (?:\w+ ){0,2}suspect(?: \w+)?",
+        role="Townie",
+    ),
     Perk("Derringer", 3, r"der+[aei]n+gers?|gun|pistol", item="Derringer"),
     Perk(
-        "Document Forgery", 3, r"(?:doc\w* )?forg(?:ery|eries|ing)|forged? doc\w*|double vote", item="Document Forgery"
+        "Document Forgery",
+        3,
+        r"(?:doc\w* )?forg(?:ery|eries|ing)|forged?(?: \w+){0,2} (?:doc\w*|papers|ballots?)|double vote",
+        item="Document Forgery",
     ),
     Perk("Background Check", 4, r"(?:back ?ground|bg)(?: ?check)?|check(?= perk)", item="Background Check"),
     Perk("Medical School", 5, r"med(?:ical|icine)?(?: ?school| degree)?|doctor|doc", role="Doctor"),
@@ -36,7 +45,7 @@ PERKS = (
     Perk(
         "Bomb Making For Dummies",
         7,
-        r"bomb[ -]?making(?: for dummies)?|bomb (?:enthusiast|book)|bomber|bombs?",
+        r"bomb[ -]?making(?: for dummies)?|bomb (?:enthusiast|book)|for dummies|explosives?|bomber|bombs?",
         role="Bomb Enthusiast",
     ),
 )
@@ -45,7 +54,11 @@ TEAM_KILL = Ability(name="kill", effects=("kill",), team=True, verbs=("confirm k
 GUN = Ability(name="derringer", effects=("kill",), verbs=("shoot", "fire", "fire at", "gun", "pistol", "deringer"))
 CHECK = Ability(name="background check", effects=("investigate",), verbs=("background", "bg check", "backgroundcheck"))
 PROTECT = Ability(name="protect", effects=("protect",))
-INTERROGATE = Ability(name="interrogate", effects=("investigate",), verbs=("interrogation", "officer", "grill"))
+INTERROGATE = Ability(
+    name="interrogate",
+    effects=("investigate",),
+    verbs=("interrogation", "officer", "grill", "question", "interview", "bring * in"),
+)
 ATTACK = Ability(name="attack", effects=("kill",), verbs=("soldier", "assault", "ambush"))
 BOMB = Ability(name="bomb", effects=("bomb",), verbs=("plant", "blow up", "blow * up", "rig", "booby trap"))
 
@@ -60,10 +73,11 @@ ITEM_ABILITIES: dict[Item, Ability] = {"Derringer": GUN, "Background Check": CHE
 
 
 def one_of(names: Iterable[NameT], written: str) -> NameT:
-    """The name that the moderator wrote, in full or by one of its words."""
+    """The name that the moderator wrote, in full, by one of its words, or by how it starts."""
     known, key = list(names), " ".join(written.casefold().split())
     exact = [name for name in known if name.casefold() == key]
     fitting = exact or [name for name in known if key in name.casefold().split()]
+    fitting = fitting or [name for name in known if len(key) > 2 and name.casefold().startswith(key)]
     if len(fitting) != 1:
         raise Problem(f"{written!r} is not one of: {', '.join(known)}.")
     return fitting[0]

@@ -10,15 +10,16 @@ from itertools import pairwise
 
 from threadmod.reading.names import Names
 from threadmod.reading.text import NOT_SAID, Span, Text
-from threadmod.rulesets.daynight.orders import cues
+from threadmod.rulesets.daynight.orders import cues, remarks
 from threadmod.rulesets.karma.perks import PERKS, Perk
 
 _PERK = re.compile("|".join(rf"\b({perk.words})\b" for perk in PERKS))
 _SENTENCE_END = re.compile(r"\n|(?<![.!?…])[.!?…]+(?=\s|$)")
 _JOINT = re.compile(r"[,;&+]| [-–—] |\b(?=(?:and|then|also|plus|but|so|because|actually)\b)")
-_BUYS = re.compile(r"\b(?:buy\w*|purchas\w+|redeem\w*|spend\w*|enrol\w*|enlist\w*|becom\w+)\b")
+_BUYS = re.compile(r"\b(?:buy\w*|purchas\w+|redeem\w*|spend\w*|enrol\w*|enlist\w*|becom\w+|use (?:\w+ ){1,2}points?)\b")
 _TAKES = re.compile(
-    r"\b(?:take|taking|get|getting|grab\w*|want|like|pick\w*|choose|go|going|attend\w*|join\w*|study\w*|give|sign|have"
+    r"\b(?:gimme|off|head\w*|need|acquir\w+|cash\w* in|take|taking|get|getting|grab\w*|want|like|pick\w*|choose"
+    r"|go|going|attend\w*|join\w*|study\w*|give|sign|have"
     r"|be|points?|perk|order)\W+(?:(?:to|a|an|the|me|myself|up|for|with|on|another|one|get|be)\W+){0,4}$"
 )
 _SET_ASIDE = re.compile(
@@ -31,6 +32,7 @@ _SAVES = re.compile(
     r"|(?:not|dont|wont)(?: \w+){0,2} (?:buy|purchas|spend)\w*(?: any\w*| tonight|\W*$))"
 )
 _USES = re.compile(r"\b(?:use|using|fire|firing|shoot\w*|plant\w*|run\w*|holster\w*|keep\w*|sav\w+|hold\w*|my)\b")
+_ASKS_OF_RULES = re.compile(r"\W*(?:does|do|how|what happens|when|why)\b(?! about)")
 _WORD = re.compile(r"[^\W\d_]+")
 _SHOP_TALK = frozenset({"point", "points", "pts", "perk", "perks", "an", "mod", "too"})
 
@@ -58,6 +60,8 @@ def read_basket(text: Text, names: Names, owned: Collection[Perk]) -> Basket:
         for piece in _stretches(said.lower() if len(said.lower()) == len(said) else said, sentence, _JOINT):
             written = said[piece.start : piece.stop]
             if not _is_about_shopping(_plain(written)):
+                if basket.perks and (why := _bears_on_purchase(written, names, can_act=bool(owned))):
+                    basket.doubt = basket.doubt or why
                 continue
             words, names_player = _without_players(written, names)
             if _take(basket, words, whole, owned, names_player=names_player, is_shopping=is_shopping):
@@ -90,6 +94,19 @@ def _is_about_shopping(words: str) -> bool:
 
 def _is_afterthought(sentence: str) -> bool:
     return bool(cues.PROVISO.match(sentence) or cues.RETRACTION.search(sentence))
+
+
+def _bears_on_purchase(written: str, names: Names, *, can_act: bool) -> str:
+    """Why a clause that follows a purchase cannot be let by. One that names a player may be the night's action."""
+    words, names_player = _without_players(written, names)
+    words = remarks.HARMLESS_NO.sub("", remarks.MAY_CHANGE.sub("", cues.COURTESY.sub("", words)))
+    if names_player:
+        return ""
+    is_refusal = remarks.NEGATION.search(words) and is_small_talk(remarks.NEGATION.sub("", words))
+    is_undone = remarks.SECOND_THOUGHT.search(words) or remarks.NOT_FINAL.search(words)
+    is_put_off = remarks.LATER_ON.search(words) and is_small_talk(remarks.LATER_ON.sub("", words).replace("but", ""))
+    is_unsettled = is_put_off or is_undone or (is_refusal and not (can_act and cues.PASS.search(words)))
+    return "may qualify or take back its own purchase" if is_unsettled else ""
 
 
 def _without_players(written: str, names: Names) -> tuple[str, bool]:
@@ -130,15 +147,18 @@ def _take(
         basket.doubt = basket.doubt if "?" in sentence or basket.perks else "buys something, but names no perk"
         return "?" not in sentence
     is_bare = is_small_talk(_PERK.sub("", words)) and not is_owned
-    if "?" in sentence and not (buys or is_bare):
+    if "?" in sentence and (_ASKS_OF_RULES.match(sentence) or not (buys or is_bare)):
         return False
     if cues.LATER.search(words) and "tonight" not in words and not cues.HEDGE.search(sentence):
         basket.doubt = basket.doubt if basket.perks else "may be a plan for another night"
         return True
     if wanted and not (buys or is_bare or is_shopping):
-        basket.doubt = basket.doubt if basket.perks else "names a perk without clearly buying it"
+        may_replace = remarks.SECOND_THOUGHT.search(sentence) or remarks.CHOOSING.search(words)
+        is_aside = basket.perks and not (may_replace or cues.HEDGE.search(words))
+        basket.doubt = basket.doubt if is_aside else "names a perk without clearly buying it"
         return not is_owned
     basket.doubt = _doubt(words, sentence, is_explained=bool(dropped)) or _lasting(basket.doubt)
+    wanted = [] if cues.BYGONE.search(words) else wanted  # "I was going to buy a gun."
     earlier = [] if wanted and cues.REVISION.search(sentence) and not is_shopping else basket.perks
     earlier = [] if wanted and cues.REVISION.search(words) else earlier
     basket.perks = [perk for perk in earlier if perk not in dropped and perk not in wanted] + wanted

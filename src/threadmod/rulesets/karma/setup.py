@@ -12,11 +12,12 @@ from threadmod.rulesets.karma.day import KarmaDay
 from threadmod.rulesets.karma.flow import KarmaPhase, begin_next
 from threadmod.rulesets.karma.night import KarmaNight
 from threadmod.rulesets.karma.options import Options
-from threadmod.rulesets.karma.perks import ITEMS, ROLES, Role, one_of
-from threadmod.rulesets.karma.state import Seat, Town
+from threadmod.rulesets.karma.perks import ITEMS, ROLES, Item, Role, one_of
+from threadmod.rulesets.karma.state import Colour, Seat, Town
 
 _MAFIA_SHARE = 5 / 18
 _DETAIL = re.compile(r"[,+;()]|\bwith\b|\band\b", re.IGNORECASE)
+_REVEALED: dict[str, Colour] = {"blue karma": "blue", "purple karma": "purple"}
 _COUNT = re.compile(r"([0-9]{1,4}) (point|confirmation)s?", re.IGNORECASE)
 
 
@@ -83,8 +84,18 @@ def _seat(written: str, points: int) -> Seat:
             seat.points = int(count[1])
         elif count:
             seat.confirmations = [0] * int(count[1])
-        elif detail.lower() == "good karma":
+        elif detail.lower() in ("good karma", "green karma"):
             seat.good_karma = True
+        elif colour := _REVEALED.get(detail.lower()):
+            seat.revealed = colour
         else:
-            seat.items.append(one_of(ITEMS, detail.removeprefix("a ")))
+            seat.items.append(_item(detail))
     return seat
+
+
+def _item(written: str) -> Item:
+    try:
+        return one_of(ITEMS, written.removeprefix("a "))
+    except Problem:
+        others = '"5 points", "2 confirmations", or "good", "blue" or "purple karma"'
+        raise Problem(f"after a role, {written!r} should be {', '.join(ITEMS)}, {others}.") from None

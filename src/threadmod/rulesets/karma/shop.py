@@ -14,6 +14,7 @@ from threadmod.rulesets.karma.purchases import Basket, is_small_talk, read_baske
 from threadmod.rulesets.karma.state import Town
 
 _NOTHING, _IGNORE = "nothing", "no change"
+_COURTEOUS = cues.any_of("thanks?; thx; cheers; confirm\\w*; got it; understood; noted; good ?night; nothing")
 
 
 class Shop:
@@ -58,7 +59,10 @@ class Shop:
         return None if is_small_talk(rest.text.said) else rest
 
     def _unspoken(self, message: Message, owned: Sequence[Perk], *, can_act: bool) -> Basket:
-        """For a PM whose body names no perk: its subject may, and a plain "pass" may be about the shop."""
+        """For a PM whose body names no perk: its subject may, and a plain "pass" may be about the shop.
+
+        One who cannot act has little else to write about at night, so words that are not understood are asked about.
+        """
         said = message.text.said.lower().replace("'", "")
         if is_small_talk(said) and not message.subject.lower().startswith(("re:", "fw")):
             subject = Text((Span(message.subject[:200], Style.NONE),))
@@ -68,6 +72,9 @@ class Shop:
             return Basket(doubt="may take back a purchase")
         if passes and message.slot not in self.doubtful:
             self.orders.setdefault(message.slot, [])
+        is_idle = passes or "?" in said or is_small_talk(cues.PLEASANTRY.sub("", said)) or _COURTEOUS.search(said)
+        if not (can_act or is_idle or self._phase.names.mentions(message.text.said)):
+            return Basket(doubt="may be a purchase, but names no perk")
         return Basket()
 
     def place(self, slot: Slot, perks: Sequence[Perk]) -> None:
