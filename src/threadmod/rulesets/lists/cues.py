@@ -149,7 +149,8 @@ ELSEWHERE = any_of(
     (?:kills?|nks?)(?: list)?(?::| is| are) (?:whatever {NAME} (?:sends|sent|says)|up to {NAME});
     {_ANY_LIST} (?:is |will )?(?:coming(?: later| soon)?|to (?:come|follow)|unchanged|stays(?: the same| as is)?);
     (?:keep|leave) {_ANY_LIST} (?:as is|as it is|the same|alone);
-    {NAME} has {_ANY_LIST}(?: covered)?; {NAME} (?:agree[sd]|approve[sd]|signed off|is fine)(?: on it| with (?:it|this))?;
+    {NAME} has {_ANY_LIST}(?: covered)?;
+    {NAME} (?:agree[sd]|approve[sd]|signed off|is fine)(?: on it| with (?:it|this))?;
     once (?:weve|we have|we) (?:talk|agree|discuss|decid)\w*;
     {NAME} and i (?:have )?(?:agreed?|talked|settled|decided)(?: on)?"""
 )
@@ -162,7 +163,8 @@ REPLACES = any_of(
 )
 IDIOMS = any_of(
     """(?:tell me|shout|yell|lmk) if (?:this|that|it|i|its|thats) [a-z ]{1,30}; re-?read\\w*; on behalf;
-    cant wait to; (?:in order of|by) (?:sus|scumminess); (?:my|the) two(?= lists); where im at; lock(?:ing|ed)(?= \\w+);
+    cant wait to; (?:in order of|by) (?:sus|scumminess); (?:my|the) two(?= lists); where im at;
+    lock(?:ing|ed)(?= \\w+);
     (?:no idea|not sure|idk|dunno) if [a-z ]{1,30} (?:right|correct|good|ok|okay); after (?:much|some|a lot of) \\w+;
     (?:lists? |see |are |is )below; last minute; first (?:time|game); go town; (?:good luck|gl),? town;
     (?:not|dont) (?:\\w+ )?(?:confident|sure|know|happy)(?: about| with| in| on)?(?: this| it| these)?; no idea;
@@ -180,7 +182,8 @@ THE_REST = any_of(
 )
 CHAT = any_of(
     """sorry; apolog\\w+; thanks?; thx; ty; cheers; hi; hey; hello; luck; gl; glhf; gg; fun; hope\\w*; fingers crossed;
-    ugh; oof; phew; wow; lol; \\w*haha\\w*; here goes; busy; forgot; gut; vibes; guess\\w*; phone; mobile;
+    ugh; w?h?oops;
+    oof; phew; wow; lol; \\w*haha\\w*; here goes; busy; forgot; gut; vibes; guess\\w*; phone; mobile;
     (?:great|nice|cool) (?:game|setup|idea); see you; welp; suck\\w*; hate; clue; honestly; tbh; imo; confident;
     too long; flip(?:ped)?; post-?game; format\\w*; hard; tough; rough; regret; enjoy\\w*; lets see; well see"""
 )
@@ -219,13 +222,13 @@ GLUE = _words(
 )
 """Words that may stand between two names of one list."""
 PLAIN = (FILLER - {"no", "up", "down"}) | _words(
-    """about afternoon agreed an anyways are asked attached attempt basically behold both btw but by came can chat
+    """about afternoon agreed an anyways are asked attached attempt basically behold bit both btw but by came can chat
     choices complete cop could course current decided discussed doc doctor done each enjoy entire even everyone
-    everything finally folks follows following forgot format from full game gone goes goon got guys have heres hope how
-    ideally in initial its ive late list lists lead made mafia mine moderator morning much need odd obviously official
-    officially ordered out off own people per picks players pm preference preferences preferred priorities priority
-    promise promised ps quick rank ranked ranking rankings reads requested required resending s send sending should
-    sorted submission submit submitting target targets team thats there these those too use using very whatever who
-    whole wish yall your"""
+    everything finally folks following follows forgot format from full game goes gone goon got guys have heres hope how
+    ideally in initial its ive late lead list lists made mafia mine moderator morning much need obviously odd off
+    official officially ordered out own people per picks players pm preference preferences preferred priorities priority
+    promise promised ps quick rank ranked ranking rankings reads requested required resending rushed s send sending
+    should sorted submission submit submitting target targets team thats there these those too use using very wed weve
+    whatever who whole wish yall your"""
 )
 """Words that may stand in a heading, or beside a list, without changing what it is."""

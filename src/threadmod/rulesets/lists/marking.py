@@ -66,7 +66,7 @@ def _names_in(piece: str, names: Names, sender: Slot, living: Collection[Slot]) 
         yield start + own.start(1), start + own.end(1), Named(item, (sender,), sure=True)
     elif mentions := list(_mentions(piece, names, living)):
         yield from mentions
-    elif len(item.split()) <= 2 and cues.WORD.search(item) and not any(map(_is_vocabulary, item.split())):
+    elif len(item.split()) <= 2 and cues.WORD.search(item) and not any(map(_is_vocabulary, [item, *item.split()])):
         # Standing alone, a word that prose would not give away is likely to be a nickname.
         named, words = _named(item, names.resolve(item, living)), cues.WORD.findall(item)
         if named.sure or not (all(map(is_ordinary, words)) or (words[1:] and is_grammar(words[0]))):
