@@ -66,9 +66,9 @@ def test_a_flood_of_orders_is_refused():
 def test_no_amount_or_square_is_passed_over_whatever_words_surround_it():
     chance = random.Random(3)
     facts = ["7 wood", "seven stone", "-7 gold", "+7 armies", "7 boats", "7 skeletons", "a Library", "Q4", "7w"]
-    words = "Ivo blorp can have is are for the my to with please zap get send use keep hold it them , : and".split()
+    words = "Ivo blorp can have is are for the my to with please zap get send use keep hold it them , : and"
     for _ in range(1500):
-        stray = chance.choices(words, k=chance.randint(0, 5))
+        stray = chance.choices(words.split(), k=chance.randint(0, 5))
         stray.insert(chance.randint(0, len(stray)), chance.choice(facts))
         known = chance.choice(["", "Buy 1 wood\n", "March 2 on B9. "])
         turn = read_turn(read_bbcode(known + " ".join(stray)))

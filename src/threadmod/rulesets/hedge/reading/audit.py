@@ -36,6 +36,21 @@ _RULE_WORDS = (
     *("march", "attack", "besieg", "scout", "patrol", "build", "buy", "sell", "repair", "repay", "sally", "expand"),
     *("dismantl", "garrison", "withdraw"),
 )
+_BOOKKEEPING = (
+    "of",
+    "cost",
+    "price",
+    "worth",
+    "used",
+    "gone",
+    "exactly",
+    "just",
+    "only",
+    "altogether",
+    "i",
+    "will",
+    "be",
+)
 _WOOD_EACH = {"bows": (1, 2), "siege_weapon": (2,), "boat": (2,), "ship": (6, 8)}  # With and without a workshop.
 _FEATURE_STONE = 10
 
@@ -63,7 +78,9 @@ def unaccounted(leftover: Leftover, orders: Sequence[o.Order]) -> Token | None:
             return token
         if _is_amount(token, leftover) and not _amount_is_explained(token, clause, orders):
             return token
-        if _is_command(token, leftover) and not any(isinstance(x, _ORDERS_OF_VERB[token.value]) for x in orders):
+        if _is_command(token, leftover, orders) and not any(
+            isinstance(x, _ORDERS_OF_VERB[token.value]) for x in orders
+        ):
             return token
     return None
 
@@ -73,29 +90,34 @@ def _is_amount(token: Token, leftover: Leftover) -> bool:
     if token.kind == "number":  # One that counts nothing of the game's, as in "36 hours", is no amount.
         return token.text[0].isdigit() and not at(clause.after(token), 0).means("word", "foe", "earlier", "site")
     if token.kind == "artefact":
-        return not leftover.asks and token.text[0].isupper()
+        return not leftover.asks and (token.text[0].isupper() or clause.has("verb", "with"))
     if not token.means("thing", "special", "feature"):
         return False
     if token.counted:
         return token.count != 1 or not leftover.asks  # "Can one unit carry it?"
     single = at(clause.before(token), 0).means("a", "another") and token.means("feature", "special", *EQUIPMENT)
-    shared_out = token.means(*MATERIALS) and clause.has("name", "you", "him", "debt")
+    shared_out = token.means(*MATERIALS) and clause.has("name", "you", "him", "debt", "hedge", "all", "rest", *WEAK)
     return (single or shared_out) and not leftover.asks
 
 
-def _is_command(token: Token, leftover: Leftover) -> bool:
-    """One of the rules' own verbs, or any word for one at the head of a clause that has something to act on."""
+def _is_command(token: Token, leftover: Leftover, orders: Sequence[o.Order]) -> bool:
+    """One of the rules' own verbs, or a word for one that opens a clause and has an object or no order beside it."""
+    if at(leftover.clause.after(token), 0).means("is"):
+        return False  # "Patrols are for cowards".
     if token.kind != "verb" or token.value in (*WEAK, "stay") or token.noun or token.inflected or leftover.asks:
         return False
     clause = leftover.clause
     opens = all(word.means("break", "please") for word in clause.before(token, 9))
-    return token.text.lower().startswith(_RULE_WORDS) or (opens and clause.has("thing", "site", "foe", "direction"))
+    acts = not orders or clause.has("thing", "site", "foe", "direction")
+    return token.text.lower().startswith(_RULE_WORDS) or (opens and acts)
 
 
 def _is_vague_order(token: Token, clause: Clause, orders: Sequence[o.Order]) -> bool:
     """No square, amount or verb of the rules, yet no chat: "add a feature", "more men for the giant", "west again"."""
     if token.means("direction"):
         return not orders
+    if token.means("joint") and clause.has("name", "march"):
+        return not any(getattr(order, "ally", None) for order in orders)
     if clause.has("state", "not") or clause.head.inflected:
         return False
     if token.means("armies"):
@@ -106,6 +128,8 @@ def _is_vague_order(token: Token, clause: Clause, orders: Sequence[o.Order]) -> 
 
 def _is_denied(token: Token, clause: Clause) -> bool:
     """ "No marching", "I won't attack B6", "can't afford a Moat"."""
+    if len(clause.find("not")) > 1 or any(word.text.lower() in ("except", "without") for word in clause.find("not")):
+        return False  # "No reason not to buy 2 stone", "nothing except 1 boat".
     if token.kind == "verb" and clause.has("not") and not clause.has(*FACTS, "site", "foe"):
         return True
     lead_up = clause.before(token, 6)
@@ -149,7 +173,8 @@ def _amount_is_explained(amount: Token, clause: Clause, orders: Sequence[o.Order
         return not (clause.has("gold") and clause.has("for"))
     if not amount.counted and amount.means(*EQUIPMENT):
         return any(getattr(order, "item", "") == amount.value for order in orders) and not clause.has("another")
-    is_bookkeeping = len(clause.find("word")) <= 2 and not clause.has("more", "another", "to", "site")
+    is_bookkeeping = all(word.value in _BOOKKEEPING for word in clause.find("word"))
+    is_bookkeeping &= not clause.has("more", "another", "to", "site")
     return (is_bookkeeping or amount.aside) and (amount.value, amount.count) in _prices(orders)
 
 

@@ -104,7 +104,11 @@ def _fragments(sentence: list[Token]) -> Iterator[list[Token]]:
     fragment: list[Token] = []
     for index, token in enumerate(sentence):
         breaks = token.means("break") and not token.aside
-        tots_up = token.means("tally") and not token.aside and token.text.lower().startswith(("which", "leav", "giv"))
+        tots_up = (
+            token.means("tally")
+            and not token.aside
+            and token.text.lower().startswith(("which", "leav", "giv", "to get"))
+        )
         breaks = breaks or tots_up or _opens_purpose(fragment, sentence[index:])
         if fragment and (breaks or _starts_again(Clause(fragment), token, sentence[index + 1 : index + 3])):
             yield fragment
@@ -186,12 +190,20 @@ def _is_bargain(clause: Clause) -> bool:
     return clause.has("gold") and clause.has("wood", "stone", "armies") and clause.has("for", "on", "into", "arrow")
 
 
+def _has_unknown_verb(fragment: Clause) -> bool:
+    """In "buy 2 stone, hoard 3 wood" the wood is not bought."""
+    counted = [token for token in fragment.find("thing") if token.counted]
+    return bool(counted) and Clause(fragment.before(counted[0], 9)).has("word") and not fragment.has("more")
+
+
 def _continues(last: Clause, fragment: Clause) -> bool:
     if fragment.verb:
         return _shares_verb(last, fragment)
     if _is_remark(fragment):
         return False
     if _is_bargain(last) and _is_bargain(fragment):
+        return False
+    if last.verb in ("buy", "sell", "give") and last.has("thing") and _has_unknown_verb(fragment):
         return False
     if last.verb in ("march", "go") and last.has("square") and last.has(*TROOPS) and _lists_square(fragment):
         return False
@@ -211,23 +223,30 @@ def _continues(last: Clause, fragment: Clause) -> bool:
     return fragment.has(*FACTS, "name", "joint", "each", "twice", "or", "rest", "site", "direction") or short
 
 
+def _stands_apart(last: Clause, fragment: Clause) -> bool:
+    """Another time, another's doing, or a dealing that is already whole."""
+    if fragment.has("later", "earlier", "not") or last.has("later", "earlier"):
+        return True
+    if last.head.inflected and Clause(last.before(last.head, 2)).has("foe"):
+        return True
+    if at(fragment.tokens, 1).text.lower().replace("’", "'") in ("he's", "she's"):
+        return True
+    return last.verb == "go" and last.has("wood", "stone", "gold") and last.has("castle", "name", "debt")
+
+
 def _shares_verb(last: Clause, fragment: Clause) -> bool:
     """Whether a second verb only carries on the first: "load 8 armies and sail for F10"."""
-    if last.head.inflected and Clause(last.before(last.head, 2)).has("foe"):
-        return False  # The enemy's doing is no part of an order.
-    if fragment.has("later", "earlier", "not") or last.has("later", "earlier"):
+    if _stands_apart(last, fragment):
         return False
     if last.tokens[-1].kind == at(fragment.tokens, 1).kind == "square" and at(fragment.tokens, 2).means("to"):
         return not fragment.has(*TROOPS)  # The last square of a list, and then the list's purpose.
-    if last.verb == "go" and last.has("wood", "stone", "gold") and last.has("castle", "name", "debt"):
-        return False
     if last.verb == "spend" and not last.has("feature", "square", "for", "to", "on", "into", "name", "get"):
         return fragment.verb in ("build", "buy", "get", "expand", "repair", "march", "go", "scout")
     if last.verb in ("go", "scout") and last.has("artefact") and not last.has("square", "name"):
         return fragment.verb in MOVING  # "Give the Orb to my scout and send him to K9".
     if last.verb == "scout" and not last.has("square") and fragment.verb in ("go", "scout"):
         return True
-    if last.verb == "scout" and fragment.verb == "go" and fragment.head.text.endswith(("s", "ing")):
+    if last.verb == "scout" and fragment.verb == "go" and fragment.head.text.split()[0].endswith(("s", "ing")):
         return not fragment.has(*TROOPS, "they", "name", "scout")  # "...and then heads for K9".
     if last.verb in MOVING and fragment.verb == "spend" and fragment.has("boat", "ship", "siege_weapon"):
         return not fragment.has("square", "wood", *TROOPS)

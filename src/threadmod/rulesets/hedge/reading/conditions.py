@@ -23,14 +23,14 @@ _OUTCOMES: dict[Outcome, re.Pattern[str]] = {
     ),
     "not_taken": re.compile(r"loses?|fail(s|ed)?|repelled|repulsed|unsuccessful|beaten|badly"),
     "empty": re.compile(r"empty|unoccupied|undefended|unguarded|clear|free|vacant|deserted|nobody|nobodys|noone"),
-    "occupied": re.compile(r"occupied|defended|guarded|inhabited|(some|any)(one|body|thing)s?"),
+    "occupied": re.compile(r"occupied|defended|guarded|inhabited|defenders|enemies|(some|any)(one|body|thing)s?"),
 }
 _NEGATIONS = re.compile(r"not|isnt|dont|doesnt|unless|cant")
 _PADDING = re.compile(
     r"if|should|once|when|provided|providing|assuming|as|so|long|only|it|its|is|are|we|i|they|that|thats|this|the|my|our|a"
     r"|turns?|out|to|be|there|theres|at|on|in|of|home|square|tile|attack|march|assault|scout|finds?|reports?|says?"
     r"|shows?|proves?|comes?|up|back|battle|fight|fort|village|hill|forest|marsh|lair|place|has|been|gets?|still|and|goes"
-    r"|do|does|he|she|him|them|really|indeed|manage|off|siege|quarry|scouts|scouting|found|living|just|then|coast"
+    r"|do|does|he|she|him|her|them|really|indeed|manage|off|siege|quarry|scouts|scouting|found|living|just|then|coast"
 )
 
 

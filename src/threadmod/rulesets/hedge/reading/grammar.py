@@ -64,14 +64,12 @@ def _reading(clause: Clause, context: Context) -> Reading | None:
         return None
     if _mans_new_fort(clause, context):
         return moves.garrison
-    if not clause.verb and context.heading and not clause.has("state") and clause.has(*FACTS):
-        fits = clause.has("square") == (context.heading in (*MOVING, "repair")) or clause.has("fort", "castle")
-        clause.implied = context.heading if fits else ""
-    besieging = bool(context.entries) and isinstance(context.entries[-1].order, ContinueSiege)
-    if besieging and not clause.verb and clause.has("more") and _counts_troops(clause) and not clause.has("state"):
-        clause.implied = "go"  # "Reinforcements: 2 armies".
-    if clause.conditional and clause.head.text.lower().endswith(" in") and clause.verb == "garrison":
+    if not clause.verb:
+        clause.implied = _implied_verb(clause, context)
+    elif clause.conditional and clause.verb == "garrison" and clause.head.text.lower().endswith(" in"):  # "Move in".
         clause.head.value = "garrison" if clause.has("fort") or context.square in context.forts else "march"
+    if clause.verb == "garrison" and clause.has("castle") and not clause.has("fort", "square", "from"):
+        return moves.stay
     if clause.verb == "garrison" and clause.has("fort") and clause.has("wood", "stone"):
         return trades.acquire  # "5 wood -> fort at K12, manned by 2".
     if clause.verb in _BY_VERB:
@@ -81,6 +79,19 @@ def _reading(clause: Clause, context: Context) -> Reading | None:
     if clause.has("siege") and clause.has("square") and not clause.has("state"):
         return moves.go if clause.has(*TROOPS) else _unknown
     return _weak_reading(clause) if clause.verb else _verbless_reading(clause)
+
+
+def _implied_verb(clause: Clause, context: Context) -> str:
+    """From a heading, from the siege just continued, or from the scouts just announced."""
+    if clause.has("state") or not clause.has(*FACTS):
+        return ""
+    fits = clause.has("square") == (context.heading in (*MOVING, "repair")) or clause.has("fort", "castle")
+    if context.heading and fits:
+        return context.heading
+    besieging = bool(context.entries) and isinstance(context.entries[-1].order, ContinueSiege)
+    if besieging and clause.has("more") and _counts_troops(clause):
+        return "go"
+    return "scout" if context.whole_line.verb == "scout" and len(clause.find("square")) == scouting.SCOUT_RANGE else ""
 
 
 def _passage(clause: Clause, context: Context) -> list[Order]:
@@ -105,6 +116,12 @@ def _mans_new_fort(clause: Clause, context: Context) -> bool:
 def _is_news(clause: Clause) -> bool:
     """ "The dragon moved to K9", "they're all scouted", "the garrison at K9 is bored"."""
     subject = Clause(clause.before(clause.head, 2))
+    if (
+        at(clause.after(clause.head), 0).means("is")
+        and clause.verb
+        and not clause.has(*FACTS, "site", "foe", "direction")
+    ):
+        return True
     if clause.head.inflected and subject.has("state") and not clause.has(*FACTS, "site"):
         return True
     if clause.has("cap") and clause.verb in ("", *WEAK) and not clause.has("square", "feature", *MATERIALS):

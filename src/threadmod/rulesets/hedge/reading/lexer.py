@@ -10,7 +10,7 @@ from threadmod.rulesets.hedge.reading.vocabulary import Meaning, Phrase, mended,
 from threadmod.rulesets.hedge.squares import parse_square
 
 _PIECE = re.compile(
-    r"""(?P<skip>https?://\S+|^\W{0,4}\d{1,2}[.)](?!\d)|^\W{0,4}[A-Fa-f]\)
+    r"""(?P<skip>https?://\S+|(?<=(?i:boat|ship)\ )\#\d\b|^\W{0,4}\d{1,2}[.)](?!\d)|^\W{0,4}[A-Fa-f]\)
         |\b(?i:turn|round|part)\ ?\#?\d+\b(?!\ (?:wood|stone|gold))
         |^T\d+(?=\ (?i:orders)|:\s*$)|^T\d(?=\s*$)|\b\d*d\d+[+-]\d\b(?!\d)|\b\d+d\d+\b|:[()DP]\B|:[DP]\b)
     |(?P<dated>\b(?i:(?:on|by|in)\ turn)\ ?\d+\b)
@@ -132,6 +132,7 @@ def _names(tokens: list[Token]) -> list[Token]:
         if token.kind == "word" and bare[0].isupper() and "'" not in bare and "’" not in bare:
             opens = before is NOTHING or before.kind == "stop" or before.text == ":"
             addressed = after.text in (",", ":") or after.means("allow", "state", "get", "give") or bare != token.text
+            addressed &= not (bare.endswith(("edly", "ally", "ously", "ingly", "fully")) and len(bare) > 6)
             if before.means("title") or (not is_ordinary(bare) and (not opens or addressed)):
                 if before.kind == "name" and before.noun and before.end + 1 == token.start:
                     before.value, before.end = f"{before.value} {bare}", token.end

@@ -113,6 +113,15 @@ def just_built(clause: Clause, context: Context) -> dict[str, Any]:
     return {f"{built.item}s": built.count} if pronouns else {}
 
 
+def _just_hired(clause: Clause, context: Context) -> int:
+    """The armies in "Buy 2 armies and send them to S7"."""
+    entry = context.entries[-1] if context.entries else None
+    if entry is None or entry.line != context.line or not isinstance(bought := entry.order, o.Buy):
+        return 0
+    only_them = at(clause.after(clause.head), 0).text.lower() == "them" and not clause.has("with", "joint", "more")
+    return bought.count if bought.resource == "armies" and only_them else 0
+
+
 def march(clause: Clause, context: Context) -> list[o.Order]:
     # Where they set out from makes no difference, unless it is a fort's garrison or an enemy being driven out.
     if not clause.has("fort") and not (clause.has("foe") and len(clause.find("square")) == 1):
@@ -120,6 +129,7 @@ def march(clause: Clause, context: Context) -> list[o.Order]:
     each = clause.has("each") and len(clause.find("square")) > 1
     targets = clause.squares() if each else [context.place(clause, "Which one square is the march on?")]
     armies, archers = _force(clause)
+    armies = armies or _just_hired(clause, context)
     if not armies and clause.has("they") and context.entries:
         earlier = context.entries[-1].order
         if isinstance(earlier, o.March) and earlier.condition and not clause.has(*KIT):
@@ -192,7 +202,7 @@ def patrol(clause: Clause, context: Context) -> list[o.Order]:
 
 
 def garrison(clause: Clause, context: Context) -> list[o.Order]:
-    armies = head_count(clause)
+    armies = head_count(clause) or _just_hired(clause, context)
     _take_from_castle(clause)
     if armies <= 0 or clause.find("from"):
         raise Unclear("How many armies join or leave the garrison?")
@@ -267,7 +277,9 @@ def stay(clause: Clause, context: Context) -> list[o.Order]:
         staying = head_count(clause) + clause.amount("archers")
         if context.at_home is not None and staying != THE_REST:
             context.at_home = context.at_home + staying if staying else None
-    clause.take("square", "number", "armies", "archers", "bows", *KIT)
+    clause.take("square", "number", "armies", "archers", "bows", "special")
+    if clause.has("home", "castle", "fort"):
+        clause.take(*KIT)
     return []
 
 

@@ -64,6 +64,10 @@ def _small_word_sense(token: Token, lead_up: list[Token], following: list[Token]
         return "cue", "instead"
     if word == "off" and any(token.means("fort") for token in following):
         return "cue", "from"
+    if word == "have" and after.kind == "number" and before.text in (":", ",") and lead_up[0].kind == "name":
+        return ("verb", "give") if at(following, 1).means("wood", "stone", "gold") else None
+    if word == "except" and any(token.means("not") for token in lead_up):
+        return "cue", "break"  # "Nothing this turn except a boat".
     if word == "her" and before.means("give", "go", "spend") and after.means("number", "thing"):
         return "cue", "him"
     if word == "in case" and not before.means("nothing", "stop") and after.value != "of":
@@ -79,7 +83,11 @@ def _settle_number(number: Token, lead_up: list[Token], following: list[Token]) 
     if before.kind == "link" and start.kind == "square":
         if abs(int(start.value[1:]) - (number.count or 0)) == 1:  # K12-11-10
             number.kind, number.value, number.count = "square", f"{start.value[0]}{number.count}", None
-    elif before.text.lower() in ("army", "unit", "group", "force") and at(following, 0).kind != "thing":
+    elif (
+        before.text.lower() in ("army", "unit", "group", "force")
+        and at(following, 0).kind != "thing"
+        and not number.aside
+    ):
         number.kind, number.value = "cue", "hedge"  # "Army 3" may be the third army, or three.
     elif before.means("the") and any(token.text.lower() in ("squares", "tiles") for token in following[:2]):
         number.kind, number.count = "word", None  # The squares are named as well.
@@ -90,6 +98,7 @@ def _settle_number(number: Token, lead_up: list[Token], following: list[Token]) 
 def _settle_verb(verb: Token, lead_up: list[Token], following: list[Token]) -> None:
     word, before, after = verb.text.lower(), _last(lead_up), at(following, 0)
     owned = before.text.endswith(("'s", "’s")) or (before.means("site") and _is_determined(lead_up[:-1]))
+    owned |= before.means("armies") and verb.inflected  # "The 2 armies stationed at C4 patrol".
     verb.noun = _is_determined(lead_up) or (verb.means("garrison") and (owned or after.kind == "verb"))
     if word in ("take", "takes", "taking", "took"):
         target = at(following, 1) if after.means("the") else after
@@ -99,7 +108,9 @@ def _settle_verb(verb: Token, lead_up: list[Token], following: list[Token]) -> N
         verb.value = "get"
     elif verb.inflected and verb.means("scout") and before.text.lower() in ("i", "we", "already", "just"):
         verb.kind = "word"  # "The square I scouted".
-    elif verb.means("give") and any(token.kind == "artefact" for token in following):
+    elif word == "hold" and before.means("to") and any(token.means("ground", "forest") for token in following):
+        verb.value = "go"
+    elif (verb.means("give") or word.startswith("hold")) and any(token.kind == "artefact" for token in following):
         verb.value = "go"  # Artefacts are handed to armies, not to other lords.
     elif verb.means("expand") and any(token.kind == "square" for token in following):
         verb.value = "march"

@@ -59,6 +59,9 @@ def acquire(clause: Clause, context: Context) -> list[o.Order]:
             made.append(o.Buy(cast(o.Resource, token.value), _bought(clause, token)))
     if not made:
         return _recruit(clause)
+    bought = [order.resource for order in made if isinstance(order, o.Buy)]
+    if len(set(bought)) < len(bought):
+        raise Unclear("Is the second amount bought too, or is it a total?")
     _take_costs(clause, made)
     return made
 
@@ -144,9 +147,10 @@ def sell(clause: Clause, context: Context) -> list[o.Order]:
 
 def exchange(clause: Clause, context: Context) -> list[o.Order]:
     """ "4 wood -> 2 gold", "spend 10 stone on a Moat", "pay Crake 2 gold"."""
-    if clause.has("debt"):
+    pays_it = clause.has("there") and clause.has("to") and not clause.has(*RESOURCES, "name")
+    if clause.has("debt") or (pays_it and context.whole_line.has("debt")):
         return repay(clause, context)
-    if clause.has(*EQUIPMENT, "feature", "fort"):
+    if clause.has(*EQUIPMENT, "feature", "fort") and not names_recipient(clause):
         return acquire(clause, context)
     if clause.has("name", "him") or (clause.has("you") and clause.verb == "go"):
         return give(clause, context)
@@ -162,12 +166,19 @@ def exchange(clause: Clause, context: Context) -> list[o.Order]:
     return _recruit(clause)
 
 
+def names_recipient(clause: Clause) -> bool:
+    """ "Send Cedric 4 wood for his ship" builds no ship."""
+    sent_to = any(clause.lead(lord).means("go", "spend", "to") for lord in clause.find("name", "him", "you"))
+    return sent_to and clause.has(*MATERIALS) and not clause.has("square")
+
+
 def give(clause: Clause, context: Context) -> list[o.Order]:
     if clause.has("debt") and not clause.has("name", "you", "him"):
         return repay(clause, context)
     things = clause.take("gold", *RESOURCES)
     price = next((token for token in clause.find("for") if things and token.start > things[0].start), None)
     gifts = [token for token in things if price is None or token.start < price.start]
+    clause.taken.update(t for t in clause.find(*EQUIPMENT, "feature") if price and t.start > price.start)
     if not gifts or any(clause.lead(name).means("from") for name in clause.find("name")):
         raise Unclear("What is given, and to whom?")
     if clause.verb != "give" and any(gift.means("armies") for gift in gifts):

@@ -73,6 +73,8 @@ def read_turn(
         reader.doubts.append(Doubt(code[0][:200], "Are the orders in this code block meant?"))
     if doubts := reader.finish():
         reader.context.at_home = None  # An order in doubt may use armies, so "the rest" cannot be counted.
+    if len(set(doubts)) > MAX_ORDERS:
+        return _refused(f"it holds over {MAX_ORDERS} orders")
     doubts += review(reader.context, armies, claims.get("army"))
     return Turn(tuple(entry.order for entry in reader.context.entries), tuple(dict.fromkeys(doubts)), claims)
 
@@ -86,9 +88,14 @@ def _has_orders(block: str, lexer: Lexer) -> bool:
     return any((clause := Clause(lexer.tokens(line))).has("verb") and is_concrete(clause) for line in lines)
 
 
+def _only_counts(clause: Clause) -> bool:
+    """ "Two scouts this turn"."""
+    return all(token.means("number", "scout", "now", "from", "break", "stop") for token in clause.tokens)
+
+
 def _only_announces(clause: Clause) -> bool:
     """ "Scouting only this turn" says nothing that a scouting order elsewhere in the post would not."""
-    if clause.verb == "scout" and clause.tokens[-1].text == ":":
+    if clause.verb == "scout" and (clause.tokens[-1].text == ":" or _only_counts(clause)):
         return True
     detail = (*FACTS, *TROOPS, "site", "foe", "direction", "name", "more", "there", "hedge", "same", "to", "on")
     return clause.verb in ("march", "scout", "patrol") and not clause.has(*detail)
@@ -157,7 +164,7 @@ class _Reader:
     def _keep_leftovers(self, sentence: list[Token]) -> None:
         for clause in clauses(sentence):
             left = [token for token in clause.tokens if token not in self._settled]
-            if Clause(left).has("verb", "direction", *FACTS):
+            if Clause(left).has("verb", "direction", "joint", *FACTS):
                 asks = "?" in sentence[-1].text
                 words, in_story = self._words(clause.tokens), self._is_only_story(clause.tokens)
                 self._leftovers.append(Leftover(clause, left, words, asks, in_story))
