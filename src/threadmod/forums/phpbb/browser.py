@@ -15,7 +15,7 @@ from threadmod.forums.phpbb.pages import Html
 from threadmod.forums.phpbb.refusals import Flooding, StaleForm
 from threadmod.forums.session import LONGEST_WAIT_IN_PLACE, Reply, Session
 
-FORM_SECONDS = 1.1  # A form posted in the second it was made is refused.
+FORM_SECONDS = 1.1  # phpBB rejects a form that is under a second old.
 SHORTEST_FLOOD_WAIT = 5.0  # For a board that has flood control although its profile says it has none.
 
 _CAPTCHA = "input[name=confirm_code], input[name=qa_answer], .g-recaptcha, .h-captcha, .cf-turnstile"

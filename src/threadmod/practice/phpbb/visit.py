@@ -82,7 +82,7 @@ class Visit:
         return topic
 
     def has_token(self, kind: str) -> bool:
-        """A form posted in the second it was made is refused."""
+        """phpBB rejects a form that is under a second old."""
         made = self.request.form.number("creation_time")
         age = abs(self.board.now().timestamp() - made)
         return 0 < age <= TOKEN_SECONDS and self.request.form["form_token"] == self._token(kind, made)

@@ -33,7 +33,7 @@ def chi_block(night: CardResolution, action: Action, target: Slot) -> None:
 
 
 def delay(night: CardResolution, action: Action, target: Slot) -> None:
-    """It happens one cycle later on the same target, on top of that phase's actions."""
+    """The action keeps its target, and is added to those of the next cycle."""
     until = replace(night.plan, number=(night.plan.number or 0) + 1).name
     for other in night.unresolved(target):
         deed = night.deeds[other]

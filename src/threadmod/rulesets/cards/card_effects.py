@@ -85,7 +85,7 @@ def mixed_blessing(night: CardResolution, action: Action, target: Slot) -> None:
 
 
 def upgrade(night: CardResolution, action: Action, target: Slot) -> None:
-    """It draws evenly from all higher cards, and does nothing to a rare."""
+    """Every rarer card is as likely. A rare stays as it is."""
     dealer, catalogue = night.dealer, night.dealer.catalogue
     if copy := _loose(night, action, target):
         higher = [rarity for rarity in RARITIES[dealer.card(copy).value :] for _ in catalogue.pool(rarity)]

@@ -124,7 +124,7 @@ def thieve(dealer: Dealer, thief: Slot, thefts: Sequence[Theft]) -> None:
 
 
 def trade(dealer: Dealer, gifts: Sequence[tuple[Slot, Give]]) -> None:
-    """Trades come after actions. A gift fails if the card is gone or either player is dead."""
+    """Cards change hands last, and only between the living, if the giver still has them."""
     living, sent = dealer.living(), []
     for giver, gift in gifts:
         copy = first_copy(_tradable(dealer, giver), gift.card)

@@ -112,7 +112,7 @@ class CardResolution(Resolution):
             self.forget(action)
 
     def bounce(self, action: Action) -> None:
-        """Reflect: an action aimed at the reflected player hits its own user, once."""
+        """Reflect turns an action back on whoever used it, and it does not bounce again."""
         deed = self.deeds[action]
         mirror = self.mirrors.get(action.targets[0]) if action.targets else None
         if mirror is None or deed.reflected or action.ability.effects == ("reflect",) or action.targets[0] in self.away:

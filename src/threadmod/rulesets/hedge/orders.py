@@ -17,7 +17,7 @@ Site = Literal["castle", "fort", "mine", "quarry", "forest", "village", "lair"]
 
 
 class Condition(Struct, frozen=True):
-    """Judged on the results of earlier orders in the same post."""
+    """It depends on how the lord's previous orders this turn came out."""
 
     square: Square
     outcome: Outcome = field(name="is")

@@ -164,7 +164,7 @@ def theft(night: MadResolution, action: Action) -> None:
 
 
 def investigate(night: MadResolution, action: Action) -> None:
-    """ "Whatever the player had at the beginning of the Night Phase will be revealed"."""
+    """The Reporter sees the Traits as they stood at nightfall."""
     traits = ", ".join(night.traits[action.targets[0]])
     night.trace.append(f"{night.describe(action)} finds {traits or 'no Trait'}.")
     night.reports.append(Report(to=action.actor, kind="investigate", about=action.submitted[0], finding=traits))

@@ -60,7 +60,7 @@ class Lives:
             self.strike(self.game.doomed.pop(0), "the moderator's ruling")
 
     def grieve(self) -> None:
-        """Lovers: a suicide "during the current (or next, if killed during day) Night Phase", unless cursed."""
+        """A Lover follows their partner that night, or the next after a lynch, unless cursed."""
         while bereaved := [(slot, love) for slot, love in self._lovers() if not self._has_partner(love)]:
             for slot, love in bereaved:
                 self._end_love(slot, love, "grief", dies=not self.game.seats[slot].cursed)

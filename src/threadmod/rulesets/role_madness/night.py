@@ -135,7 +135,7 @@ class MadnessNight(MadnessPhase, Night[Madness, Options]):
 
 
 class ZombieTwilight(MadnessPhase, Twilight[Madness, Options]):
-    """ "Upon death, you must choose to kill another living player immediately." Nothing can stop that kill."""
+    """A Zombie who is removed takes a living player of their choice along. Nothing can stop that kill."""
 
     def living(self) -> Collection[Slot]:
         """As far as the thread knows."""

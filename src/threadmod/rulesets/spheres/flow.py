@@ -65,7 +65,7 @@ class SpheresPhase(VillagePhase):
         return replace(post, template="spheres/opening", view=post.view | more)
 
     def flag(self, post: Post, when: str) -> None:
-        """ "There is to be no more talking", but whoever does may edit the post out."""
+        """Talk stops at the hammer, but whoever does may edit the post out."""
         if post.slot is not None and not _EDITED_OUT.fullmatch(post.text.plain.lower()[:100]):
             text = f"Post {post.number}. Nothing in it counts, and they may edit it out.\n\n{post.text.said[:500]}"
             self.tell_moderator(f"talk {post.slot}", f"{post.author} posted {when}", text)

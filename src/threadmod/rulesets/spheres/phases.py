@@ -42,7 +42,7 @@ class SpheresDay(SpheresPhase, VillageDay):
 
 
 class SpheresNight(SpheresPhase, VillageNight):
-    """ "Nights last 24 hours or until all players have submitted an action."
+    """A night ends early once everyone has sent an action or a pass.
 
     Those with nothing to do are waited for too, so that an early dawn does not show who they are (ruling 9).
     """
