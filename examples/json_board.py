@@ -59,7 +59,7 @@ class JsonBoard:
     def find_private_topic(self, subject: str) -> int | None:
         return None
 
-    def set_members(self, topic: int, members: Collection[Member]) -> None:
+    def change_members(self, topic: int, add: Collection[Member], remove: Collection[Member] = ()) -> None:
         raise Refused("this forum has no private topics")
 
     def _get(self, path: str) -> Any:

@@ -82,9 +82,10 @@ def test_members_follow_replacements_and_guests_stay(mafiascum):
     mafiascum.rule("modkill", "Gus")
     mafiascum.send_all()
     assert topics(mafiascum, "Dead")[0].members == {"Gus", "Watcher"}
+    topics(mafiascum, "Dead")[0].invited.append(mafiascum.board.join("Added By Hand"))
     mafiascum.rule("replace", "Dee", "Gus")
     mafiascum.send_all()
-    assert topics(mafiascum, "Dead")[0].members == {"Watcher"}
+    assert topics(mafiascum, "Dead")[0].members == {"Watcher", "Added By Hand"}
     assert topics(mafiascum, "Mafia")[0].members == {"Cy", "Gus"}
 
 

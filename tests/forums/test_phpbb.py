@@ -311,8 +311,8 @@ def test_a_private_topic_is_created_edited_and_given_new_members(board, forum):
     assert forum.create_private_topic("Mafia PT", "Plot here.", [CY]) == 7
     assert forum.source(7, 1) == Source("Mafia PT", "Plot here.")
     forum.edit(7, 1, Source("Mafia PT", "No talking."))
-    forum.set_members(7, [BOB, ANN])
-    forum.set_members(7, [BOB, CY])
+    forum.change_members(7, [BOB, ANN])
+    forum.change_members(7, [CY], [ANN])
     assert [(sent["message"], sent.get_list("pt_users[]")) for sent in board.stored] == [
         ("Plot here.", ["5"]),
         ("No talking.", ["3", "4"]),
@@ -330,7 +330,7 @@ def test_nothing_is_saved_through_a_form_that_cannot_keep_a_topic_private(board,
     with pytest.raises(Refused):
         forum.edit(1, 1, Source("Mafia PT", "No talking."))
     with pytest.raises(Refused):
-        forum.set_members(1, [ANN])
+        forum.change_members(1, [ANN])
     assert not submissions(board)
 
 

@@ -313,7 +313,7 @@ def test_a_private_topic_stays_private_through_edits_and_new_members(phpbb):
     assert phpbb.board.topics[topic].members == {"Ann"}
     with pytest.raises(Missing):
         list(phpbb.connect("Bob").read_thread(topic))
-    mod.set_members(topic, [ann, bob])
+    mod.change_members(topic, [ann, bob])
     assert [post.html for page in phpbb.connect("Bob").read_thread(topic) for post in page.posts] == ["Plot quietly."]
 
 
@@ -321,7 +321,7 @@ def test_smf_has_no_private_topics(smf):
     with pytest.raises(Refused):
         smf.mod.create_private_topic("Mafia chat", "Plot here.", [smf.member("Ann")])
     with pytest.raises(Refused):
-        smf.mod.set_members(smf.topic, [])
+        smf.mod.change_members(smf.topic, [])
     assert smf.mod.find_private_topic("Mafia chat") is None
 
 

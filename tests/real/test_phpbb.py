@@ -282,7 +282,7 @@ def test_a_private_topic_stays_private(board, mod, players):
     mod.log_out()
     opening = mod.posts(topic)[0]
     for _ in range(2):
-        mod.forum.set_members(topic, [bob, cy])
+        mod.forum.change_members(topic, [bob, cy], [ann])
     assert readers() == [False, True, True, False]
     assert mod.posts(topic)[0].html == opening.html
 
@@ -294,4 +294,4 @@ def test_a_private_topic_stays_private(board, mod, players):
 
 def test_a_public_topic_has_no_members_to_set(mod, players, topic):
     with pytest.raises(Refused, match="private"):
-        mod.forum.set_members(topic, [players[0].forum.whoami()])
+        mod.forum.change_members(topic, [players[0].forum.whoami()])

@@ -159,7 +159,7 @@ def test_what_cannot_be_done_is_refused(host, topic):
     with pytest.raises(Refused):
         host.create_private_topic("Mafia", "Hello", [])
     with pytest.raises(Refused):
-        host.set_members(topic, [])
+        host.change_members(topic, [])
     assert host.find_private_topic("Mafia") is None
 
 

@@ -119,7 +119,11 @@ class SettingMembers:
         topic = game.chat_topics().get(draft.chat or "")
         if topic is None:
             raise Missing(f"the {draft.chat} chat has no private topic")
-        line.forum.set_members(topic, [Member(*each) for each in attempt.members])
+        # Only those whom threadmod let in are taken out, never anyone the moderator added by hand.
+        earlier = outbox.where(game.db, "game = ? AND chat = ? AND attempt IS NOT NULL", game.name, draft.chat)
+        let_in = dict(member for each in earlier if each.attempt for member in each.attempt.members)
+        leaving = [Member(*each) for each in let_in.items() if each[0] not in dict(attempt.members)]
+        line.forum.change_members(topic, [Member(*each) for each in attempt.members], leaving)
 
     def look(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> Found:
         """It is safe to repeat."""

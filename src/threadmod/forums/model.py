@@ -121,8 +121,8 @@ class Forum(Protocol):
     def find_private_topic(self, subject: str) -> int | None:
         """After a lost reply, look for a private topic that this account started."""
 
-    def set_members(self, topic: int, members: Collection[Member]) -> None:
-        """Make these the members of a private topic. Safe to repeat."""
+    def change_members(self, topic: int, add: Collection[Member], remove: Collection[Member] = ()) -> None:
+        """Leave the rest of a private topic's members as they are. Safe to repeat."""
 
 
 @dataclass(frozen=True)

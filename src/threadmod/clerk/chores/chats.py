@@ -79,8 +79,7 @@ def _keep_topic(game: Game, record: PhaseRecord, chat: Chat, names: list[str], e
             "added": [name for name in names if name not in last.members],
             "removed": [name for name in last.members if name not in names],
         }
-        remarks = ("Anyone whom you added by hand is removed too, unless `private_topics.guests` lists them.",)
-        event = Event("upkeep", audience, f"Members of the {chat.name} chat", "chores/members", view, remarks)
+        event = Event("upkeep", audience, f"Members of the {chat.name} chat", "chores/members", view)
         propose("members", event, names, "Who belongs in it has changed. It waits until any flip is posted.")
 
 

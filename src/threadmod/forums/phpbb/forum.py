@@ -50,5 +50,5 @@ class PhpBB:
     def find_private_topic(self, subject: str) -> int | None:
         return posting.find_private_topic(self._browser, subject)
 
-    def set_members(self, topic: int, members: Collection[Member]) -> None:
-        posting.set_members(self._browser, topic, members)
+    def change_members(self, topic: int, add: Collection[Member], remove: Collection[Member] = ()) -> None:
+        posting.change_members(self._browser, topic, add, remove)

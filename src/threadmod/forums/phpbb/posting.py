@@ -100,13 +100,15 @@ def find_private_topic(browser: Browser, subject: str) -> int | None:
     return None
 
 
-def set_members(browser: Browser, topic: int, members: Collection[Member]) -> None:
+def change_members(browser: Browser, topic: int, add: Collection[Member], remove: Collection[Member]) -> None:
     """The members are fields of the first post's edit form."""
-    wanted = _member_fields(members)
 
     def fill(form: Form) -> Fields | None:
         _require_private(form)
-        if {field for field in form.fields if field[0] == MEMBERS} == set(wanted):
+        present = [field for field in form.fields if field[0] == MEMBERS]
+        staying = (field for field in present if field not in _member_fields(remove))
+        wanted = list(dict.fromkeys([*staying, *_member_fields(add)]))
+        if set(present) == set(wanted):
             return None
         unchanged = _source_in(form)
         return form.filled(text_fields(unchanged.subject, unchanged.bbcode) | {MEMBERS: None}) + wanted

@@ -73,5 +73,5 @@ class Smf:
     def find_private_topic(self, subject: str) -> int | None:
         return None
 
-    def set_members(self, topic: int, members: Collection[Member]) -> None:
+    def change_members(self, topic: int, add: Collection[Member], remove: Collection[Member] = ()) -> None:
         raise Refused(_NO_PRIVATE_TOPICS)

@@ -100,7 +100,7 @@ class MadnessDay(MadnessPhase, Day[Madness, Options]):
         return self.go_on(lives, [count, *lapsed])
 
     def _vet(self, message: Message, words: str, *, is_clear: bool) -> None:
-        """A broadcast needs the moderator's consent. This is a question, so that no review setting can post it unseen."""
+        """A broadcast needs consent. It is a question, so that no review setting can post it unseen."""
         slot = message.slot
         text = f"{message.author} {'asks' if is_clear else 'may be asking'} to broadcast: {words}"
         if self.state.seats[slot].cursed:
