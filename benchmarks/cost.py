@@ -25,7 +25,7 @@ from threadmod.store import evidence, games, outbox
 SITES = ("bay12", "mafiascum")
 START = datetime(2027, 1, 4, tzinfo=UTC)
 PLAYERS = [f"{first}{second}" for first in ("Oak", "Elm", "Yew") for second in ("ley", "hurst", "wick", "dale", "by")]
-TALK = "I keep going back over the first few pages and that wagon still looks far too easy to me. ".split()
+TALK = "I keep going back over the first few pages and that wagon still looks far too easy to me."
 missed = []
 
 
@@ -65,8 +65,8 @@ def chatter(stage, game, posts, rng, players=PLAYERS):
         if rng.random() < 1 / 8:
             vote(stage, game, author, other)
             continue
-        quote = f"[quote]{' '.join(rng.choices(TALK, k=30))}[/quote]" * (rng.random() < 1 / 4)
-        stage.board.post(game.topic, author, quote + " ".join(rng.choices(TALK, k=rng.randrange(5, 80))))
+        quote = f"[quote]{' '.join(rng.choices(TALK.split(), k=30))}[/quote]" * (rng.random() < 1 / 4)
+        stage.board.post(game.topic, author, quote + " ".join(rng.choices(TALK.split(), k=rng.randrange(5, 80))))
 
 
 def poll(stage, daemon):

@@ -1,7 +1,7 @@
 """Play a rule set with no forum and no database, through the real markup reader, engine and templates."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta

@@ -1,6 +1,7 @@
 """The daemon meets lost replies, a logout and flood control on the real forum software, and sends each thing once."""
 
 import secrets
+from urllib.parse import parse_qs
 
 import httpx
 import pytest
@@ -19,6 +20,11 @@ from threadmod.reading.markup import read_html
 from threadmod.store import outbox
 
 
+def is_a_send(request):
+    """phpBB looks a member up by submitting the PM form with no text."""
+    return request.method == "POST" and "message" in parse_qs(request.content.decode())
+
+
 @pytest.mark.parametrize("venue_for", [on_smf, on_phpbb])
 def test_each_post_and_pm_goes_out_once(venue_for, tmp_path, monkeypatch):
     title = f"Faults {secrets.token_hex(3)}"
@@ -35,7 +41,7 @@ def test_each_post_and_pm_goes_out_once(venue_for, tmp_path, monkeypatch):
 
     def losing_replies(transport, request):
         response = send(transport, request)
-        if request.method == "POST" and b"message=" in request.content:
+        if is_a_send(request):
             met.append("lost reply")
             raise httpx.ReadTimeout("lost", request=request)
         return response
@@ -49,7 +55,7 @@ def test_each_post_and_pm_goes_out_once(venue_for, tmp_path, monkeypatch):
         return send(transport, request)
 
     def just_after_another_post(transport, request):
-        if request.method == "POST" and b"message=" in request.content:
+        if is_a_send(request):
             monkeypatch.undo()
             met.append("flood")
             by_hand.post(venue.topic, title, "Posted by hand.")
