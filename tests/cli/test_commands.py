@@ -165,3 +165,9 @@ def test_a_players_escape_codes_never_reach_the_terminal(threadmod, started):
 
 def test_help_lists_every_command(threadmod):
     assert {"demo", "review", "rule", "count", "backup"} <= set(threadmod("--help").out.split())
+
+
+def test_backup_refuses_a_state_folder_with_no_game_and_a_folder_that_is_missing(threadmod, started, tmp_path):
+    assert "nothing to back up" in threadmod("backup", tmp_path / "copy", "--state", tmp_path / "typo", ok=False).err
+    assert "no folder" in threadmod("backup", f"{tmp_path}/missing/", ok=False).err
+    assert not (tmp_path / "copy").exists() and not (tmp_path / "missing").exists()

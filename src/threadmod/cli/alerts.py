@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from threadmod.cli.options import state_option
+from threadmod.cli.options import read_secret, state_option
 from threadmod.daemon import alerts
 from threadmod.errors import Problem
 
@@ -18,7 +18,7 @@ def alerts_command(action: str, url: str | None, state: Path) -> None:
     if url and action != "add":
         raise Problem("Only `threadmod alerts add` takes a URL.")
     if action == "add":
-        alerts.add_url(state, (url or click.prompt("apprise URL", hide_input=True)).strip())
+        alerts.add_url(state, (url or read_secret("apprise URL")).strip())
         click.echo("Added. Try it with `threadmod alerts test`.")
     elif action == "clear":
         (state / alerts.URLS_FILE).unlink(missing_ok=True)

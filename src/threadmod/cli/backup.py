@@ -9,12 +9,13 @@ from threadmod.clock import clock_for
 from threadmod.desk import backup
 from threadmod.desk.desk import Desk
 from threadmod.drafting.escaping import printable
+from threadmod.errors import Problem
 
 _existing_file = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-_new_file = click.argument("file", type=click.Path(path_type=Path), required=False)
+_new_file = click.argument("file", type=click.Path(), required=False)
 
 _WHAT_NEXT = (
-    "Stop any other copy, repeat the rulings made since, then run `threadmod rule resume`. "
+    "To play on, stop any other copy, repeat the rulings made since, and run `threadmod rule resume`. "
     "Each draft is looked for on the forum before it is sent."
 )
 
@@ -22,12 +23,12 @@ _WHAT_NEXT = (
 @click.command("backup")
 @_new_file
 @state_option
-def back_up(file: Path | None, state: Path) -> None:
+def back_up(file: str | None, state: Path) -> None:
     """Copy every game, without passwords, to FILE or into the folder FILE. The daemon can keep running."""
     with Desk(state) as desk:
-        file = _named(file, f"threadmod-{desk.clock.now():%Y%m%d-%H%M%S}.backup")
-        backup.back_up(desk, file)
-    click.echo(f"Wrote {file}. It holds every role, so keep it private.")
+        path = _named(file, f"threadmod-{desk.clock.now():%Y%m%d-%H%M%S}.backup")
+        backup.back_up(desk, path)
+    click.echo(f"Wrote {path}. It holds every role, so keep it private.")
 
 
 @click.command("restore")
@@ -45,13 +46,13 @@ def restore(file: Path, state: Path) -> None:
 @_new_file
 @game_option
 @state_option
-def export(file: Path | None, game: str | None, state: Path) -> None:
+def export(file: str | None, game: str | None, state: Path) -> None:
     """Write one game to FILE for a backup moderator, without passwords or other games."""
     with Desk(state) as desk:
         chosen = desk.game(game)
-        file = _named(file, f"{chosen.name}-{desk.clock.now():%Y%m%d-%H%M%S}.game")
-        backup.export(chosen, file)
-        click.echo(f"Wrote {file}. It holds every role and the dice, so give it to no player.")
+        path = _named(file, f"{chosen.name}-{desk.clock.now():%Y%m%d-%H%M%S}.game")
+        backup.export(chosen, path)
+        click.echo(f"Wrote {path}. It holds every role and the dice, so give it to no player.")
         if not chosen.record.paused:
             click.echo("This copy is still running. Before the other takes over, run `threadmod rule pause` here.")
 
@@ -64,10 +65,12 @@ def import_game(file: Path, account: str | None, state: Path) -> None:
     """Take over a game that was exported. It starts paused."""
     with Desk(state) as desk:
         game = backup.take_over(desk, file, account)
-    click.echo(printable(f"Imported and paused: {game.name}, run by {game.settings.account} on {game.site.name}."))
+    click.echo(printable(f"Imported and paused: {game.name}, run by {game.settings.account} at {game.site.url}"))
     click.echo(printable(f"Store your password with `threadmod login {game.site.name}`. {_WHAT_NEXT}"))
 
 
-def _named(given: Path | None, default: str) -> Path:
-    path = given or Path()
+def _named(given: str | None, default: str) -> Path:
+    path = Path(given or "")
+    if given and given.endswith("/") and not path.is_dir():
+        raise Problem(f"There is no folder {given}.")
     return path / default if path.is_dir() else path

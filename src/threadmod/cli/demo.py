@@ -84,6 +84,8 @@ def demo(ruleset: str, site: str, yes: bool, seed: str, state: Path | None) -> N
                     raise click.exceptions.Exit
 
             result = Performance(stage, game, script, poll, moderate).play()
+    if state:
+        click.echo(f"\nLook at what it stored with --state {folder}")
     click.echo(printable(f"\nGame over: {' '.join(result.split())}"))
 
 

@@ -1,5 +1,6 @@
 """Options that many commands share."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -16,3 +17,8 @@ state_option = click.option(
 )
 game_option = click.option("--game", metavar="NAME", help="Which game, if there are several.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Write only JSON.")
+
+
+def read_secret(name: str) -> str:
+    """Asked for without echo, or piped in: an argument would be kept in the shell's history."""
+    return click.prompt(name, hide_input=True) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")

@@ -1,6 +1,5 @@
 """`threadmod login`, `check` and `start`."""
 
-import sys
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import click
 from keyring.errors import KeyringError
 
-from threadmod.cli.options import state_option
+from threadmod.cli.options import read_secret, state_option
 from threadmod.credentials import cookie_file, find_password, password_file, store_password
 from threadmod.daemon.connection import Connection
 from threadmod.desk import setup
@@ -30,7 +29,7 @@ def login(site_name: str, account: str | None, in_file: bool, no_check: bool, st
     """Store a forum password in the keyring. It is asked for, or read from standard input."""
     site = load_site(site_name, state)
     account = account or str(click.prompt("Account"))
-    password = click.prompt("Password", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+    password = read_secret("Password")
     if not password:
         raise Problem("The password is empty. Nothing was stored.")
     with Desk(state) as desk:

@@ -27,6 +27,8 @@ FOLDERS = ("games", "sites")
 
 def back_up(desk: Desk, file: Path) -> None:
     _refuse_to_overwrite(file)
+    if not games.all_games(desk.db):
+        raise Problem(f"No game has been started in {desk.state}, so there is nothing to back up.")
     with backup.scratch(desk.state) as path:
         desk.db.copy_to(path)
         with closing(Database(path)) as copy:

@@ -65,7 +65,7 @@ class Herald:
         return Event("result", To(slot), f"Your points for {plan.name}", "karma/balance", view)
 
     def players(self) -> dict[str, Any]:
-        """The colours are those of the latest dawn, whatever has happened since (KQ12)."""
+        """The colours are those of the latest dawn, whatever has happened since."""
         town = self._town
         return {
             "living": [self._listed(slot) for slot in town.living()],

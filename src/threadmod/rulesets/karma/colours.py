@@ -15,7 +15,7 @@ _TRUE_COLOURS: dict[Role, Colour] = {
 
 
 def red_order(town: Town) -> list[Slot]:
-    """The living Mafiosi as they turn red: most kill confirmations first, then the latest one, then by lot (KQ16)."""
+    """The living Mafiosi as they turn red: most kill confirmations first, then the latest one, then by lot."""
 
     def priority(slot: Slot) -> tuple[int, int, int]:
         nights = town.seats[slot].confirmations
@@ -25,14 +25,14 @@ def red_order(town: Town) -> list[Slot]:
 
 
 def reveal(seat: Seat, options: Options, *, interrogated: bool) -> None:
-    """An interrogation always brings out blue. What else a check of either kind shows is an option (KQ4, KQ5)."""
+    """An interrogation always brings out blue. What else a check of either kind shows is an option."""
     colour = _TRUE_COLOURS.get(seat.role)
     if colour in options.checks_reveal or (interrogated and colour == "blue"):
         seat.revealed = colour
 
 
 def draw_up_list(town: Town, options: Options) -> None:
-    """Set what everyone shows until the next dawn. For every two living Suspects, one Mafioso is red (KQ15)."""
+    """Set what everyone shows until the next dawn. For every two living Suspects, one Mafioso is red."""
     marked = red_order(town)[: len(town.living("Suspect")) // 2]
     for slot in town.living():
         seat = town.seats[slot]
@@ -42,7 +42,7 @@ def draw_up_list(town: Town, options: Options) -> None:
 
 
 def _own_colour(seat: Seat) -> Colour:
-    """Red, purple, blue, green, yellow: the first that applies (KQ17)."""
+    """Red, purple, blue, green, yellow: the first that applies."""
     if seat.role == "Suspect":
         return "red"
     if seat.revealed:

@@ -87,7 +87,7 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
         return self.go_on(News(after="day", deaths=lynched), [count], trace)
 
     def _lynched(self, forgers: Sequence[Slot]) -> list[Slot]:
-        """Under the other reading of KQ13, a clear runner-up goes too if a forger voted for both."""
+        """Where Forgery means two lynches, a clear runner-up goes too if a forger voted for both."""
         first = self.verdict().eliminated
         if first is None:
             return []
@@ -99,7 +99,7 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
         return both if any(set(self.tally.targets_of(slot)) == set(both) for slot in forgers) else [first]
 
     def _lynch(self, slot: Slot) -> None:
-        """Those on the wagon gain good karma if it is a Mafioso, and lose it if not (KQ14)."""
+        """Those on the wagon gain good karma if it is a Mafioso, and lose it if not."""
         victim = self.state.seats[slot]
         voters = list(dict.fromkeys(ballot.voter for ballot in self.tally.wagons().get(slot, ())))
         victim.fate = f"lynched {self.plan.name}"
@@ -117,7 +117,7 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
                     self._shoot(order.actor, order.targets[0], key)
 
     def _shoot(self, shooter: Slot, target: Slot, key: str) -> None:
-        """A day shot lands at once and makes a Suspect, unless a live bomb gets the shooter first (KQ7, KQ12)."""
+        """A day shot lands at once and makes a Suspect, unless a live bomb gets the shooter first."""
         town, name = self.state, self.roster.name
         if target not in self.living():
             return

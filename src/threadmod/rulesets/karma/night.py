@@ -85,7 +85,7 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
         return self.go_on(news, () if self.ending() else outcome.results, outcome.trace, outcome.remarks)
 
     def outcome(self) -> Outcome:
-        """After the actions come the deaths, checks, new Suspects, perks and the list, in that order (KQ11)."""
+        """After the actions come the deaths, checks, new Suspects, perks and the list, in that order."""
         town, living = self.state, self.living()
         orders = [order for order in self.book.final_orders() if order.targets[0] in living]
         night = KarmaResolution(town, self.roster, self.options)
@@ -117,7 +117,7 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
         )
 
     def _spend(self, orders: Sequence[Order]) -> None:
-        """An item is spent, and a confirmation counts, even if the action fails (KQ10, KQ16)."""
+        """An item is spent, and a confirmation counts, even if the action fails."""
         for order in orders:
             seat = self.state.seats[order.actor]
             if order.ability == TEAM_KILL:

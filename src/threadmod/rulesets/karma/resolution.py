@@ -1,4 +1,4 @@
-"""A night in its fixed order (KQ11): bombs, protection, kills, checks."""
+"""A night in its fixed order: bombs, protection, kills, checks."""
 
 from collections.abc import Iterable
 
@@ -39,7 +39,7 @@ class KarmaResolution(Resolution):
         super().run(())
 
     def _plant_next(self, plantings: list[Action]) -> None:
-        """Chains are worked from the end that nobody has bombed. In a ring, every bomb goes off (KQ8)."""
+        """Chains are worked from the end that nobody has bombed. In a ring, every bomb goes off."""
         knot = first_knots(plantings, lambda action: [each for each in plantings if action.actor in each.targets])[0]
         self.pending = [action for action in self.pending if action not in knot]
         if len(knot) > 1:
@@ -67,7 +67,7 @@ def _plant(night: KarmaResolution, action: Action) -> None:
 
 
 def _protect(night: KarmaResolution, action: Action) -> None:
-    """It stops every kill. Protecting a Mafioso works, and costs the Doctor their licence (KQ9)."""
+    """It stops every kill. Protecting a Mafioso works, and costs the Doctor their licence."""
     patient = action.targets[0]
     night.shielded.add(patient)
     night.trace.append(f"{night.name(action.actor)} protects {night.name(patient)}.")
@@ -76,7 +76,7 @@ def _protect(night: KarmaResolution, action: Action) -> None:
 
 
 def _kill(night: KarmaResolution, action: Action) -> None:
-    """Every attacker who is not stopped has killed the victim (KQ10)."""
+    """Every attacker who is not stopped has killed the victim."""
     victim = action.targets[0]
     if victim in night.shielded and (action.ability != _BLAST or night.doctor_stops_bombs):
         night.trace.append(f"{night.describe(action)} is stopped by a Doctor.")

@@ -18,7 +18,7 @@ _COURTEOUS = cues.any_of("thanks?; thx; cheers; confirm\\w*; got it; understood;
 
 
 class Shop:
-    """The last valid order stands (KQ3). Points are taken, and perks handed over, at dawn."""
+    """The last valid order stands. Points are taken, and perks handed over, at dawn."""
 
     def __init__(self, phase: Phase[Town, Options]) -> None:
         self.orders: dict[Slot, list[Perk]] = {}  # Empty for one who has said that they buy nothing.

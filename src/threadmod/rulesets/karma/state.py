@@ -57,7 +57,7 @@ class Town(Struct):
             self.seats[bomb.planter].revealed = "purple"
 
     def ending(self) -> Ending | None:
-        """The Town wins once the Mafia is dead, even if nobody is left (KQ18). The Mafia wins at parity."""
+        """The Town wins once the Mafia is dead, even if nobody is left. The Mafia wins at parity."""
         mafiosi = len(self.living("Mafioso"))
         if not mafiosi:
             return Ending("Town wins", self.side(mafia=False))

@@ -74,7 +74,7 @@ class Herald:
         return Event("notice", To(slot), "You are out", "daynight/farewell", {"chat": DEAD_CHAT})
 
     def game_over(self, ended: Plan, ending: Ending, news: News) -> Event:
-        """The lists are secret until now (LQ16)."""
+        """The lists are secret until now."""
         cast = [
             self.flip(slot)
             | {

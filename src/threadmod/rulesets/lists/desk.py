@@ -30,7 +30,7 @@ class Submission:
 
 
 class Desk:
-    """Each list replaces the last of its kind, and the Mafia share one kill list (LQ4)."""
+    """Each list replaces the last of its kind, and the Mafia share one kill list."""
 
     def __init__(self, phase: Phase[Town, Options]) -> None:
         self._phase = phase
@@ -192,7 +192,7 @@ class Desk:
         return [self._phase.roster.name(slot) for slot in slots]
 
     def _send_receipt(self, slot: Slot) -> None:
-        """All that stands for the player, and what they should fix (LQ6, LQ11)."""
+        """All that stands for the player, and what they should fix."""
         town, phase, kind = self._town, self._phase, self.action_kind(slot)
         seat, living = town.seats[slot], town.living()
         targets = [each for each in town.action_list(slot) if each in living] if kind else []

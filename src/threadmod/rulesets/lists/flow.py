@@ -72,7 +72,7 @@ class ListPhase(Phase[Town, Options]):
         """A ruling has changed who is alive."""
 
     def bury(self, slots: Sequence[Slot], how: str) -> None:
-        """Each leaves their last list behind, for any sheep with nothing else to go by (LQ9)."""
+        """Each leaves their last list behind, for any sheep with nothing else to go by."""
         rankings = self.rankings()
         for slot, ranking in [(slot, rankings.used_by(slot)) for slot in slots]:
             self.state.seats[slot].last_ranking = ranking

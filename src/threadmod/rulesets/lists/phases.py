@@ -91,7 +91,7 @@ class ListNight(TakesLists, Night[Town, Options]):
         night.run([*self.book.orders(), *self._listed_orders()])
         deaths = self.ruled_deaths(night.deaths)
         self.bury(deaths, "killed")
-        # Inspecting the night's victim is wasted (LQ14), and a dead Cop's list does not move.
+        # Inspecting the night's victim is wasted, and a dead Cop's list does not move.
         found = [each for each in night.reports if each.kind == "investigate" and not {each.to, each.about} & {*deaths}]
         for report in found:
             assert report.about is not None
@@ -100,7 +100,7 @@ class ListNight(TakesLists, Night[Town, Options]):
         return self.go_on(News(after="night", deaths=deaths), self.results(found, deaths), trace)
 
     def _listed_orders(self) -> list[Order]:
-        """Every target is picked from those alive at nightfall (LQ14)."""
+        """Every target is picked from those alive at nightfall."""
         town, rankings = self.state, self.rankings()
         picks = [(goon, rankings.victim()) for goon in town.living("Mafia Goon")[:1]]
         picks += [(doctor, rankings.patient(doctor)) for doctor in town.living("Town Doctor")]
@@ -153,7 +153,7 @@ class ListDay(TakesLists):
         return self.go_on(News(after="day", deaths=deaths, totals=totals), trace=trace)
 
     def _untied(self, lowest: list[Slot]) -> list[Slot]:
-        """By default a tie for the lowest total eliminates nobody (LQ3)."""
+        """By default a tie for the lowest total eliminates nobody."""
         if len(lowest) <= 1:
             return lowest
         if self.options.list_ties == "random":

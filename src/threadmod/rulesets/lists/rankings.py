@@ -9,7 +9,7 @@ from threadmod.rulesets.lists.state import Town
 
 
 def completed(ranking: Iterable[Slot], owner: Slot, living: Sequence[Slot]) -> list[Slot]:
-    """The first of any repeat, no dead, then the missing in sign-up order with a missing owner last (LQ6)."""
+    """The first of any repeat, no dead, then the missing in sign-up order with a missing owner last."""
     missing = sorted(living, key=lambda slot: slot == owner)
     return [slot for slot in dict.fromkeys([*ranking, *missing]) if slot in living]
 
@@ -23,7 +23,7 @@ class Rankings:
         self._living = town.living()
 
     def used_by(self, slot: Slot) -> list[Slot]:
-        """A Cop's results move names on whichever list they use, in the order found (LQ13)."""
+        """A Cop's results move names on whichever list they use, in the order found."""
         ranking = self._copied(slot) or self._own(slot)
         for inspected, is_mafia in self._town.seats[slot].findings:
             if inspected in ranking:
@@ -39,18 +39,18 @@ class Rankings:
         return dict(sorted(totals.items(), key=lambda total: (total[1], total[0])))
 
     def victim(self) -> Slot | None:
-        """The top of the kill list, or else of the first Goon's elimination list, passing over the Mafia (LQ5)."""
+        """The top of the kill list, or else of the first Goon's elimination list, passing over the Mafia."""
         goons = self._town.living("Mafia Goon")
         fallback = next(filter(None, map(self.used_by, goons)), [])
         return self._top([*self._town.kill_list, *(slot for slot in fallback if slot not in goons)], ())
 
     def patient(self, doctor: Slot) -> Slot | None:
-        """A Cop at the top wastes the protection (LQ10), and a Doctor may list themselves (LQ11)."""
+        """A Cop at the top wastes the protection, and a Doctor may list themselves."""
         skipped = self._town.living("Town Cop") if self._options.doctor_skips_cop else []
         return self._top(self._targets(doctor), skipped if self._options.self_protect else [*skipped, doctor])
 
     def suspect(self, cop: Slot) -> Slot | None:
-        """Nobody is inspected twice (LQ12)."""
+        """Nobody is inspected twice."""
         known = [] if self._options.repeat_inspections else [slot for slot, _ in self._town.seats[cop].findings]
         return self._top(self._targets(cop), [*known, cop])
 
@@ -68,7 +68,7 @@ class Rankings:
         return completed(sent, slot, self._living)
 
     def _copied(self, slot: Slot) -> list[Slot]:
-        """What a sheep takes from its shepherd (LQ7). Empty if it falls back on its own list (LQ8, LQ9)."""
+        """What a sheep takes from its shepherd. Empty if it falls back on its own list."""
         shepherd = self._town.seats[slot].shepherd
         if shepherd is None:
             return []

@@ -11,7 +11,7 @@ ListKind = Literal["elimination", "kill", "protect", "inspect"]
 
 ACTION_LISTS: dict[Role, ListKind] = {"Mafia Goon": "kill", "Town Doctor": "protect", "Town Cop": "inspect"}
 MAFIA_CHAT, DEAD_CHAT = "Mafia", "Dead"
-_STALEMATE = 4  # Phases running without a death: two days and two nights (LQ17).
+_STALEMATE = 4  # Phases running without a death: two days and two nights.
 
 
 class Seat(Struct, omit_defaults=True):
@@ -46,7 +46,7 @@ class Town(Struct):
         return self.kill_list if self.seats[slot].role == "Mafia Goon" else self.seats[slot].targets
 
     def ending(self, *, lone_survivor_wins: bool) -> Ending | None:
-        """The Mafia wins at parity, even at none each. The Town needs more than one survivor (LQ1)."""
+        """The Mafia wins at parity, even at none each. The Town needs more than one survivor."""
         mafia = len(self.living("Mafia Goon"))
         town = len(self.living()) - mafia
         if mafia >= town:
