@@ -217,3 +217,22 @@ def test_a_nickname_means_what_it_meant_earlier():
     game.post("Wicket", "[v]salt[/v]")
     assert votes(game) == {"Pell": "Saltmarsh", "Wicket": "Saltmarsh"}
     assert "what it meant earlier" in game.phase.standing().remarks[1]
+
+
+@pytest.mark.parametrize(("site", "bbcode"), [("mafiascum", "[b]{}[/b]"), ("bay12", red("{}"))])
+def test_a_description_is_asked_about_until_it_is_an_alias(site, bbcode):
+    game = day(["Ann", "BobTheBuilder", "Cy"], site)
+    game.post("Ann", bbcode.format("Vote the breadbox"))
+    assert (votes(game), len(game.questions)) == ({}, 1)
+
+    game.roster = game.roster.with_alias("breadbox", game.roster.find("Cy"))
+    game.reopen()
+    post = game.post("Ann", bbcode.format("Vote the breadbox"))
+    assert reading(game, post) == '"Vote the breadbox" is a vote for Cy (an alias).'
+
+
+def test_the_last_of_several_red_names_is_marked_as_a_guess():
+    game = day(site="bay12")
+    assert "likely guess" in reading(game, game.post("Ann", f"{red('Bob')} - scum\n{red('Dot')} - scum"))
+    assert "guess" not in reading(game, game.post("Ann", f"{red('Bob')}? No. [b]Unvote[/b]. {red('Eve')}."))
+    assert votes(game) == {"Ann": "Eve"}

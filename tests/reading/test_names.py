@@ -46,3 +46,15 @@ def test_the_living_are_preferred_but_a_clear_name_is_not_bent():
 )
 def test_mentions_leave_ordinary_words_alone(sentence, named):
     assert [sentence[mention.start : mention.end] for mention in NAMES.mentions(sentence)] == named
+
+
+@pytest.mark.parametrize("written", ["the breadbox", "the baker", "the pirate", "Morgan", "Ted"])
+def test_a_far_fetched_resemblance_is_not_found(written):
+    names = Names(dict(enumerate([["BobTheBuilder"], ["The Paper Moth"], ["Korrigan"], ["Tumbleweed"]])))
+    assert names.resolve(written) == NotFound()
+
+
+@pytest.mark.parametrize("alias", ["breadbox", "the breadbox"])
+@pytest.mark.parametrize("written", ["breadbox", "the breadbox", "The Breadbox!", "that breadbox"])
+def test_an_alias_is_sure_with_or_without_an_article(alias, written):
+    assert Names({0: ["BobTheBuilder"], 1: ["Ann"]}, {alias: 1}).resolve(written) == Found(1, "an alias", sure=True)

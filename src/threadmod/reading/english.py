@@ -34,6 +34,12 @@ tonight took top total town track true trust truth try turn two um under unless 
 useless visit vote wagon wait want warning wasnt watch way we week weird well went were whatever where which while
 whole whom will win wish without wolf wont word work worse worst would wrong wtf yeah yep yesterday yours yourself
 """
+_JARGON = """
+afk bodyguard btw cult cultist doublevoter ebwop fos fyi godfather goon imo inspector iso jailer jailkeeper jester lylo
+mafioso mason miller mylo nb nk omgus ooc pfp ppe ps redirector roleblocker rvs scumteam serial killer sk survivor
+townie traitor vanilla vig vigilante vt werewolf wifom
+"""
+_JARGON_WORDS = frozenset(_JARGON.split())
 _GRAMMAR_WORDS = frozenset(_GRAMMAR.split())
 _WORDS = _GRAMMAR_WORDS | frozenset(_EVERYDAY.split())
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
@@ -42,6 +48,11 @@ _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing",
 def is_grammar(word: str) -> bool:
     """A word that only holds a sentence together, and is nobody's nickname."""
     return len(word) < 3 or word.casefold() in _GRAMMAR_WORDS
+
+
+def is_jargon(word: str) -> bool:
+    """A role or a forum abbreviation, which players colour for emphasis."""
+    return word.casefold() in _JARGON_WORDS
 
 
 @lru_cache(maxsize=4096)

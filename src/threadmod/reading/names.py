@@ -15,11 +15,12 @@ from threadmod.reading.spelling import CLEAR, EXACT, LIKELY, Likeness, Spelling,
 LONGEST_NAME = 80
 _MARGIN = 8  # Two scores closer than this are a toss-up.
 _WHOLE_WORD = 84  # The least score for initials, or for a whole word of a name.
-_CAPITALISED = 57  # The least score at which a strange word with a capital is taken for a nickname.
+_NICKNAME = 57  # The least score at which a strange word in prose, or after "the", is taken for a nickname.
 _REMEMBERED = 5000
 _POSSESSIVE = re.compile(r"['’]s$", re.IGNORECASE)
 _TOKEN = re.compile(r"[^\W_]+(?:['’](?![sS]\b)[^\W_]+)*")
 _SUBJECT = re.compile(r"\b(?:i|we|you|he|she|they|it) $", re.IGNORECASE)
+_ARTICLE = re.compile(r"(?:the|an?|that|this|mrs?|ms|miss|sir|dr)\.? +(?=\w)", re.IGNORECASE)
 _PUNCTUATION = " \t\n.,:;!?@*\"'“”‘’()"
 
 
@@ -66,6 +67,7 @@ class Names:
         for slot, name, _ in self._spellings:
             self._by_key.setdefault(name.key or name.text, []).append((slot, name.text))
         self._aliases = {spelling(alias).key or alias: slot for alias, slot in aliases.items()}
+        self._bare_aliases = {spelling(_without_article(alias)).key or alias: slot for alias, slot in aliases.items()}
         names = [*aliases, *(name for names in accounts.values() for name in names)]
         self._most_words = max((len(_TOKEN.findall(name)) for name in names), default=0) + 1
         self._exact = lru_cache(_REMEMBERED)(self._find_exact)
@@ -73,7 +75,7 @@ class Names:
 
     def resolve(self, written: str, among: Collection[int] | None = None) -> Match:
         """Whom `written` means as a whole. Slots in `among` are preferred, but a clear name outside it is found."""
-        fits = self._close_fits(written)
+        fits = self._named_in_full(written) or self._close_fits(written)
         if not any(fit.score > CLEAR + _MARGIN and (among is None or fit.slot in among) for fit in fits):
             fits = self.fits(written)
         return _choose(fits, among)
@@ -86,7 +88,27 @@ class Names:
         """Every slot that `written` resembles at all, the closest first."""
         if len(written) > LONGEST_NAME:
             return []
-        return self._exact(written) or _best_of(self._close_fits(written) + self._resembling(written, faint_likeness))
+        if exact := self._named_in_full(written):
+            return exact
+        fits = self._loose_fits(written)
+        if (noun := _without_article(written)) != written:
+            # Sharing "the" with a name is no evidence, and what follows it is more often a description than a nickname.
+            fits = [fit for fit in fits if fit.score >= CLEAR]
+            fits += [fit for fit in self._loose_fits(noun) if fit.score >= _NICKNAME]
+        return _best_of(fits)
+
+    def _named_in_full(self, written: str) -> list[Fit]:
+        """An account or alias, give or take a "the" or "Mr" before it."""
+        if len(written) > LONGEST_NAME:
+            return []
+        noun = _without_article(written)
+        if exact := self._exact(written) or self._exact(noun):
+            return exact
+        slot = self._bare_aliases.get(spelling(_bare(noun)).key)
+        return [] if slot is None else [Fit(EXACT - 1, slot, "an alias")]
+
+    def _loose_fits(self, written: str) -> list[Fit]:
+        return self._close_fits(written) + self._resembling(written, faint_likeness)
 
     def _close_fits(self, written: str) -> list[Fit]:
         return [] if len(written) > LONGEST_NAME else self._exact(written) or self._resembling(written, likeness)
@@ -155,7 +177,7 @@ class Names:
         if written.isdigit() or len(written) == 1:
             return []
         if written[0].isupper():
-            return [fit for fit in self.fits(written) if fit.score >= _CAPITALISED]
+            return [fit for fit in self.fits(written) if fit.score >= _NICKNAME]
         return [fit for fit in self._close_fits(written) if fit.score >= CLEAR]
 
     def _phrase_fits(self, written: str, words: list[str]) -> list[Fit]:
@@ -173,6 +195,10 @@ class Names:
 
 def _bare(written: str) -> str:
     return _POSSESSIVE.sub("", written.strip(_PUNCTUATION))
+
+
+def _without_article(written: str) -> str:
+    return written[article.end() :] if (article := _ARTICLE.match(written)) else written
 
 
 def _best_of(fits: list[Fit]) -> list[Fit]:

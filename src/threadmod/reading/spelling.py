@@ -20,6 +20,7 @@ _SMALL_WORDS = frozenset({"the", "a", "an", "of", "and", "mr", "mrs", "ms", "dr"
 _NOT_LETTERS = re.compile(r"\d+")
 _REPEATS = re.compile(r"(.)\1+")
 _VOWELS = re.compile(r"(?<=.)[aeiouy]+")
+_GIVEN_NAME = re.compile(r"[A-Z][aeiou][a-z]{1,2}")
 _NUMBERS = {
     word: str(n)
     for n, word in enumerate(("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"))
@@ -147,6 +148,8 @@ def _misspelt(written: Spelling, name: Spelling) -> Likeness:
             lengths = range(max(len(key) - 1, 3), len(key) + 2)
             part = max(part, *(OSA.normalized_similarity(key, tail[:length]) for length in lengths))
     best = max(whole, min(part - 0.03, 0.88))
+    if best < 0.7 and all(word[0] != key[0] for word in name.words):  # Many unrelated names share this much.
+        best = min(best, 0.6)
     return Likeness(int(130 * best - 40), f"close to {name.text}") if best >= 0.5 else UNLIKE
 
 
@@ -162,6 +165,8 @@ def _played_on(written: Spelling, name: Spelling) -> Likeness:
         return Likeness(min(30 + 5 * shared, 60), why)
     letters = iter(name.key)
     if len(key) > 1 and key[0] == name.key[0] and all(letter in letters for letter in key):
+        if _GIVEN_NAME.fullmatch(written.text):  # "Ted" is in "Tumbleweed" by chance, but "TBW" is not.
+            return Likeness(LIKELY - 1, why)
         return Likeness(min(38 + 3 * len(key), 60), f"short for {name.text}")
     return UNLIKE
 

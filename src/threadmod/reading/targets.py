@@ -7,7 +7,7 @@ from typing import Final, Protocol
 
 from msgspec import Struct
 
-from threadmod.reading.english import is_grammar, is_ordinary
+from threadmod.reading.english import is_grammar, is_jargon, is_ordinary
 from threadmod.reading.names import LONGEST_NAME, Found, Match, Names, NotFound, Unsure
 from threadmod.reading.spelling import SHORT_FORM, spelling
 from threadmod.reading.text import Text
@@ -33,9 +33,14 @@ _ABOUT_VOTING = re.compile(
     r"|(?:mod|oppos(?:e|ing)|request(?:ing)?|replace|prod|v/la)\b)",
     re.I,
 )
-_PREAMBLE = re.compile(r"(?:\W*(?:vote|for|on|to(?: lynch| eliminate)?|lynch)\b[ :]+)+|\W*vote:", re.I)
+_PREAMBLE = re.compile(
+    r"(?:\W*(?:vote|for|on|to(?: lynch| eliminate)?|lynch)\b[ :]+)+|\W*vote:"
+    r"|(?:(?:switch|chang|mov)\w* )?from .{1,40}? to ",
+    re.I,
+)
 _STRAY_TAG = re.compile(r"[\[{][/\\]|\[(?:un)?v(?:ote)?\b|/(?:un)?vote\]", re.I)
 _CLAUSE_END = re.compile(r"[,;:!?(—–]|\.(?: |\.|$)| -|--| (?:for|because|since|until|but|as|so|if|not|instead)\b", re.I)
+_EXCLUDES = re.compile(r"(?:not|(?:any|every)(?:one|body) (?:but|except)) (?=[^,;.]*$)", re.I)
 _ALTERNATIVES = re.compile(r" (?:or|and|&|\+) |/", re.I)
 _WORD = re.compile(r"[^\W_]+(?:['’]\w+)?")
 
@@ -143,6 +148,8 @@ class Targets:
         may_be_emphasis = call.form is Form.NAME and len(clause) > 4 and (clause.islower() or clause.isupper())
         if _is_sure(whole):
             return whole
+        if (excluded := _EXCLUDES.match(written)) and self.names.mentions(written[excluded.end() :]):
+            return NotFound()
         within = self._within(written, call, post)
         if may_be_emphasis or not isinstance(within, NotFound):
             return within
@@ -163,10 +170,12 @@ class Targets:
         return self._within(written, call, post)
 
     def _alternatives(self, written: str, clause: str, call: Call, post: _Post) -> tuple[int, ...]:
-        """The different players in "Ann or Bob", "Ann/Bob" or, in red, "Ann, Bob"."""
+        """The different players in "Ann or Bob", "Ann/Bob" or "Ann, Bob"."""
         parts = [clause] if self.names.is_name(clause) else _ALTERNATIVES.split(clause)
         if len(parts) == 1 and call.form is Form.NAME:
             parts = [part for part in written.split(",") if _is_sure(self.names.resolve(part))]
+        elif len(parts) == 1 and "," in written and all(map(self.names.is_name, written.split(","))):
+            parts = written.split(",")
         if len(parts) < 2:
             return ()
         mentions = (self.names.mentions(part, post.living) for part in parts)
@@ -234,7 +243,7 @@ def _must_be_a_vote(call: Call, written: str) -> bool:
         return bool(words) or not call.written
     if call.guess:
         return False
-    strange = [word for word in words if not is_ordinary(word) and not word.isdigit()]
+    strange = [word for word in words if not (is_ordinary(word) or is_jargon(word) or word.isdigit())]
     if call.form is Form.INFORMAL:
         return len(words) <= 2 and bool(strange)
     return len(words) <= 3 and any(word.istitle() or (word.isupper() and len(word) < 4) for word in strange)

@@ -43,6 +43,7 @@ class Call(Struct, frozen=True, kw_only=True):
     arguable: bool = False  # It is void for its formatting alone, so a moderator might let it stand.
     guess: str = ""  # Why it may not have been meant as a vote, though it is counted.
     follows_unvote: bool = False  # A bare name just after "unvote", which may be the old target or the new.
+    runs_on: bool = False  # A sentence on a later line of the same red, as when a colour tag is left unclosed.
 
 
 class _Keyword(NamedTuple):
@@ -53,7 +54,12 @@ class _Keyword(NamedTuple):
 
 
 _VOTE = r"(?:vote|ovte|voet|vtoe|vot\we|v\wote|vo\wte|vot(?=:))"
-_KEYWORD = re.compile(rf"(?<![a-z])(?:(u[nm]-? ?|nu)|re-?)?{_VOTE}(?![a-z'’])( ?[:;=])?|\bunvoting\b", re.I)
+_KEYWORD = re.compile(  # A bold "Unvote" and a bold "Vote" with no space between them run together.
+    r"(?=[unrvo])(?:(?<![a-z])|(?<=unvote))"
+    rf"(?:(?:(u[nm]-? ?|nu)|re-?)?{_VOTE}(?!(?!vote)[a-z'’])( ?[:;=])?|unvoting\b|^voting(?=:| \w+\W*$))",
+    re.I | re.M,
+)
+_CONDITION = re.compile(r"(?:^|[.!?] )(?:if|unless|once|when)\b[^.!?]*$", re.I)
 _OPENS_CLAUSE = re.compile(
     r"(?:^|[,.;:!?/&()*#>…—–-]|\b(?:and|so|then|now|ok|okay|confirm|ebwop|i|i'll|i will)|u[nm]vote)[\W_]*$", re.I
 )
@@ -85,6 +91,11 @@ _PLAIN_UNVOTE = re.compile(
 _NEGATION = re.compile(r"(?:(?<!why )\bnot|n['’]t|\bnever) $", re.I)
 _ALSO_PROSE = frozenset({"nobody", "no one", "sleep", "skip", "pass"})
 _LEADS_TO_VOTE = re.compile(r"\b(?:vote|voting)(?: (?:goes|is|for|on|to))*[ :]*$", re.I)
+_WAGON = re.compile(  # "Ann (2): Bob, Cy", "Ann: 2 (Bob, Cy)" or "Ann - 2 - Bob, Cy".
+    r"[^,:(\[]{1,40}(?:(?:: ?)?[(\[]\d\d?(?: votes?)?[)\]] ?[:–-]|[:–-] ?\d\d?(?: votes?)?(?: ?[:(\[]| [–-]))"
+)
+_PETITION_FIRST = re.compile(r"(?:oppose )?(?:extend|extension|shorten)(?:[,.;!]| and) +(?=\S+(?: \S+){,2}$)", re.I)
+_REPORTS = re.compile(r"\b(?:said|says|saying|wrote|posted|typed|with|his|her|their|your)[ ,:]+[\"“]$", re.I)
 _ENDS_IN_UNVOTE = re.compile(r"\bunvot(?:e|ing)[ :]*$", re.I)
 
 
@@ -105,6 +116,8 @@ def read_calls(text: Text, rules: VoteRules) -> list[Call]:
 def _judged(call: Call, run: Run, rules: VoteRules) -> Call:
     if run.aside:
         call = replace(call, void=run.aside, arguable=run.aside_is_arguable and not call.void)
+    elif not call.void and run.after.startswith(('"', "”")) and _REPORTS.search(run.before[-20:]):
+        call = replace(call, void="it reports someone's words", arguable=True)
     elif not call.void and (fault := _house_rule_broken(call, run, rules)):
         call = replace(call, void=fault)
     if rules.tags_only or rules.bold_and_red:  # The game has said what it thinks of other formatting.
@@ -170,10 +183,18 @@ def _marked(run: Run, names_vote: bool) -> Iterator[Call]:
         if calls:
             yield from calls
         elif names_vote:
-            yield from _bare_name(line.strip(), run.before if number == 0 else "")
+            yield from _red_line(line.strip(), run, is_first=number == 0, is_last=number == len(lines) - 1)
         elif number == 1 and lines[0].strip(" .,:").lower() == "unvote" and len(line.split()) <= 3:
             for call in _bare_name(line.strip(), "unvote"):
                 yield replace(call, guess='the word "vote" is missing')
+
+
+def _red_line(line: str, run: Run, *, is_first: bool, is_last: bool) -> Iterator[Call]:
+    for call in _bare_name(line, run.before if is_first else ""):
+        if _WAGON.match(line + run.after if is_last else line):
+            yield replace(call, void="it is a line of a vote count")
+        else:
+            yield replace(call, runs_on=not is_first and call.form is Form.NAME and len(line.split()) > 3)
 
 
 def _by_keyword(line: str, keywords: list[_Keyword], following: str, names_vote: bool) -> Iterator[Call]:
@@ -192,7 +213,10 @@ def _by_keyword(line: str, keywords: list[_Keyword], following: str, names_vote:
             words = f"{words} {following.strip()}".strip()
         if written := _SUSPICION.split(rest)[0].strip(" :"):
             form = Form.FORMAL if keyword.colon else Form.INFORMAL
-            yield Call(words=words, written=written, form=form, guess="" if plainly else "it follows other words")
+            call = Call(words=words, written=written, form=form, guess="" if plainly else "it follows other words")
+            if not keyword.colon and _CONDITION.search(line[: keyword.start][-_LONGEST_VOTE_LINE:]):
+                call = replace(call, void="it hangs on a condition", arguable=True)
+            yield call
 
 
 def _is_terse(lead: str, rest: str) -> bool:
@@ -207,7 +231,7 @@ def _has_words(text: str) -> bool:
 def _unvote(words: str, rest: str, names_vote: bool) -> Iterator[Call]:
     if _TELLS_OTHERS.match(rest) and rest.startswith(" "):
         return
-    old, *new = re.split(r"[,.;!]", rest, maxsplit=1)
+    old, *new = re.split(r"[,.;!]|^ and ", rest, maxsplit=1)
     yield Call(words=words, written=old.strip(), unvote=True)
     if names_vote and new:
         yield from (replace(call, follows_unvote=not old.strip()) for call in _bare_name(new[0].strip(), ""))
@@ -216,10 +240,13 @@ def _unvote(words: str, rest: str, names_vote: bool) -> Iterator[Call]:
 def _bare_name(words: str, before: str) -> Iterator[Call]:
     if not _has_words(words) or _SUSPICION.match(words) or _SUSPICION.search(before[-6:]):
         return
-    if _LEADS_TO_VOTE.search(before):
-        yield Call(words=words, written=words)
+    written = words[petition.end() :] if (petition := _PETITION_FIRST.match(words)) else words
+    if not (lead := _LEADS_TO_VOTE.search(before)):
+        yield Call(words=words, written=written, form=Form.NAME, follows_unvote=bool(_ENDS_IN_UNVOTE.search(before)))
+    elif _NEGATION.search(before[: lead.start()]):
+        yield Call(words=words, written=written, void="the sentence says it is no vote", arguable=True)
     else:
-        yield Call(words=words, written=words, form=Form.NAME, follows_unvote=bool(_ENDS_IN_UNVOTE.search(before)))
+        yield Call(words=words, written=written)
 
 
 def _wrong_colour(run: Run) -> Iterator[Call]:

@@ -20,6 +20,7 @@ MOST_DISMISSED = 5
 _MOST_CHOICES = 7
 _LONGEST_QUOTE = 80
 _NO_VOTE = "none"
+_RULING = "your ruling"
 
 
 class BallotBox:
@@ -39,6 +40,7 @@ class BallotBox:
         calls = read_calls(text, self.rules)
         has_vote = any(not call.void and not call.unvote for call in calls)
         before = self.tally.targets_of(post.slot) if post.slot is not None else []
+        has_voted = False
         for index, call in enumerate(calls):
             if post.slot is None or barred:
                 self._pass_over(post, call, call.void or barred)
@@ -46,8 +48,11 @@ class BallotBox:
                 self._near_vote(post, post.slot, replace(call, arguable=call.arguable and not has_vote), index)
             elif call.unvote:
                 self._unvote(post, post.slot, call)
-            elif (target := self._vote(post, post.slot, call, index, before)) is not None and ends_day(target):
-                barred = "it comes after the hammer"
+            elif call.runs_on and has_voted:
+                self._pass_over(post, call, "the red only runs on from the vote above it")
+            elif (target := self._vote(post, post.slot, call, index, before)) is not None:
+                has_voted = True
+                barred = "it comes after the hammer" if ends_day(target) else ""
 
     def record(self, voter: Slot, target: Target | None, post: Post | None = None, guess: str = "") -> None:
         """Enter a vote, or with no target an unvote."""
@@ -110,12 +115,21 @@ class BallotBox:
         if refusal := self._refusal(voter, found.slot):
             self._explain(post, f"{_quoted(call)} is not counted: {refusal}.")
             return None
+        if call.form is Form.NAME and found.why != _RULING and self._follows_other_vote(post, found.slot):
+            call = replace(call, guess="it is the last of several red names")
         reasons = "; ".join(filter(None, (found.why, call.guess)))
         reading = f"{_quoted(call)} is a vote for {self._name(found.slot)} ({reasons})"
         sure = found.sure and not call.guess
         self.record(voter, found.slot, post, "" if sure else reading)
         self._explain(post, f"{reading}." if sure else f"{reading}, by a likely guess.")
         return found.slot
+
+    def _follows_other_vote(self, post: Post, target: Target) -> bool:
+        """A second red name with no unvote before it may be a change of mind, or only a list of suspects."""
+        if post.slot is None or not self.history or self.tally.separate_votes(post.slot) > 1:
+            return False
+        last = self.history[-1]
+        return (last.post, last.voter) == (post.id, post.slot) and last.target not in (None, target)
 
     def _refusal(self, voter: Slot, target: Target) -> str:
         options = self._table.options
@@ -173,7 +187,7 @@ class BallotBox:
     def _answered(self, post: Post, voter: Slot, call: Call, answer: str) -> Target | None:
         target = None if answer == _NO_VOTE else self._meant(answer)
         if target is not None and target != UNVOTE:
-            return self._count(post, voter, replace(call, guess=""), Found(target, "your ruling", sure=True))
+            return self._count(post, voter, replace(call, guess=""), Found(target, _RULING, sure=True))
         if target == UNVOTE:
             self._unvote(post, voter, call)
         else:
