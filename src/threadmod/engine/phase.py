@@ -42,6 +42,7 @@ class Phase(ABC, Generic[StateT, OptionsT]):
     """
 
     talk = True  # Whether the living may post. If so, the silent are prodded.
+    takes_turns = False  # Players owe an order rather than talk, so only those still `owing` are prodded.
 
     def __init__(self, state: StateT, table: Table[OptionsT]) -> None:
         self.state = state
@@ -72,7 +73,10 @@ class Phase(ABC, Generic[StateT, OptionsT]):
         """Every post in the game thread, a non-player's or a moderator's too."""
 
     def on_late_post(self, post: Post) -> None:
-        """A post made after the phase ended and before it was closed. It may be pointed out, and no more."""
+        """A post made after the phase ended and before it was closed. It may be pointed out, and no more.
+
+        Unless `read_as` is called for it, the moderator is told that it came too late.
+        """
 
     def on_message(self, message: Message) -> None:
         """A PM for which `read_as` is not called is shown to the moderator as holding no order."""

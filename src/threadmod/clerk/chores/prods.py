@@ -9,7 +9,7 @@ from threadmod.clerk.chores import absences
 from threadmod.clerk.drafts import Wanted
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
-from threadmod.engine import PUBLIC, Event, Phase, Slot, To
+from threadmod.engine import PUBLIC, Event, Slot, To
 from threadmod.store import chores, evidence, games, outbox
 from threadmod.store.outbox import Draft
 
@@ -30,10 +30,8 @@ def keep_up(replay: Replay, now: datetime) -> None:
     wanted: list[Wanted] = []
     read_to = games.topics(game.db, game.name)[0].read_to  # An outage is not silence.
     if phase.talk and read_to and (ends is None or now < ends):
-        # Where players owe orders and not talk, as in a turn of a war game, whoever has done their part may rest.
-        takes_orders = type(phase).owing is not Phase.owing
-        floor = replay.play.timing.opened if takes_orders else None
-        for slot in set(phase.owing()).intersection(last_posts) if takes_orders else last_posts:
+        floor = replay.play.timing.opened if phase.takes_turns else None
+        for slot in sorted(last_posts.keys() & phase.owing()) if phase.takes_turns else last_posts:
             post, holder = last_posts[slot], phase.roster.holder(slot)
             heard = max(filter(None, (post.time if post else None, holder.since, floor)), default=None)
             wanted += _due(replay, slot, heard or _first_opened(game), min(now, read_to), earlier)

@@ -15,6 +15,8 @@ MOST_LINES = LARGEST_DECK + 50
 
 
 class Decks(Phase[CardTable, Options]):
+    takes_turns = True
+
     def __init__(self, state: CardTable, table: Table[Options]) -> None:
         super().__init__(state, table)
         self.catalogue = Catalogue(state.cards)

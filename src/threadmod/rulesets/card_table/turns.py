@@ -21,6 +21,8 @@ _AS_READ, _WITH_PLAY, _NO_MOVE = "(as read)", "(with the card played)", "(no mov
 
 
 class Turn(Phase[CardTable, Options]):
+    takes_turns = True
+
     def __init__(self, state: CardTable, table: Table[Options]) -> None:
         super().__init__(state, table)
         self.catalogue = Catalogue(state.cards)

@@ -19,6 +19,8 @@ MOST_OPEN_REFUSALS = 3  # For one lord at a time.
 
 
 class Turn(HedgePhase):
+    takes_turns = True
+
     def __init__(self, state: Realm, table: Table[Options]) -> None:
         super().__init__(state, table)
         self.book = OrderBook(self, self.game)

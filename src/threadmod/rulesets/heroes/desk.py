@@ -37,6 +37,8 @@ class _UnansweredError(Exception):
 
 
 class Desk(Phase[City, Options]):
+    takes_turns = True
+
     def __init__(self, state: City, table: Table[Options]) -> None:
         super().__init__(state, table)
         self.trace: list[str] = []
