@@ -124,6 +124,15 @@ def test_odd_names_a_replacement_and_a_changed_game_file_still_verify(tmp_path, 
     assert 'Bob = "Doctor"' in output and "A long tale" not in output
 
 
+def test_a_player_who_changed_their_name_is_not_called_a_replacement(rig):
+    day_one(rig)
+    rig.post("Ann", "Hello.")
+    rig.poll()
+    rig.board.rename("Ann", "Annabel")
+    hammer(rig, "Cy", ["Annabel", *PLAYERS[1:]])
+    assert "[b]Annabel[/b] (then called Ann): Town Cop" in posts_of(rig.desk.game())[0]
+
+
 def test_the_hashes_are_all_that_the_first_post_knows(tmp_path):
     with Rig(tmp_path) as rig:
         games = [rig.start(name, seed=f"secret {name}") for name in ("one", "two")]

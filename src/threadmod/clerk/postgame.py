@@ -55,7 +55,12 @@ def _roles_and_dice(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot,
     view = {
         "dealt": proof.deal_lines(dealt.values()),
         "at_the_end": [
-            {"player": roster.name(slot), "role": role, "seat_of": dealt[slot][0] if slot in dealt else ""}
+            {
+                "player": roster.name(slot),
+                "role": role,
+                "seat_of": dealt[slot][0] if slot in dealt else "",
+                "replaced_in": roster.holder(slot).since is not None,
+            }
             for slot, role in roles.items()
             if dealt.get(slot) != (roster.name(slot), role)
         ],
