@@ -60,12 +60,14 @@ def test_posts_out_of_turn_are_reported_and_the_log_says_why_they_did_not_count(
     bay12.post("Dee", "It was Cy!")
     bay12.post("Eve", "Is it night?")
     bay12.pm("Ann", "Investigate Cy")
+    bay12.pm("Dee", "Kill Cy")
     bay12.poll()
     assert titles(bay12) == [
         "Posted after Day 1 ended, so not counted",
         "Posted before Night 1 opened, so not counted",
         "Dee is out of the game, but posted",
         "Eve posted during Night 1",
+        "A PM from Dee was not acted on, since they are out of the game",
     ]
     assert any(line.startswith("Eve, post") and "after Day 1 ended" in line for line in log(bay12))
     assert any(line.startswith("Bob, post") and "before Night 1 opened" in line for line in log(bay12))

@@ -50,6 +50,21 @@ def test_s5_a_day_is_soft_and_a_night_ends_with_the_last_submission():
     assert game.phase.over
 
 
+def test_a_post_out_of_turn_raises_one_note(rig):
+    rules = {"designs": {name: {"route": "Kill, Thwart, Votes"} for name in NAMES[:5]}}
+    rules["designs"]["Bob"] |= MAFIA
+    rig.start(ruleset="spheres", players=NAMES[:5], rules=rules)
+    rig.send_all()
+    for name in NAMES[:3]:
+        rig.post(name, "[b][color=red]No Lynch[/color][/b]")
+    rig.post("Dee", "Wait!")
+    rig.send_all()
+    rig.post("Eve", "Is it night?")
+    rig.poll()
+    titles = [note.splitlines()[0] for note in rig.notes if "posted" in note.splitlines()[0].lower()]
+    assert sorted(titles) == ["Dee posted after the hammer", "Eve posted at night"]
+
+
 def test_a_night_can_wait_only_for_those_who_act():
     assert night({}, {"Bob": "kill Cy"}, wait_for="actors").phase.over
 

@@ -77,8 +77,8 @@ def _report_out_of_turn(replay: Replay, seen: Seen, slot: Slot, *, late: bool) -
     in_thread, was_read = seen.topic == game.topic, seen.key in phase.readings
     if in_thread and slot not in phase.living():
         key, title = f"dead {slot}", f"{seen.author} is out of the game, but posted"
-    elif late and in_thread and game.file.rules.reads_between_phases:
-        return False  # The next phase reads it.
+    elif late and in_thread and (was_read or game.file.rules.reads_between_phases):
+        return False  # This phase has pointed it out, or the next one reads it.
     elif late and in_thread:
         key, title = "late", f"Posted after {name} ended, so not counted"
     elif late and (seen.kind == "PM" or not phase.talk):  # By day, what is said in a private topic is only talk.
@@ -86,7 +86,8 @@ def _report_out_of_turn(replay: Replay, seen: Seen, slot: Slot, *, late: bool) -
     elif in_thread and not phase.talk and not was_read and phase.plan.number is not None:
         key, title = f"night {slot}", f"{seen.author} posted during {name}"
     elif seen.kind == "PM" and not was_read and not _is_asked_about(replay, seen):
-        key, title = f"PM {slot}", f"A PM from {seen.author} holds no order"
+        fault = "holds no order" if slot in phase.living() else "was not acted on, since they are out of the game"
+        key, title = f"PM {slot}", f"A PM from {seen.author} {fault}"
     else:
         return False
     gather(game, f"{seq} {key}", title, seen, seen.said)

@@ -66,7 +66,10 @@ class SpheresPhase(VillagePhase):
 
     def flag(self, post: Post, when: str) -> None:
         """Talk stops at the hammer, but whoever does may edit the post out."""
-        if post.slot is not None and not _EDITED_OUT.fullmatch(post.text.plain.lower()[:100]):
+        if post.slot is None:
+            return
+        self.read_as(post, f"Not counted: it came {when}.")
+        if not _EDITED_OUT.fullmatch(post.text.plain.lower()[:100]):
             text = f"Post {post.number}. Nothing in it counts, and they may edit it out.\n\n{post.text.said[:500]}"
             self.tell_moderator(f"talk {post.slot}", f"{post.author} posted {when}", text)
 
