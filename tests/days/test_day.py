@@ -85,7 +85,7 @@ def test_a_death_drops_votes_by_and_on_the_player_and_lowers_the_majority():
 
 def test_a_revived_player_votes_again():
     game = day(dead=["Gus"])
-    game.phase.revive(GUS)
+    game.phase.set_living([*game.phase.living(), GUS])
     vote(game, "Ann", "Gus")
     assert votes(game) == {"Gus": "Ann"}
 

@@ -50,10 +50,7 @@ class CardDay(CardPhase, Day[Village, VillageOptions]):
 
     def seats_changed(self) -> None:
         dealer, living = self.dealer, self.state.living()
-        for slot in sorted(set(living) - self.tally.living):
-            self.revive(slot)
-        for slot in sorted(self.tally.living - set(living)):
-            self.remove(slot)
+        self.set_living(living)
         for slot in living:
             if unrolled := [
                 each for each in dealer.played(slot, "double_voter") if each.serial not in self._second_votes

@@ -78,8 +78,11 @@ class Day(Phase[StateT, OptionsT]):
         self._box.doubts.supersede(slot)
         self._look_for_hammer()
 
-    def revive(self, slot: Slot) -> None:
-        self.tally.living.add(slot)
+    def set_living(self, living: Collection[Slot]) -> None:
+        """The revived join first, so that the majority never dips on the way."""
+        self.tally.living.update(living)
+        for slot in sorted(self.tally.living.difference(living)):
+            self.remove(slot)
 
     def clear_votes(self, voter: Slot | None = None) -> None:
         """Reset one player's vote, or everyone's."""

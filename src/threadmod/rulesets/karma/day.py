@@ -38,11 +38,8 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
         return "it can only be used at night" if ability == CHECK and not self.options.checks_by_day else ""
 
     def seats_changed(self) -> None:
-        living = set(self.state.living())
-        for slot in sorted(living - self.tally.living):
-            self.revive(slot)
-        for slot in sorted(self.tally.living - living):
-            self.remove(slot)
+        living = self.state.living()
+        self.set_living(living)
         forgers = [slot for slot in living if "Document Forgery" in self.state.seats[slot].items]
         self.modify(Modifiers(separate_votes=dict.fromkeys(forgers, 2)))
 

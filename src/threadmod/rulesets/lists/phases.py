@@ -41,11 +41,7 @@ class ThreadDay(TakesLists, Day[Town, Options]):
         super().__init__(state, table, state.living())
 
     def seats_changed(self) -> None:
-        living = set(self.living())
-        for slot in sorted(living - self.tally.living):
-            self.revive(slot)
-        for slot in sorted(self.tally.living - living):
-            self.remove(slot)
+        self.set_living(self.living())
 
     def close(self) -> Closing[Town]:
         if self.ending():

@@ -35,10 +35,7 @@ class MadnessDay(MadnessPhase, Day[Madness, Options]):
     def seats_changed(self) -> None:
         """A clone doubles a vote, but the majority goes by "number of players, always"."""
         seats, living = self.state.seats, set(self.state.living())
-        for slot in sorted(living - self.tally.living):
-            self.revive(slot)
-        for slot in sorted(self.tally.living - living):
-            self.remove(slot)
+        self.set_living(living)
         weights = {slot: 1 + len(seats[slot].clones) for slot in living}
         self.modify(
             Modifiers(

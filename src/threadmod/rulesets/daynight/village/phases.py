@@ -78,11 +78,7 @@ class VillageDay(DayActions, Day[Village, VillageOptions]):
         self.seats_changed()
 
     def seats_changed(self) -> None:
-        living = set(self.state.living())
-        for slot in sorted(living - self.tally.living):
-            self.revive(slot)
-        for slot in sorted(self.tally.living - living):
-            self.remove(slot)
+        self.set_living(self.state.living())
         traits = {slot: role.traits for slot, role in self.state.roles().items()}
         weights = {slot: 2 for slot in traits if "double voter" in traits[slot]}
         shifts = {slot: ("loved" in traits[slot]) - ("hated" in traits[slot]) for slot in traits}
