@@ -2,7 +2,7 @@
 
 import random
 
-from threadmod.rulesets.hedge.chartfile import shipped_chart
+from threadmod.rulesets.hedge.chartfile import read_chart, shipped_map
 from threadmod.rulesets.hedge.picture import County, MapView, Tile
 
 LORDS = {
@@ -15,7 +15,7 @@ FOES = [("3 wolves", 3), ("a dragon", 1), ("2 Thornish", 2), ("5 Squelsh", 5), (
 
 
 def middle_game(seed=3, turns=8):
-    chance, chart = random.Random(seed), shipped_chart()
+    chance, chart = random.Random(seed), read_chart(shipped_map(), "map")
     tiles = {seat: Tile("blank", lord, "castle") for lord, (seat, _) in LORDS.items()}
 
     def frontier(lord):

@@ -1,11 +1,11 @@
 import pytest
 
 from threadmod.errors import Problem
-from threadmod.rulesets.hedge.chartfile import read_chart, shipped_chart
+from threadmod.rulesets.hedge.chartfile import read_chart, shipped_map
 
 
 def test_the_shipped_map_fits_the_boat_example():
-    chart = shipped_chart()
+    chart = read_chart(shipped_map(), "map")
     assert chart.water_distances(["T13"], 5)["T11"] == 2
     assert "S11" in chart.adjacent("T11") and "R11" in chart.adjacent("S11")
 

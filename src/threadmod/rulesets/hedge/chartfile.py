@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from importlib import resources
 from itertools import pairwise
 
@@ -26,11 +25,9 @@ class _Fault(Exception):
     """What is wrong with one line."""
 
 
-@cache
-def shipped_chart() -> Chart:
+def shipped_map() -> str:
     """A map made for threadmod. The game's original is lost."""
-    text = resources.files(__package__).joinpath("maps/thornmarch.map").read_text(encoding="utf-8")
-    return read_chart(text, "thornmarch.map")
+    return resources.files(__package__).joinpath("maps/thornmarch.map").read_text(encoding="utf-8")
 
 
 def read_chart(text: str, source: str) -> Chart:

@@ -1,11 +1,9 @@
 """Opening a game."""
 
-from importlib import resources
-
 from threadmod.engine import PUBLIC, Closing, Event, Image, Plan, Table
 from threadmod.errors import Problem
 from threadmod.rulesets.hedge import picture
-from threadmod.rulesets.hedge.chartfile import read_chart
+from threadmod.rulesets.hedge.chartfile import read_chart, shipped_map
 from threadmod.rulesets.hedge.options import Options
 from threadmod.rulesets.hedge.state import Realm
 from threadmod.rulesets.hedge.tables import load_tables
@@ -15,9 +13,8 @@ SIGN_UP = "Sign-up"
 
 def new_realm(options: Options) -> Realm:
     """The map and tables are copied into the state, so that only a ruling changes them in a game under way."""
-    shipped = resources.files(__package__).joinpath("maps/thornmarch.map")
-    realm = Realm(options.map.text if options.map else shipped.read_text(encoding="utf-8"))
-    chart = read_chart(realm.map_text, f"rules.map: {options.map.name}" if options.map else shipped.name)
+    realm = Realm(options.map.text if options.map else shipped_map())
+    chart = read_chart(realm.map_text, f"rules.map: {options.map.name}" if options.map else "map")
     if not any(map(chart.allows_castle, chart.land)):
         raise Problem("rules.map: there is no land where a castle may stand.")
     if options.tables:
