@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from threadmod.reading.names import Found
 from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.orders import cues, remarks
+from threadmod.rulesets.daynight.orders import cues, figures, remarks
 from threadmod.rulesets.daynight.orders.clauses import MARK, Clause, Named
 from threadmod.rulesets.daynight.orders.statements import Says, Sender, Statement
 from threadmod.rulesets.daynight.orders.verbs import lexicon
@@ -115,7 +115,8 @@ class Account:
         if self._may_order_more(statement, is_after=is_after):
             return "speaks of an action, but gives no clear order for it"
         strays = [name for name in clause.names if not self._is_expected(name)]
-        if strays and not _is_opinion(statement) and (is_after or not self._is_settled_by_orders(statement)):
+        is_opinion = _is_opinion(statement) and not figures.ability_in(clause, self.sender.abilities)
+        if strays and not is_opinion and (is_after or not self._is_settled_by_orders(statement)):
             return _STRAY_NAME
         return ""
 
@@ -160,6 +161,9 @@ class Account:
         clause = statement.clause
         if remarks.RULES_OUT.match(words) and not any(map(self._is_expected, clause.names)):
             return False
+        is_lethal = any("kill" in order.ability.effects for order in self.orders)
+        if is_lethal and remarks.SPARED.search(words) and any(map(self._is_expected, clause.names)):
+            return True
         if statement.says is Says.REFUSAL or (statement.says is Says.PASS and not statement.doubt and not self.orders):
             return False
         if statement.says in (Says.PASS, Says.RETRACTION) and not clause.asks:
@@ -168,8 +172,7 @@ class Account:
         thoughts = [each[0] for each in remarks.SECOND_THOUGHT.finditer(words) if not self._names_own_action(each[0])]
         if thoughts and not (is_of_others and set(thoughts) <= {"only"}):
             return True
-        negation = remarks.NEGATION.search(remarks.HARMLESS_NO.sub("", words))
-        if not negation or not self.orders or clause.asks or cues.REASON.match(words):
+        if not remarks.is_negated(words) or not self.orders or clause.asks or cues.REASON.match(words):
             return False
         verbs = _own_verbs(clause)
         if verbs and not remarks.OF_OTHERS.search(words[: clause.verbs[0].start]):

@@ -21,7 +21,7 @@ def _words(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-SENTENCE_END = re.compile(r"\n|[.!?…]+(?=\s|$)|\.{2,}|\?")
+SENTENCE_END = re.compile(r"\n|(?<![.!?…])[.!?…]+(?=\s|$)|\.{2,}|\?")
 CLAUSE_BREAK = re.compile(
     r"[,;()\[\]|]| [-–—]+ |—|(?<!\w)(?<!one )(?<!body )(?<!can )(?<!cant )(?<!for )"
     r"(?=(?:but|so|because|cause|cuz|coz|bc|since|though|although"
@@ -34,8 +34,11 @@ CONJUNCTION = re.compile(r"(?<!\w)(?:and|also|plus|to|instead of|rather than|not
 COURTESY = any_of(
     """if (?:thats|that is|its|it is) (?:still )?(?:ok|okay|alright|all right|fine|allowed|possible|not too late);
     if (?:at all |still )?possible; if i (?:still )?(?:may|can|could)(?= ?(?:[,.!]|$));
-    if you (?:please|would|will|could|can|dont mind|would be so kind); if (?:theres|there is) (?:still )?time;
-    even if [^,.]{1,60}; (?:sorry|apologies) if [^,.]{1,60}; if (?:im|i am) wrong; why not; no (?:offence|offense);
+    if you(?:d| would) be so (?:kind|good);
+    if you (?:wouldnt|dont) mind; if (?:its|it is) (?:no|not too much) (?:trouble|bother);
+    if you (?:please|would|will|could|can); if (?:theres|there is) (?:still )?time;
+    even if [^,.]{1,60}; (?:sorry|apologies) (?:in advance )?if [^,.]{1,60}; if (?:im|i am) wrong; why not;
+    no (?:offence|offense);
     no hard feelings; no doubt; (?:unless|until) i (?:say otherwise|change (?:it|my mind)|send [^,.]{1,30});
     (?:just )?in case i (?:forget|dont|miss|cant|am not|run out)[^,.]{0,40};
     (?:just )?in case im (?:not (?:around|here|on\\w*)|away|busy|offline); let me know if [^,.]{1,60};
@@ -121,11 +124,11 @@ SUBJECT = re.compile(
 ADDRESSED = re.compile(rf"(?<!\w)(?:sorry|thanks|thank you|ty|hi|hey|hello|lol|oh) {NAME}")
 DOER = re.compile(rf": {NAME} (?:will |is |to )?")  # After a heading: "Our kill: Bob shoots Ann".
 DOOMED = re.compile(r"(?:so )?(?:he|she|they) (?:(?:must|has to|have to|needs? to|gets?) )?\w+(?: tonight)?")
-PUT_UNDER = re.compile(r"(?!.*\w\wed\b).*\b(?:in|into|my|our) (?:the |my )?")  # "Ann spends the night in my cell."
+PUT_UNDER = re.compile(r"^(?!.*\w\wed\b).*\b(?:in|into|my|our) (?:the |my )?")  # "Ann spends the night in my cell."
 PLAINLY = any_of("no (?:powers?|abilit(?:y|ies))")
 PASSIVE = re.compile(
-    r"s?[ :=>-]*(?:(?:is|it|will|shall|must|should|can|has|needs|to|be|gets?|getting|goes|going|gonna|my|our|the|a"
-    r"|in|into|for|as|tonights?|night|who|whom|ill|i|im|want|one|next|eats|takes|spends|receives|ends|up) )*"
+    r"s?[ :=>-]*(?:(?:is|are|it|will|shall|must|should|can|has|needs|to|be|gets?|getting|goes|going|gonna|my|our|the|a"
+    r"|in|into|under|for|as|tonights?|night|who|whom|ill|i|im|want|one|next|eats|takes|spends|receives|ends|up) )*"
 )
 PERFORMS = any_of(
     """perform\\w*; carr(?:y|ies|ying|ied); do; does; doing; done; mak(?:e|es|ing); send(?:s|ing)?; sent; go; goes;
@@ -134,7 +137,7 @@ PERFORMS = any_of(
 SENDS = re.compile(rf"(?<!\w)(?:by|via|using|with|send(?:ing)?|killer:?|performer:?) ?({NAME})")
 AGREES = any_of(
     """agree[sd]?; says?; said; ok; okay; fine; talked; discussed; thinks?; wants?; asleep; and i; hi;
-    stays?; idles?"""
+    stays?; idles?; hasnt; (?:isnt|not) (?:around|here|online); afk; away; offline; v/?la; inactive; mia"""
 )
 YES = re.compile(r"^\W*(?:yes|yeah|yep|sure|do it|go ahead)(?!\w)")
 TO_MODERATOR = re.compile(r"@ ?mod|(?<!\w)(?:mod ?[:,]|final(?: answer| order| decision)?\b|official\w*|submit\w*)")
@@ -163,7 +166,7 @@ PLEASANTRY = any_of(
     """thanks?; thx; ty; ok; okay; cheers; confirm\\w*; got it; great; good; cool; nice; hi; hello; lol; gg; sorry;
     understood; noted; yes; right; correct; perfect; sure"""
 )
-PROVISO = re.compile(r"\W*(?:but )?(?:unless|only|otherwise|provided|as long as|assuming|if (?:not|that|so))(?!\w)")
+PROVISO = re.compile(r"^\W*(?:but )?(?:unless|only|otherwise|provided|as long as|assuming|if (?:not|that|so))(?!\w)")
 USES = any_of("(?:use|using|activate|activating) (?:it|my|the); activate; activating")
 I_PERFORM = any_of("(?:ill|i will|im|i am|i) (?:do|doing|perform\\w*|carry\\w*|mak(?:e|ing)|go|going)(?! to); myself")
 
@@ -173,6 +176,8 @@ INTENDS = re.compile(
     rf"|{NAME}) to (?:\w+ ){{0,2}}$"
 )
 """What may come before "to shoot" in an order. "I'm afraid to shoot Ann" is not one."""
+HAS_CHOSEN = re.compile(r"\b(?:ive|weve|i have|we have) (?:finally )?(?:settled on|decided on|picked|selected)$")
+"""A past tense that still gives an order."""
 INFINITIVE = re.compile(r"(?<!\w)to $")
 APPRAISAL = re.compile(r"s? (?:\w+ )?(?:would|could|might|seems?|sounds?|is|isnt|was|wouldnt|feels?|makes)(?!\w)")
 """What follows the target when an action is only being weighed: "Shooting Ann would be rash"."""

@@ -4,15 +4,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from threadmod.reading.names import Found
-from threadmod.rulesets.daynight.orders import cues, remarks
+from threadmod.rulesets.daynight.orders import cues, figures, remarks
 from threadmod.rulesets.daynight.orders.clauses import MARK, Named
 from threadmod.rulesets.daynight.orders.statements import Says, Sender, Statement
 
 
 def joined(statements: list[Statement], sender: Sender) -> list[Statement]:
     statements = [replace(each, targets=list(each.targets)) for each in statements]
+    _set_signature_aside(statements, sender)
     _set_lists_aside(statements)
     _set_reads_aside(statements)
+    _promote_figure(statements, sender)
     _promote_bold_names(statements)
     _resolve_pronouns(statements)
     _mark_revisions(statements)
@@ -27,6 +29,10 @@ def _orders(statements: list[Statement]) -> list[Statement]:
     return [each for each in statements if each.says is Says.ORDER]
 
 
+def _set_aside(statement: Statement) -> None:
+    statement.says, statement.targets, statement.doubt, statement.listed = Says.TALK, [], "", True
+
+
 def _set_lists_aside(statements: list[Statement]) -> None:
     """Bare names are no order where they go on a list of names, or stand under a heading such as "Town reads:"."""
     for before, each in pairwise(statements):
@@ -37,7 +43,7 @@ def _set_lists_aside(statements: list[Statement]) -> None:
         is_next_line = before.listed and not is_same_sentence and remarks.BARE_NAMES.fullmatch(each.clause.words)
         is_item = (each.bare and not each.clause.bold) or each.clause.words.isdigit()
         if before.says is Says.TALK and is_item and (is_heading or runs_on or is_next_line):
-            each.says, each.targets, each.doubt, each.listed = Says.TALK, [], "", True
+            _set_aside(each)
 
 
 def _set_reads_aside(statements: list[Statement]) -> None:
@@ -46,7 +52,42 @@ def _set_reads_aside(statements: list[Statement]) -> None:
         is_remarked_on = remark.says is Says.TALK and remark.clause.sentence == each.clause.sentence
         is_overruled = any(later.abilities and later.targets for later in _orders(statements[at + 1 :]))
         if each.bare and is_remarked_on and is_overruled and remarks.BARE_NAMES.fullmatch(each.clause.words):
-            each.says, each.targets, each.doubt, each.listed = Says.TALK, [], "", True
+            _set_aside(each)
+
+
+def _set_signature_aside(statements: list[Statement], sender: Sender) -> None:
+    """The sender's own name is no target where it introduces or signs a PM that is whole without it."""
+    for each in statements:
+        if not each.bare or [_who(name) for name in each.targets] != [sender.slot]:
+            continue
+        others = [other for other in statements if other is not each]
+        stands_apart = each.clause.words.endswith(" here") or (
+            each is statements[-1]
+            and remarks.SIGNATURE.fullmatch(each.clause.words)
+            and all(other.clause.sentence != each.clause.sentence for other in others)
+            and not any(cues.REVISION.search(other.clause.words) for other in others)
+            and not any(ability.self_target for ability in sender.abilities)
+        )
+        if stands_apart and any(other.says is Says.PASS or other.targets for other in others):
+            _set_aside(each)
+
+
+def _promote_figure(statements: list[Statement], sender: Sender) -> None:
+    """A figure of speech is the order if the PM holds no other and names nobody else.
+
+    It is too weak to replace an earlier order, or to order a day action, which cannot be taken back.
+    """
+    named = {_who(name): name for each in statements for name in each.clause.names if _who(name) != sender.slot}
+    if sender.by_day or sender.standing or any(who in sender.partners for who in named):
+        return
+    for each in statements:
+        clause = each.clause
+        is_open = each.says is Says.TALK and not (clause.asks or clause.conditional)
+        ability = figures.ability_in(clause, sender.abilities) if is_open else None
+        rest = [other for other in statements if other is not each]
+        is_alone = ability and all(other.says is Says.TALK and figures.is_harmless(other.clause) for other in rest)
+        if ability and is_alone and ability.targets == len(named):
+            each.says, each.abilities, each.targets = Says.ORDER, (ability,), clause.names or list(named.values())
 
 
 def _promote_bold_names(statements: list[Statement]) -> None:

@@ -270,14 +270,15 @@ def _check_nothing_is_meant(statements: list[Statement], sender: Sender, text: T
     written = text.said.strip(" .!")
     if len(written.split()) <= 2 and not cues.PLEASANTRY.search(written.lower()) and written:
         raise _UnclearError("may be a name, but is not clearly one player's", written)
-    said = " ".join(each.clause.words for each in statements if not each.clause.asks)
-    if sender.standing and (
-        remarks.SECOND_THOUGHT.search(said) or remarks.NEGATION.search(remarks.HARMLESS_NO.sub("", said))
-    ):
+    told = [each.clause for each in statements if not each.clause.asks]
+    said = " ".join(clause.words for clause in told)
+    if sender.standing and (remarks.SECOND_THOUGHT.search(said) or remarks.is_negated(said)):
         raise _UnclearError("may take back or change an earlier order")
-    if remarks.AS_EVER.search(said) or any(each.clause.verbs and not each.clause.asks for each in statements):
+    if remarks.AS_EVER.search(said) or any(
+        each.verbs and not remarks.ORDER_TO_COME.search(each.words) for each in told
+    ):
         raise _UnclearError("may be an order, but not a clear one")
-    is_awaited = sender.likeliest and not sender.standing and not sender.by_day
+    is_awaited = sender.likeliest and not (sender.standing or sender.by_day or remarks.ORDER_TO_COME.search(said))
     if is_awaited and said and not cues.PLEASANTRY.search(said) and not any(each.clause.asks for each in statements):
         raise _UnclearError("gives no clear order")
 

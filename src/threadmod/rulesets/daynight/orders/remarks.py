@@ -33,14 +33,19 @@ NOT_FINAL = any_of(
 )
 LATER_ON = any_of(
     """tomorrow; tmrw?; tomoz; later; (?:next|(?<=\\w )another|following|other|future) (?:night|time|phase|cycle)s?;
-    night after; (?:is|s|youre|be) next; in advance; for then; eventually; some ?day; one day; another day;
+    night after; (?:is|s|youre|be) next;
+    (?<!thanks )(?<!you )(?<!sorry )in advance; for then; eventually; some ?day; one day;
+    (?<!alive )(?<!alive for )(?<!breathing )another day;
     at some point; in the morning"""
 )
 OTHER_TIME = any_of("last (?:night|time); yesterday; previous night; (?:every|each|all) (?:\\w+ )?nights?; from now on")
 AS_BEFORE = any_of(
     "(?:same )?(?:as|like) (?:last (?:night|time)|yesterday); (?:for|from|after) (?:\\w+ ){0,4}yesterday"
 )
-AWAITS = any_of("when(?:ever)?; once(?! more| again| and); until; till; as soon as; after (?:he|she|they|" + NAME + ")")
+AWAITS = any_of(
+    f"""when(?:ever)?; once(?! more| again| and); until; till; as soon as;
+    (?<!go )(?<!goes )(?<!going )(?<!look )(?<!looking )after (?:he|she|they|{NAME})"""
+)
 NIGHT_NUMBER = re.compile(
     r"(?<!\w)(?:n|(?:night|nite) ?#?)(\d{1,3}|(?<= )(?:zero|one|two|three|four|five|six))(?![\w-])"
 )
@@ -69,20 +74,23 @@ READS = any_of(
     poe; sk; trust\\w*; suspects?; vibes?; lean\\w*; vot(?:e[sd]?|ing); wagon; hammer\\w*; claim\\w*; flip\\w*; posts?;
     lynch\\w*; partners?; prod\\w*; replac\\w+; inactive; afk; quiet"""
 )
+_LIVES = "(?:lives|can live|gets (?:to live|a pass|a reprieve|the benefit))"
 DESCRIBES = re.compile(
     rf"{NAME}(?:s \w|(?: \w+ly| just| also| still| never| already)?"
     r" (?:is|isnt|was|wasnt|has|hasnt|had|are|were|have|seems?"
     r"|looks?|feels?|sounds?|reads?|keeps?|did|didnt|doesnt|wont|cant|would|could|might|said|says|went|made|got|knows"
-    r"|thinks|wants|agrees|stays|deserves|can (?:wait|live)|lives|gets to live|will (?:probably|be|get)|\w+ed)(?!\w))"
+    rf"|\w+s me|thinks|wants|agrees|stays|deserves|can wait|{_LIVES}|will (?:probably|be|get)|\w+ed)(?!\w))"
 )
 POSSESSES = re.compile(
     rf"{NAME}s (?!(?:\w+ )?(?:house|home|place|room|door\w*|bed|head|face|brains?|back|throat|heart|ass|butt|soul|life"
     r"|role|alignment|pockets?|tracks|trail|footsteps|movements|actions?|way|direction|been|got|gonna|going|getting"
-    r"|my)\b)\w"
+    r"|(?:hoof|foot)?prints|steps|scent|path|route|tail|heels|skull|chest|neck|basement|cellar|bags?|inventory"
+    r"|name|horse|belongings|stuff|things|couch|window|my)\b)\w"
 )
 """The target is then not the player named: "Ann's partner", unlike "Ann's house"."""
 FINDS_OUT = any_of("see; know; find out; learn; check\\w*; whether; where; what")
-RULES_OUT = re.compile(rf"{START}not {NAME}")
+SPARED = re.compile(rf"{NAME} {_LIVES}(?!\w)")
+RULES_OUT = re.compile(rf"{START}(?:not {NAME}|{NAME} (?:can|will have to) wait$)")
 QUOTES = re.compile(rf"(?:{NAME}|\bs?he|\bthey) (?:\w+ )?(?:said|says|posted|wrote|suggest\w*|told me)(?: this)?:?$")
 INSTRUCTS = re.compile(r"^\W*(?:then |just |please )*\w+ (?:him|her|them|it)\b")
 CONCEDES = re.compile(rf"{START}(?:though|although|while|whereas)(?!\w)")
@@ -107,7 +115,7 @@ HARMLESS_NO = any_of(
 OWN_PLANS = any_of(
     """see (?:you|ya|u); cya; away; busy; v/?la; work; travel\\w*; around; online; post\\w*; catch up; claim\\w*;
     explain; reread; talk; vote; push; lynch\\w*; find out; know; results?; flips?; regret; thank me; alive; dead;
-    well see"""
+    well see; back (?:in|by) the morning"""
 )
 """What someone may say of tomorrow without putting off their order."""
 MAY_CHANGE = any_of(
@@ -133,5 +141,13 @@ THEN_BY_DAY = re.compile(
 """A condition whose consequence is plainly no night action: "If he has a gun, I'm claiming"."""
 IN_THEIR_SHOES = any_of("if i (?:were|was) (?:the )?(?:scum|mafia|them|sk|a wolf|in their \\w+)")
 NEW_THOUGHT = re.compile(rf"(?<!\w)(?:and|so) (?={OUTCOME.pattern})|(?<=tonight),? (?=then |and {NAME})")
+SIGNATURE = re.compile(rf"^[-~ ]*{NAME}")
+ORDER_TO_COME = re.compile(
+    r"\b(?:send|submit|decide|get back|let you know)\b.{0,40}\b(?:later|soon|shortly|tomorrow|deadline|in a bit)\b"
+)
 BARE_NAMES = re.compile(r"(?:and|[\W\d])+")
 AS_EVER = any_of("same; repeat\\w*; usual; ditto; (?:as|like) (?:before|last \\w+|n\\d+); (?:it|him|her|them) again")
+
+
+def is_negated(words: str) -> bool:
+    return bool(NEGATION.search(HARMLESS_NO.sub("", words)))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from threadmod.engine import Slot
 from threadmod.reading.names import Found, Names, NotFound
 from threadmod.rulesets.daynight.abilities import Ability
-from threadmod.rulesets.daynight.orders import cues, remarks
+from threadmod.rulesets.daynight.orders import cues, figures, remarks
 from threadmod.rulesets.daynight.orders.clauses import MARK, Clause, Named
 from threadmod.rulesets.daynight.orders.verbs import Verb
 
@@ -109,13 +109,16 @@ def _has_object(clause: Clause, verb: Verb) -> bool:
 
 def _pass(clause: Clause) -> Statement | None:
     words = clause.words
+    if figures.is_pass(clause):
+        return Statement(Says.PASS, clause, _meant(clause.verbs))
     cue = cues.PASS.search(words)
     verbs = [verb for verb in clause.verbs if not (cue and cue.start() <= verb.start < cue.end() - 4)]
     nobody = cues.NOBODY.search(words)
     if nobody and not cue:
         beside = words[: nobody.start()] + words[nobody.end() :]
         follows_verb = any(verb.end <= nobody.start() for verb in verbs)
-        cue = nobody if follows_verb or _only(beside.replace("from", ""), cues.FILLER) else None
+        stands_alone = _only(beside.replace("from", ""), cues.FILLER)
+        cue = nobody if follows_verb or stands_alone or _befalls_nobody(clause) else None
     if not cue:
         return None
     before = words[: cue.start()]
@@ -124,6 +127,16 @@ def _pass(clause: Clause) -> Statement | None:
     if _subject(before) == "other":
         return Statement(Says.TALK, clause)
     return Statement(Says.PASS, clause, _meant(verbs))
+
+
+def _befalls_nobody(clause: Clause) -> bool:
+    """ "Nobody goes to jail tonight", from the one who could send them there."""
+    nobody, verb = cues.NOBODY.match(clause.words), next(iter(clause.verbs), None)
+    if not (nobody and verb and verb.sense.abilities):
+        return False
+    between, after = clause.words[nobody.end() : verb.start], clause.words[verb.end :]
+    is_done_to = between.strip() or clause.words[verb.start : verb.end] == "dies"
+    return bool(is_done_to and cues.PASSIVE.fullmatch(between)) and after.strip() in ("", "tonight", "this time")
 
 
 def _performer(clause: Clause, sender: Sender) -> Statement | None:
@@ -218,7 +231,7 @@ def _active(statement: Statement, verb: Verb, verbs: list[Verb], sender: Sender)
     before = words[: verbs[0].start]
     subject = _subject(before)
     is_team = any(ability.team for ability in statement.abilities) or (verb.sense.generic and bool(sender.partners))
-    if verb.past or subject == "other":
+    if (verb.past and not cues.HAS_CHOSEN.search(words[: verb.end])) or subject == "other":
         return Statement(Says.TALK, clause)
     if subject == "name":
         doer = clause.named(MARK.findall(before)[-1])

@@ -45,7 +45,7 @@ class Lexicon:
         self._forms: dict[str, list[tuple[re.Pattern[str], Sense, bool]]] = {}
         for phrase, sense in sorted(_senses(abilities).items(), key=lambda entry: -len(entry[0])):
             first, *rest = phrase.split()
-            for form, past in _inflections(first):
+            for form, past in inflections(first):
                 self._forms.setdefault(form, []).append((_continuation(tuple(rest)), sense, past))
         self._own = {
             form: sense
@@ -119,7 +119,7 @@ def _phrases(ability: Ability, tier: str) -> list[str]:
     return [phrase for kind in kinds for phrase in _table().get(kind, {}).get(tier, ())]
 
 
-def _inflections(word: str) -> Iterator[tuple[str, bool]]:
+def inflections(word: str) -> Iterator[tuple[str, bool]]:
     """Each form, and whether it is past. Forms that English lacks do no harm."""
     stems = {word, word.removesuffix("e"), word + word[-1]} if len(word) > 2 else {word}
     for form in {word, f"{word}s", f"{word}es", *(stem + ending for stem in stems for ending in ("ing", "in"))}:

@@ -1,0 +1,89 @@
+import re
+import time
+import tomllib
+from importlib.resources import files
+
+import pytest
+
+from tests.nights.table import night, reading_of
+
+FIGURES = tomllib.loads(files("threadmod.rulesets.daynight.orders").joinpath("figures.toml").read_text("utf-8"))
+READINGS = {
+    "kill": ("Vigilante", "shoot Thistle"),
+    "jail": ("Jailkeeper", "jail Thistle"),
+    "protect": ("Doctor", "protect Thistle"),
+    "hide": ("Hider", "hide Thistle"),
+    "track": ("Tracker", "track Thistle"),
+    "swap": ("Bus Driver", "bus drive Thistle+Ondine"),
+    "role_check": ("Role Cop", "role check Thistle"),
+    "gun_check": ("Gunsmith", "gun check Thistle"),
+    "pass": ("Vigilante", "pass"),
+}
+
+
+def spelt_out(figure):
+    words = re.sub(r"/[\w']+|[()]", "", figure).replace("_", "drawer")
+    return words.replace("*", "Thistle", 1).replace("*", "Ondine")
+
+
+@pytest.mark.parametrize("effect", READINGS)
+def test_every_figure_is_read(effect):
+    role, reading = READINGS[effect]
+    assert [figure for figure in FIGURES[effect] if reading_of(role, spelt_out(figure)) != reading] == []
+
+
+@pytest.mark.parametrize(
+    "pm",
+    [
+        "Okay, Thistle is going to meet her maker tonight.",
+        "It's time for Thistle to bite the dust",
+        "Thistle knows too much. She has to go.",
+        "Thistle sleeps with the fishes. Thanks!",
+    ],
+)
+def test_a_figure_bends_to_its_sentence(pm):
+    assert reading_of("Serial Killer", pm) == "kill Thistle"
+
+
+@pytest.mark.parametrize(
+    "pm",
+    [
+        "Thistle has to go to the dentist",
+        "Thistle has to go. I'll vote her tomorrow.",
+        "Thistle has to go, but not yet",
+        "Thistle has to go?",
+        "Ondine says Thistle has to go",
+        "If she claims, Thistle has to go",
+        "Shoot Ondine. Thistle has to go.",
+        "Thistle is my patient",
+    ],
+)
+def test_a_figure_that_could_mean_something_else_is_asked_about(pm):
+    assert reading_of("Vigilante", pm) == "ask"
+
+
+def test_a_figure_does_not_replace_an_earlier_order():
+    roles = {"Ann": "Vigilante", "Bob": "Goon", "Cyril": "Vanilla"}
+    assert night(roles, {"Ann": ["Shoot Bob", "Cyril has to go"]})["asked"] == ["Ann"]
+
+
+@pytest.mark.parametrize(
+    ("pm", "reading"),
+    [
+        ("Shoot Thistle\n- Sender", "shoot Thistle"),
+        ("Sender here. Shoot Thistle", "shoot Thistle"),
+        ("Sender", "refused"),
+    ],
+)
+def test_a_signature_is_no_target(pm, reading):
+    assert reading_of("Vigilante", pm) == reading
+
+
+@pytest.mark.parametrize("character", "!?….-~ a")
+def test_a_long_run_of_one_character_takes_linear_time(character):
+    def seconds(length):
+        started = time.process_time()
+        reading_of("Vigilante", f"Shoot Thistle {character * length}x")
+        return time.process_time() - started
+
+    assert min(seconds(3900) for _ in range(3)) < 20 * min(seconds(390) for _ in range(3))
