@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from threadmod.rulesets.hedge import orders as o
-from threadmod.rulesets.hedge.reading.clauses import FACTS, TROOPS, WEAK, Clause
+from threadmod.rulesets.hedge.reading.clauses import FACTS, TROOPS, WEAK, Clause, is_income
 from threadmod.rulesets.hedge.reading.context import squares_of
 from threadmod.rulesets.hedge.reading.tokens import Token, at
 from threadmod.rulesets.hedge.reading.trades import EQUIPMENT, MATERIALS, PRICE
@@ -37,19 +37,8 @@ _RULE_WORDS = (
     *("dismantl", "garrison", "withdraw"),
 )
 _BOOKKEEPING = (
-    "of",
-    "cost",
-    "price",
-    "worth",
-    "used",
-    "gone",
-    "exactly",
-    "just",
-    "only",
-    "altogether",
-    "i",
-    "will",
-    "be",
+    *("of", "cost", "price", "worth", "used", "gone"),
+    *("exactly", "just", "only", "altogether", "i", "will", "be"),
 )
 _WOOD_EACH = {"bows": (1, 2), "siege_weapon": (2,), "boat": (2,), "ship": (6, 8)}  # With and without a workshop.
 _FEATURE_STONE = 10
@@ -64,11 +53,14 @@ class Leftover:
     words: str
     asks: bool  # Its sentence is a question.
     in_story: bool
+    line: int
 
 
 def unaccounted(leftover: Leftover, orders: Sequence[o.Order]) -> Token | None:
     """The first square, amount or order verb that nothing explains."""
     clause = leftover.clause
+    if is_income(clause):
+        return None
     for token in leftover.tokens:
         if _is_denied(token, clause):
             continue
@@ -76,7 +68,7 @@ def unaccounted(leftover: Leftover, orders: Sequence[o.Order]) -> Token | None:
             return token
         if not leftover.asks and _is_vague_order(token, clause, orders):
             return token
-        if _is_amount(token, leftover) and not _amount_is_explained(token, clause, orders):
+        if _is_amount(token, leftover, orders) and not _amount_is_explained(token, clause, orders):
             return token
         if _is_command(token, leftover, orders) and not any(
             isinstance(x, _ORDERS_OF_VERB[token.value]) for x in orders
@@ -85,7 +77,7 @@ def unaccounted(leftover: Leftover, orders: Sequence[o.Order]) -> Token | None:
     return None
 
 
-def _is_amount(token: Token, leftover: Leftover) -> bool:
+def _is_amount(token: Token, leftover: Leftover, orders: Sequence[o.Order]) -> bool:
     clause = leftover.clause
     if token.kind == "number":  # One that counts nothing of the game's, as in "36 hours", is no amount.
         return token.text[0].isdigit() and not at(clause.after(token), 0).means("word", "foe", "earlier", "site")
@@ -95,9 +87,17 @@ def _is_amount(token: Token, leftover: Leftover) -> bool:
         return False
     if token.counted:
         return token.count != 1 or not leftover.asks  # "Can one unit carry it?"
+    if token.means("special", "archers", *EQUIPMENT) and Clause(clause.before(token)).has("the", "my"):
+        return not leftover.asks and not _is_sent(token, orders)
     single = at(clause.before(token), 0).means("a", "another") and token.means("feature", "special", *EQUIPMENT)
     shared_out = token.means(*MATERIALS) and clause.has("name", "you", "him", "debt", "hedge", "all", "rest", *WEAK)
     return (single or shared_out) and not leftover.asks
+
+
+def _is_sent(kit: Token, orders: Sequence[o.Order]) -> bool:
+    """Whether "the catapults" or "my skeletons" go with some force, or there is no march for them to go with."""
+    field = "special" if kit.kind == "special" else {"bows": "archers"}.get(kit.value, f"{kit.value.rstrip('s')}s")
+    return any(getattr(x, field, None) for x in orders) or not any(isinstance(x, o.March) for x in orders)
 
 
 def _is_command(token: Token, leftover: Leftover, orders: Sequence[o.Order]) -> bool:
@@ -123,7 +123,9 @@ def _is_vague_order(token: Token, clause: Clause, orders: Sequence[o.Order]) -> 
     if token.means("armies"):
         return clause.has("foe", "site") and not clause.has("castle", "county", "home")
     opens = all(word.means("break", "please") or word.text == "I" for word in clause.before(token, 9))
-    return token.means(*WEAK) and opens and clause.has("site", "foe", "materials", "wares", "feature", *EQUIPMENT)
+    return (
+        token.means(*WEAK) and opens and clause.has("site", "foe", "materials", "wares", "cap", "feature", *EQUIPMENT)
+    )
 
 
 def _is_denied(token: Token, clause: Clause) -> bool:
@@ -132,7 +134,7 @@ def _is_denied(token: Token, clause: Clause) -> bool:
         return False  # "No reason not to buy 2 stone", "nothing except 1 boat".
     if token.kind == "verb" and clause.has("not") and not clause.has(*FACTS, "site", "foe"):
         return True
-    lead_up = clause.before(token, 6)
+    lead_up = [word for word in clause.before(token, 12) if not word.means("the", "a", "to", "on")]
     denials = [index for index, word in enumerate(lead_up) if word.means("not", "rather")]
     if not denials:
         return False
@@ -162,14 +164,20 @@ def _amount_is_explained(amount: Token, clause: Clause, orders: Sequence[o.Order
         return True
     if amount.aside:
         clause = Clause([token for token in clause.tokens if token.aside])
-    if clause.has("received") and not clause.has("square"):
+    if clause.has("received") and not clause.has("square", "arrow"):
         return True
     ordered = {name for x in orders for name in (getattr(x, "feature", ""), *getattr(x, "artefacts", ()))}
     if amount.value in ordered and not clause.has("another", "you", "him"):
         return True
     if clause.has("name", "you", "him", "hedge", "please"):
         return False
-    if clause.has("tally", "cap") and not clause.has("square", "debt") and clause.verb in ("", "get", "stay"):
+    is_stock = amount.kind != "feature" or Clause(clause.before(amount, 9)).has("tally") or clause.has("for", "cap")
+    if (
+        is_stock
+        and clause.has("tally", "cap")
+        and not clause.has("square", "debt")
+        and clause.verb in ("", "get", "stay")
+    ):
         return not (clause.has("gold") and clause.has("for"))
     if not amount.counted and amount.means(*EQUIPMENT):
         return any(getattr(order, "item", "") == amount.value for order in orders) and not clause.has("another")

@@ -12,6 +12,8 @@ MOVING = ("march", "scout", "patrol", "garrison", "reinforce", "sally", "go")
 FACTS = ("square", "number", "thing", "special", "feature", "artefact")
 TROOPS = ("armies", "archers", "number", "rest", "all", "another")
 
+_YIELDS = ("gold", "wood", "stone", "armies")
+
 
 class Unclear(Exception):
     """A clause looks like an order but cannot be read safely. The message is the question to ask."""
@@ -70,6 +72,7 @@ class Clause:
         """The word that introduces a token: "from" in "from the old fort at K12"."""
         for earlier in reversed(self.before(token, 7)):
             describes = earlier.text.lower() in ("at", "on", "in") and at(self.before(earlier), 0).means("site", "name")
+            describes |= earlier.kind == "square" and token.kind == "site" and self.before(token) == [earlier]
             if not (describes or earlier.means("word", "the", "my", "a", "site", "name", "title", "foe", "link")):
                 return earlier
         return NOTHING
@@ -80,6 +83,19 @@ def is_concrete(clause: Clause) -> bool:
     return any(t.kind == "square" or t.text.isdigit() or (t.counted and t.kind != "foe") for t in clause.tokens)
 
 
+def is_income(clause: Clause) -> bool:
+    """ "Collect 2 gold, 1 army", "+1 wood from the forest", "that's 2 gold a turn"."""
+    if clause.verb or clause.has("square", "name", "you", "him", "to", "please"):
+        return False
+    if not all(thing.means(*_YIELDS) for thing in clause.find("thing")):
+        return False
+    listed = [token for token in clause.tokens if not token.means("break", "stop")]
+    if at(listed, 0).means("received") and all(token.kind == "thing" for token in listed[1:]):
+        return len(listed) > 1
+    sources = clause.find("forest", "village", "mine", "quarry", "feature")
+    return clause.has("rate") or any(clause.lead(source).text.lower() == "from" for source in sources)
+
+
 def clauses(sentence: list[Token]) -> list[Clause]:
     found: list[Clause] = []
     waiting: list[Token] = []  # The subject of a verb yet to come.
@@ -87,7 +103,9 @@ def clauses(sentence: list[Token]) -> list[Clause]:
     for index, fragment in enumerate(fragments):
         last = found[-1] if found else None
         bare = not fragment.verb and not _is_remark(fragment)
-        if (
+        if last and not waiting and _lists_income(last, fragments[index:]):
+            last.tokens += fragment.tokens
+        elif (
             bare and (Clause(waiting).has("garrison") or _belongs_ahead(last, fragments[index:]))
         ) or _is_garrison_subject(fragments[index:]):
             waiting += fragment.tokens
@@ -153,6 +171,8 @@ def _belongs_ahead(last: Clause | None, fragments: list[Clause]) -> bool:
         return False
     if last and last.has("tally", "received") and first.has("wood", "stone", "gold") and not first.has("square"):
         return False  # "Collected 2 gold and 2 wood".
+    if (first.has("please") and first.has("feature")) or (_is_bargain(first) and first.has("name") and first.has("to")):
+        return False  # A wish or a gift needs no verb.
     if last is None or (not last.verb and not _is_whole_move(last)):
         return True
     if first.tokens[0].text not in (",", "then") or not first.has(*TROOPS, "special"):
@@ -163,6 +183,12 @@ def _belongs_ahead(last: Clause | None, fragments: list[Clause]) -> bool:
         if fragment.verb:
             return fragment.verb in MOVING and any(t.means(*FACTS) for t in fragment.before(fragment.head, 4))
     return False
+
+
+def _lists_income(last: Clause, fragments: list[Clause]) -> bool:
+    """Income runs on to the end of its sentence if nothing but amounts follows."""
+    whole = Clause([token for part in (last, *fragments) for token in part.tokens])
+    return last.has("received") and last.has("thing") and is_income(whole)
 
 
 def _is_garrison_subject(fragments: list[Clause]) -> bool:

@@ -21,8 +21,11 @@ def check_commitment(clause: Clause) -> None:
     subject = clause.before(head, 99) if head.value else []
     if hedge := [token for token in clause.find("hedge", "or") if not token.aside or clause.has("or", "square")]:
         raise Unclear(f"“{hedge[0].text}” leaves it open: what exactly is ordered?")
-    if any(token.means("modal", "not") and not token.aside for token in subject):
+    unsure = ("not",) if Clause(subject).has("decree") else ("not", "modal")  # "She ordered that they should march".
+    if any(token.means(*unsure) and not token.aside for token in subject):
         raise Unclear("Is this an order for this turn?")
+    if any(token.means("cease") or token.text.lower().startswith("cancel") for token in subject[-2:]):
+        raise Unclear("Is that ordered, or called off?")
     if _is_commentary(clause, subject):
         raise Unclear("Is this an order, or only talk of one?")
     following = [token.text.lower() for token in clause.tokens if token.start > head.start and not token.aside]

@@ -19,9 +19,9 @@ OPPOSITE: dict[Outcome, Outcome] = {
 _OUTCOMES: dict[Outcome, re.Pattern[str]] = {
     "taken": re.compile(
         r"w[io]ns?|takes?|taken|took|falls?|succe\w+|works?|captured?|victorious|victory|ours|conquer(ed)?"
-        r"|dies|kill|slain|slay|prevails?|well"
+        r"|dies|kill|slain|slay|prevails?|well|winning"
     ),
-    "not_taken": re.compile(r"loses?|fail(s|ed)?|repelled|repulsed|unsuccessful|beaten|badly"),
+    "not_taken": re.compile(r"loses?|loss|defeat|fail(s|ed|ure)?|repelled|repulsed|unsuccessful|beaten|badly"),
     "empty": re.compile(r"empty|unoccupied|undefended|unguarded|clear|free|vacant|deserted|nobody|nobodys|noone"),
     "occupied": re.compile(r"occupied|defended|guarded|inhabited|defenders|enemies|(some|any)(one|body|thing)s?"),
 }
@@ -31,6 +31,7 @@ _PADDING = re.compile(
     r"|turns?|out|to|be|there|theres|at|on|in|of|home|square|tile|attack|march|assault|scout|finds?|reports?|says?"
     r"|shows?|proves?|comes?|up|back|battle|fight|fort|village|hill|forest|marsh|lair|place|has|been|gets?|still|and|goes"
     r"|do|does|he|she|him|her|them|really|indeed|manage|off|siege|quarry|scouts|scouting|found|living|just|then|coast"
+    r"|upon|after|theyre"
 )
 
 

@@ -20,6 +20,10 @@ class Entry:
     line: int
     in_story: bool = False
 
+    @property
+    def kind(self) -> str:
+        return str(self.order.__struct_config__.tag)
+
 
 @dataclass
 class Context:
@@ -34,24 +38,31 @@ class Context:
     condition: Condition | None = None  # The last one read, for "otherwise".
     at_home: int | None = 0  # Armies told to stay; None if some were but no number was given.
     noted: dict[str, str] = field(default_factory=dict)  # Lines of the lord's sheet, by the trade they mention.
-    double_runs: bool = False  # Each scout goes twice, after a missed turn.
+    struck: set[int] = field(default_factory=set)  # The lines so far that have words struck out.
+    may_run_twice: bool = False  # The lord missed a turn and has not said how many scouts go out.
+    double_runs: bool = False  # Each scout is said to go twice.
 
     def place(self, clause: Clause, question: str) -> Square:
         """The one square a clause is about."""
         squares = clause.squares()
-        points_back = clause.has("there", "reinforce") or any(
-            t.text.lower() in ("that", "in", "same") for t in clause.tokens
-        )
-        points_back |= " it " in clause.head.text.lower()  # "Wall it up".
-        besieging = self.entries and isinstance(self.entries[-1].order, ContinueSiege)
-        follows_on = clause.conditional or (bool(besieging) and clause.has("more", "another"))
-        points_back |= follows_on and clause.verb in ("march", "go") and not clause.has("site", "foe", "direction")
-        points_back |= clause.verb == "repair" and bool(self.entries) and isinstance(self.entries[-1].order, Garrison)
-        if not squares and points_back and self.square:
+        if not squares and self.square and self._points_back(clause):
             return self.square
         if len(squares) != 1:
             raise Unclear(question)
         return squares[0]
+
+    def _points_back(self, clause: Clause) -> bool:
+        if clause.has("there", "reinforce") or " it " in clause.head.text.lower():  # "Wall it up".
+            return True
+        if any(token.text.lower() in ("that", "in", "same") for token in clause.tokens):
+            return True
+        last = self.entries[-1].order if self.entries else None
+        if clause.verb in ("march", "go"):
+            follows_on = clause.conditional or (isinstance(last, ContinueSiege) and clause.has("more", "another"))
+            return follows_on and not clause.has("site", "foe", "direction")
+        if clause.verb == "repair":
+            return isinstance(last, Garrison)
+        return clause.verb == "continue" or (clause.conditional and clause.verb == "burn")
 
     def lord(self, names: list[Token]) -> str:
         """The one lord that some names stand for."""
@@ -67,8 +78,16 @@ class Context:
         match = Names({slot: [lord, *self.lords[lord]] for slot, lord in enumerate(roster)}).resolve(written)
         return roster[match.slot] if isinstance(match, Found) and match.sure else ""
 
+    def on_this_line(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.line == self.line]
+
     def moves(self) -> list[Entry]:
         return [entry for entry in self.entries if isinstance(entry.order, March | Scout | Patrol)]
+
+
+def quoted(entries: Sequence[Entry], *others: str) -> str:
+    """The player's words for some orders, each passage once."""
+    return " / ".join(dict.fromkeys([*(entry.words for entry in entries), *others]))
 
 
 def squares_of(order: Order) -> tuple[Square, ...]:

@@ -4,7 +4,16 @@ from collections.abc import Callable
 
 from threadmod.rulesets.hedge.orders import BuildFort, ContinueSiege, Order
 from threadmod.rulesets.hedge.reading import moves, scouting, trades
-from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear, is_concrete
+from threadmod.rulesets.hedge.reading.clauses import (
+    FACTS,
+    MOVING,
+    TROOPS,
+    WEAK,
+    Clause,
+    Unclear,
+    is_concrete,
+    is_income,
+)
 from threadmod.rulesets.hedge.reading.commitment import check_commitment, is_denied, is_from_me
 from threadmod.rulesets.hedge.reading.context import Context
 from threadmod.rulesets.hedge.reading.tokens import Token, at
@@ -21,13 +30,14 @@ _BY_VERB: dict[str, Reading] = {
     "continue": moves.continue_siege,
     "sally": moves.sally,
     "stay": moves.stay,
+    "buy": trades.buy,
     "sell": trades.sell,
     "give": trades.give,
     "allow": trades.allow,
     "repay": trades.repay,
     "repair": trades.repair,
     **dict.fromkeys(("withdraw", "abandon"), moves.withdraw),
-    **dict.fromkeys(("build", "buy", "expand"), trades.acquire),
+    **dict.fromkeys(("build", "expand"), trades.acquire),
     **dict.fromkeys(("dismantle", "burn", "fill", "flood", "wall"), trades.dismantle),
 }
 _ERRANDS = ("march", "scout", "patrol")
@@ -60,7 +70,7 @@ def _reading(clause: Clause, context: Context) -> Reading | None:
         return moves.arm
     if _is_afterthought(clause, context):
         return moves.equip
-    if _is_news(clause):
+    if _is_news(clause) or is_income(clause):
         return None
     if _mans_new_fort(clause, context):
         return moves.garrison
@@ -91,7 +101,9 @@ def _implied_verb(clause: Clause, context: Context) -> str:
     besieging = bool(context.entries) and isinstance(context.entries[-1].order, ContinueSiege)
     if besieging and clause.has("more") and _counts_troops(clause):
         return "go"
-    return "scout" if context.whole_line.verb == "scout" and len(clause.find("square")) == scouting.SCOUT_RANGE else ""
+    is_run = context.whole_line.verb == "scout" and len(clause.find("square")) == scouting.SCOUT_RANGE
+    labelled = any(at(context.whole_line.after(run), 0).text == ":" for run in context.whole_line.find("runs"))
+    return "scout" if is_run or (labelled and clause.has("square")) else ""
 
 
 def _passage(clause: Clause, context: Context) -> list[Order]:
@@ -135,7 +147,8 @@ def _is_news(clause: Clause) -> bool:
 
 def _names_archers(clause: Clause, context: Context) -> bool:
     """ "Two of them carry bows"."""
-    among = clause.has("including") and clause.has("archers", "bows") and not clause.has("square", "not", "wood")
+    some = clause.has("including") or (clause.tokens[0].kind == "number" and at(clause.tokens, 1).means("is"))
+    among = some and clause.has("archers", "bows") and not clause.has("square", "not", "wood")
     return among and clause.verb in ("", "go", "give", "spend", "get") and bool(context.moves())
 
 
@@ -202,8 +215,8 @@ def _weak_reading(clause: Clause) -> Reading | None:
         return _aimless_reading(clause)
     if clause.has("feature", *trades.EQUIPMENT) and (is_concrete(clause) or _is_new(clause, "feature", "thing")):
         return trades.acquire
-    is_income = clause.verb == "get" and (clause.has("from", "state") or clause.head.text.lower().startswith("gain"))
-    return trades.exchange if is_concrete(clause) and not is_income else None
+    gained = clause.verb == "get" and (clause.has("from", "state") or clause.head.text.lower().startswith("gain"))
+    return trades.exchange if is_concrete(clause) and not gained else None
 
 
 def _aimless_reading(clause: Clause) -> Reading | None:
@@ -253,7 +266,7 @@ def _verbless_reading(clause: Clause) -> Reading | None:
             return None if _describes_square(clause, stated) else _unknown
         if clause.has("fort") and clause.has("wood", "stone"):
             return trades.acquire if clause.has("armies") else _unknown
-        aimed = clause.has("to", "on", "into", "with", "break") and not clause.has(*MATERIALS)
+        aimed = clause.has("to", "on", "into", "for", "with", "break") and not clause.has(*MATERIALS)
         if _is_bound_for_square(clause):
             return moves.go
         return moves.go if aimed and (not strange or clause.has("boat", "ship", "arrow")) else _unknown

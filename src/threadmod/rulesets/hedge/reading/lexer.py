@@ -11,6 +11,8 @@ from threadmod.rulesets.hedge.squares import parse_square
 
 _PIECE = re.compile(
     r"""(?P<skip>https?://\S+|(?<=(?i:boat|ship)\ )\#\d\b|^\W{0,4}\d{1,2}[.)](?!\d)|^\W{0,4}[A-Fa-f]\)
+        |\b(?i:action|order|step)\ ?\#?\d{1,2}(?=[:)])|^\W{0,4}(?:\[[AD]\])+|\b(?i:buy/sell)(?=:)
+        |(?<=\b(?i:boat|ship))\ \d(?=:)
         |\b(?i:turn|round|part)\ ?\#?\d+\b(?!\ (?:wood|stone|gold))
         |^T\d+(?=\ (?i:orders)|:\s*$)|^T\d(?=\s*$)|\b\d*d\d+[+-]\d\b(?!\d)|\b\d+d\d+\b|:[()DP]\B|:[DP]\b)
     |(?P<dated>\b(?i:(?:on|by|in)\ turn)\ ?\d+\b)
@@ -31,7 +33,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _SHORT = {"a": "armies", "g": "gold", "s": "stone", "w": "wood"}
-_AUXILIARIES = ("may", "can", "will", "shall", "is", "are", "i", "we", "i'll", "we'll", "i'm", "am")
+_AUXILIARIES = ("may", "can", "will", "shall", "is", "are", "i", "we", "i'll", "we'll", "i'm", "i'd", "am")
 _ADVERBS = ("also", "freely", "then", "hereby")  # After an auxiliary they neither end a clause nor break a phrase.
 _LONGEST_PHRASE = 5
 
@@ -132,6 +134,8 @@ def _names(tokens: list[Token]) -> list[Token]:
         if token.kind == "word" and bare[0].isupper() and "'" not in bare and "’" not in bare:
             opens = before is NOTHING or before.kind == "stop" or before.text == ":"
             addressed = after.text in (",", ":") or after.means("allow", "state", "get", "give") or bare != token.text
+            addressed |= after.text in ("can", "may")
+            addressed |= after.text == "and" and at(tokens, index + 2).text in ("I", "me")
             addressed &= not (bare.endswith(("edly", "ally", "ously", "ingly", "fully")) and len(bare) > 6)
             if before.means("title") or (not is_ordinary(bare) and (not opens or addressed)):
                 if before.kind == "name" and before.noun and before.end + 1 == token.start:
@@ -164,7 +168,7 @@ def _count(thing: Token, before: list[Token]) -> None:
     for index in range(len(before) - 1, max(len(before) - 6, -1), -1):
         token = before[index]
         if token.kind == "number" and token.aside == thing.aside:
-            thing.count, thing.counted = token.count, True
+            thing.count, thing.counted, thing.opening = token.count, True, token.start
             del before[index]
             return
         if token.means("all", "rest") or (token.means("my", "the") and thing.means("armies")):

@@ -9,17 +9,8 @@ from threadmod.rulesets.hedge.reading.tokens import Token, at
 ITALIC, STRUCK = "\x01", "\x02"
 
 _HEADING_WORDS = (
-    "plan",
-    "plans",
-    "planned",
-    "result",
-    "results",
-    "recap",
-    "summary",
-    "notes",
-    "orders",
-    "actions",
-    "my",
+    *("plan", "plans", "planned", "result", "results", "recap", "summary", "notes"),
+    *("orders", "actions", "my"),
 )
 
 
@@ -29,10 +20,11 @@ def masked_lines(text: Text) -> Iterator[tuple[str, str]]:
     for span in text.spans:
         if not span.style & NOT_SAID:
             pieces.append((span.text, ITALIC if span.style & Style.ITALIC else " "))
-        elif "\n" in span.text:
-            pieces.append(("\n", " "))
-        elif span.style & Style.STRUCK:
+            continue
+        if span.style & Style.STRUCK:
             pieces.append((" ", STRUCK))
+        if "\n" in span.text:
+            pieces.append(("\n", " "))
     said = "".join(words for words, _ in pieces)
     mask = "".join(mark * len(words) for words, mark in pieces)
     start = 0

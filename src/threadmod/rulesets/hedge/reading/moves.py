@@ -154,6 +154,8 @@ def go(clause: Clause, context: Context) -> list[o.Order]:
     if clause.has("fort") and clause.find("from"):
         return withdraw(clause, context)
     squares = {token.value for token in clause.find("square")}
+    if clause.has("siege") and clause.has("they") and not clause.has("go", "reinforce"):
+        raise Unclear("Are those armies at the siege already, or joining it?")
     hostile = clause.has("foe", "siege", "siege_weapon", "archers")
     besieged = [entry.order.at for entry in context.entries if isinstance(entry.order, o.ContinueSiege)]
     hostile = hostile or any(square in besieged for square in squares or [context.square])
@@ -222,6 +224,8 @@ def _named(clause: Clause) -> list[str]:
 
 
 def withdraw(clause: Clause, context: Context) -> list[o.Order]:
+    if clause.has("fort") and [clause.lead(s).value for s in clause.find("square")] == ["from", "to"]:
+        return _transfer(clause, context)
     place = context.place(clause, "Withdraw from where?")
     if not clause.has("siege") and (clause.has("fort", "garrison") or place in context.forts):
         armies = head_count(clause)
@@ -238,6 +242,15 @@ def withdraw(clause: Clause, context: Context) -> list[o.Order]:
     return [o.Withdraw(place)]
 
 
+def _transfer(clause: Clause, context: Context) -> list[o.Order]:
+    """ "Move 2 armies from the K9 fort to the L9 fort"."""
+    squares, armies = clause.squares(), head_count(clause)
+    if len(squares) != 2 or len(clause.find("fort")) != 2 or armies <= 0 or clause.has("foe", "siege", "name"):
+        raise Unclear("How many armies leave which fort, and for where?")
+    context.forts.update(squares)
+    return [o.Garrison(squares[0], -armies), o.Garrison(squares[1], armies)]
+
+
 def continue_siege(clause: Clause, context: Context) -> list[o.Order]:
     what = clause.head.text.lower().partition(" ")[2]
     if not clause.has("siege", "march", "fort") and not what.endswith(("ing", "siege")):
@@ -245,8 +258,8 @@ def continue_siege(clause: Clause, context: Context) -> list[o.Order]:
     if clause.has("more") and clause.has(*TROOPS):
         (reinforcement,) = march(clause, context)[:1]
         return [o.ContinueSiege(squares_of(reinforcement)[0]), reinforcement]
-    if clause.has("there", "they"):
-        head_count(clause)  # "With the 5 already there".
+    if clause.has("there", "they") or Clause(clause.before(clause.head, 9)).has("square"):
+        head_count(clause)  # "With the 5 already there", "the 5 at K9 continue".
     return [o.ContinueSiege(context.place(clause, "Which siege?"))]
 
 
@@ -277,9 +290,9 @@ def stay(clause: Clause, context: Context) -> list[o.Order]:
         staying = head_count(clause) + clause.amount("archers")
         if context.at_home is not None and staying != THE_REST:
             context.at_home = context.at_home + staying if staying else None
-    clause.take("square", "number", "armies", "archers", "bows", "special")
+    clause.take("square", "number", "armies", "archers", "bows", "special", "siege_weapon", "boat", "ship")
     if clause.has("home", "castle", "fort"):
-        clause.take(*KIT)
+        clause.take("artefact")
     return []
 
 
@@ -288,7 +301,7 @@ def equip(clause: Clause, context: Context) -> list[o.Order]:
     named = set(clause.squares())
     moves = [entry for entry in context.moves() if named <= set(squares_of(entry.order))]
     if clause.has("scout", "march", "patrol"):
-        moves = [entry for entry in moves if clause.has(str(entry.order.__struct_config__.tag))]
+        moves = [entry for entry in moves if clause.has(entry.kind)]
     moves = [entry for entry in moves if entry.line == context.line][-1:] or moves
     kit = kit_of(clause, context)
     if len(moves) != 1 or any(not hasattr(moves[0].order, key) for key in kit):

@@ -6,7 +6,7 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from threadmod.rulesets.hedge import orders as o
-from threadmod.rulesets.hedge.reading.context import THE_REST, Context, Entry, squares_of
+from threadmod.rulesets.hedge.reading.context import THE_REST, Context, Entry, quoted, squares_of
 from threadmod.rulesets.hedge.reading.records import Doubt
 
 Verdict = tuple[list[Entry], str]  # The entries in doubt, and why.
@@ -25,7 +25,7 @@ def review(context: Context, armies: int | None, claimed: int | None) -> list[Do
 def _strike(context: Context, verdicts: list[Verdict]) -> list[Doubt]:
     struck = {id(entry) for entries, _ in verdicts for entry in entries}
     context.entries = [entry for entry in context.entries if id(entry) not in struck]
-    return [Doubt(" / ".join(dict.fromkeys(e.words for e in entries)), why) for entries, why in verdicts if why]
+    return [Doubt(quoted(entries), why) for entries, why in verdicts if why]
 
 
 def _repeats(context: Context) -> Iterator[Verdict]:
@@ -76,7 +76,8 @@ def _the_rest(context: Context, armies: int | None, claimed: int | None) -> Iter
     # A sheet may have been totted up before or after this turn's purchases and garrisons.
     total = armies if armies is not None else None if changes or garrisons else claimed
     entry, left = open_ended[0], 0
-    if total is not None and context.at_home is not None and not any(order.condition for order in orders):
+    scouts_known = context.double_runs or not context.may_run_twice or _runs(orders) < 2
+    if total is not None and context.at_home is not None and scouts_known and not any(x.condition for x in orders):
         left = total + sum(changes) - garrisons - context.at_home - _in_the_field(context)
     if len(open_ended) > 1 or left < 1:
         yield open_ended, "How many armies is that?"
@@ -102,8 +103,13 @@ def _change(order: o.Order) -> int:
 def _in_the_field(context: Context) -> int:
     """Conditional orders are left out, since they may be alternatives."""
     orders = [entry.order for entry in context.entries if not entry.order.condition]
-    runs = sum(isinstance(order, o.Scout) for order in orders)
+    runs = _runs(orders)
     sent = [order.armies for order in orders if isinstance(order, o.March)]
     sent += [order.armies for order in orders if isinstance(order, o.Patrol) and not order.fort]
     sent += [order.armies for order in orders if isinstance(order, o.Sally) and order.at == o.CASTLE]
-    return sum(max(armies, 0) for armies in sent) + ((runs + 1) // 2 if context.double_runs else runs)
+    scouts = (runs + 1) // 2 if context.double_runs or context.may_run_twice else runs
+    return sum(max(armies, 0) for armies in sent) + scouts
+
+
+def _runs(orders: list[o.Order]) -> int:
+    return sum(isinstance(order, o.Scout) for order in orders)

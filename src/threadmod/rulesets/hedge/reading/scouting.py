@@ -21,8 +21,11 @@ def scout(clause: Clause, context: Context) -> list[o.Order]:
     if any(clause.lead(square).text.lower() == "from" for square in squares) and len(squares) != SCOUT_RANGE:
         raise Unclear("Is the square it starts from part of the scout's path?")
     scouts = head_count(clause) if len(clause.find("number", "armies")) < 2 else _tally(clause)
-    context.double_runs |= bool(clause.take("runs", "twice"))
+    if scouts > 1:
+        context.may_run_twice = False
+        scouts = 1 if _heads_a_list(clause, context) else scouts
     paths = _paths(clause, squares, scouts)
+    context.double_runs |= bool(clause.take("runs", "twice")) or (context.may_run_twice and scouts * 2 == len(paths))
     if scouts == 1 and clause.has("each"):
         if len(paths) == 1 and len(paths[0]) > SCOUT_RANGE:
             raise Unclear("Which squares does each scout cover?")
@@ -34,14 +37,18 @@ def scout(clause: Clause, context: Context) -> list[o.Order]:
     if set(kit) - {"boats", "ships", "artefacts"} or (kit and len(paths) > 1):
         raise Unclear("What goes with which scout?")
     for path in paths:
-        for one, other in pairwise(path):
-            if distance(one, other) != 1:
-                raise Unclear(f"{one} and {other} are not adjacent: what is the scout's path?")
-        if len(path) > SCOUT_RANGE and not kit:
-            raise Unclear(f"A scout covers {SCOUT_RANGE} squares: which are meant?")
+        _check_path(path, aided=bool(kit))
     if len(paths) == 1 and not scouts and not kit and _walks_on(clause, context, paths[0]):
         return []
     return [o.Scout(path, **kit) for path in paths]
+
+
+def _check_path(path: tuple[Square, ...], aided: bool) -> None:
+    for one, other in pairwise(path):
+        if distance(one, other) != 1:
+            raise Unclear(f"{one} and {other} are not adjacent: what is the scout's path?")
+    if len(path) > SCOUT_RANGE and not aided:
+        raise Unclear(f"A scout covers {SCOUT_RANGE} squares: which are meant?")
 
 
 def _walks_on(clause: Clause, context: Context, path: tuple[Square, ...]) -> bool:
@@ -57,6 +64,12 @@ def _walks_on(clause: Clause, context: Context, path: tuple[Square, ...]) -> boo
         entry.order = replace(run, path=tuple(dict.fromkeys(run.path + path)))
         return True
     return False
+
+
+def _heads_a_list(clause: Clause, context: Context) -> bool:
+    """In "two scouts: one goes K9-K8, the other L9-L8" the first count is shared with the clauses that follow."""
+    ones = [token for token in clause.tokens if token.count == 1 and Clause(clause.before(token)).has("break")]
+    return len(ones) == 1 and any(s.start > clause.tokens[-1].start for s in context.whole_line.find("square"))
 
 
 def _tally(clause: Clause) -> int:

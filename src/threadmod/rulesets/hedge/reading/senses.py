@@ -7,6 +7,7 @@ Sense = tuple[str, str]  # A token's kind and value.
 
 _ORDERED = ("thing", "feature", "square")
 _COUNTABLE = ("thing", "special", "feature", "number", "they", "including")
+_WINNING = ("win", "winning", "battle", "victory")
 _RECRUITING = ("recruit", "hir", "enlist", "conscript")
 
 
@@ -14,7 +15,7 @@ def in_context(tokens: list[Token]) -> list[Token]:
     for index, token in enumerate(tokens):
         lead_up, following = tokens[max(index - 2, 0) : index], tokens[index + 1 : index + 4]
         if token.kind == "number":
-            _settle_number(token, lead_up, following)
+            _settle_number(token, lead_up, following, is_share=at(tokens, index - 3).kind == "number")
         elif sense := _game_sense(token, lead_up, following) or _small_word_sense(token, lead_up, following):
             token.kind, token.value = sense
         elif token.kind == "verb":
@@ -44,7 +45,10 @@ def _game_sense(token: Token, lead_up: list[Token], following: list[Token]) -> S
         return "thing", "armies"
     if word == "wood" and definite and after.means("on") and at(following, 1).kind == "square":
         return "site", "forest"
-    if word == "empty" and after.means("the", "my") and at(following, 1).means("fort"):
+    if word == "wooden" and after.means("fort"):
+        return "thing", "wood"
+    vacates = word == "empty" or (word in ("leave", "leaves") and before.means("armies", "number"))
+    if vacates and after.means("the", "my") and at(following, 1).means("fort"):
         return "verb", "withdraw"
     if token.means("siege_weapon") and mended(word) == "siege" and before.count is None:
         carried = before.means("with") or before.text == "+" or (before.means("the", "my") and lead_up[0].means("with"))
@@ -60,6 +64,10 @@ def _small_word_sense(token: Token, lead_up: list[Token], following: list[Token]
             return "cue", "to"
         counts_nothing = after.means("word", "foe") and not any(t.means(*_COUNTABLE) for t in following[:2])
         return ("word", word) if counts_nothing else ("cue", "hedge")
+    if _opens_condition(word, before, following):
+        return "cue", "if"
+    if word == "going" and after.means("to") and at(following, 1).kind == "verb" and before.means("not"):
+        return "word", word
     if word == "rather" and after.text == ",":
         return "cue", "instead"
     if word == "off" and any(token.means("fort") for token in following):
@@ -77,7 +85,18 @@ def _small_word_sense(token: Token, lead_up: list[Token], following: list[Token]
     return ("state", "is") if word in ("it's", "it’s") else None
 
 
-def _settle_number(number: Token, lead_up: list[Token], following: list[Token]) -> None:
+def _opens_condition(word: str, before: Token, following: list[Token]) -> bool:
+    """ "Should they lose", "were Orla to agree", "after the siege ends", "Success:"."""
+    if not before.means("nothing", "stop") and before.text not in (",", ":", "but"):
+        return False
+    if word == "after":
+        return any(token.means("square", "march", "siege_weapon") or token.value in _WINNING for token in following)
+    if word in ("should", "were"):
+        return not at(following, 0).means("verb", "is", "hedge")
+    return word in ("success", "failure", "win", "loss") and at(following, 0).text == ":"
+
+
+def _settle_number(number: Token, lead_up: list[Token], following: list[Token], is_share: bool) -> None:
     before, start = _last(lead_up), at(lead_up, len(lead_up) - 2)
     counts_nothing = not any(token.means("thing", "special") for token in following[:2])
     if before.kind == "link" and start.kind == "square":
@@ -89,6 +108,8 @@ def _settle_number(number: Token, lead_up: list[Token], following: list[Token]) 
         and not number.aside
     ):
         number.kind, number.value = "cue", "hedge"  # "Army 3" may be the third army, or three.
+    elif before.means("my") and start.value == "of" and at(following, 0).means("armies") and is_share:
+        number.kind, number.count = "word", None  # The 7 of "5 of my 7 armies".
     elif before.means("the") and any(token.text.lower() in ("squares", "tiles") for token in following[:2]):
         number.kind, number.count = "word", None  # The squares are named as well.
     elif before.kind == "verb" and before.text.lower().startswith(_RECRUITING) and counts_nothing:
@@ -98,6 +119,7 @@ def _settle_number(number: Token, lead_up: list[Token], following: list[Token]) 
 def _settle_verb(verb: Token, lead_up: list[Token], following: list[Token]) -> None:
     word, before, after = verb.text.lower(), _last(lead_up), at(following, 0)
     owned = before.text.endswith(("'s", "’s")) or (before.means("site") and _is_determined(lead_up[:-1]))
+    owned |= before.means("fort") and not verb.inflected and lead_up[0].kind == "square"  # "K9 fort garrison".
     owned |= before.means("armies") and verb.inflected  # "The 2 armies stationed at C4 patrol".
     verb.noun = _is_determined(lead_up) or (verb.means("garrison") and (owned or after.kind == "verb"))
     if word in ("take", "takes", "taking", "took"):
@@ -112,6 +134,8 @@ def _settle_verb(verb: Token, lead_up: list[Token], following: list[Token]) -> N
         verb.value = "go"
     elif (verb.means("give") or word.startswith("hold")) and any(token.kind == "artefact" for token in following):
         verb.value = "go"  # Artefacts are handed to armies, not to other lords.
+    elif verb.means("continue") and any(token.text.lower() in ("foot", "along", "inland") for token in following):
+        verb.value = "go"
     elif verb.means("expand") and any(token.kind == "square" for token in following):
         verb.value = "march"
     elif verb.noun and not verb.means("march", "scout", "patrol", "garrison", "sally", "allow"):

@@ -27,7 +27,7 @@ def sentences(tokens: list[Token]) -> Iterator[list[Token]]:
 def _stands_alone(aside: list[Token]) -> bool:
     clause = Clause(aside)
     acts = clause.verb not in ("", *WEAK) and not clause.head.noun
-    return (acts or clause.has("later", "earlier")) and not aside[0].means("if", "or", "hedge", "unless")
+    return (acts or clause.has("later", "earlier", "home")) and not aside[0].means("if", "or", "hedge", "unless")
 
 
 def joined(found: Iterable[list[Token]]) -> Iterator[list[Token]]:

@@ -19,6 +19,7 @@ class Token:
     spoken: bool = False  # In quotation marks.
     noun: bool = False  # A verb used as a noun: "the attack", "a scout".
     counted: bool = False  # Its count was written, not implied.
+    opening: int | None = None  # Where that count stands, if before it.
 
     def means(self, *meanings: str) -> bool:
         return self.kind in meanings or (self.value in meanings and self.kind not in _OPEN_CLASSES)

@@ -24,7 +24,8 @@ _RECORD = re.compile(
     r"\W{0,4}(?:name|title|background|castle(?: name| location)?|location|(?:border )?colou?r|features|forts?"
     r"|art[ei]facts?|equipment|special units?|lands?|territory|county|holdings|squares|owned|known(?: squares)?"
     r"|scouted|explored|(?:\w+ )?production|boats|ships|bows|siege weapons|score|resources"
-    r"|income(?: this turn)?|army|gold|wood|stone)"
+    r"|income(?: this turn)?|army|armies(?= ?\(\d+\):$)|gold|wood|stone"
+    r"|(?:remaining|unassigned)(?!.*[a-z]-?\d))"
     r" ?(?:\([^()]{0,60}\))? ?:",
     re.IGNORECASE,
 )

@@ -66,6 +66,13 @@ def acquire(clause: Clause, context: Context) -> list[o.Order]:
     return made
 
 
+def buy(clause: Clause, context: Context) -> list[o.Order]:
+    lords = [name for name in clause.find("name") if at(clause.before(name), 0).means("from", "for", "title")]
+    if any(clause.lead(lord).means("from", "for") for lord in lords):
+        raise Unclear("Is that a purchase at the market, or a deal with another lord?")
+    return acquire(clause, context)
+
+
 def _paid_for(clause: Clause, feature: Token) -> bool:
     """As in "spend 10 stone on a Moat"."""
     return clause.lead(feature).means("on") and any(token.means("stone") for token in clause.before(feature, 4))
@@ -158,6 +165,9 @@ def exchange(clause: Clause, context: Context) -> list[o.Order]:
         if all(price.start < goods.start for goods in clause.find("thing")) and clause.has("on"):  # "Spend 6 on..."
             price.kind, price.value, price.counted = "thing", "gold", True
     things = clause.find("thing")
+    just_sold = any(entry.kind == "sell" for entry in context.on_this_line()[-1:])
+    if just_sold and len(things) == 1 and things[0].means(*RESOURCES) and clause.lead(things[0]).means("on"):
+        return [o.Buy(cast(o.Resource, goods.value), _count(goods)) for goods in clause.take(*RESOURCES)]
     if len(things) < 2 or not clause.has("gold"):
         raise Unclear("What is that spent on?")
     gets_gold = not things[0].means("gold") and things[-1].means("gold")
@@ -179,7 +189,11 @@ def give(clause: Clause, context: Context) -> list[o.Order]:
     price = next((token for token in clause.find("for") if things and token.start > things[0].start), None)
     gifts = [token for token in things if price is None or token.start < price.start]
     clause.taken.update(t for t in clause.find(*EQUIPMENT, "feature") if price and t.start > price.start)
-    if not gifts or any(clause.lead(name).means("from") for name in clause.find("name")):
+    if (
+        not gifts
+        or at(clause.after(clause.head), 0).means("me")
+        or any(clause.lead(name).means("from") for name in clause.find("name"))
+    ):
         raise Unclear("What is given, and to whom?")
     if clause.verb != "give" and any(gift.means("armies") for gift in gifts):
         raise Unclear("Are those armies a gift, or marching to help?")

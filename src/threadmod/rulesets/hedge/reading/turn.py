@@ -1,7 +1,7 @@
 """Reads a turn post line by line, setting aside sheets, story, plans and chat, and asking about the rest."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from msgspec.structs import replace
@@ -11,7 +11,8 @@ from threadmod.rulesets.hedge.orders import Condition, Order
 from threadmod.rulesets.hedge.reading.audit import Leftover, unaccounted
 from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear, clauses, is_concrete
 from threadmod.rulesets.hedge.reading.conditions import OPPOSITE, read_condition, split_condition
-from threadmod.rulesets.hedge.reading.context import Context, Entry, squares_of
+from threadmod.rulesets.hedge.reading.context import Context, Entry, quoted, squares_of
+from threadmod.rulesets.hedge.reading.corrections import amend, corrects, limits, taken_back
 from threadmod.rulesets.hedge.reading.grammar import read_clause
 from threadmod.rulesets.hedge.reading.lexer import Lexer
 from threadmod.rulesets.hedge.reading.lines import (
@@ -22,15 +23,19 @@ from threadmod.rulesets.hedge.reading.lines import (
     holds_command,
     masked_lines,
 )
+from threadmod.rulesets.hedge.reading.moves import KIT
 from threadmod.rulesets.hedge.reading.muster import review
 from threadmod.rulesets.hedge.reading.records import Doubt, Turn
 from threadmod.rulesets.hedge.reading.sentences import joined, sentences
+from threadmod.rulesets.hedge.reading.timing import is_history, plans
 from threadmod.rulesets.hedge.reading.tokens import Token, at
 from threadmod.rulesets.hedge.reading.totals import claims_in, is_record
+from threadmod.rulesets.hedge.reading.trades import MATERIALS
 from threadmod.rulesets.hedge.reading.vocabulary import vocabulary
 from threadmod.rulesets.hedge.squares import Square
 
 _LIMITING = ("don't", "don’t", "dont", "do", "only", "avoid", "stop", "turn back", "run away", "back off")
+_NOT_IN_A_HEADING = (*FACTS, "site", "direction", "foe", "stop", "not", "same", "all", "correction", "if", "unless")
 _CATCHING_UP = re.compile(r"\b(missed|catch(ing)?.?up|(forgot to|didn.?t) post|double (scout|income)|two turns)", re.I)
 
 MAX_CHARACTERS = 60_000
@@ -101,15 +106,6 @@ def _only_announces(clause: Clause) -> bool:
     return clause.verb in ("march", "scout", "patrol") and not clause.has(*detail)
 
 
-def _plans(found: list[Clause], planned: bool = False) -> Iterator[Clause]:
-    """The clauses about a later turn. A plan runs on to the end of its sentence, or to a "now", "but" or "so"."""
-    for index, clause in enumerate(found):
-        turns_back = clause.has("now") or (index > 0 and clause.tokens[0].text.lower() in ("but", "so"))
-        planned = (planned and not turns_back) or clause.has("later")
-        if planned:
-            yield clause
-
-
 class _Reader:
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -119,34 +115,32 @@ class _Reader:
         self._announced: dict[Doubt, str] = {}  # Raised unless an order with that verb follows.
         self._settled: set[Token] = set()  # Those that went into an order, a question or a plan for another turn.
         self._leftovers: list[Leftover] = []
-        self._line = self._mask = ""
+        self._line = self._mask = self._proviso = ""
         self._past_heading = self._has_condition = False
 
     def finish(self) -> list[Doubt]:
         has_orders = any(not entry.in_story for entry in self.context.entries)
-        ordered = {entry.order.__struct_config__.tag for entry in self.context.entries}
+        ordered = {entry.kind for entry in self.context.entries}
         unfulfilled = [doubt for doubt, verb in self._announced.items() if verb not in ordered]
         orders = [entry.order for entry in self.context.entries]
         for leftover in self._leftovers:
             if token := unaccounted(leftover, orders):
                 doubt = Doubt(leftover.words, f"No order accounts for “{token.text}”: is this one?")
-                (self._story_doubts if leftover.in_story else self.doubts).append(doubt)
+                if leftover.in_story:
+                    self._story_doubts.append(doubt)
+                else:
+                    self.doubts.append(self._widened(doubt, leftover.clause, leftover.line))
         return self.doubts + unfulfilled + self._counsel + ([] if has_orders else self._story_doubts)
 
     def read_line(self, line: str, mask: str, tokens: list[Token]) -> None:
         context, whole = self.context, Clause(tokens)
         self._line, self._mask = line, mask
         context.line += 1
+        if STRUCK in mask:
+            context.struck.add(context.line)
         context.square, context.names, context.whole_line = None, [], whole
-        if len(tokens) <= 4 and not whole.has(*FACTS, "site", "direction", "foe", "stop", "not", "same", "all"):
-            context.heading = "" if whole.verb in WEAK else whole.verb
-            self._past_heading = heads_another_turn(tokens)
-            if len(tokens) <= 2 or line.rstrip().endswith(":"):
-                if not line.rstrip().endswith(":") and not whole.head.text.endswith("s"):
-                    self._keep_leftovers(tokens)
-                return
-        elif whole.verb == "scout" and line.rstrip().endswith(":") and not whole.has("square", "not", "stop"):
-            context.heading = "scout"  # "3 scouts out:"
+        if self._is_under_proviso(whole) or self._is_only_heading(whole):
+            return
         labelled = len(tokens) > 1 and tokens[0].means("later", "earlier") and tokens[1].text == ":"
         if labelled or self._past_heading:
             if whole.verb and not whole.head.inflected and is_concrete(whole):
@@ -161,17 +155,40 @@ class _Reader:
             if len(context.entries) + len(self.doubts) > MAX_ORDERS:
                 return
 
+    def _is_only_heading(self, whole: Clause) -> bool:
+        """Note what the line announces for those below it, and tell whether it says nothing more."""
+        tokens, has_colon = whole.tokens, self._line.rstrip().endswith(":")
+        if len(tokens) > 4 or whole.has(*_NOT_IN_A_HEADING):
+            if whole.verb == "scout" and has_colon and not whole.has("square", "not", "stop"):
+                self.context.heading = "scout"  # "3 scouts out:"
+            return False
+        self.context.heading = "" if whole.verb in WEAK else whole.verb
+        self._past_heading = heads_another_turn(tokens)
+        if len(tokens) <= 2 and not has_colon and not whole.head.text.endswith("s"):
+            self._keep_leftovers(tokens)
+        return len(tokens) <= 2 or has_colon
+
+    def _is_under_proviso(self, whole: Clause) -> bool:
+        """ "If Orla agrees:" may govern any number of the lines below it, so each is asked about."""
+        if whole.tokens and whole.tokens[0].means("if", "unless", "else", "hedge") and whole.tokens[-1].text == ":":
+            self._proviso = self._words(whole.tokens)
+        if not self._proviso or not whole.has("verb", *FACTS):
+            return False
+        words = " / ".join(dict.fromkeys((self._proviso, self._words(whole.tokens))))
+        self.doubts.append(Doubt(words, "Is that ordered, and on what condition?"))
+        return True
+
     def _keep_leftovers(self, sentence: list[Token]) -> None:
         for clause in clauses(sentence):
             left = [token for token in clause.tokens if token not in self._settled]
             if Clause(left).has("verb", "direction", "joint", *FACTS):
                 asks = "?" in sentence[-1].text
                 words, in_story = self._words(clause.tokens), self._is_only_story(clause.tokens)
-                self._leftovers.append(Leftover(clause, left, words, asks, in_story))
+                self._leftovers.append(Leftover(clause, left, words, asks, in_story, self.context.line))
 
     def _read_sentence(self, sentence: list[Token]) -> None:
         whole = Clause(sentence)
-        self.context.double_runs |= bool(_CATCHING_UP.search(self._words(sentence)))
+        self.context.may_run_twice |= bool(_CATCHING_UP.search(self._words(sentence)))
         self._has_condition |= whole.has("if", "unless", "hedge", "modal") or "?" in sentence[-1].text
         rejects_counsel = whole.has("instead") and bool(self._counsel)
         if rejects_counsel:
@@ -186,24 +203,14 @@ class _Reader:
             if whole.verb and is_concrete(whole) and (whole.verb != "get" or whole.has("thing", "feature")):
                 self._doubt(sentence, "Is that an order or a question?")
             self.context.names += whole.find("name")
-        elif not rejects_counsel and self._corrects(whole):
-            self._retract(sentence, "The post changes its mind: which order stands?")
-        else:
+        elif limits(whole, self.context):
+            self._retract(sentence, "Does that order depend on this?")
+        elif rejects_counsel or not corrects(whole, self.context):
             self._read_branches(sentence)
-
-    def _corrects(self, whole: Clause) -> bool:
-        if not self.context.entries or whole.has("if", "else", "unless"):
-            return False
-        if STRUCK in self._mask and self.context.entries[-1].line != self.context.line and not is_concrete(whole):
-            return False  # It explains what is struck out beside it.
-        ordered = {square for entry in self.context.entries for square in squares_of(entry.order)}
-        if any(square.value in ordered and Clause(whole.before(square)).has("not") for square in whole.find("square")):
-            return True
-        if whole.tokens[0].text.lower() == "edit" and not whole.verb and is_concrete(whole):
-            return True
-        if whole.has("instead") or any(token.text.lower() != "actually" for token in whole.find("correction")):
-            return is_concrete(whole) or whole.verb in MOVING or len(whole.tokens) <= 6
-        return whole.has("correction") and (is_concrete(whole) or whole.has("not"))
+        elif not self.doubts and amend(whole, self.context):
+            self._settled.update(sentence)
+        else:
+            self._retract(sentence, "The post changes its mind: which order stands?")
 
     def _read_branches(self, sentence: list[Token]) -> None:
         """ "If A, do B, otherwise do C" is read as two sentences."""
@@ -238,19 +245,21 @@ class _Reader:
 
     def _read_conditional(self, consequence: list[Token], condition: list[Token], branch: list[Token]) -> None:
         result = Clause(consequence)
-        only_intended = Clause(branch).has("later") and Clause(branch).has("modal")
+        only_intended = Clause(branch).has("later") and Clause(branch).has("modal", "hedge")
         if (
             only_intended
             or Clause(condition).has("later")
             or any(clause.has("later") for clause in clauses(consequence)[:1])
         ):
-            self._settled.update(condition, *(clause.tokens for clause in _plans(clauses(consequence), True)))
+            self._settled.update(condition, *(clause.tokens for clause in plans(clauses(consequence), True)))
             return
         if (
             Clause(condition).has("you")
             and not is_concrete(result)
             and not result.has("allow", "via", "cancel", "stay")
         ):
+            if not Clause(condition).has(*TROOPS, "thing"):
+                self._settled.update(Clause(condition).find("square")[:1])
             return  # A threat or a promise to another player.
         backs_out = result.has("cancel", "not", "withdraw") or result.verb == "stay"
         if backs_out and self.context.entries and not result.has("square"):
@@ -267,15 +276,15 @@ class _Reader:
 
     def _read_clauses(self, found: list[Clause], condition: list[Token]) -> None:
         either = any(clause.tokens[-1].means("or") for clause in found)
-        plans = list(_plans(found))
+        for_later = list(plans(found))
         for clause in found:
-            planned = any(clause is plan for plan in plans)
+            planned = any(clause is plan for plan in for_later)
             try:
                 if planned and clause.has("now") and is_concrete(clause):
                     raise Unclear("Which part of that is for this turn?")
                 if either and clause.verb:
                     raise Unclear("Which of the two is ordered?")
-                if planned or self._is_history(clause, found):
+                if planned or is_history(clause, found):
                     self._settled.update(clause.tokens, condition)
                 else:
                     self._read_clause(clause, condition)
@@ -291,20 +300,11 @@ class _Reader:
                 self.context.square = Square(squares[0]) if len(set(squares)) == 1 else None
             self.context.names += [token for token in clause.tokens if token.kind == "name"]
 
-    @staticmethod
-    def _is_history(clause: Clause, sentence: list[Clause]) -> bool:
-        if clause.has("earlier") and clause.verb and not clause.head.inflected and is_concrete(clause):
-            raise Unclear("Is that for this turn, or a record of an earlier one?")
-        so_far = sentence[: sentence.index(clause) + 1]
-        looks_back = any(earlier.has("earlier") for earlier in so_far) and not clause.has("now")
-        dated = any(token.text.lower() != "already" for token in clause.find("earlier"))
-        if clause.has("earlier") and not dated and clause.verb and is_concrete(clause):
-            raise Unclear("Is that for this turn, or a record of an earlier one?")
-        return dated or (looks_back and clause.head.inflected)
-
     def _read_clause(self, clause: Clause, condition: list[Token]) -> None:
         context = self.context
         clause.conditional = bool(condition)
+        if len(judged := Clause(condition).squares()) == 1:
+            context.square = judged[0]
         orders = read_clause(clause, context)
         named = {token.value for token in clause.tokens if token.kind == "square"}
         denied = not orders and clause.has("not") and clause.verb in MOVING and clause.verb not in WEAK
@@ -316,8 +316,8 @@ class _Reader:
             if last.line == context.line and not last.order.condition:
                 self._retract([*clause.tokens, *condition], "When exactly is that order called off?")
         self._settled.update(clause.taken, condition if orders else ())
-        limits = clause.tokens[0].text.lower() == "but" and at(clause.tokens, 1).text.lower() in _LIMITING
-        if limits and not orders and any(entry.line == context.line for entry in context.moves()):
+        restricts = clause.tokens[0].text.lower() == "but" and at(clause.tokens, 1).text.lower() in _LIMITING
+        if restricts and not orders and any(entry.line == context.line for entry in context.moves()):
             self._retract(clause.tokens, "An order cannot be limited so: does it stand?")
         if orders and condition:
             context.condition = self._condition(condition, orders[0])
@@ -336,18 +336,26 @@ class _Reader:
 
     def _retract(self, tokens: list[Token], why: str) -> None:
         """Put in doubt the earlier order that some words go back on."""
-        entries, clause = self.context.entries, Clause(tokens)
-        named = {token.value for token in clause.find("square")}
-        meant = [entry for entry in entries if named & set(squares_of(entry.order))]
-        meant = meant or [entry for entry in entries if entry.order.__struct_config__.tag == clause.verb]
-        meant = meant or [entry for entry in entries if entry.line == self.context.line][-1:] or entries[:]
-        self.context.entries = [entry for entry in entries if entry not in meant]
+        meant = taken_back(Clause(tokens), self.context)
+        self.context.entries = [entry for entry in self.context.entries if entry not in meant]
         self._settled.update(tokens)
-        self.doubts.append(Doubt(" / ".join([*(entry.words for entry in meant), self._words(tokens)]), why))
+        self.doubts.append(Doubt(quoted(meant, self._words(tokens)), why))
+
+    def _widened(self, doubt: Doubt, clause: Clause, line: int) -> Doubt:
+        """A doubt about who or what goes along is a doubt about the march beside it, which is withheld."""
+        if clause.has("square", "build", "buy", *MATERIALS) or not clause.has("joint", "archers", "bows", *KIT):
+            return doubt
+        beside = [entry for entry in self.context.entries if entry.line == line and entry.kind == "march"]
+        self.context.entries = [entry for entry in self.context.entries if entry not in beside]
+        return Doubt(quoted(beside, doubt.words), doubt.why)
 
     def _doubt(self, tokens: list[Token], why: str) -> None:
         self._settled.update(tokens)
-        (self._story_doubts if self._is_only_story(tokens) else self.doubts).append(Doubt(self._words(tokens), why))
+        doubt = Doubt(self._words(tokens), why)
+        if self._is_only_story(tokens):
+            self._story_doubts.append(doubt)
+        else:
+            self.doubts.append(self._widened(doubt, Clause(tokens), self.context.line))
 
     def _is_only_story(self, tokens: list[Token]) -> bool:
         return self._is_story(tokens) and not any(t.kind == "square" or t.text[0].isdigit() for t in tokens)
@@ -357,5 +365,6 @@ class _Reader:
         return all(token.spoken or self._mask[token.start] == ITALIC for token in words)
 
     def _words(self, tokens: list[Token]) -> str:
-        words = self._line[min(token.start for token in tokens) : max(token.end for token in tokens)]
+        start = min(token.start if token.opening is None else token.opening for token in tokens)
+        words = self._line[start : max(token.end for token in tokens)]
         return (words.strip(" ,:;.-") + ")" * (words.count("(") > words.count(")")))[:300]
