@@ -90,6 +90,7 @@ def _is_amount(token: Token, leftover: Leftover, orders: Sequence[o.Order]) -> b
     if token.means("special", "archers", *EQUIPMENT) and Clause(clause.before(token)).has("the", "my"):
         return not leftover.asks and not _is_sent(token, orders)
     single = at(clause.before(token), 0).means("a", "another") and token.means("feature", "special", *EQUIPMENT)
+    single |= token.kind == "feature" and clause.verb in ("get", "spend")
     shared_out = token.means(*MATERIALS) and clause.has("name", "you", "him", "debt", "hedge", "all", "rest", *WEAK)
     return (single or shared_out) and not leftover.asks
 

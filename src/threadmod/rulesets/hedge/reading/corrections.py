@@ -9,6 +9,7 @@ from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, Clause, is_c
 from threadmod.rulesets.hedge.reading.conditions import split_condition
 from threadmod.rulesets.hedge.reading.context import Context, Entry, squares_of
 
+_DROPPING = ("scratch", "scrap", "drop", "forget", "skip", "ditch", "nix", "remove")
 _AMENDING = re.compile(r"((edit|actually|no|wait|sorry) )*make (that|it)")
 
 
@@ -18,13 +19,27 @@ def corrects(sentence: Clause, context: Context) -> bool:
     ordered = {square for entry in context.entries for square in squares_of(entry.order)}
     if any(s.value in ordered and Clause(sentence.before(s)).has("not") for s in sentence.find("square")):
         return True
-    if sentence.tokens[0].text.lower() == "edit":
-        points_back = any(token.text.lower() in ("those", "them", "that") for token in sentence.after(sentence.head))
-        if points_back if sentence.verb else is_concrete(sentence):  # "Edit: swap those", "Edit: K12".
-            return True
+    if _reopens(sentence, context):
+        return True
     if sentence.has("instead") or any(token.text.lower() != "actually" for token in sentence.find("correction")):
         return is_concrete(sentence) or sentence.verb in MOVING or len(sentence.tokens) <= 6
     return sentence.has("correction") and (is_concrete(sentence) or sentence.has("not"))
+
+
+def _reopens(sentence: Clause, context: Context) -> bool:
+    """ "Edit: K12", "edit: swap those", "drop the patrol", "the scout stays home"."""
+    is_edit = sentence.tokens[0].text.lower() == "edit"
+    if is_concrete(sentence):
+        return is_edit and not sentence.verb
+    kinds = {entry.kind for entry in context.entries}
+    for token in sentence.tokens:
+        lead_up = [word.text.lower() for word in sentence.before(token, 2)]
+        is_ordered = (token.kind == "verb" and token.noun and token.value in kinds) or token.kind == "thing"
+        if is_ordered and lead_up[-1:] == ["the"] and (is_edit or lead_up[0] in _DROPPING):
+            return True
+        if token.noun and token.value in kinds and Clause(sentence.after(token, 2)).has("stay"):
+            return True
+    return is_edit and any(token.text.lower() in ("those", "them", "that") for token in sentence.after(sentence.head))
 
 
 def _explains_a_strike(sentence: Clause, context: Context) -> bool:
@@ -71,7 +86,7 @@ def taken_back(words: Clause, context: Context) -> list[Entry]:
     named = {token.value for token in words.find("square")}
     return (
         [entry for entry in context.entries if named & set(squares_of(entry.order))]
-        or [entry for entry in context.entries if entry.kind == words.verb]
+        or [entry for entry in context.entries if entry.kind in {verb.value for verb in words.find("verb")}]
         or context.on_this_line()[0 if is_concrete(words) else -1 :]
         or context.entries
     )

@@ -53,7 +53,7 @@ def acquire(clause: Clause, context: Context) -> list[o.Order]:
                 made += [o.Expand(token.value, castle)] * min(_count(token), 5)
         elif token.means(*EQUIPMENT):
             made.append(o.Build(cast(o.Item, token.value), _items(clause, token)))
-        elif (equipment or clause.has("feature")) and (token.aside or clause.lead(token).means("with", "for")):
+        elif _is_payment(token, clause):
             clause.taken.discard(token)
         else:
             made.append(o.Buy(cast(o.Resource, token.value), _bought(clause, token)))
@@ -71,6 +71,13 @@ def buy(clause: Clause, context: Context) -> list[o.Order]:
     if any(clause.lead(lord).means("from", "for") for lord in lords):
         raise Unclear("Is that a purchase at the market, or a deal with another lord?")
     return acquire(clause, context)
+
+
+def _is_payment(resource: Token, clause: Clause) -> bool:
+    """ "10 stone buys a Moat", "buy a Moat with 10 stone"."""
+    if resource.start < clause.head.start and Clause(clause.after(clause.head, 4)).has("thing", "feature"):
+        return True
+    return clause.has(*EQUIPMENT, "feature") and (resource.aside or clause.lead(resource).means("with", "for"))
 
 
 def _paid_for(clause: Clause, feature: Token) -> bool:
