@@ -4,17 +4,22 @@ import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import inspect
 
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 2_000_000
+
+_WORD = re.compile(r"[^\W_]+")
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 def read_text(path: Path) -> str:
@@ -57,6 +62,8 @@ def convert(
     data: object, shape: type[T], source: str, under: str = "", hook: Callable[[type, Any], Any] | None = None
 ) -> T:
     """Check parsed TOML against a struct. `under` is the table the data came from."""
+    with about(source):
+        data = _as_listed(data, _type_info(shape), under)
     try:
         return msgspec.convert(data, shape, strict=False, dec_hook=hook)
     except msgspec.ValidationError as error:
@@ -65,3 +72,29 @@ def convert(
         fault = re.sub(r"^Object (contains|missing)", lambda m: "has an" if m[1] == "contains" else "lacks the", fault)
         fault = fault.replace("field", "key")
         raise Problem(f"{source}: {key + ': ' if key else ''}{fault.rstrip('.')}.") from None
+
+
+def _as_listed(data: Any, shape: inspect.Type, key: str) -> Any:
+    """The same data, with each word from a fixed list spelt as the list has it."""
+    match shape, data:
+        case inspect.Metadata(type=inner), _:
+            return _as_listed(data, inner, key)
+        case inspect.UnionType(types=types), _:
+            return reduce(lambda value, inner: _as_listed(value, inner, key), types, data)
+        case inspect.LiteralType(values=[str(), *_] as choices), str():
+            return _choice(data, [str(choice) for choice in choices], key.lstrip("."))
+        case inspect.CollectionType(item_type=inner), list():
+            return [_as_listed(item, inner, key) for item in data]
+        case inspect.DictType(key_type=names, value_type=inner), dict():
+            return {_as_listed(name, names, key): _as_listed(data[name], inner, f"{key}.{name}") for name in data}
+        case inspect.StructType(fields=fields), dict():
+            known = {field.encode_name: field.type for field in fields if field.encode_name in data}
+            return data | {name: _as_listed(data[name], inner, f"{key}.{name}") for name, inner in known.items()}
+    return data
+
+
+def _choice(written: str, choices: Sequence[str], key: str) -> str:
+    for choice in choices:
+        if _WORD.findall(choice.casefold()) == _WORD.findall(written.casefold()):
+            return choice
+    raise Problem(f"{key + ': ' if key else ''}{written!r} is not one of {', '.join(map(repr, choices))}.")

@@ -14,7 +14,7 @@ from threadmod.clock import time_zone
 from threadmod.engine import Closing, Dice, Plan, Roster, RuleSet, Table, TextFile, UnderWay
 from threadmod.engine.calendar import Calendar
 from threadmod.engine.events import Kind
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml, read_text
 from threadmod.rulesets import load_ruleset
 
@@ -159,7 +159,7 @@ SIGN_UPS = Plan("Sign-ups")
 
 
 def load_game_file(path: Path) -> GameFile:
-    return _parse(path, read_text(path), lambda name: read_text(path.parent / Path(name).expanduser()))
+    return _parse(path, read_text(path), beside(path))
 
 
 def from_snapshot(path: Path, snapshot: Snapshot) -> GameFile:
@@ -169,30 +169,38 @@ def from_snapshot(path: Path, snapshot: Snapshot) -> GameFile:
 def read_settings(path: Path, text: str) -> Settings:
     """All but `[rules]`, which is the rule set's to check."""
     settings = convert(parse_toml(text, str(path)), Settings, str(path))
-    try:
+    with about(path):
         _check(settings, load_ruleset(settings.ruleset))
         time_zone(settings.time_zone)
-    except Problem as problem:
-        raise Problem(f"{path}: {problem}") from None
     return settings
 
 
-def _parse(path: Path, text: str, read: Callable[[str], str]) -> GameFile:
-    files: dict[str, str] = {}
+def read_options(rules: RuleSet[Any, Any], written: object, source: str, read: Callable[[str], str]) -> Any:
+    """A `[rules]` table. `read` gives the text of a file that it names."""
 
     def named_file(shape: type, name: object) -> TextFile:
         if not isinstance(name, str) or not name.strip():
             raise TypeError("Expected the path of a file")
         try:
-            return TextFile(name, files.setdefault(name, read(name)))
+            return TextFile(name, read(name))
         except Problem as problem:
             raise ValueError(str(problem)) from None
 
+    return convert(written, rules.options, source, "rules", named_file)
+
+
+def beside(path: Path) -> Callable[[str], str]:
+    """A reader of the files that this one names."""
+    return lambda name: read_text(path.parent / Path(name).expanduser())
+
+
+def _parse(path: Path, text: str, read: Callable[[str], str]) -> GameFile:
+    files: dict[str, str] = {}
     settings = read_settings(path, text)
     rules = load_ruleset(settings.ruleset)
     weekends_count = rules.weekends_count if settings.weekends_count is None else settings.weekends_count
     calendar = Calendar(time_zone(settings.time_zone), weekends_count)
-    options = convert(settings.rules, rules.options, str(path), "rules", named_file)
+    options = read_options(rules, settings.rules, str(path), lambda name: files.setdefault(name, read(name)))
     if settings.signups:
         rules = _awaiting_players(rules, settings.signups.players)
     return GameFile(path, Snapshot(text, files), settings, rules, options, calendar)
@@ -243,8 +251,6 @@ def _veto_period(policy: str) -> timedelta | None:
 def _under_way(begun: Begun, roster: Roster) -> UnderWay:
     match = _PHASE.fullmatch(begun.phase.strip())
     assert match, "checked on loading"
-    try:
+    with about("under_way.dead"):
         dead = frozenset(map(roster.find, begun.dead))
-    except Problem as problem:
-        raise Problem(f"under_way.dead: {problem}") from None
     return UnderWay(match[1].capitalize(), int(match[2]) if match[2] else None, dead)

@@ -9,7 +9,7 @@ from threadmod.clock import Clock
 from threadmod.drafting import blanks
 from threadmod.drafting.render import Press
 from threadmod.engine import Dice, Plan, Roster, Table
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.files import convert
 from threadmod.forums import software_of
 from threadmod.gamefile import GameFile, Snapshot, from_snapshot, load_game_file
@@ -36,10 +36,8 @@ class Game:
         self.name = name
         self.file = file
         self.settings = file.settings
-        try:
+        with about(f"{file.path}: site"):
             self.site = load_site(self.settings.site, db.path.parent)
-        except Problem as problem:
-            raise Problem(f"{file.path}: site: {problem}") from None
         topic = topic_number(self.site, self.settings.thread)
         if topic is None:
             raise Problem(f"{file.path}: thread: {self.settings.thread!r} is not a thread on {self.site.name}.")

@@ -13,9 +13,9 @@ from threadmod.drafting.escaping import printable
 from threadmod.drafting.preview import decode_entities, to_html
 from threadmod.drafting.render import Press
 from threadmod.engine import Dice, Message, Plan, Roster, Table, To
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml, read_text
-from threadmod.gamefile import MAX_PLAYERS, Name
+from threadmod.gamefile import MAX_PLAYERS, Name, beside, read_options
 from threadmod.reading.markup import read_bbcode
 from threadmod.rulesets import load_ruleset
 from threadmod.rulesets.daynight.dealing import by_slot
@@ -37,10 +37,7 @@ class NightFile(Struct, frozen=True, forbid_unknown_fields=True):
 def resolve(night_file: Path, as_json: bool) -> None:
     """Try one night outside any game, and see why each thing happened."""
     night = convert(parse_toml(read_text(night_file), str(night_file)), NightFile, str(night_file))
-    try:
-        report = try_night(night)
-    except Problem as problem:
-        raise Problem(f"{night_file}: {problem}") from None
+    report = try_night(night, night_file)
     if as_json:
         click.echo(json.dumps(report, indent=2))
         return
@@ -50,17 +47,18 @@ def resolve(night_file: Path, as_json: bool) -> None:
     click.echo("\n".join(map(printable, lines)))
 
 
-def try_night(night: NightFile) -> dict[str, Any]:
-    rules = load_ruleset(night.ruleset.strip())
-    if not isinstance(rules, NightRuleSet):
-        raise Problem(f"ruleset: a night of {rules.name} cannot be tried outside a game.")
-    if len({name.casefold() for name in night.players}) < len(night.players):
-        raise Problem("players: a name is listed twice.")
-    roster = Roster.of(night.players)
-    options = convert(night.rules, rules.options, "rules")
+def try_night(night: NightFile, path: Path = Path("night.toml")) -> dict[str, Any]:
+    with about(path):
+        rules = load_ruleset(night.ruleset.strip())
+        if not isinstance(rules, NightRuleSet):
+            raise Problem(f"ruleset: a night of {rules.name} cannot be tried outside a game.")
+        if len({name.casefold() for name in night.players}) < len(night.players):
+            raise Problem("players: a name is listed twice.")
+    roster, options = Roster.of(night.players), read_options(rules, night.rules, str(path), beside(path))
     table = Table(options=options, roster=roster, plan=Plan("Night", night.night), dice=Dice("resolve"))
-    phase = rules.lone_night(list(night.players.values()), table)
-    sent = by_slot(night.messages, roster, "messages")
+    with about(path):
+        phase = rules.lone_night(list(night.players.values()), table)
+        sent = by_slot(night.messages, roster, "messages")
     pms = [(slot, text) for slot, texts in sent.items() for text in ([texts] if isinstance(texts, str) else texts)]
     messages = [
         Message(id=number, slot=slot, author=roster.name(slot), time=datetime.now(UTC), html=to_html(text))
@@ -73,11 +71,12 @@ def try_night(night: NightFile) -> dict[str, Any]:
         f"{message.author}'s PM is read as: {' '.join(phase.readings.get(message.key, ['No order.']))}"
         for message in sorted(messages, key=lambda message: message.slot)
     ]
+    questions = [f"You would be asked: {question.text}" for question in phase.questions() if not question.about]
     return {
         "deaths": [roster.name(slot) for slot in outcome.deaths],
         "results": _results(outcome, roster),
         "asked": [roster.name(slot) for slot in outcome.asked],
-        "trace": [*readings, *outcome.trace],
+        "trace": [*readings, *questions, *outcome.trace],
     }
 
 

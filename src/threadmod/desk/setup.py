@@ -8,7 +8,7 @@ from threadmod.clerk.game import Game, game_path
 from threadmod.daemon.connection import Connection
 from threadmod.desk.desk import Desk
 from threadmod.engine import Dice, Roster
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.forums.errors import ForumError, Missing
 from threadmod.gamefile import SETUP, load_game_file
 from threadmod.store import accounts, games
@@ -43,7 +43,7 @@ def check_file(desk: Desk, path: Path) -> Game:
     """Deal once with throwaway dice and render what that gives, so that a fault shows now and not in play."""
     game = Game(desk.db, desk.clock, path.stem, load_game_file(path))
     file = game.file
-    try:
+    with about(path):
         game.press.check_templates()
         if file.settings.images.folder and not file.beside(file.settings.images.folder).is_dir():
             raise Problem(f"images.folder: there is no folder {file.beside(file.settings.images.folder)}.")
@@ -52,8 +52,6 @@ def check_file(desk: Desk, path: Path) -> Game:
             raise Problem("players: list who is playing.")
         for event in file.rules.start(table).events:
             game.press.render(event)
-    except Problem as problem:
-        raise Problem(f"{path}: {problem}") from None
     return game
 
 

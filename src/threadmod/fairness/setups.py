@@ -9,10 +9,9 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from threadmod.engine import Dice, Roster, Table, TextFile
+from threadmod.engine import Dice, Roster, Table
 from threadmod.errors import Problem
-from threadmod.files import convert
-from threadmod.gamefile import MAX_PLAYERS, SETUP, GameFile, Name
+from threadmod.gamefile import MAX_PLAYERS, SETUP, GameFile, Name, read_options
 from threadmod.rulesets import load_ruleset
 
 
@@ -47,13 +46,13 @@ def setup_of(file: GameFile, seed: str) -> Setup | None:
 def deal(setup: Setup, seed: str) -> list[tuple[str, str]]:
     """Each player and their role, from the same code that starts a game."""
 
-    def named_file(shape: type, name: object) -> TextFile:
-        if not isinstance(name, str) or name not in setup.files:
-            raise ValueError("The file is not part of the set-up")
-        return TextFile(name, setup.files[name])
+    def read(name: str) -> str:
+        if name not in setup.files:
+            raise Problem("The file is not part of the set-up")
+        return setup.files[name]
 
     rules, roster = load_ruleset(setup.ruleset), Roster.of(setup.players)
-    options = convert(setup.rules, rules.options, "The set-up", "rules", named_file)
+    options = read_options(rules, setup.rules, "The set-up", read)
     state = rules.start(Table(options=options, roster=roster, plan=SETUP, dice=Dice(seed, SETUP.name))).state
     return [(roster.name(slot), role) for slot, role in sorted(rules.roles(state).items())]
 

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from threadmod.engine import Slot
 
 Word = Annotated[str, Meta(min_length=1, max_length=60)]
+Tag = Literal["ninja", "strongman", "unblockable", "free"]
 Trigger = Literal["night", "day", "eliminated", "killed", "targeted"]
 
 
@@ -25,7 +26,7 @@ class Ability(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     dead_targets: bool = False
     team: bool = False  # A team has one such action a night between them, and may name who performs it.
     variant_of: str = ""  # The ability that this is a special way of using, as a Ninja kill is of the kill.
-    tags: tuple[Word, ...] = ()  # The resolver knows `ninja`, `strongman` and `unblockable`.
+    tags: tuple[Word, ...] = ()  # Each is a `Tag`, or one of the rule set's own.
     gives: str = ""  # What it hands over, for a rule set with effects that do.
     text: str = ""  # For the role PM, in place of the stock description.
 

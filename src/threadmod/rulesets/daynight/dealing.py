@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from threadmod.engine import Dice, Roster, Slot
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 
 T = TypeVar("T")
 
@@ -13,10 +13,8 @@ def by_slot(named: Mapping[str, T], roster: Roster, key: str) -> dict[Slot, T]:
     """A table of the game file whose keys are players. `key` names it in errors."""
     found: dict[Slot, T] = {}
     for name, value in named.items():
-        try:
+        with about(key):
             slot = roster.find(name)
-        except Problem as problem:
-            raise Problem(f"{key}: {problem}") from None
         if slot in found:
             raise Problem(f"{key}: {roster.name(slot)} is listed twice.")
         found[slot] = value

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml
-from threadmod.rulesets.daynight.abilities import Ability, Word
+from threadmod.rulesets.daynight.abilities import Ability, Tag, Word
 from threadmod.rulesets.daynight.effects import EFFECTS
 from threadmod.rulesets.daynight.resolver import Effect
 
@@ -35,7 +35,7 @@ class Perk(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
     name: Word
     words: tuple[Word, ...]  # What a player may call it.
     vests: int = 0
-    tags: tuple[Word, ...] = ()  # Added to the role's kills.
+    tags: tuple[Tag, ...] = ()  # Added to the role's kills.
 
 
 class RoleEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -48,7 +48,7 @@ class RoleEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     abilities: Annotated[tuple[Ability, ...], Meta(max_length=20)] = ()
     traits: tuple[Trait, ...] = ()
     vests: Annotated[int, Meta(ge=0)] = 0
-    tags: tuple[Word, ...] = ()  # Added to its kills or, for `ninja`, to all its actions.
+    tags: tuple[Tag, ...] = ()  # Added to its kills or, for `ninja`, to all its actions.
     chats: tuple[Word, ...] = ()
     perks: tuple[Perk, ...] = ()  # The player picks one. The first is the default.
     seen_as: str = ""  # What a Role Cop is told, if not its name.
@@ -77,6 +77,9 @@ class Role(Struct, frozen=True, kw_only=True, omit_defaults=True):
             f"{team} {self.flavour_name} ({self.name})".strip() if self.flavour_name else f"{team} {self.name}".strip()
         )
 
+    def traits_on(self, night: int) -> set[str]:
+        return {trait.removeprefix("odd night " if night % 2 else "even night ") for trait in self.traits}
+
     def with_perk(self, perk: Perk) -> "Role":
         abilities = tuple(_tagged(ability, perk.tags) for ability in self.abilities)
         return replace(self, abilities=abilities, vests=self.vests + perk.vests, perks=())
@@ -89,8 +92,9 @@ def shipped_roles(package: str = __package__) -> dict[str, RoleEntry]:
     return convert(parse_toml(text, "roles.toml"), dict[str, RoleEntry], "roles.toml")
 
 
-def check_ability(ability: Ability, effects: Mapping[str, Effect] = EFFECTS) -> None:
-    """Raise a `Problem` for an ability from a game file that could not be resolved."""
+def checked_ability(ability: Ability, effects: Mapping[str, Effect] = EFFECTS) -> Ability:
+    """An ability from a game file, with its effects in standard form. Raises `Problem` if it could not be resolved."""
+    ability = replace(ability, effects=tuple(_key(name).replace(" ", "_") for name in ability.effects))
     for name in ability.effects:
         if name not in effects:
             raise Problem(f"{ability.name}: there is no effect {name!r}. The effects are {', '.join(effects)}.")
@@ -104,6 +108,7 @@ def check_ability(ability: Ability, effects: Mapping[str, Effect] = EFFECTS) -> 
             raise Problem(f"{ability.name}: the effect {name} needs `targets = {wanted}`.")
     if ability.when == "targeted" and ability.targets != 1:
         raise Problem(f"{ability.name}: an ability that is set off by a visitor has one target.")
+    return ability
 
 
 class Catalogue:
@@ -232,8 +237,12 @@ def _limited(role: Role, limits: list[str], tags: tuple[str, ...], written: str)
     if tags and role.abilities:
         special = replace(TEAM_KILL, name=f"{' '.join(tags)} kill", variant_of=TEAM_KILL.name, tags=tags)
         return replace(role, abilities=(*role.abilities, _bound(special, limits)))
-    if "bulletproof" in role.traits and shots is not None and len(limits) == 1:
-        return replace(role, vests=shots, traits=tuple(trait for trait in role.traits if trait != "bulletproof"))
+    if "bulletproof" in role.traits and len(limits) == 1:
+        others = tuple(trait for trait in role.traits if trait != "bulletproof")
+        if shots is not None:
+            return replace(role, vests=shots, traits=others)
+        if limits[0] in ("odd night", "even night"):
+            return replace(role, traits=(*others, f"{limits[0]} bulletproof"))
     raise Problem(f"{written!r} has no ability for {label} to limit.")
 
 

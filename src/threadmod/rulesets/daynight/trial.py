@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
-from threadmod.engine import Event, Message, RuleSet, Slot, Table
+from threadmod.engine import Event, Message, Question, RuleSet, Slot, Table
 
 StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT")
@@ -25,6 +25,8 @@ class TriableNight(Protocol):
     def on_message(self, message: Message) -> None: ...
 
     def outcome(self) -> Outcome: ...
+
+    def questions(self) -> list[Question]: ...
 
 
 @dataclass(frozen=True, kw_only=True)

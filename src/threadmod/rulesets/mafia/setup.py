@@ -1,13 +1,17 @@
 """From the game file to a role for each player."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from threadmod.engine import Table
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
+from threadmod.files import convert
+from threadmod.rulesets.daynight.abilities import Ability, Tag
 from threadmod.rulesets.daynight.dealing import by_slot, deal
-from threadmod.rulesets.daynight.roles import Catalogue, Role, RoleEntry, check_ability, shipped_roles
+from threadmod.rulesets.daynight.roles import TEAM_KILL, Catalogue, Role, RoleEntry, checked_ability, shipped_roles
 from threadmod.rulesets.daynight.village.game import read_roles
 from threadmod.rulesets.daynight.village.options import VillageOptions
 
@@ -19,19 +23,26 @@ class Options(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fields=T
     custom: Annotated[dict[str, RoleEntry], Meta(max_length=200)] = {}
 
     def catalogue(self) -> Catalogue:
+        entries = [*shipped_roles().values(), *self.custom.values()]
+        known = {TEAM_KILL.name, *(ability.name for entry in entries for ability in entry.abilities)}
+        custom = {}
         for name, entry in self.custom.items():
-            try:
-                _check(entry)
-            except Problem as problem:
-                raise Problem(f"rules.custom.{name}: {problem}") from None
-        return Catalogue(shipped_roles(), self.custom)
+            with about(f"rules.custom.{name}"):
+                custom[name] = replace(entry, abilities=tuple(_checked(each, known) for each in entry.abilities))
+        catalogue = Catalogue(shipped_roles(), custom)
+        for name, entry in custom.items():
+            (role,) = read_roles([name], catalogue, f"rules.custom.{name}")
+            if entry.team and role.side != "mafia":
+                raise Problem(f'rules.custom.{name}: a `team` of its own needs `side = "mafia"`.')
+        return catalogue
 
 
-def _check(entry: RoleEntry) -> None:
-    if entry.team and entry.side != "mafia":
-        raise Problem('a `team` of its own needs `side = "mafia"`.')
-    for ability in entry.abilities:
-        check_ability(ability)
+def _checked(ability: Ability, known: Collection[str]) -> Ability:
+    base = next((name for name in sorted(known) if name.casefold() == ability.variant_of.casefold()), "")
+    if ability.variant_of and not base:
+        raise Problem(f"{ability.name}: variant_of: no ability is called {ability.variant_of!r}.")
+    tags = convert(list(ability.tags), tuple[Tag, ...], ability.name, "tags")
+    return checked_ability(replace(ability, tags=tags, variant_of=base))
 
 
 def standard_setup(players: int) -> list[str]:
@@ -49,8 +60,6 @@ def deal_roles(table: Table[Options]) -> tuple[list[Role] | list[None], list[str
             raise Problem("rules.count_only: such a game has no `roles`, `deal` or `custom`.")
         return [None] * players, []
     catalogue = options.catalogue()
-    for name in options.custom:
-        read_roles([name], catalogue, f"rules.custom.{name}")
     named = by_slot(options.deal, roster, "rules.deal")
     fixed = dict(zip(named, read_roles(named.values(), catalogue, "rules.deal"), strict=True))
     if options.roles:

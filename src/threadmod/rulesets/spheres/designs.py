@@ -1,24 +1,22 @@
 """From the moderator's designs to roles, with a message for each thing that is wrong with them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
 from threadmod.engine import Roster, Slot
-from threadmod.errors import Problem
-from threadmod.rulesets.daynight.abilities import Ability
+from threadmod.errors import Problem, about
+from threadmod.rulesets.daynight.abilities import Ability, Tag
 from threadmod.rulesets.daynight.dealing import by_slot
-from threadmod.rulesets.daynight.roles import TEAM_KILL, Role, Side, check_ability
+from threadmod.rulesets.daynight.roles import TEAM_KILL, Role, Side, checked_ability
 from threadmod.rulesets.spheres.effects import EFFECTS, spheres_of
 from threadmod.rulesets.spheres.graph import Graph, load_graph
 from threadmod.rulesets.spheres.names import WORD, sphere_named, spheres_in
 from threadmod.rulesets.spheres.options import Design, Hat, Options
 from threadmod.rulesets.spheres.state import Alignment, Spheres
 
-_RESOLVER_TAGS = ("ninja", "strongman", "unblockable", "free")
 _NOT_IN_THIS_GAME = {
     "roles": "write each player's role under rules.designs",
     "deal": "write each player's role under rules.designs",
@@ -86,27 +84,19 @@ def read_workshop(options: Options, roster: Roster) -> Workshop:
     for key, why in _NOT_IN_THIS_GAME.items():
         if getattr(options, key) != getattr(Options(), key):
             raise Problem(f"rules.{key}: {why}.")
-    with _under("graph"):
+    with about("rules.graph"):
         graph = load_graph(options.graph)
-    with _under("grants"):
+    with about("rules.grants"):
         grants = {ability.name: ability for ability in _abilities(options.grants, options, may_kill=True)}
     hats, designs = {}, {}
     for name, hat in options.hats.items():
-        with _under(f"hats.{name}"):
+        with about(f"rules.hats.{name}"):
             hats[name] = replace(hat, abilities=_abilities(hat.abilities, options, may_kill=False))
     for name, design in options.designs.items():
-        with _under(f"designs.{name}"):
+        with about(f"rules.designs.{name}"):
             designs[name] = _checked(design, options)
     _check_hats(hats, designs.values(), grants)
     return Workshop(graph, by_slot(designs, roster, "rules.designs"), hats, grants)
-
-
-@contextmanager
-def _under(key: str) -> Iterator[None]:
-    try:
-        yield
-    except Problem as problem:
-        raise Problem(f"rules.{key}: {problem}") from None
 
 
 def _checked(design: Design, options: Options) -> Design:
@@ -122,11 +112,10 @@ def _checked(design: Design, options: Options) -> Design:
 
 
 def _abilities(written: Iterable[Ability], options: Options, *, may_kill: bool) -> tuple[Ability, ...]:
-    abilities = tuple(map(_with_standard_tags, written))
+    abilities = tuple(checked_ability(_with_standard_tags(ability), EFFECTS) for ability in written)
     if len({ability.name.casefold() for ability in abilities}) < len(abilities):
         raise Problem("two abilities have the same name.")
     for ability in abilities:
-        check_ability(ability, EFFECTS)
         if ability.team and not may_kill:
             raise Problem(f"{ability.name}: only the Mafia have a mafiakill.")
         if "grant" in ability.effects and ability.gives not in [
@@ -149,7 +138,7 @@ def _is_mafiakill(ability: Ability) -> bool:
 def _with_standard_tags(ability: Ability) -> Ability:
     """An alternative mafiakill is a way of using the team's one kill (ruling 10)."""
     written = [tag for tag in ability.tags if _plain(tag) != "mafiakill"]
-    tags = tuple(_plain(tag) if _plain(tag) in _RESOLVER_TAGS else sphere_named(tag) for tag in written)
+    tags = tuple(_plain(tag) if _plain(tag) in get_args(Tag) else sphere_named(tag) for tag in written)
     if not _is_mafiakill(ability):
         return replace(ability, tags=tags)
     return replace(ability, tags=tags, team=True, variant_of="" if ability.name == TEAM_KILL.name else TEAM_KILL.name)

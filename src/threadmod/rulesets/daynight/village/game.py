@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Slot, Table
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.rulesets.daynight.confirmation import CONFIRMATION_RULINGS
 from threadmod.rulesets.daynight.day import DAY_RULINGS
 from threadmod.rulesets.daynight.night import NIGHT_RULINGS
@@ -51,10 +51,8 @@ def rule_set(name: str, options: type[OptionsT], dealer: Dealer[OptionsT]) -> Ni
 
 
 def read_roles(written: Iterable[str], catalogue: Catalogue, key: str) -> list[Role]:
-    try:
+    with about(key):
         return [catalogue.role(each) for each in written]
-    except Problem as problem:
-        raise Problem(f"{key}: {problem}") from None
 
 
 def _phase(village: Village, table: Table[VillageOptions]) -> Phase[Village, VillageOptions]:

@@ -178,7 +178,7 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
             return player
         return replace(
             player,
-            traits=player.traits | set(seat.role.traits),
+            traits=player.traits | seat.role.traits_on(self._number),
             vests=seat.role.vests - seat.vests_lost,
             reflexes=tuple(each for each in seat.abilities("targeted") if not self.unavailable(slot, each)),
         )
