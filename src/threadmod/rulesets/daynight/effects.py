@@ -92,6 +92,12 @@ def redirect(night: Resolution, action: Action) -> None:
     """The first player named aims at the second."""
     victim, destination = action.targets[0], action.submitted[-1]
     night.trace.append(f"{night.name(action.actor)} redirects {night.name(victim)} to {night.name(destination)}.")
+    for rival in night.actions:
+        if "redirect" in rival.ability.effects and victim in rival.landed and rival.submitted[-1] != destination:
+            night.point_out(
+                f"{night.name(rival.actor, action.actor)} redirect {night.name(victim)} different ways. "
+                f"{night.name(action.actor)}'s resolves last, so it stands."
+            )
     for other in night.pending:
         if other.actor == victim and other.targets and not other.reflex:
             night.move(other, [destination, *other.targets[1:]])
@@ -150,8 +156,9 @@ def _attack(night: Resolution, action: Action, victim: Slot) -> None:
         night.trace.append(f"{attack} on {night.name(victim)} is stopped by {stopped_by}.")
     else:
         night.deaths.setdefault(victim, action.actor)
-        unstoppable = ", which no protection stops" if action.has("strongman") else ""
-        night.trace.append(f"{night.name(victim)} dies by {attack}{unstoppable}.")
+        why = ", and being Macho cannot be protected" if "macho" in night.players[victim].traits else ""
+        why = ", which no protection stops" if action.has("strongman") else why
+        night.trace.append(f"{night.name(victim)} dies by {attack}{why}.")
 
 
 def _defence(night: Resolution, victim: Slot) -> str:

@@ -98,7 +98,7 @@ class Resolution:
         self.deaths: dict[Slot, Slot | None] = {}  # Each victim's killer. Deaths fall together, at dawn.
         self.reports: list[Report] = []
         self.trace: list[str] = []
-        self.remarks: list[str] = []  # Loops that were broken, for the moderator to check.
+        self.remarks: list[str] = []  # Loops and ties that were broken, for the moderator to check.
         self._ranks = {name: rank for rank, names in enumerate(rules.priority) for name in names}
         self._tripped: set[tuple[Action, Slot]] = set()
 
@@ -127,6 +127,11 @@ class Resolution:
     def describe(self, action: Action) -> str:
         on = f" on {self.name(*action.targets)}" if action.targets else ""
         return f"{self.name(action.actor)}'s {action.ability.name}{on}"
+
+    def point_out(self, remark: str) -> None:
+        """Where the rules gave no answer and a tie was broken."""
+        self.trace.append(remark)
+        self.remarks.append(remark)
 
     def fail(self, action: Action, reason: str, because: str) -> None:
         action.failed = reason
@@ -214,9 +219,7 @@ class Resolution:
         else:
             tie = " and then the player list" if len(leaders) > 1 else ""
             outcome = f"By the priority list{tie}, {self.describe(leaders[0])} goes first"
-        remark = f"These form a loop: {'; '.join(map(self.describe, loop))}. {outcome}."
-        self.trace.append(remark)
-        self.remarks.append(remark)
+        self.point_out(f"These form a loop: {'; '.join(map(self.describe, loop))}. {outcome}.")
         if not standoff:
             self._trip_reflexes(leaders[0])
             self._resolve(leaders[0])
