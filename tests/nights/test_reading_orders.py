@@ -87,3 +87,9 @@ def test_a_night_file_names_what_is_wrong():
         night({"Ann": "Docter"}, {})
     with pytest.raises(Problem, match="messages: No player is called 'Zed'"):
         night({"Ann": "Doctor"}, {"Zed": "hi"})
+
+
+@pytest.mark.parametrize("pm", ["Saving my powers.", "Swap Cyril and Dot. No kill from me, Bob has that covered."])
+def test_a_mafioso_who_leaves_the_kill_to_a_partner_does_not_cancel_it(pm):
+    roles = {"Ann": "Bus Driver", "Bob": "Goon", "Cyril": "Vanilla", "Dot": "Vanilla", "Edna": "Vanilla"}
+    assert night(roles, {"Bob": "Kill Edna", "Ann": pm})["deaths"] == ["Edna"]

@@ -19,6 +19,7 @@ _ANOTHER_TIME = "may be meant for another time"
 _TAKEN_BACK = "may take back or change its order"
 _NOT_THE_TARGET = "may not mean the player it names as the target"
 _STRAY_PARTNER = "may be naming a partner to perform it"
+_UNCLEAR_ACTION = "speaks of an action, but gives no clear order for it"
 _STRAY_NAME = "names another player, and it is not clear why"
 
 
@@ -57,7 +58,8 @@ class Account:
                 return _ANOTHER_TIME
             if remarks.NOT_FINAL.search(words) and self.orders:
                 return "may not be final"
-            if statement.says is Says.ORDER and (why := self._beside_order(statement, clause)):
+            is_literal = statement.says is Says.ORDER and not figures.ability_in(clause, statement.abilities)
+            if is_literal and (why := self._beside_order(statement, clause)):
                 return why
         return ""
 
@@ -72,7 +74,8 @@ class Account:
             return _ANOTHER_TIME
         if verb and remarks.HEARSAY.search(cues.FRESH_START.split(words[: verb.start])[-1]):
             return "speaks of an action without clearly ordering it"
-        if verb is None and not statement.abilities and remarks.DESCRIBES.search(words) and remarks.READS.search(words):
+        is_a_read = verb is None and remarks.DESCRIBES.search(words) and remarks.READS.search(words)
+        if not statement.abilities and (is_a_read or remarks.FOR_THE_DAY.search(words)):
             return "names a player, but gives no clear order"
         is_object = verb and targets and verb.end <= targets[0].start() and not remarks.FINDS_OUT.search(words)
         if any(remarks.POSSESSES.match(words, mark.start()) for mark in targets if verb and verb.end <= mark.start()):
@@ -108,12 +111,12 @@ class Account:
         if is_after and self._may_undo(statement, words):
             return _TAKEN_BACK
         if self._is_background(statement):
-            return ""
+            return _UNCLEAR_ACTION if self._runs_into_an_order(clause) else ""
         may_perform = cues.PERFORMS.search(words) or statement.says is Says.ORDER or _own_verbs(clause)
         if may_perform and self.orders and any(map(self._is_idle_partner, clause.names)):
             return _STRAY_PARTNER
         if self._may_order_more(statement, is_after=is_after):
-            return "speaks of an action, but gives no clear order for it"
+            return _UNCLEAR_ACTION
         strays = [name for name in clause.names if not self._is_expected(name)]
         is_opinion = _is_opinion(statement) and not figures.ability_in(clause, self.sender.abilities)
         if strays and not is_opinion and (is_after or not self._is_settled_by_orders(statement)):
@@ -132,6 +135,8 @@ class Account:
         if clause.asks or (is_later and strays and len(sentence) == 1 and "tonight" not in words):
             return True
         rest = remarks.OUTCOME.sub("", words)
+        if not rest.strip(" :") and words.startswith("if"):
+            return False  # Its consequence is in another sentence, and may be the order.
         has_verb = any(
             verb.sense.abilities and not verb.sense.loose for verb in lexicon(self.sender.abilities).find(rest)
         )
@@ -143,7 +148,8 @@ class Account:
     def _sets_another_time(self, statement: Statement, words: str) -> bool:
         """A time with no subject of its own, such as "For tomorrow:", must be the order's."""
         clause = statement.clause
-        if not self.orders and not self.sender.means_another_phase(words):
+        is_a_plan = cues.HEDGE.search(words) or cues.FRESH_START.match(words)  # "Not yet. Maybe N3."
+        if not self.orders and (is_a_plan or not self.sender.means_another_phase(words)):
             return False
         if clause.asks or remarks.OWN_PLANS.search(words) or remarks.OF_OTHERS.search(MARK.sub("", words)):
             return False
@@ -152,9 +158,8 @@ class Account:
             is_of_target = clause.names and all(map(self._is_expected, clause.names)) and _own_verbs(clause)
             return bool(is_of_target) or not (has_subject or cues.BYGONE.search(remarks.OTHER_TIME.sub("", words)))
         is_beside = any(each.clause.sentence == clause.sentence for each in self.standing)
-        is_heading = (
-            remarks.OTHER_TIME.search(remarks.AS_BEFORE.sub("", words)) and len(words.split()) <= 4 and not has_subject
-        )
+        is_bare = len(words.split()) <= 4 and not (has_subject or remarks.is_negated(words))
+        is_heading = is_bare and remarks.OTHER_TIME.search(remarks.AS_BEFORE.sub("", words))
         return bool((is_heading and (is_beside or words.endswith(":"))) or (is_beside and remarks.AWAITS.match(words)))
 
     def _may_undo(self, statement: Statement, words: str) -> bool:
@@ -162,7 +167,8 @@ class Account:
         if remarks.RULES_OUT.match(words) and not any(map(self._is_expected, clause.names)):
             return False
         is_lethal = any("kill" in order.ability.effects for order in self.orders)
-        if is_lethal and remarks.SPARED.search(words) and any(map(self._is_expected, clause.names)):
+        is_spared = is_lethal and remarks.SPARED.search(words) and any(map(self._is_expected, clause.names))
+        if is_spared or (self.orders and _qualifies_what_went_before(words)):
             return True
         if statement.says is Says.REFUSAL or (statement.says is Says.PASS and not statement.doubt and not self.orders):
             return False
@@ -177,7 +183,9 @@ class Account:
         verbs = _own_verbs(clause)
         if verbs and not remarks.OF_OTHERS.search(words[: clause.verbs[0].start]):
             return any(each in self._ordered() for each in verbs)
-        return not (cues.PLAINLY.search(words) or (is_of_others and _is_about_someone(words)))
+        if not is_lethal and remarks.FEARS_FOR.search(words):
+            return False
+        return not (cues.PLAINLY.search(words) or _is_about_someone(words) or _is_about_the_game(words))
 
     def _is_background(self, statement: Statement) -> bool:
         """A reason, the past, another night's plan, or someone ruled out."""
@@ -188,6 +196,14 @@ class Account:
             cues.BYGONE.search(words) or remarks.LATER_ON.search(words) or self.sender.means_another_phase(words)
         )
         return bool(is_elsewhen and "tonight" not in words) or statement.clause.imagined
+
+    def _runs_into_an_order(self, clause: Clause) -> bool:
+        """As in "Swap them because they look like power roles and kill Ann"."""
+        return bool(cues.REASON.match(clause.words)) and any(
+            clause.words.endswith(" and ", 0, verb.start) and MARK.search(clause.words, verb.end)
+            for verb in clause.verbs
+            if set(verb.sense.abilities) - set(self._ordered())
+        )
 
     def _may_order_more(self, statement: Statement, *, is_after: bool) -> bool:
         clause = statement.clause
@@ -209,7 +225,9 @@ class Account:
         """Musing on a name is settled by what follows, unless it could be the target of an action left unused."""
         unused = [each for each in self.sender.abilities if each not in self._ordered() and not each.variant_of]
         is_plain = all(not each.bare or each.clause.bold or each.revises for each in self.standing)
-        return statement.says is Says.ORDER or (is_plain and not unused)
+        clause = statement.clause
+        weighs_the_target = cues.HEDGE.search(clause.words) and any(map(self._is_expected, clause.names))
+        return statement.says is Says.ORDER or (bool(is_plain or weighs_the_target) and not unused)
 
     def _ordered(self) -> list[Ability]:
         names = {name for order in self.orders for name in (order.ability.name, order.ability.variant_of)}
@@ -236,10 +254,21 @@ def _own_verbs(clause: Clause) -> list[Ability]:
     return [ability for verb in clause.verbs if not verb.sense.loose for ability in verb.sense.abilities]
 
 
+def _qualifies_what_went_before(words: str) -> bool:
+    """With no subject of their own, "maybe" and "but not in lylo" can only be about the order."""
+    return bool(cues.HEDGE.fullmatch(words) or remarks.QUALIFIES.match(remarks.HARMLESS_NO.sub("", words)))
+
+
 def _is_about_someone(words: str) -> bool:
     """ "She never votes" is, and "not her" is not."""
     subject, negation = remarks.OF_OTHERS.search(words), remarks.NEGATION.search(words)
-    return bool(subject and negation and (subject.start() < negation.start() or remarks.READS.search(words)))
+    return bool(subject and negation and subject.start() < negation.start())
+
+
+def _is_about_the_game(words: str) -> bool:
+    """ "No way that claim is real" has a topic of its own, whereas "I can't risk it" can only mean the order."""
+    has_topic = remarks.READS.search(words) or remarks.GAME_TALK.search(words)
+    return bool(has_topic) and not remarks.QUALMS.search(words)
 
 
 def _is_opinion(statement: Statement) -> bool:
@@ -247,5 +276,6 @@ def _is_opinion(statement: Statement) -> bool:
     words = statement.clause.words
     if statement.listed or cues.ADDRESSED.search(words):
         return True
-    is_remark = remarks.DESCRIBES.search(words) or remarks.READS.search(words) or remarks.HARMLESS_NO.search(words)
-    return statement.says is Says.TALK and bool(is_remark) and not remarks.CHOOSING.search(words)
+    signs = (remarks.DESCRIBES, remarks.DEALS_WITH, remarks.READS, remarks.HARMLESS_NO)
+    is_remark = any(sign.search(words) for sign in signs)
+    return statement.says is Says.TALK and is_remark and not remarks.CHOOSING.search(words)

@@ -51,7 +51,8 @@ def clauses_of(text: Text, lexicon: Lexicon, names: Names, among: Collection[int
     for courtesy in cues.COURTESY.finditer(words):
         if not any(verb.sense.abilities for verb in lexicon.find(courtesy[0])) or not MARK.search(courtesy[0]):
             words = words[: courtesy.start()] + " " * len(courtesy[0]) + words[courtesy.end() :]
-    words = cues.LOOKS_FOR.sub(r"\1   ", words)
+    words = cues.LOOKS_FOR.sub(r"\1   ", words)  # Each of these keeps the length, so that `bold` still lines up.
+    words = cues.PRECAUTION.sub("because", words)
     clauses = []
     for number, (start, end) in enumerate(_sentences(words)):
         sentence = words[start:end]
@@ -122,7 +123,8 @@ def _sentences(words: str) -> Iterator[tuple[int, int]]:
 
 
 def _pieces(words: str, start: int, end: int, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
-    cuts = [start, *(cut.end() for cut in cues.CLAUSE_BREAK.finditer(words, start, end)), end]
+    we = cues.NAME_AND_I.match(words, start, end)
+    cuts = [start, *(cut.end() for cut in cues.CLAUSE_BREAK.finditer(words, we.end() if we else start, end)), end]
     for first, last in pairwise(cuts):
         inner = [first + cut for cut in _second_orders(words[first:last], lexicon)]
         yield from pairwise([first, *inner, last])
@@ -143,7 +145,7 @@ def _second_orders(clause: str, lexicon: Lexicon) -> Iterator[int]:
             if joints and not (MARK.search(clause, joints[-1], verb.start) and not MARK.search(clause, verb.end)):
                 start = joints[-1]
                 yield start
-            elif MARK.search(clause, verb.end):
+            elif MARK.search(clause, verb.end) and not clause.endswith("s", verb.start, verb.end):
                 start = fresh[-1] if fresh and fresh[-1] > target.start() else verb.start
                 yield start
         elif fresh and _is_preamble(clause[start : fresh[-1]]):

@@ -27,9 +27,11 @@ CLAUSE_BREAK = re.compile(
     r"(?=(?:but|so|because|cause|cuz|coz|bc|since|though|although"
     rf"|while|whereas|then|actually|wait|hopefully|hoping|before|as (?:he|she|they|i|it|{NAME})"
     r"|and (?:i|ill|im|we|have|let|see))(?!\w))|(?<=tonight )(?=and )"
+    rf"|(?<={NAME} )(?=and {NAME} (?:\w+ ){{0,4}}(?:do|does|doing|perform\w*|carr\w+) (?:it|the kill)\b)"
 )
+NAME_AND_I = re.compile(rf" ?{NAME} and i ")  # One subject, and so no break.
 FRESH_START = any_of("ill; i will; im going to; im gonna; id like to; lets; well; please")
-CONJUNCTION = re.compile(r"(?<!\w)(?:and|also|plus|to|instead of|rather than|not|dont)(?!\w)|[&+/]")
+CONJUNCTION = re.compile(r"(?<!\w)(?:and|also|plus|(?<! on )to|instead of|rather than|not|dont)(?!\w)|[&+/]")
 
 COURTESY = any_of(
     """if (?:thats|that is|its|it is) (?:still )?(?:ok|okay|alright|all right|fine|allowed|possible|not too late);
@@ -48,10 +50,17 @@ COURTESY = any_of(
     (?:\\w+ ){0,3}(?:smart|wise|right|good|best|idea|call|move|play)"""
 )
 LOOKS_FOR = re.compile(r"(?<!\w)(see|know|out|check|learn|wonder) if(?!\w)")
+PRECAUTION = re.compile(
+    r"(?<=[^.!?:\n] )in case"
+    r"(?= (?:they|scum|mafia|someone|the \w+) (?:go|goes|try|tries|(?:target|shoot|hit|kill)s?)\b"
+    r"| \S+ gets (?:vigged|shot|checked|copped|tracked)\b)"
+    r"|(?<=just )in case(?= *(?:[.!\n]|$))"
+)
+"""An "in case" that gives the reason for an order, and sets it no condition."""
 CONDITION = any_of(
     """if; unless; otherwise; in case; depending; depends; provided; providing; assuming; as long as; so long as;
     only when; should \\S+ (?:be|die|flip)(?<! i be); failing that; or else; backup; fallback; second choice;
-    in the event; suppose; hypothetically"""
+    in the event; (?<!\\bi )suppose; hypothetically"""
 )
 ASKING = re.compile(
     rf"(?:{START}|[,:] )(?:(?:also|and|so|but|hi|hey|mod|btw|quick|question) ){{0,3}}"
@@ -59,9 +68,14 @@ ASKING = re.compile(
     r"|do (?:i|we)|what (?!the|a )\w+|how)(?!\w)"
     r"|(?<!\w)(?:wondering|whether i|am i (?:allowed|able)|is it (?:legal|allowed|possible))(?!\w)"
 )
-REQUEST = any_of("(?:can|could|would|will) you (?!tell|confirm|explain|clarify|let|say|remind)\\w+")
+REQUEST = any_of(
+    rf"""(?:can|could|would|will) you (?!tell|confirm|explain|clarify|let|say|remind)\w+;
+    (?:can|could|may) i (?!.{{0,9}}not )(?:please (?:\w+ ){{1,3}}{NAME}|(?:\w+ ){{1,6}}{NAME},? please)(?=\W*$);
+    (?:can|could|may) i (?:get|have) an? (?:\w+ ){{1,2}}on {NAME}(?=\W*$)"""
+)
 REASON = re.compile(
-    rf"{START}(?:because|cause|cuz|coz|bc|since|hopefully|hoping|before|to|and see|so that|as(?! for| my))(?!\w)"
+    rf"{START}(?:because|cause|cuz|coz|bc|since|hopefully|hoping|before|to|and see|as(?! for| my)"
+    r"|so (?:that|any(?:one|thing)?|whatever|whoever))(?!\w)"
 )
 
 REVISION = any_of(
@@ -76,7 +90,7 @@ RETRACTION = any_of(
 )
 PASS = any_of(
     """holster\\w*; pass(?:ing)?; idle; idling; abstain(?:ing)?; skip(?:ping)?(?! town); no (?:night )?actions?;
-    (?:do|doing|does) nothing; not (?:doing|using) anything; (?:wont|will not) (?:do|be doing) anything;
+    (?:do|doing|does) nothing; not (?:doing|using) any(?:thing)?; (?:wont|will not) (?:do|be doing) anything;
     sit(?:ting)? (?:this|it|tonight|the night)(?: one| night)? out; sit(?:ting)? (?:out|tight); stand(?:ing)? down;
     stay(?:ing)? (?:at )?(?:home|put|in town|in(?= tonight|\\W*$)); hold(?:ing)? (?:my |our )?(?:fire|off);
     staying(?=$| here);
@@ -94,7 +108,7 @@ _NEGATOR = """no way; dont; do not; not; wont; never; no; cant; cannot; shouldnt
 NEGATOR = any_of(_NEGATOR)
 NEGATED = re.compile(
     any_of(_NEGATOR).pattern + r"(?: (?:want|wanna|wish|need|to|going|gonna|be|use|using|my|our|the|a|any|that|think|i"
-    r"|ill|will|really|do|doing|make|it|bother|about|earlier|previous|last|longer|point|in|night|bus"
+    r"|ill|will|really|do|doing|make|it|bother|about|earlier|previous|last|longer|point|sense|in|night|bus"
     r"|one|1|shot))*[- ]*$"
 )
 SET_ASIDE = re.compile(r"(?<!\w)(?:not(?: on)?|instead of|rather than|over|from|in place of|was|off|never) $")
@@ -102,7 +116,8 @@ SET_ASIDE = re.compile(r"(?<!\w)(?:not(?: on)?|instead of|rather than|over|from|
 BYGONE = any_of(
     """was; (?:we|they|you) were; had; did; last (?:night|time); yesterday; earlier; originally; at first; initially;
     previously; (?:i|id|we|also) thought; thought (?:about|of); considered; (?:would|should|could)(?:ve| have);
-    almost; nearly; wanted; planned; i shot; i said; wish i; tempt(?:ed|ing); as much as; love to"""
+    almost; nearly; wanted; planned; i shot; i said; wish i; tempt(?:ed|ing); as much as;
+    (?:love|hate) to; i already"""
 )
 LATER = any_of("tomorrow; next (?:night|time); later; another night; some other")
 HEDGE = any_of(
@@ -113,31 +128,42 @@ UNNAMED = any_of(
     """who(?:m)?ever; whichever; anyone; anybody; someone; somebody; everyone; except; besides; random(?:ly)?;
     one of; (?:one|guy|person|player) (?:who|that); same (?:as|again|target|person|thing|player); you (?:pick|choose)"""
 )
-PRONOUN = re.compile(rf"{START}(?:(?:on|at|up|behind|out|to|with) )?(?:him|her|them|his|their|he|she|they)(?!\w)")
+PRONOUN = re.compile(rf"{START}(?:(?:on|at|up|behind|out|to|with) )?(?:him|her|them|his|their|s?he|they|there$)(?!\w)")
 SELF = re.compile(rf"(?<!\w)(?:myself|self)(?!\w)|{START}(?:on )?me(?= ?(?:$|and|with|tonight))")
 SUBJECT = re.compile(
     r"(?<!\w)(?:(?P<own>i|ill|im|id|we|were|well|lets|my|our|me|you|please)"
-    r"|(?P<other>he|she|they|hes|shes|theyre|theyll|his|their|someone|somebody|who|people|town"
+    r"|(?P<other>he|she|they|hes|shes|theyre|theyll|his|their|someone|somebody|nobodys?|who|people|town"
     r"|(?:mafia|scum|sk|wolves)(?= (?:will|would|are|is|might|may|probably|wont|want|to|try|\w+s)(?!\w))))(?!\w)"
     rf"|(?P<name>{NAME})"
 )
 ADDRESSED = re.compile(rf"(?<!\w)(?:sorry|thanks|thank you|ty|hi|hey|hello|lol|oh) {NAME}")
 DOER = re.compile(rf": {NAME} (?:will |is |to )?")  # After a heading: "Our kill: Bob shoots Ann".
 DOOMED = re.compile(r"(?:so )?(?:he|she|they) (?:(?:must|has to|have to|needs? to|gets?) )?\w+(?: tonight)?")
-PUT_UNDER = re.compile(r"^(?!.*\w\wed\b).*\b(?:in|into|my|our) (?:the |my )?")  # "Ann spends the night in my cell."
-PLAINLY = any_of("no (?:powers?|abilit(?:y|ies))")
+PUT_UNDER = re.compile(r"^(?!.*(?:\w\wed|\bout|\bfrom)\b).*\b(?:in|into|my|our|(?<=\w )night) (?:the |my )?")
+"""Between the name and the verb of "Ann spends the night in my cell"."""
+POWERS = any_of("powers?; abilit(?:y|ies); shots; (?:one|1)[- ]shots?")
+PLAINLY = any_of("no (?:powers?|abilit(?:y|ies)|modifiers?|frills)")
 PASSIVE = re.compile(
     r"s?[ :=>-]*(?:(?:is|are|it|will|shall|must|should|can|has|needs|to|be|gets?|getting|goes|going|gonna|my|our|the|a"
     r"|in|into|under|for|as|tonights?|night|who|whom|ill|i|im|want|one|next|eats|takes|spends|receives|ends|up) )*"
 )
 PERFORMS = any_of(
     """perform\\w*; carr(?:y|ies|ying|ied); do; does; doing; done; mak(?:e|es|ing); send(?:s|ing)?; sent; go; goes;
-    going; handl\\w+; killer; actor; by; via; using; takes? (?:it|the|this); on the"""
+    going(?! to); handl\\w+; killer; actor; by; via; using; takes? (?:it|the|this|care); on the; turn; volunteer\\w*"""
 )
+TO_THE_DEED = re.compile(
+    r"s?[ :=>-]*(?:(?:is|will|shall|should|can|to|be|going|gonna|gets|the|our|one|who|as|also|still|now|tonights?) )*"
+)
+"""What may stand between a partner and what they do. "Bob wants to do it" does not say that he will."""
+SOMEONE_PERFORMS = re.compile(
+    rf"\b(?:s?he|they)(?:s|d|ll)? (?:(?:\w+ ){{0,3}}{PERFORMS.pattern} (?:of )?(?:it|the kill)\b|(?:will|performs)$)"
+)
+ON_THEIR_OWN = any_of("own; separate(?:ly)?")
 SENDS = re.compile(rf"(?<!\w)(?:by|via|using|with|send(?:ing)?|killer:?|performer:?) ?({NAME})")
 AGREES = any_of(
-    """agree[sd]?; says?; said; ok; okay; fine; talked; discussed; thinks?; wants?; asleep; and i; hi;
-    stays?; idles?; hasnt; (?:isnt|not) (?:around|here|online); afk; away; offline; v/?la; inactive; mia"""
+    """agree[sd]?; says?; said; ok; okay; fine; talk(?:ed|ing); discuss\\w*; spoke; thinks?; wants?; and i; hi;
+    stays?; idles?; (?:hasnt|isnt|not) (?:shown|posted|replied|been|around|here|online); asleep; afk; away(?! so);
+    offline; v/?la; inactive; mia"""
 )
 YES = re.compile(r"^\W*(?:yes|yeah|yep|sure|do it|go ahead)(?!\w)")
 TO_MODERATOR = re.compile(r"@ ?mod|(?<!\w)(?:mod ?[:,]|final(?: answer| order| decision)?\b|official\w*|submit\w*)")
@@ -176,8 +202,12 @@ INTENDS = re.compile(
     rf"|{NAME}) to (?:\w+ ){{0,2}}$"
 )
 """What may come before "to shoot" in an order. "I'm afraid to shoot Ann" is not one."""
-HAS_CHOSEN = re.compile(r"\b(?:ive|weve|i have|we have) (?:finally )?(?:settled on|decided on|picked|selected)$")
+HAS_CHOSEN = re.compile(
+    r"\b(?:(?:ive|weve|i have|we have) (?:picked|selected)"
+    r"|(?:i|we|ive|weve) (?:have |all |both |finally )?(?:settled|decided|agreed) on)$"
+)
 """A past tense that still gives an order."""
+WOULD = re.compile(r"^(?:\w+ ){0,2}(?:id|wed|would) (?:\w+ly )?$")
 INFINITIVE = re.compile(r"(?<!\w)to $")
 APPRAISAL = re.compile(r"s? (?:\w+ )?(?:would|could|might|seems?|sounds?|is|isnt|was|wouldnt|feels?|makes)(?!\w)")
 """What follows the target when an action is only being weighed: "Shooting Ann would be rash"."""

@@ -13,10 +13,11 @@ from threadmod.rulesets.daynight.orders.cues import NAME, any_of
 from threadmod.rulesets.daynight.orders.verbs import inflections
 
 _LEAD_IN = any_of(
-    """ok; okay; alright; right; so; well; yeah; sorry; but; please; tonight; just; im afraid; lets; go ahead and;
-    i; im; ive; ill; we; were; am; will; shall; going to; gonna; want to; id like to; its; time (?:for|to)"""
+    """ok; okay; alright; right; so; well; yeah; sorry; but; please; tonight; just; (?:i )?think(?= ill); im afraid;
+    lets; go ahead and; i; im; ive; ill; we; were; am; will; shall; going to; gonna; want to; id like to; its;
+    time (?:for|to); for tonight; (?:and )?(?:we|weve|the team)(?: has| have)? (?:agreed?|decided):?"""
 )
-_TAIL = any_of("tonight; please; then; now; this (?:time|evening); for the night; overnight; again")
+_TAIL = any_of("(?:for )?tonight; please; then; now; this (?:time|evening); for the night; overnight; again")
 _AUXILIARY = "(?:s| (?:will|shall|must|can|is|are|to|(?:is going|gets|has|needs) to|is gonna))?"
 _SYMBOLS = {"*": NAME + _AUXILIARY, "*s": NAME + "s", "_": r"\w+", "their": "(?:his|her|their)"}
 _OPTIONAL_OR_WORD = re.compile(r"\((.+?)\)|(\S+)")
@@ -24,6 +25,7 @@ _TO_LEARN = any_of("find out; tell me; show me")
 _PRONOUN = any_of("he; she; him; her")
 
 _OF_THE_TARGET = re.compile(rf"(?:(?:because|since|as|i think) )?(?:{NAME}|(?:s?hes?|his|her)\b)")
+_CONFERS = any_of(f"(?:talked|discussed|spoke) (?:it |this )?(?:over )?(?:with|to) {NAME}$")
 _RESERVATION = any_of("but; though; still; yet; for now; safe; spared; lucky; lives?; wait; problem")
 _DAY_TALK = any_of(
     r"(?:lynch|vot|wagon|hang|elim|push|replac|modkill|predict|prod|inactiv)\w*; rope; day ?\d*; today; bet"
@@ -47,7 +49,7 @@ def is_harmless(clause: Clause) -> bool:
     signs = (_DAY_TALK, _RESERVATION, remarks.LATER_ON, remarks.HEARSAY, cues.HEDGE, cues.PASS)
     if clause.asks or clause.conditional or remarks.is_negated(words) or any(sign.search(words) for sign in signs):
         return False
-    return bool(_OF_THE_TARGET.match(words)) or set(re.findall(r"\w+", words)) <= cues.FILLER
+    return bool(_OF_THE_TARGET.match(words) or _CONFERS.search(words)) or set(re.findall(r"\w+", words)) <= cues.FILLER
 
 
 def _fits(words: str, effect: str) -> bool:

@@ -77,17 +77,19 @@ def _promote_figure(statements: list[Statement], sender: Sender) -> None:
 
     It is too weak to replace an earlier order, or to order a day action, which cannot be taken back.
     """
-    named = {_who(name): name for each in statements for name in each.clause.names if _who(name) != sender.slot}
-    if sender.by_day or sender.standing or any(who in sender.partners for who in named):
+    if sender.by_day or sender.standing:
         return
+    allies = {sender.slot, *sender.partners}
+    named = {_who(name): name for each in statements for name in each.clause.names if _who(name) not in allies}
     for each in statements:
         clause = each.clause
         is_open = each.says is Says.TALK and not (clause.asks or clause.conditional)
         ability = figures.ability_in(clause, sender.abilities) if is_open else None
         rest = [other for other in statements if other is not each]
         is_alone = ability and all(other.says is Says.TALK and figures.is_harmless(other.clause) for other in rest)
-        if ability and is_alone and ability.targets == len(named):
-            each.says, each.abilities, each.targets = Says.ORDER, (ability,), clause.names or list(named.values())
+        is_plain_whom = all(_who(name) in named for name in clause.names or clause.cast)
+        if ability and is_alone and is_plain_whom and ability.targets == len(named):
+            each.says, each.abilities, each.targets = Says.ORDER, (ability,), list(named.values())
 
 
 def _promote_bold_names(statements: list[Statement]) -> None:
@@ -204,6 +206,7 @@ def _assign_performers(statements: list[Statement], sender: Sender) -> None:
         for each in _orders(statements)
         if each.targets and any(ability.team for ability in each.abilities or sender.abilities)
     ]
+    team_passes = [each for each in statements if each.says is Says.PASS and any(a.team for a in each.abilities)]
     for each in statements:
         if each.says is Says.PERFORMER and not team_orders:
             each.says, each.doubt = Says.ORDER, "says who acts, but not on whom"
@@ -213,7 +216,7 @@ def _assign_performers(statements: list[Statement], sender: Sender) -> None:
                 if not order.abilities or any(ability.variant_of for ability in each.abilities):
                     order.abilities = each.abilities or order.abilities
         elif each.says is Says.TALK and _may_name_performer(each, sender):
-            for order in team_orders:
+            for order in team_orders or team_passes:
                 is_named = order.performer or any(cues.I_PERFORM.search(other.clause.words) for other in statements)
                 order.doubt = order.doubt or ("" if is_named else "may be naming a partner to perform it")
 
@@ -221,6 +224,9 @@ def _assign_performers(statements: list[Statement], sender: Sender) -> None:
 def _may_name_performer(statement: Statement, sender: Sender) -> bool:
     clause = statement.clause
     partners = [name for name in clause.names if isinstance(name.match, Found) and name.match.slot in sender.partners]
-    is_remark = cues.AGREES.search(clause.words) or cues.REASON.match(clause.words) or len(clause.names) > 1
+    if sender.partners and len(clause.cast) > 1 and cues.SOMEONE_PERFORMS.search(clause.words):
+        return True
+    signs = (cues.AGREES.search, cues.REASON.match, remarks.DEALS_WITH.match)
+    is_remark = any(sign(clause.words) for sign in signs) or len(clause.names) > 1
     is_left_open = cues.UNNAMED.search(clause.words) and cues.PERFORMS.search(clause.words) and sender.partners
     return bool(partners or is_left_open) and not is_remark

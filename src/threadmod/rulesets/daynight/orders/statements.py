@@ -89,7 +89,7 @@ def _read(clause: Clause, sender: Sender) -> Statement:
     if remarks.OUTCOME.match(words) and not clause.names:
         return Statement(Says.TALK, clause)
     if not clause.names and (passed := _pass(clause)):
-        return passed
+        return _sparing_the_team(passed, sender)
     if cues.PLAINLY.search(words) and not clause.names and sender.partners:
         return Statement(Says.TALK, clause)
     is_later = cues.LATER.search(words) or (not sender.by_day and sender.means_another_phase(words))
@@ -129,6 +129,13 @@ def _pass(clause: Clause) -> Statement | None:
     return Statement(Says.PASS, clause, _meant(verbs))
 
 
+def _sparing_the_team(passed: Statement, sender: Sender) -> Statement:
+    """A Mafioso's "saving my powers" leaves the team's ordinary kill alone."""
+    powers = tuple(each for each in sender.abilities if each.variant_of or not each.team)
+    is_of_powers = any(each.team for each in sender.abilities) and cues.POWERS.search(passed.clause.words)
+    return replace(passed, abilities=passed.abilities or powers) if is_of_powers else passed
+
+
 def _befalls_nobody(clause: Clause) -> bool:
     """ "Nobody goes to jail tonight", from the one who could send them there."""
     nobody, verb = cues.NOBODY.match(clause.words), next(iter(clause.verbs), None)
@@ -152,9 +159,18 @@ def _performer(clause: Clause, sender: Sender) -> Statement | None:
     if any(verb.sense.foreign for verb in clause.verbs) or any(not ability.team for ability in abilities):
         return None
     is_aside = MARK.fullmatch(clause.words) and clause.bracketed
-    if is_aside or cues.PERFORMS.search(clause.words) or (abilities and not any(verb.past for verb in clause.verbs)):
+    if is_aside or (_is_doer(clause, mark) and not cues.ON_THEIR_OWN.search(clause.words)):
         return Statement(Says.PERFORMER, clause, abilities, performer=clause.names[0])
     return None
+
+
+def _is_doer(clause: Clause, name: re.Match[str]) -> bool:
+    """The name stands next to the deed, as in "Bob will do it" and "done by Bob"."""
+    words = clause.words
+    deeds = [each.span() for each in cues.PERFORMS.finditer(words) if each[0] not in ("sent", "turn")]
+    deeds += [(verb.start, verb.end) for verb in clause.verbs if verb.sense.abilities and not verb.past]
+    gaps = (words[name.end() : start] if start > name.start() else words[end : name.start()] for start, end in deeds)
+    return any(map(cues.TO_THE_DEED.fullmatch, gaps))
 
 
 def _without_verbs(clause: Clause, sender: Sender) -> Statement:
@@ -172,7 +188,7 @@ def _without_verbs(clause: Clause, sender: Sender) -> Statement:
     if not kept or (cues.NEGATED.search(words[: kept[0].start()]) and not words.startswith("no ")):
         plain = _only(cues.NEGATOR.sub("", rest), cues.FILLER)
         return Statement(Says.REFUSAL if plain else Says.TALK, clause, targets=clause.names)
-    if cues.ADDRESSED.search(words):
+    if cues.ADDRESSED.search(words) or remarks.IS_WELL.search(words):
         return Statement(Says.TALK, clause)
     if _only(re.sub(r"\bnot\b", "", rest) if len(kept) < len(clause.names) else rest, cues.FILLER):
         return Statement(Says.ORDER, clause, targets=targets, bare=True)
@@ -199,7 +215,7 @@ def _with_verbs(clause: Clause, verbs: list[Verb], sender: Sender) -> Statement:
     if statement.says is Says.TALK:
         return statement
     if cues.NEGATED.search(words[: leading[0].start]) or cues.NEGATED.search(before):
-        return replace(statement, says=Says.REFUSAL if statement.targets else Says.PASS, doubt="")
+        return _declined(statement, verb)
     if cues.NEGATOR.search(cues.INTERJECTION.sub("", before)):
         statement.doubt = "may be saying what not to do"
     elif _is_only_weighed(words, leading[0]) and not clause.bold:
@@ -207,9 +223,20 @@ def _with_verbs(clause: Clause, verbs: list[Verb], sender: Sender) -> Statement:
     return _unless_foreign(statement, specific)
 
 
+def _declined(statement: Statement, verb: Verb) -> Statement:
+    """ "No kill" is a pass, but "no kill last night" and "no doctor can stop this" are talk."""
+    if statement.targets:
+        return replace(statement, says=Says.REFUSAL, doubt="")
+    if verb.sense.foreign or remarks.JUST_GONE.match(statement.clause.words, verb.end):
+        return Statement(Says.TALK, statement.clause)
+    return replace(statement, says=Says.PASS, doubt="")
+
+
 def _is_only_weighed(words: str, verb: Verb) -> bool:
     before, target = words[: verb.start], MARK.search(words, verb.end)
     if cues.INFINITIVE.search(before) and not cues.INTENDS.search(before):
+        return True
+    if cues.WOULD.search(before) and not verb.sense.generic:
         return True
     is_noun = words[verb.start : verb.end].split()[0].endswith("ing") or before.endswith("a ")
     return bool(is_noun and target and cues.APPRAISAL.match(words, target.end()))

@@ -14,7 +14,7 @@ from threadmod.rulesets.daynight.abilities import Ability
 from threadmod.rulesets.daynight.orders.cues import NAME
 
 _WORD = re.compile(r"[^\W_]+")
-_NOT_A_VERB = re.compile(r"(?:\b(?:one|two|1|2|x)[- ]|')$")  # As in "one-shot".
+_NOT_A_VERB = re.compile(r"(?:\b(?<!my )(?:one|two|1|2|x)[- ]|')$")  # As in "one-shot", but not "my one track".
 _BEFORE_NAME = re.compile(f":? {NAME}")
 _LONG_VERB = 4
 _MODIFIERS = ("ninja", "strongman")
@@ -62,7 +62,7 @@ class Lexicon:
         verbs: list[Verb] = []
         for word in _WORD.finditer(words):
             start = word.start()
-            if (verbs and start < verbs[-1].end) or _NOT_A_VERB.search(words[max(start - 5, 0) : start]):
+            if (verbs and start < verbs[-1].end) or _NOT_A_VERB.search(words[max(start - 8, 0) : start]):
                 continue
             for rest, sense, past in self._forms.get(word[0], ()):
                 if match := rest.match(words, word.end()):
