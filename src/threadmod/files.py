@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, reduce
 from pathlib import Path
 from typing import Any, TypeVar
@@ -76,13 +76,12 @@ def convert(
 
 def _as_listed(data: Any, shape: inspect.Type, key: str) -> Any:
     """The same data, with each word from a fixed list spelt as the list has it."""
+    if isinstance(data, str):
+        choices = list(_choices(shape))
+        return _choice(data, choices, key.lstrip(".")) if choices else data
     match shape, data:
-        case inspect.Metadata(type=inner), _:
-            return _as_listed(data, inner, key)
         case inspect.UnionType(types=types), _:
             return reduce(lambda value, inner: _as_listed(value, inner, key), types, data)
-        case inspect.LiteralType(values=[str(), *_] as choices), str():
-            return _choice(data, [str(choice) for choice in choices], key.lstrip("."))
         case inspect.CollectionType(item_type=inner), list():
             return [_as_listed(item, inner, key) for item in data]
         case inspect.DictType(key_type=names, value_type=inner), dict():
@@ -91,6 +90,12 @@ def _as_listed(data: Any, shape: inspect.Type, key: str) -> Any:
             known = {field.encode_name: field.type for field in fields if field.encode_name in data}
             return data | {name: _as_listed(data[name], inner, f"{key}.{name}") for name, inner in known.items()}
     return data
+
+
+def _choices(shape: inspect.Type) -> Iterator[str]:
+    for each in shape.types if isinstance(shape, inspect.UnionType) else [shape]:
+        if isinstance(each, inspect.LiteralType):
+            yield from (value for value in each.values if isinstance(value, str))
 
 
 def _choice(written: str, choices: Sequence[str], key: str) -> str:
