@@ -72,7 +72,7 @@ class Stage:
         if settings.templates:
             copy["templates"] = str(file.beside(settings.templates).resolve())
         path = game_path(self.state, file.path.stem)
-        copies = {name: f"files/{number}-{Path(name).name}" for number, name in enumerate(file.snapshot.files, 1)}
+        copies = {name: f"files/{number}/{Path(name).name}" for number, name in enumerate(file.snapshot.files, 1)}
         for name, text in file.snapshot.files.items():
             write_private(path.parent / copies[name], text)
         write_private(path, tomlkit.dumps(copy | {"rules": _renamed(copy.get("rules", {}), copies)}))
