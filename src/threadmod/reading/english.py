@@ -22,17 +22,18 @@ ill im important in innocent insane inspect instead into investigate is isnt iss
 king knew know last late later lead least leave left less let lets liar lie life light like line list literal little
 live lock lol long look lose lost lot love low luck lurk lurker lying lynch mad made mafia main make man many mark
 matter may maybe me mean might mind mine miss mistake mod moment more morning most move much must my myself name near
-need neither never new next nice night no nobody none nonsense nope note nothing notice obvious obviously odd of oh ok
-okay old on once only oops open or order other ought over own page part pass past pay people perhaps person pick place
-plan play player please point poor post power pressure pretty probably problem proof protect prove put question quick
-quiet quite random rather read ready real really reason red replace reply respond rest result ridiculous right role
-round rule run sad safe said same save saw say scum scummy second see seem self send sense serious set shall shoot
-short shot should show side silly since sleep slip slot so some somebody someone something soon sorry sort stand start
-stay step still stop stupid such sure suspect suspicion suspicious take talk target team tell ten terrible than thank
-thanks thats their there thing think third though thought thread three through till time to today told tomorrow
-tonight took top total town track true trust truth try turn two um under unless until unvote up upon urgent us use
-useless visit vote wagon wait want warning wasnt watch way we week weird well went were whatever where which while
-whole whom will win wish without wolf wont word work worse worst would wrong wtf yeah yep yesterday yours yourself
+need neither never new next nice night no nobody none nonsense nope note nothing notice obvious obviously odd of
+offline oh ok okay old on once online only oops open or order other ought over own page part pass past pay people
+perhaps person pick place plan play player please point poor post power pressure pretty probably problem proof protect
+prove put question quick quiet quite random rather read ready real really reason red replace reply respond rest result
+ridiculous right role round rule run sad safe said same save saw say scum scummy second see seem self send sense
+serious set shall shoot short shot should show side silly since sleep slip slot so some somebody someone something
+soon sorry sort stand start stay step still stop stupid such sure suspect suspicion suspicious take talk target team
+tell ten terrible than thank thanks thats their there thing think third though thought thread three through till time
+to today told tomorrow tonight took top total town track true trust truth try turn two um under unless until unvote up
+upon urgent us use useless visit vote wagon wait want warning wasnt watch way we week weird well went were whatever
+where which while whole whom will win wish without wolf wont word work worse worst would wrong wtf yeah yep yesterday
+yours yourself
 """
 _JARGON = """
 afk bodyguard btw cult cultist doublevoter ebwop fos fyi godfather goon imo inspector iso jailer jailkeeper jester lylo
