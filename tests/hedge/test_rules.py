@@ -250,3 +250,16 @@ def test_a_patrol_takes_a_ship_and_an_artefact_and_brings_them_back(whose):
     )
     hedge.turn()
     assert hedge.ann.stock["ship"] == 1 and hedge.ann.artefacts == ["Shield of Earth"]
+
+
+def test_a_sortie_is_told_leaving_and_going_back():
+    hedge = Hedge(*land("Ann", "C4"), *foes("C2", "3 Thornish"), "square C2 fort 5")
+    report = hedge.turn()
+    assert "4 Thornish leave C2 for [b]C4[/b]." in report and "Going back to C2: 3 Thornish." in report
+
+
+def test_those_who_join_a_siege_are_told_with_its_new_strength():
+    forts = [ruling for at in ("B4", "D4") for ruling in (*foes(at, "3 Thornish"), f"square {at} fort 5")]
+    report = Hedge(*forts).turn(dice=[1] * 7)
+    assert "4 Thornish leave D4 for [b]C5[/b]." in report
+    assert "join the siege of [b]C5[/b], making 8 Thornish in all. There is no further assault" in report

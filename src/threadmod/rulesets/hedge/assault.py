@@ -86,8 +86,10 @@ def fall_back(game: Campaign, forces: Sequence[Force]) -> None:
         if force.owner is not None:
             force.duty = "returning"
         elif force.base and game.realm.owner(force.base) is None:
+            game.tell("went back", units=game.words(force.units), square=force.base)
             game.realm.merge(force, game.realm.force(None, "holding", force.base))
         else:
+            game.tell("scattered", units=game.words(force.units))
             game.realm.tile(force.at).artefacts += force.artefacts
             game.realm.disband(force)
 
@@ -237,6 +239,7 @@ def _occupy(game: Campaign, square: Square, victors: Sequence[Force]) -> None:
     for force in victors:
         if force.base and realm.owner(force.base) is None and "Thornish" in force.units:
             going = {"Thornish": min(force.units["Thornish"], MOST_IN_A_FORT)}
+            game.tell("went back", units=game.words(going), square=force.base)
             add(force.units, going, -1)
             add(realm.force(None, "holding", force.base).units, going)
         realm.merge(force, realm.force(None, "holding", square))

@@ -69,7 +69,8 @@ def thornish_muster(game: Campaign) -> None:
         counties = [s for slot in realm.living for s in realm.county(slot) if _open_to(game, s, "thornish")]
         if fort.units["Thornish"] > MOST_IN_A_FORT and counties:
             square = closest(game.dice.of("sortie", fort.at), fort.at, counties)
-            _set_out(game, fort, _of(game, fort, "thornish"), square)
+            sortie = _set_out(game, fort, _of(game, fort, "thornish"), square)
+            game.tell("sortie", units=game.words(sortie.units), start=fort.at, square=square)
             _arrive(game, square)
 
 
@@ -168,5 +169,10 @@ def _set_out(game: Campaign, home: Force, units: Tally, square: Square) -> Force
 
 def _arrive(game: Campaign, square: Square) -> None:
     """Those who join a siege wait for its round, which is the last step."""
-    if len(game.realm.attackers(square)) == 1:
+    besiegers = game.realm.attackers(square)
+    has_had_round = square in game.stormed and bool(game.realm.defenders(square))
+    if len(besiegers) == 1 and not has_had_round:
         assault(game, square)
+    else:
+        units = strength_in_words(game, besiegers)
+        game.tell("besieging", square=square, units=units, joins=len(besiegers) > 1, waits=has_had_round)
