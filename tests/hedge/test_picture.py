@@ -9,6 +9,7 @@ from threadmod.rulesets.hedge.chartfile import read_chart
 from threadmod.rulesets.hedge.picture import draw_png, draw_text
 from threadmod.rulesets.hedge.picture.colours import LEAST_DIFFERENCE, county_colours, difference
 from threadmod.rulesets.hedge.picture.ground import CELL, waters
+from threadmod.rulesets.hedge.picture.png import wrapped
 
 
 def test_both_maps_show_every_lord():
@@ -30,3 +31,10 @@ def test_coast_along_any_edge_is_a_shore_and_not_a_river(grid, edge):
     layer = waters(read_chart("\n".join(f"{row} {line}" for row, line in zip("ABC", grid.split(), strict=True)), "m"))
     assert layer.getpixel((int(edge[0] * CELL), int(edge[1] * CELL)))[3]
     assert not layer.crop((CELL // 2, CELL // 2, CELL * 5 // 2, CELL * 5 // 2)).getbbox()
+
+
+def test_a_long_sighting_is_wrapped_whole():
+    horde = "2 bone reckoners, 6 skeletons, 2 skeleton archers, 1 bog cat, 12 wisps"
+    lines = wrapped(horde, 12, 260)
+    assert len(lines) > 1 and " ".join(lines) == horde
+    assert not any(line[-1].isdigit() for line in lines)

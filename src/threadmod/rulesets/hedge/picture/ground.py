@@ -10,7 +10,7 @@ from threadmod.rulesets.hedge.picture.sprites import sprite
 from threadmod.rulesets.hedge.squares import Square, position
 
 CELL = 56
-SEA, SHALLOWS, SHORE = "#79aec6", "#a5cfdc", "#3f6478"
+SEA, SHALLOWS, SHORE, RIVER = "#79aec6", "#a5cfdc", "#3f6478", "#4f94b8"
 
 _REACH = 0.17  # How far the sea bites into a coast square.
 
@@ -41,7 +41,7 @@ def waters(chart: Chart) -> Image.Image:
     layer.paste(SHORE, mask=_above(soft, 108))
     layer.paste(SHALLOWS, mask=_above(soft, 134))
     layer.paste(SEA, mask=_above(soft, 235))
-    layer.paste("#4f94b8", mask=ImageChops.subtract(_rivers(chart, size), _above(soft, 134)))
+    layer.paste(RIVER, mask=ImageChops.subtract(_rivers(chart, size), _above(soft, 134)))
     for square in chart.sea:
         row, column = position(square)
         if (row + 2 * column) % 3 == 0:

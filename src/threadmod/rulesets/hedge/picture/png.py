@@ -1,13 +1,14 @@
 """The map as a picture: the board on the left, the legend on the right."""
 
 import io
+import re
 from collections import Counter
 
 from PIL import Image, ImageDraw
 
 from threadmod.fonts import font
 from threadmod.rulesets.hedge.picture.colours import RGB, county_colours
-from threadmod.rulesets.hedge.picture.ground import CELL, SEA, corner, draw_mountains, waters
+from threadmod.rulesets.hedge.picture.ground import CELL, RIVER, SEA, corner, draw_mountains, waters
 from threadmod.rulesets.hedge.picture.sprites import INK, sprite
 from threadmod.rulesets.hedge.picture.view import MapView, Tile, sightings
 from threadmod.rulesets.hedge.squares import Square, position, square_at
@@ -25,12 +26,13 @@ _GROUNDS = {
 }
 _KEY = {
     "forest": "Forest", "hill": "Hill", "marsh": "Marsh", "village": "Village", "lair": "Lair", "site": "Unusual site",
-    "blank": "Cleared", "unexplored": "Unexplored", "water": "Water", "mountain": "Mountains", "castle": "Castle",
-    "fort": "Fort", "ruin": "Ruin", "siege": "Under siege", "mine": "Gold mine", "quarry": "Quarry",
-    "foes": "Known foes", "uncertain": "Uncertain",
+    "blank": "Cleared", "unexplored": "Unexplored", "water": "Water", "river": "River", "mountain": "Mountains",
+    "castle": "Castle", "fort": "Fort", "ruin": "Ruin", "mine": "Gold mine", "quarry": "Quarry",
+    "siege": "Under siege", "foes": "Known foes", "uncertain": "Uncertain",
 }  # fmt: skip
 _MARGIN, _TOP, _LEGEND = 40, 92, 330
 _BADGE, _BORDER = 22, 4
+_LINE, _INDENT = 17, 36  # Of a sighting.
 _LEAST_HEIGHT = 900
 
 
@@ -162,6 +164,17 @@ def _fitted(text: str, size: int, width: int) -> str:
     return f"{text.rstrip(' ,')}…"
 
 
+def wrapped(text: str, size: int, width: int) -> list[str]:
+    """A number stays on the line of what it counts. Only a word that is wider than a line is cut."""
+    lines: list[str] = []
+    for word in re.findall(r"(?:\d+ )?\S+", text):
+        if lines and font(size).getlength(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(_fitted(word, size, width))
+    return lines
+
+
 class _Legend:
     """Writes down the right-hand side of the page."""
 
@@ -198,20 +211,35 @@ class _Legend:
         self._heading("Key")
         for index, (name, label) in enumerate(_KEY.items()):
             x, y = self._left + index % 2 * self._width // 2, self._y + index // 2 * 32
-            if ground := (_GROUNDS | {"unexplored": _UNEXPLORED}).get(name):
+            if ground := (_GROUNDS | {"unexplored": _UNEXPLORED, "river": _UNEXPLORED}).get(name):
                 self._draw.rectangle((x, y, x + 28, y + 28), ground, _FADED)
-            if name != "unexplored":
+            if name == "river":
+                self._draw.line((x + 2, y + 20, x + 11, y + 20, x + 19, y + 9, x + 26, y + 9), RIVER, 5, "curve")
+            elif name != "unexplored":
                 _stamp(self._page, sprite(name, 27), x + 1, y + 1)
             self._draw.text((x + 36, y + 14), label, INK, font(13), "lm")
         self._y += (len(_KEY) + 1) // 2 * 32 + 12
 
     def _sightings(self, seen: list[tuple[Square, str]]) -> None:
+        """Long entries are wrapped across the legend, and the short ones follow in two columns."""
         self._heading("Sightings")
-        room = max((self._page.height - 44 - self._y) // 17, 1)
-        shown = seen if len(seen) <= room else seen[: room - 1]
-        for square, words in shown:
-            self._draw.text((self._left, self._y), square, "#a81c1c", font(12))
-            self._draw.text((self._left + 38, self._y), _fitted(words, 12, self._width - 38), INK, font(12))
-            self._y += 17
-        if len(shown) < len(seen):
-            self._draw.text((self._left, self._y), f"and {len(seen) - len(shown)} more", _FADED, font(12))
+        half = self._width // 2
+        short = [each for each in seen if font(12).getlength(each[1]) <= half - _INDENT - 6]
+        rows_left = max((self._page.height - 44 - self._y) // _LINE - 1, 0)  # One is kept for "and 3 more".
+        shown = 0
+        for square, words in (each for each in seen if each not in short):
+            lines = wrapped(words, 12, self._width - _INDENT)
+            if len(lines) <= rows_left:
+                self._sighting(self._left, self._y, square, lines)
+                self._y, rows_left, shown = self._y + len(lines) * _LINE, rows_left - len(lines), shown + 1
+        short = short[: 2 * rows_left]
+        rows = (len(short) + 1) // 2
+        for index, (square, words) in enumerate(short):
+            self._sighting(self._left + index // rows * half, self._y + index % rows * _LINE, square, [words])
+        if left_out := len(seen) - shown - len(short):
+            self._draw.text((self._left, self._y + rows * _LINE), f"and {left_out} more", _FADED, font(12))
+
+    def _sighting(self, x: int, y: int, square: Square, lines: list[str]) -> None:
+        self._draw.text((x, y), square, "#a81c1c", font(12))
+        for number, line in enumerate(lines):
+            self._draw.text((x + _INDENT, y + number * _LINE), line, INK, font(12))
