@@ -122,3 +122,11 @@ def test_a_long_report_splits_between_its_parts():
     hedge = Hedge(*foes("C4", "2 Thornish"), "prose " + "The rain goes on. " * 80)
     parts = split(hedge.turn("March 3 on C4"), 2000)
     assert len(parts) > 1 and all(part.startswith(("[size", "[b]", "[spoiler=Marquess")) for part in parts)
+
+
+def test_the_trace_parts_a_lords_orders_and_sums_their_accounts():
+    hedge = Hedge()
+    hedge.turn("Buy 1 army\nBuy 1 wood")
+    assert "Ann: Buy 1 army. Buy 1 wood." in hedge.game.trace
+    (accounts,) = [line for line in hedge.game.trace if line.startswith("Ann's accounts")]
+    assert accounts.endswith("; purchase -4 gold, +1 army, +1 wood.")

@@ -154,7 +154,7 @@ class Resolution:
         else:
             holds = any(force.owner != slot for force in game.realm.defenders(square)) == (outcome == "occupied")
         if not holds:
-            game.remarks.append(f"{game.roster.name(slot)}'s condition was not met: {describe(order)}")
+            game.remarks.append(f"{game.roster.name(slot)}'s condition was not met: {describe(order)}.")
         return holds
 
     def _carry_out(self, slot: Slot, order: Order, later: Sequence[Order]) -> None:

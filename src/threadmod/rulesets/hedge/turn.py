@@ -13,7 +13,7 @@ from threadmod.rulesets.hedge.reading import describe, read_sheet
 from threadmod.rulesets.hedge.report import report, standings
 from threadmod.rulesets.hedge.resolve import Refusal, Resolution
 from threadmod.rulesets.hedge.scoring import ending
-from threadmod.rulesets.hedge.state import Realm
+from threadmod.rulesets.hedge.state import Realm, Tally
 
 MOST_OPEN_REFUSALS = 3  # For one lord at a time.
 
@@ -107,7 +107,7 @@ class Turn(HedgePhase):
 
     def _readings(self) -> list[str]:
         return [
-            f"{self.roster.name(slot)}: {' '.join(describe(line.order) for line in lines) or 'no orders.'}"
+            f"{self.roster.name(slot)}: {'. '.join(describe(line.order) for line in lines) or 'no orders'}."
             for slot, lines in self.book.lines.items()
         ]
 
@@ -123,8 +123,21 @@ class Turn(HedgePhase):
                     )
 
     def _accounts(self) -> Iterator[str]:
+        """A line for each lord, with what each cause came to."""
+        books: dict[Slot, dict[str, Tally]] = {}
         for slot, what, amount, why in self.game.ledger:
-            yield f"{self.roster.name(slot)}: {amount:+} {what.replace('_', ' ')} ({why})."
+            tally = books.setdefault(slot, {}).setdefault(why, {})
+            tally[what] = tally.get(what, 0) + amount
+        for slot, causes in sorted(books.items()):
+            entries = [f"{why} {changes}" for why, tally in causes.items() if (changes := self._signed(tally))]
+            yield f"{self.roster.name(slot)}'s accounts: {'; '.join(entries) or 'no change'}."
+
+    def _signed(self, changes: Tally) -> str:
+        return ", ".join(
+            f"{'+' if amount > 0 else '-'}{self.game.words({what: abs(amount)})}"
+            for what, amount in changes.items()
+            if amount
+        )
 
 
 def _result(game: Campaign) -> str:
