@@ -146,3 +146,16 @@ def test_k18_a_day_shot_can_end_the_game():
     assert game.phase.over
     game.close()
     assert game.result == "Mafia wins"
+
+
+@pytest.mark.parametrize(("subject", "colour"), [("Doctor", "blue"), ("Tom", "yellow")])
+def test_a_check_comes_before_a_role_bought_that_night(subject, colour):
+    game = Karma("Officer Doctor Tom M1").set(subject, points=5)
+    game.night(Officer=f"Interrogate {subject}", **{subject: "Buy Military Academy"})
+    assert (game.seat(subject).role, game.shows(subject)) == ("Soldier", colour)
+    assert f"]{colour}[" in game.pms_to("Officer")[-1]
+
+
+def test_blue_from_an_earlier_check_goes_with_the_role():
+    game = Karma("Doctor M1").set("Doctor", points=5, revealed="blue")
+    assert game.night(Doctor="Buy Military Academy").shows("Doctor") == "yellow"

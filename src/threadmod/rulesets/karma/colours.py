@@ -31,6 +31,12 @@ def reveal(seat: Seat, options: Options, *, interrogated: bool) -> None:
         seat.revealed = colour
 
 
+def carry_blue(seat: Seat) -> None:
+    """For a player whom tonight's check found blue. A blue role delivered after the check does not undo it."""
+    if _TRUE_COLOURS.get(seat.role) == "blue":
+        seat.revealed = "blue"
+
+
 def draw_up_list(town: Town, options: Options) -> None:
     """Set what everyone shows until the next dawn. For every two living Suspects, one Mafioso is red."""
     marked = red_order(town)[: len(town.living("Suspect")) // 2]

@@ -99,13 +99,20 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
         for slot in deaths:
             town.seats[slot].fate = f"killed {self.plan.name}"
         self._reveal_checks(night)
+        found_blue = [subject for _, subject in self._checked if town.seats[subject].revealed == "blue"]
         disgraced = {slot: deed for slot, deed in sorted(night.disgraced.items()) if slot in self.living()}
         for slot, deed in disgraced.items():
             town.seats[slot].become("Suspect")
             trace.append(f"{self.roster.name(slot)} {deed}, and becomes a Suspect.")
         bought = {slot: self._deliver(slot) for slot in self.living()}
         trace += [f"{self.roster.name(slot)} buys {perk.name}." for slot in bought for perk in bought[slot]]
+        for slot in found_blue:
+            colours.carry_blue(town.seats[slot])
         colours.draw_up_list(town, self.options)
+        trace += [
+            f"{self.roster.name(checker)}'s check shows {self.roster.name(subject)} as {town.seats[subject].shown}."
+            for checker, subject in dict.fromkeys(self._checked)
+        ]
         listed = ", ".join(f"{self.roster.name(slot)} {town.seats[slot].shown}" for slot in self.living())
         told = (self._dawn_pm(slot, disgraced.get(slot, ""), bought[slot]) for slot in self.living())
         return Outcome(
