@@ -11,6 +11,7 @@ from threadmod.clerk.game import Game
 from threadmod.drafting.preview import as_marked_text, to_html
 from threadmod.engine import PUBLIC, Closing, Event, Phase
 from threadmod.errors import Problem
+from threadmod.reading.emoji import spelt_out
 from threadmod.reading.markup import read_html
 from threadmod.store import accounts, evidence, outbox
 from threadmod.store.games import PhaseRecord
@@ -103,4 +104,4 @@ def reads_alike(one: str, other: str) -> bool:
 
 def _reading(bbcode: str) -> str:
     """Forums tidy the BBCode that they store, so the words and their emphasis are compared."""
-    return "".join(as_marked_text(read_html(to_html(bbcode))).split())
+    return "".join(spelt_out(as_marked_text(read_html(to_html(bbcode)))).split())
