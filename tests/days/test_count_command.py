@@ -95,3 +95,15 @@ def test_captured_pages_link_to_their_own_topic_and_a_missing_page_is_noticed(sh
     result = run("count", *pages, "--site", "bay12", "--players", ";".join(sorted(authors)))
     assert "index.php?topic=2.msg" in result.stdout
     assert "Posts 15 to 29 are missing" in result.stderr
+
+
+def test_a_living_player_with_no_post_is_pointed_out(forum):
+    assert "Counted as alive, with no post here: Dot." in count(forum).stderr
+
+
+def test_the_edited_copy_of_a_post_wins_in_either_order(shared):
+    pages = [shared / "forums/phpbb" / name for name in ("thread_edited_last_post.html", "thread_guest_page3.html")]
+    one, other = (run("posts", *each, "--site", "mafiascum", "--json") for each in (pages, pages[::-1]))
+    edited = [[post for post in json.loads(result.stdout) if post["edited"]] for result in (one, other)]
+    assert edited[0] and edited[0] == edited[1]
+    assert "The one marked as edited is used" in one.stderr

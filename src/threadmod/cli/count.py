@@ -168,7 +168,7 @@ def _activity(day: LoneDay, posts: list[Post]) -> Iterator[str]:
 
 
 def _remarks(day: LoneDay, posts: list[Post]) -> Iterator[str]:
-    """Whatever might make the count wrong: guesses, the audit, missing pages, and voters who are not in the list."""
+    """Whatever might make the count wrong: guesses, the audit, missing pages, and a list that seems wrong."""
     yield from day.standing().remarks
     for event in day.said.values():
         if isinstance(event.audience, Moderator):
@@ -176,6 +176,9 @@ def _remarks(day: LoneDay, posts: list[Post]) -> Iterator[str]:
     for earlier, later in pairwise(posts):
         if later.number > earlier.number + 1:
             yield f"Posts {earlier.number + 1} to {later.number - 1} are missing from the pages given."
+    posters = {post.slot for post in posts}
+    if silent := [day.roster.name(slot) for slot in day.living() if slot not in posters]:
+        yield f"Counted as alive, with no post here: {', '.join(silent)}."
     outsiders = [post.author for post in posts if post.slot is None and not post.by_moderator]
     if outsiders:
         yield f"Not in the player list, so not counted: {', '.join(dict.fromkeys(outsiders))}."

@@ -18,6 +18,7 @@ from threadmod.forums import software_of
 from threadmod.forums.errors import Unavailable
 from threadmod.forums.model import Page, Post
 from threadmod.forums.session import MAX_PAGE_BYTES, Session
+from threadmod.reading.markup import read_html
 from threadmod.sites import Site
 
 _LONGEST_HEAD = 30_000
@@ -45,7 +46,7 @@ class Thread:
 
 
 def read_thread(sources: Sequence[str], site: Site, last: int | None) -> Thread:
-    """Where two sources hold the same post, the later one's copy is kept. A URL is read no further than `last`."""
+    """A URL is read no further than `last`."""
     software = software_of(site)
     posts: dict[int, Post] = {}
     titles = set()
@@ -57,13 +58,23 @@ def read_thread(sources: Sequence[str], site: Site, last: int | None) -> Thread:
         else:
             page, own_url = _saved_page(Path(source), site)
             pages, topic = [page], software.topic_in(own_url) or topic
-        posts |= {post.id: post for page in pages for post in page.posts}
+        for post in (post for page in pages for post in page.posts):
+            posts[post.id] = _newer(posts[post.id], post) if post.id in posts else post
         titles |= {page.title for page in pages}
     if len(titles) > 1:
         click.echo(f"Warning: these pages have {len(titles)} different titles. Are they one thread?", err=True)
     link = software.links["post"].replace("{topic}", str(topic or "{topic}"))
     post_url = "" if "{topic}" in link else urljoin(root.rstrip("/") + "/", link)
     return Thread(sorted(posts.values(), key=lambda post: (post.number, post.id)), post_url)
+
+
+def _newer(first: Post, second: Post) -> Post:
+    """Of two copies of a post, one that is marked as edited or, failing that, the one given later."""
+    kept = first if first.edited and not second.edited else second
+    if read_html(first.html).said != read_html(second.html).said:
+        which = "marked as edited" if first.edited != second.edited else "given last"
+        click.echo(f"Warning: two copies of post {kept.number} differ. The one {which} is used.", err=True)
+    return kept
 
 
 def _locate(url: str, site: Site) -> tuple[str, int]:

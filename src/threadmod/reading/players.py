@@ -17,10 +17,15 @@ MOST_PLAYERS = 200
 _LONGEST_LINE = 20_000
 
 _DIED = r"dead|died|killed|nightkilled|modkilled|lynched|eliminated|executed|shot|voted out|removed"
+_DIED_IN_A_NOTE = rf"{_DIED}|deceased|r\.?i\.?p|nk(?:'?e?d)?|daykilled|murdered|slain|vigged|endgamed|hanged|elimmed"
+# After a comma, "dead Day 2" goes on about the same player, and "Dead Parrot" is the next one.
+_STATUS = rf"(?!(?-i:(?!Replac)[A-Z][a-z]+ (?!Day|Night|Post|Out)[A-Z][a-z]))(?:{_DIED}|alive|replac\w+)\b"
+_GRAVE_MARK = re.compile(r"^[†✝☠💀⚰]\ufe0f? +|\s+[†✝☠💀⚰]\ufe0f?(?!\S)")
+_MARKDOWN_STRIKE = re.compile(r"~~([^~\n]+)~~")
 _BULLET = re.compile(r"(?:[-*•·–+>] +|[•·]|[#(]?\d{1,3} ?(?:[.):]+(?!\d)|[-–] |\t)|#\d{1,3} )\s*")
 _HEADING = re.compile(
     rf"(?:(?:the|current|list of) )?(?:(?P<dead>{_DIED}|graveyard)"
-    r"|(?P<others>mod(?:erator)?s?|spectators?|replacements?)"
+    r"|(?P<others>mod(?:erator)?s?|(?:spectator|replacement)(?:s|(?= ?[:(]| list)))"
     r"|alive|living|players?|playerlist|roster|(?:user)?names?|sign-?ups)(?: (?:players?|list))?(?: ?\([\d/]+\))?"
     r"(?::\s*(?P<rest>.*))?",
     re.IGNORECASE,
@@ -32,15 +37,15 @@ _TABLE_HEADER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _NOTE = re.compile(
-    rf"\s\(|\t|\s[-–—]\s|[,;:]\s*(?=(?:[^,.]{{1,40}}, *)?(?:{_DIED}|alive|replac\w+)\b)"
+    rf"\s\(|\t|\s[-–—]\s|[,;:]\s*(?=(?:[^,.]{{1,40}}, *)?{_STATUS})"
     rf"|(?<=\S)\((?=(?:{_DIED}|replac))"
     rf"|\s\[(?=(?:{_DIED}|replac))|\s(?=replac(?:es|ed|ing) )",
     re.IGNORECASE,
 )
-_DEAD = re.compile(rf"(?<!-)\b(?:{_DIED})\b", re.IGNORECASE)  # Not the "shot" of a 1-shot role.
+_DEAD = re.compile(rf"(?<!-)\b(?:{_DIED_IN_A_NOTE})\b(?![- ]immun)", re.IGNORECASE)  # Not a 1-shot or NK-immune role.
 _WHEN = re.compile(r"\b(?:(?P<post>post|reply) ?#?|(?:day|night|[dn]) ?)(?P<number>\d{1,6})\b", re.IGNORECASE)
 _OTHER_ACCOUNTS = re.compile(
-    rf"\b(?:(?P<later>replaced by)|replac(?:es|ed|ing)(?! (?:in|out)\b)|rep\.|formerly|a\.?k\.?a\.?):? "
+    rf"\b(?:(?P<later>replaced by)|replac(?:es|ed|ing)(?! (?:in|out)\b)|r(?:ep)?\.|formerly|previously|a\.?k\.?a\.?):? "
     rf"(?P<names>.+?)(?=[()\t]|\]$| [-–—] |[,;] *(?:{_DIED}|replac|aka)|$)",
     re.IGNORECASE,
 )
@@ -59,6 +64,8 @@ def read_players(text: str, source: str = "the player list") -> list[Listed]:
     """One player a line, or names between commas. `source` names the list in errors."""
     players: list[Listed] = []
     for entry, under_dead in _entries(_from_table(text) or _lines(text, source)):
+        if _BULLET.fullmatch(entry):  # An open place.
+            continue
         player = _player(entry, source)
         players.append(replace(player, dead=True) if under_dead else player)
         if len(players) > MOST_PLAYERS:
@@ -85,7 +92,8 @@ def _from_table(text: str) -> list[str]:
 
 
 def _lines(text: str, source: str) -> list[str]:
-    read = read_bbcode(re.sub(r"\[/?(?:o?l|ul)\]", "", text.replace(_STRUCK, ""), flags=re.IGNORECASE))
+    text = _MARKDOWN_STRIKE.sub(r"[s]\1[/s]", text.replace(_STRUCK, ""))
+    read = read_bbcode(re.sub(r"\[/?(?:o?l|ul)\]", "", text, flags=re.IGNORECASE))
     if read.refused:
         raise Problem(f"{source}: not read, because {read.refused}.")
     plain = "".join(f"{_STRUCK}{words}{_STRUCK}" if style & Style.STRUCK else words for words, style in read.spans)
@@ -119,13 +127,14 @@ def _split(line: str) -> list[str]:
     """Cut at commas or semicolons outside brackets and quotes. In "Ann,Bob, Jr." the spaced comma is Bob's own."""
     masked = re.sub(r'\([^()]*\)|"[^"]*"', lambda match: "_" * len(match[0]), line)
     divider = ";" if ";" in masked else r",(?! )" if len(re.findall(r",(?! )", masked)) > masked.count(", ") else ","
-    cuts = [cut.start() for cut in re.finditer(rf"{divider}(?!\s*(?:{_DIED}|alive|replac\w+)\b)", masked, re.I)]
+    cuts = [cut.start() for cut in re.finditer(rf"{divider}(?!\s*{_STATUS})", masked, re.I)]
     parts = (line[start + 1 : end].strip() for start, end in zip([-1, *cuts], [*cuts, None], strict=True))
     return [part for part in parts if part]
 
 
 def _player(entry: str, source: str) -> Listed:
     entry = entry[bullet.end() :] if (bullet := _BULLET.match(entry)) else entry
+    entry, graves = _GRAVE_MARK.subn("", entry)
     note = _NOTE.search(entry)
     written, notes = (entry[: note.start()], entry[note.start() :].replace(_STRUCK, "")) if note else (entry, "")
     pieces = written.split(_STRUCK)
@@ -144,7 +153,7 @@ def _player(entry: str, source: str) -> Listed:
     when = _WHEN.search(death.string, death.end()) if death else None
     return Listed(
         tuple(dict.fromkeys(accounts)),
-        dead=bool(death) or (not standing and len(accounts) == len(struck)),
+        dead=bool(death or graves) or (not standing and len(accounts) == len(struck)),
         died_in=int(when["number"]) if when and not when["post"] else None,
         died_at=int(when["number"]) if when and when["post"] else None,
     )
