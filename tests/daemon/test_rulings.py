@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.daemon.town import day_one, drafts, hammer, living, night_one
+from tests.rig import PLAYERS
 from threadmod.desk import history, review
 from threadmod.errors import Problem
 
@@ -177,3 +178,39 @@ def test_a_hammer_that_rests_on_a_guess_waits_even_on_auto(rig):
     rig.poll()
     assert drafts(rig, "hammer")[0].warnings
     assert not any("eliminated" in post.bbcode for post in rig.posted)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("deadline", "2026-01-08 18:00"), "before Day 1 opened"),
+        (("replace", "Ann", "mod"), "moderates this game"),
+        (("alias", "Ann", "Bob"), "another player's own name"),
+    ],
+)
+def test_a_slip_of_the_moderators_is_refused(rig, words, cause):
+    day_one(rig)
+    with pytest.raises(Problem, match=cause):
+        rig.rule(*words)
+
+
+def test_a_rejected_role_pm_can_be_sent_after_all(rig):
+    rig.start(rules={"confirm_hours": 0})
+    role = drafts(rig, "role")[0]
+    review.reject(rig.desk, role.serial)
+    rig.send_all()
+    assert not rig.inbox("Ann") and any(f"--approve {role.serial}" in note for note in rig.notes)
+    review.approve(rig.desk, role.serial)
+    rig.poll()
+    assert len(rig.inbox("Ann")) == 1 and not any("--approve" in note for note in rig.notes)
+
+
+def test_a_question_offers_the_largest_wagon_first_and_remembers_a_typed_name(rig):
+    hammer(day_one(rig, players=[*PLAYERS, "Hal", "Ivy"]), "Ivy")
+    rig.post("Dee", "[color=red]Vote: Zorblax[/color]")
+    rig.poll()
+    [asked] = rig.questions
+    labels = [choice.label for choice in asked.question.choices]
+    assert labels[0] == "Ivy" and "Hal" not in labels
+    review.answer(rig.desk, asked.serial, "hal", remember=True)
+    assert rig.game.roster.find("Zorblax") == rig.game.roster.find("Hal")

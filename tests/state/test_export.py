@@ -115,6 +115,6 @@ def test_what_cannot_be_imported_says_why(rig, tmp_path):
     with pytest.raises(Problem, match="threadmod import"):
         backup.restore(rig.stage.state, file, rig.clock)
     with Desk(tmp_path / "new") as desk:
-        with pytest.raises(Problem, match="Ann is listed twice, or is also a moderator"):
+        with pytest.raises(Problem, match="Ann plays in game, and so cannot moderate it"):
             backup.take_over(desk, file, "Ann")
         assert not (desk.state / "games").exists()

@@ -81,6 +81,8 @@ def take_over(desk: Desk, file: Path, account: str | None) -> Game:
         record = games.all_games(copy)[0]
         name, account = record.game, (account or record.account).strip()
         _refuse_a_second_copy(desk, record)
+        if record.roster.slot_of(None, account, desk.clock.now()) is not None:
+            raise Problem(f"{account} plays in {name}, and so cannot moderate it.")
         exported = convert(copy.value("SELECT snapshot FROM games"), Snapshot, str(file))
         snapshot = _portable(exported, name, account)
         game_file = from_snapshot(game_path(desk.state, name), snapshot)

@@ -93,7 +93,11 @@ def draft_item(desk: Desk, serial: int) -> DraftItem:
 def approve(desk: Desk, serial: int, version: int | None = None) -> None:
     """`version` is that of the draft as it was shown. For a failed or unknown draft this means "send it again"."""
     with desk.db.transaction():
-        draft = _waiting(desk, serial, version)
+        draft = outbox.get(desk.db, serial)
+        if draft and draft.status == "rejected" and _is_owed(draft) and version is None:
+            intray.withdraw_note(desk.db, draft.game, f"rejected {serial}")
+        else:
+            draft = _waiting(desk, serial, version)
         outbox.change(desk.db, draft, status="approved", error=None)
         if draft.status == "unknown":
             games.recompute(desk.db, draft.game)  # It may have gone stale meanwhile.
@@ -115,8 +119,16 @@ def reject(desk: Desk, serial: int) -> None:
         outbox.change(desk.db, draft, status="rejected")
         game = desk.game(draft.game)
         game.log(f"Rejected “{draft.subject}” {game.addressee(draft)}.", secret=not draft.public)
+        if _is_owed(draft):
+            text = f"The game goes on without it. If that was a slip, `threadmod review --approve {serial}` sends it."
+            game.note(f"rejected {serial}", f"You rejected “{draft.subject}” {game.addressee(draft)}", text)
         closing.open_when_announced(game)
         drafts.hold_upkeep_if_flip_rejected(game)
+
+
+def _is_owed(draft: Draft) -> bool:
+    """A player cannot do without it, and nothing would draft it again."""
+    return draft.kind in ("role", "result") and not draft.public
 
 
 def mark_sent(desk: Desk, serial: int) -> None:
@@ -180,9 +192,10 @@ def answer(desk: Desk, serial: int, given: str, *, remember: bool = False) -> No
         game, question = desk.game(asked.game), asked.question
         choice = _choice(question, given.strip())
         if remember:
-            if not question.alias or choice.slot is None:
-                raise Problem("That answer names no player, so there is nothing to remember.")
-            games.change(desk.db, game.name, roster=game.roster.with_alias(question.alias, choice.slot))
+            slot = choice.slot if choice in question.choices else game.roster.find(choice.value)
+            if not question.alias or slot is None:
+                raise Problem("There is no nickname and player here to remember.")
+            games.change(desk.db, game.name, roster=game.roster.with_alias(question.alias, slot))
         desk.db.update("questions", {"serial": serial}, answer=choice.value)
         source = evidence.latest(desk.db, game.name, question.about) if question.about else None
         game.log(f"Asked: {question.text} Answer: {choice.label}", secret=not source or source.topic != game.topic)

@@ -73,6 +73,8 @@ def _open_phase(game: Game) -> games.PhaseRecord:
 
 def _alias(game: Game, nickname: str, player: str) -> str:
     slot = game.roster.find(player)
+    if game.roster.slot_of(None, nickname, _now(game)) not in (None, slot):
+        raise Problem(f"{nickname} is another player's own name.")
     games.change(game.db, game.name, roster=game.roster.with_alias(nickname, slot))
     return f"“{nickname}” now means {game.roster.name(slot)}."
 
@@ -81,6 +83,8 @@ def _newcomer(game: Game, name: str) -> Account:
     taken = game.roster.slot_of(None, name, _now(game))
     if taken is not None and (taken in game.phase.living or not game.phase.opened):
         raise Problem(f"{name} already plays in {game.roster.name(taken)}'s slot.")
+    if name.strip().casefold() in (each.casefold() for each in (game.settings.account, *game.settings.moderators)):
+        raise Problem(f"{name} moderates this game, and so cannot play in it.")
     if not 0 < len(name.strip()) <= MAX_NAME:
         raise Problem(f"A name has 1 to {MAX_NAME} characters.")
     return Account(name.strip())
@@ -138,6 +142,8 @@ def _order(game: Game, player: str, *words: str) -> str:
 def _deadline(game: Game, *words: str) -> str:
     phase = _open_phase(game)
     deadline = read_time(" ".join(words), game.file.calendar, phase.due or game.clock.now())
+    if phase.opened and deadline <= phase.opened:
+        raise Problem(f"{game.when(deadline)} is before {phase.plan.name} opened. Check the year.")
     _move_deadline(game, phase, deadline)
     passed = " That is in the past, so the phase closes at the next poll." if deadline < game.clock.now() else ""
     return f"{phase.plan.name} now ends {game.when(deadline)}.{passed}"

@@ -164,7 +164,8 @@ class BallotBox:
         if not possible or self._dismissed[voter] >= MOST_DISMISSED:
             self._explain(post, f"{_quoted(call)} is not counted: it {why}.")
             return None
-        likeliest = [target for target in dict.fromkeys([*offered, *possible]) if target in possible][:_MOST_CHOICES]
+        by_votes = sorted(possible, key=self.tally.total, reverse=True)
+        likeliest = [target for target in dict.fromkeys([*offered, *by_votes]) if target in possible][:_MOST_CHOICES]
         question = Question(
             key=key,
             text=f"{unread}{post.author}'s {_quoted(call)} in post {post.number} {why}. Whom is it a vote for?",
