@@ -136,7 +136,7 @@ def test_review_without_a_terminal(threadmod, started, tmp_path):
     (tmp_path / "text").write_text("Reworded")
     threadmod("review", "--edit", first, tmp_path / "text", "--approve", first, "--reject", second)
     assert not {first, second} & {draft["id"] for draft in queue(threadmod)}
-    assert "already rejected" in threadmod("review", "--approve", second, ok=False).err
+    assert "already rejected" in threadmod("review", "--reject", second, ok=False).err
 
 
 def test_status_and_log_show_roles_only_when_asked(threadmod, started):
@@ -171,3 +171,12 @@ def test_backup_refuses_a_state_folder_with_no_game_and_a_folder_that_is_missing
     assert "nothing to back up" in threadmod("backup", tmp_path / "copy", "--state", tmp_path / "typo", ok=False).err
     assert "no folder" in threadmod("backup", f"{tmp_path}/missing/", ok=False).err
     assert not (tmp_path / "copy").exists() and not (tmp_path / "missing").exists()
+
+
+def test_check_names_the_fault_in_every_file(threadmod, forum, state):
+    for name in ("one", "two"):
+        new(threadmod, forum, "--name", name)
+        with (state / "games" / f"{name}.toml").open("a") as file:
+            file.write("day_hours = 48\n")  # It lands in the last table, where it does not belong.
+    faults = threadmod("check", "--offline", ok=False).err
+    assert faults.count("unknown key `day_hours`") == 2

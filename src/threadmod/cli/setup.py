@@ -56,19 +56,29 @@ def login(site_name: str, account: str | None, in_file: bool, no_check: bool, st
 def check(game: str | None, offline: bool, state: Path) -> None:
     """Check a game file, by name or path, then the login, the thread and the players. Without one, check them all."""
     paths = [setup.find_game_file(state, game)] if game or not setup.game_files(state) else setup.game_files(state)
+    faults = []
     with Desk(state) as desk:
         for path in paths:
-            checked = setup.check_file(desk, path)
-            click.echo(f"{path} is sound.")
-            if offline:
-                continue
-            site, account = checked.site, checked.settings.account
-            password = partial(find_password, state, site.name, account)
-            with closing(Connection(state, site, account, desk.clock, password)) as line:
-                for finding in setup.check_forum(checked, line):
-                    click.echo(printable(finding))
-            if checked.name not in games.unfinished(desk.db):
-                click.echo(f"Start it with `threadmod start {checked.name}`.")
+            try:
+                _check(desk, path, offline=offline)
+            except Problem as problem:
+                faults.append(str(problem))
+    if faults:
+        raise Problem("\n".join(faults))
+
+
+def _check(desk: Desk, path: Path, *, offline: bool) -> None:
+    checked = setup.check_file(desk, path)
+    click.echo(f"{path} is sound.")
+    if offline:
+        return
+    site, account = checked.site, checked.settings.account
+    password = partial(find_password, desk.state, site.name, account)
+    with closing(Connection(desk.state, site, account, desk.clock, password)) as line:
+        for finding in setup.check_forum(checked, line):
+            click.echo(printable(finding))
+    if checked.name not in games.unfinished(desk.db):
+        click.echo(f"Start it with `threadmod start {checked.name}`.")
 
 
 @click.command("start")
