@@ -1,5 +1,6 @@
 """`threadmod demo` and `threadmod rehearse`: games on the practice forum, with no account and no network."""
 
+import signal
 import tempfile
 import time
 from datetime import UTC, datetime
@@ -97,6 +98,9 @@ def rehearse(game: str | None, port: int, state: Path) -> None:
     """Try your own game file on a practice forum, posting as any player from a browser."""
     with Desk(state) as desk:
         checked = setup.check_file(desk, setup.find_game_file(state, game))
+    if checked.settings.under_way:
+        click.echo("The real thread is not copied, so the rehearsal starts from the beginning, with everyone alive.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its folder is removed.
     with tempfile.TemporaryDirectory(prefix="threadmod-rehearsal-") as scratch:
         clock = SkippingClock(Path(scratch))
         with Stage(Path(scratch), checked.site, clock, port, clock.sleep) as stage, stage.daemon() as daemon:
