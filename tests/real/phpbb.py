@@ -5,7 +5,7 @@
     THREADMOD_REAL_PHPBB_PRIVATE_BOARD  the id of a forum with private topics (90, 94 or 123)
     THREADMOD_REAL_PHPBB_ACCOUNTS       name:password for the moderator and then nine players, separated by commas
 
-The tests post, send PMs and empty inboxes, so the board must be one that can be thrown away.
+The tests post, send PMs, rename members and empty inboxes, so the board must be one that can be thrown away.
 """
 
 import os
@@ -20,7 +20,7 @@ from threadmod.clock import SystemClock
 from threadmod.forums.errors import ReplyLost
 from threadmod.forums.html import attribute
 from threadmod.forums.model import Login
-from threadmod.forums.phpbb import SOFTWARE, pages
+from threadmod.forums.phpbb import SOFTWARE, pages, refusals
 from threadmod.forums.session import Pace, Session
 from threadmod.sites import Site, load_site
 
@@ -111,6 +111,11 @@ class Visitor:
         """This also revokes the "remember me" cookie."""
         index = self._browser.read("index.php")
         self.session.get(urljoin(index.url, attribute(index.page.css_first('a[href*="mode=logout"]'), "href")))
+
+    def rename(self, name, password):
+        fields = {"username": name, "cur_password": password, "submit": "Submit"}
+        answer = self._submit("ucp.php?i=ucp_profile&mode=reg_details", "form#ucp", fields)
+        assert "profile has been updated" in refusals.notice_on(answer.page), refusals.complaint_on(answer.page)
 
     def delete_post(self, post):
         self._submit(f"posting.php?mode=soft_delete&p={post}", "form#confirm", {"confirm": "Yes"})

@@ -5,17 +5,12 @@ from urllib.parse import parse_qs
 
 import httpx
 import pytest
-import tomlkit
 
-from tests.real.venues import on_phpbb, on_smf, write_profile
+from tests.real.venues import empty_outbox, on_phpbb, on_smf, write_game
 from threadmod.clock import SystemClock
 from threadmod.daemon.core import Daemon
 from threadmod.desk import rulings, setup
 from threadmod.desk.desk import Desk
-from threadmod.files import write_private
-from threadmod.forums import software_of
-from threadmod.forums.model import Login
-from threadmod.forums.session import Session
 from threadmod.reading.markup import read_html
 from threadmod.store import outbox
 
@@ -30,13 +25,8 @@ def test_each_post_and_pm_goes_out_once(venue_for, tmp_path, monkeypatch):
     title = f"Faults {secrets.token_hex(3)}"
     venue = venue_for(title)
     players = list(venue.players)[:3]
-    write_profile(tmp_path, venue.site)
-    settings = {"title": title, "ruleset": "mafia", "site": venue.site.name, "thread": venue.topic, "players": players}
-    settings |= {"account": venue.moderator, "review": {"default": "auto"}, "private_topics": {"create": False}}
-    write_private(tmp_path / "games/faults.toml", tomlkit.dumps(settings | {"rules": {"confirm_hours": 0}}))
-    by_hand = software_of(venue.site).connect(
-        Session(venue.site, SystemClock()), Login(venue.moderator, lambda: venue.password)
-    )
+    game_file = write_game(tmp_path, venue, title, players)
+    by_hand = venue.connect_moderator()
     send, met = httpx.HTTPTransport.handle_request, []
 
     def losing_replies(transport, request):
@@ -62,17 +52,12 @@ def test_each_post_and_pm_goes_out_once(venue_for, tmp_path, monkeypatch):
         return send(transport, request)
 
     with Desk(tmp_path) as desk, Daemon(tmp_path, SystemClock(), lambda site, account: venue.password) as daemon:
-        game = setup.start(desk, tmp_path / "games/faults.toml")
+        game = setup.start(desk, game_file)
 
         def send_everything(through):
             monkeypatch.setattr(httpx.HTTPTransport, "handle_request", through)
-            for _ in range(30):  # Enough to wait out a reply that was lost after flood control had refused it.
-                daemon.tick(poll_now=True)
-                if not outbox.pending(desk.db, game.name):
-                    monkeypatch.undo()
-                    return
-                daemon.clock.sleep(20)
-            pytest.fail(f"still waiting: {outbox.pending(desk.db, game.name)}")
+            empty_outbox(daemon, game)
+            monkeypatch.undo()
 
         send_everything(losing_replies)
         (watch,) = daemon._watches.values()

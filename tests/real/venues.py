@@ -1,13 +1,20 @@
 """A fresh thread with a moderator and five players, on either real forum."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import msgspec
+import pytest
 import tomlkit
 
 from tests.real import phpbb, smf
+from threadmod.clock import SystemClock
 from threadmod.files import write_private
+from threadmod.forums import software_of
+from threadmod.forums.model import Login
+from threadmod.forums.session import Session
 from threadmod.sites import Site
+from threadmod.store import outbox
 
 
 @dataclass
@@ -19,22 +26,59 @@ class Venue:
     topic: int
     players: dict  # A forum connection for each of five players, by name.
     vote: str
+    rename: Callable  # Takes a key of `players` and a new name, and returns a connection that goes by it.
+
+    def connect_moderator(self):
+        login = Login(self.moderator, lambda: self.password)
+        return software_of(self.site).connect(Session(self.site, SystemClock()), login)
 
 
-def on_smf(title):
-    moderator, *logins = smf.accounts()
+def on_smf(title, host=0):
+    moderator, logins = smf.accounts()[host], smf.accounts()[1:6]
     topic = smf.start_topic(moderator, title, "Rules go here.")
-    players = {login.account: smf.connect(login) for login in logins[:5]}
+    players = {login.account: smf.connect(login) for login in logins}
     url = f"{smf.site().url}index.php?topic={topic}.0"
-    return Venue(smf.site(), moderator.account, moderator.password(), url, topic, players, "[color=red]{}[/color]")
+
+    def rename(player, name):
+        (login,) = (login for login in logins if login.account == player)
+        smf.set_preferences(smf.browser(login), "account", {"real_name": name, "oldpasswrd": login.password()})
+        return smf.connect(login)
+
+    vote = "[color=red]{}[/color]"
+    return Venue(smf.site(), moderator.account, moderator.password(), url, topic, players, vote, rename)
 
 
 def on_phpbb(title):
     board = phpbb.board_from_environment()
     topic = board.visitor(board.moderator).start_topic(title)
-    players = {name: board.visitor(name).forum for name in board.players[:5]}
+    visitors = {name: board.visitor(name) for name in board.players[:5]}
+    players = {name: visitor.forum for name, visitor in visitors.items()}
     url = f"{board.site.url}viewtopic.php?t={topic}"
-    return Venue(board.site, board.moderator, board.accounts[board.moderator], url, topic, players, "[vote]{}[/vote]")
+
+    def rename(player, name):
+        visitors[player].rename(name, board.accounts[player])
+        return board.visitor(name, board.accounts[player]).forum
+
+    password = board.accounts[board.moderator]
+    return Venue(board.site, board.moderator, password, url, topic, players, "[vote]{}[/vote]", rename)
+
+
+def write_game(state, venue, title, players):
+    """A game of Mafia that begins with Day 1 and needs no review. Return its file."""
+    write_profile(state, venue.site)
+    settings = {"title": title, "ruleset": "mafia", "site": venue.site.name, "thread": venue.topic, "players": players}
+    settings |= {"account": venue.moderator, "review": {"default": "auto"}, "private_topics": {"create": False}}
+    write_private(state / "games/trial.toml", tomlkit.dumps(settings | {"rules": {"confirm_hours": 0}}))
+    return state / "games/trial.toml"
+
+
+def empty_outbox(daemon, game):
+    for _ in range(30):  # Enough to wait out a reply that was lost after flood control had refused it.
+        daemon.tick(poll_now=True)
+        if not outbox.pending(game.db, game.name):
+            return
+        daemon.clock.sleep(20)
+    pytest.fail(f"still waiting: {outbox.pending(game.db, game.name)}")
 
 
 def write_profile(state, site):
