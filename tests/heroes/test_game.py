@@ -1,6 +1,6 @@
 import pytest
 
-from tests.heroes.table import answer, close, figures, join, on_missions, recruiting, sheet, team
+from tests.heroes.table import ROUND, answer, close, figures, join, on_missions, recruiting, sheet, team
 from threadmod.errors import Problem
 from threadmod.practice.scripts.heroes import SCRIPT
 from threadmod.rulesets.heroes import RULES
@@ -285,3 +285,34 @@ def test_the_next_briefing_and_a_refused_outcome_follow_an_answer_at_once():
     assert "Nothing was changed" in game.questions[0].text
     answer(game, "The vault held.")
     assert game.questions[0].text.startswith("Briefing: Fire at the Cannery")
+
+
+def test_a_recruitment_in_which_nobody_can_recruit_says_so_and_ends_at_once():
+    game = recruiting(("Opulent", "Tiny"), always_room_for_two=True)
+    game.post("Ann", "recruit lynxxx")
+    while game.plan.name != "Recruitment 2":
+        if not game.close():
+            answer(game)
+    assert game.phase.over and "No team can recruit" in game.public[-1] and "Try for" not in game.public[-1]
+    game.rule("prepare", body=ROUND)
+    assert game.close() and game.plan.name == "Missions 2"
+    assert not any("Recruitment 2 results" in post for post in game.public)
+
+
+def test_a_ruling_opens_a_phase_in_which_nobody_could_act():
+    game = recruiting()
+    game.rule("infamy", "Night", "Shift", "+5")
+    close(game)
+    assert game.phase.over and "No team can send anyone" in game.public[-1]
+    game.rule("infamy", "Night", "Shift", "=0")
+    assert not game.phase.over and "Say who goes where" in game.public[-1]
+
+
+def test_an_offer_taken_without_its_choice_is_not_guessed_to_be_declined():
+    game = recruiting()
+    game.rule("prepare", body='[[opportunities]]\nname = "Lighthouse"\nchoices = ["Rent", "Buy"]')
+    while game.plan.kind != "Opportunities":
+        close(game)
+    game.post("Ann", "We'll take the lighthouse.")
+    offered = [choice.value for choice in game.questions[0].choices]
+    assert offered[:2] == ["take Lighthouse (Rent)", "take Lighthouse (Buy)"]

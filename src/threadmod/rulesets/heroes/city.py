@@ -172,5 +172,15 @@ class City(Struct):
         self.remove(hero)
         team.members.append(hero)
 
+    def anyone_can_act(self, kind: str, options: Options) -> bool:
+        """Whether some team could do more than pass in a phase of this kind."""
+        teams = self.teams.values()
+        if kind == "Recruitment":
+            return any(not team.bar_to_recruiting(hero, options) for team in teams for hero in (None, *self.rogues))
+        if kind == "Missions":
+            able = (team for team in teams if not team.is_villainous(options))
+            return bool(self.missions) and any(team.available or team.crossovers for team in able)
+        return kind != "Opportunities" or any(each.is_open_to(team) for each in self.opportunities for team in teams)
+
     def missions_to_play(self, options: Options) -> int:
         return len(self.teams) * options.missions_per_player

@@ -183,7 +183,7 @@ class Desk(Phase[City, Options]):
         before = city_view(self.state, self.roster, self.options)
         reveal(self.state, self.plan.kind)
         if city_view(self.state, self.roster, self.options) != before:
-            self.say(ruling.key, self.public("notice", f"{self.plan.name}, updated", self.plan.kind.lower()))
+            self.say(ruling.key, self.call_for_orders("notice", f"{self.plan.name}, updated", self.plan.kind))
         return f"Prepared {held}."
 
     def _roll(self, ruling: Ruling) -> str:
@@ -239,6 +239,9 @@ class Desk(Phase[City, Options]):
         view = deepcopy(city_view(self.state, self.roster, self.options)) | view
         return Event(kind, PUBLIC, title, f"heroes/{template}", view)
 
+    def call_for_orders(self, kind: Kind, title: str, phase: str) -> Event:
+        return self.public(kind, title, phase.lower(), idle=not self.state.anyone_can_act(phase, self.options))
+
     def open_next(self, kind: str, *events: Event) -> Closing[City]:
         city = self.state
         for slot in [slot for slot in city.sheets if slot in city.teams]:
@@ -248,7 +251,7 @@ class Desk(Phase[City, Options]):
         reveal(city, kind)
         plan = Plan(kind, city.round, None if kind == "Reports" else self.options.hours)
         title = f"Missions {city.round} under way" if kind == "Reports" else plan.name
-        return Closing(city, plan, [*events, self.public("phase", title, kind.lower())], self.trace)
+        return Closing(city, plan, [*events, self.call_for_orders("phase", title, kind)], self.trace)
 
 
 class SignUp(Desk):

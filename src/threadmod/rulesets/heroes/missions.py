@@ -149,7 +149,8 @@ class Reports(Desk):
         outcome = self.ask_in_words(f"mission {mission.name}", briefing, [] if parties else choices, resolve)
         if outcome is None:
             return None
-        self.trace.append(f"{mission.name}: {' '.join(outcome.changes) or 'no changes.'}")
+        if outcome.changes:
+            self.trace.append(f"After {mission.name}. {' '.join(outcome.changes)}")
         return {"name": mission.name, "place": mission.neighbourhood, "parties": parties, "outcome": outcome}
 
     def _reckoning(self, reports: Event) -> Closing[City]:

@@ -32,7 +32,10 @@ class Opportunities(TakingOrders[Pick]):
         possible = picks_for(self._offered(slot))
         is_whole = all(pick in possible or not pick.taken for pick in reading.orders)
         declining = [Pick(each.name, taken=False) for each in self._offered(slot)]
-        return [reading.orders if is_whole else [], declining, *([pick] for pick in possible)]
+        # "We'll take the lighthouse" lacks only its choice, so declining is not the likeliest reading.
+        wanted = {pick.opportunity for pick in reading.orders if pick.taken}
+        completed = [] if is_whole else [[pick] for pick in possible if pick.opportunity in wanted]
+        return [reading.orders if is_whole else [], *completed, declining, *([pick] for pick in possible)]
 
     def take(self, orders: Sequence[Pick], slot: Slot) -> str:
         if barred := [pick for pick in orders if pick.taken and pick not in picks_for(self._offered(slot))]:
@@ -50,6 +53,8 @@ class Opportunities(TakingOrders[Pick]):
         gone = {pick.opportunity for _, pick in taken}
         self.state.opportunities = [each for each in self.state.opportunities if each.lasting and each.name not in gone]
         self.state.round += 1
+        if self.idle:
+            return self.open_next("Recruitment")
         return self.open_next("Recruitment", self.public("phase", f"{self.plan.name} results", "taken", taken=results))
 
     def _result(self, slot: Slot, pick: Pick) -> dict[str, Any]:

@@ -67,6 +67,8 @@ class Recruitment(TakingOrders[Attempt]):
         ]
         if not self.state.missions and not self.state.prepared.missions:
             self.ask_for("missions")
+        if self.idle:
+            return self.open_next("Missions")
         teams = self.state.teams
         results = self.public(
             "phase",
@@ -99,7 +101,8 @@ class Recruitment(TakingOrders[Attempt]):
         if joined:
             self.state.enlist(hero, joined)
         roll = f" The roll chose {rolled}." if rolled else ""
-        self.trace.append(f"{name}, wanted by {', '.join(names)}, joined {joined.name if joined else 'nobody'}.{roll}")
+        wanted = "" if joined and len(names) == 1 else f", wanted by {' and '.join(names)},"
+        self.trace.append(f"{name}{wanted} joined {joined.name if joined else 'nobody'}.{roll}")
         by_roll = rolled is not None and rolled == answer
         return {"hero": name, "teams": names, "joined": joined and joined.name, "by_roll": by_roll}
 
@@ -139,7 +142,8 @@ class Recruitment(TakingOrders[Attempt]):
 
         held = self.ask_in_words(f"tryout {slot}", "\n".join(text), [Choice(NOTHING, "It falls through")], hold)
         if held:
-            self.trace.append(f"{sum(rolls)} attended {team.name}'s tryout. Picked: {', '.join(held['picked'])}.")
+            picked = ", ".join(held["picked"]) or "nobody"
+            self.trace.append(f"{team.name} held a tryout for {sum(rolls)}, and picked {picked}.")
         return held
 
     def _check_picks(self, picked: list[Hero], team: Team, spots: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Generic, TypeVar
 
-from threadmod.engine import Choice, Entry, Event, Post, Slot, Table
+from threadmod.engine import Choice, Entry, Event, Post, Ruling, Slot, Table
 from threadmod.reading.text import Style
 from threadmod.rulesets.heroes.city import City
 from threadmod.rulesets.heroes.desk import NOTHING, Desk
@@ -28,6 +28,7 @@ class TakingOrders(Desk, Generic[OrderT]):
         self.last_order: dict[Slot, Entry] = {}
         self._idle_talk: set[str] = set()
         self._last_unread: dict[Slot, Entry] = {}
+        self.idle = self.over = not state.anyone_can_act(self.plan.kind, self.options)
 
     @abstractmethod
     def read(self, text: str, slot: Slot) -> Reading[OrderT]: ...
@@ -50,6 +51,14 @@ class TakingOrders(Desk, Generic[OrderT]):
             for slot, team in self.state.teams.items()
         ]
         return self.public("count", f"{self.plan.kind} so far", "standing", orders=orders)
+
+    def on_ruling(self, ruling: Ruling) -> None:
+        """One that gives a team something to do opens an idle phase after all."""
+        super().on_ruling(ruling)
+        if self.idle and self.state.anyone_can_act(self.plan.kind, self.options):
+            self.idle = self.over = False
+            if ruling.verb != "prepare":  # Which has posted the lists again already.
+                self.say("reopened", self.call_for_orders("notice", f"{self.plan.name} is open", self.plan.kind))
 
     def on_order(self, entry: Entry, slot: Slot) -> None:
         reading = self._reading(entry, slot)
