@@ -51,7 +51,9 @@ def play_day(scene: Scene, suspects: Sequence[Slot] = (), voters: Collection[Slo
     living = sorted(scene.phase.living() if voters is None else voters)
     target = rng.choice(suspects or living)
     for slot in rng.sample(living, min(2, len(living))):
-        yield Says(scene.name(slot), rng.choice(_CHATTER).format(name=scene.name(rng.choice(living))))
+        chatter, subject = rng.choice(_CHATTER), rng.choice(living)
+        subject = living[living.index(slot) - 1] if subject == slot else subject
+        yield Says(scene.name(slot), chatter.format(name=scene.name(subject)))
     others = [slot for slot in living if slot != target]
     if len(others) > 2:
         stray = vote(scene, target, rng.choice(others))
