@@ -43,9 +43,10 @@ def test_c4_a_flaw_pays_for_the_same_nights_action():
     assert "Protect" not in game.board("Ann") + game.hand("Ann")
     assert [line for line in game.trace if " xp" in line and line.startswith("Ann")] == [
         "Ann gains 3 xp: Mercenary.",
-        "Ann parts with 1 xp: Track.",
-        "Ann gains 1 xp: surviving.",
+        "Ann pays 1 xp: Track.",
     ]
+    assert any("Track (destroying Protect)" in line for line in game.trace)
+    assert any(line.startswith("1 xp for surviving: Ann, Bob") for line in game.trace)
     assert game.xp("Ann") == 3
 
 
@@ -170,3 +171,12 @@ def test_c16_magnetic_and_no_win_at_parity(roll, dead):
     game = night({"Ann": "Kill, Magnetic: kill Bob"}, [roll], mafia=["Fay", "Gus"], dead=["Cat", "Dan", "Eve"])
     assert game.dead == [dead, "Cat", "Dan", "Eve"]
     assert game.result is None
+
+
+def test_slots_of_one_kind_are_counted():
+    game = CardTable(Ann="/ Fragile")
+    game.pm("Ann", "Play Fragile for two action slots")
+    assert "Play Fragile, for 2 action slots" in game.told("Ann")
+    game.play_through()
+    assert "It gives you 2 action slots." in game.told("Ann")
+    assert "Free: 3 action slots, 1 target slot and 1 reflexive slot." in game.told("Ann")

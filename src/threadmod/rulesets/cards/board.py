@@ -81,9 +81,7 @@ class Equipping:
             play = replace(play, over=older[0].card)
         pile.append(self._dealer.lift(self._slot, copy))
         self._fresh.append(copy)
-        self._dealer.trace.append(
-            f"{self._dealer.name(self._slot)} plays {play.card}{f', destroying {play.over}' * bool(play.over)}."
-        )
+        self._dealer.trace_play(self._slot, play.card + f" (destroying {play.over})" * bool(play.over))
         self.done.append(replace(play, bonus=self._take_bonus(copy, wanted) if wanted else ()))
         return ""
 

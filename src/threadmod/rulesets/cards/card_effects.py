@@ -177,7 +177,7 @@ def _report(
     """It goes under the name that the action set out for, which hides any change of target."""
     about, seen = (action.submitted or action.targets)[0], tuple(players or ())
     night.reports.append(Report(to=action.actor, kind=kind, about=about, finding=finding, players=seen))
-    night.trace.append(f"{night.name(action.actor)} learns: {finding or night.name(*seen) or 'none'}.")
+    night.trace.append(f"{night.describe(action)} finds {finding or night.name(*seen) or 'nothing'}.")
 
 
 def _seen(night: CardResolution, target: Slot, kind: CardType) -> list[Card]:

@@ -43,6 +43,12 @@ class Dealer:
     def tell(self, slot: Slot, kind: str, finding: str = "", about: Slot | None = None) -> None:
         self.reports.append(Report(to=slot, kind=kind, about=about, finding=finding))
 
+    def trace_play(self, slot: Slot, what: str) -> None:
+        """Cards that a player plays one after another share a line."""
+        lead = f"{self.name(slot)} plays "
+        so_far = f"{self.trace.pop()[:-1]}, " if self.trace and self.trace[-1].startswith(lead) else lead
+        self.trace.append(f"{so_far}{what}.")
+
     # Reflexives and flaws.
 
     def played(self, slot: Slot, effect: str) -> list[Copy]:
@@ -72,8 +78,11 @@ class Dealer:
 
     # Xp.
 
-    def earn(self, slot: Slot, amount: int, why: str) -> None:
-        self.game.ledger.xp_in += self._credit(slot, amount, why)
+    def earn(self, slot: Slot, amount: int, why: str = "") -> int:
+        """Returns how much arrives. Without a `why`, the caller writes the trace."""
+        arrived = self._credit(slot, amount, why)
+        self.game.ledger.xp_in += arrived
+        return arrived
 
     def pass_xp(self, payer: Slot, payee: Slot, most: int, why: str) -> None:
         if payer != payee:
@@ -88,7 +97,8 @@ class Dealer:
             amount = min(amount, max(1 - holding.gained, 0))
         holding.xp += amount
         holding.gained += amount
-        self.trace.append(f"{self.name(slot)} gains {amount} xp: {why}.")
+        if why:
+            self.trace.append(f"{self.name(slot)} gains {amount} xp: {why}.")
         return amount
 
     def spend(self, slot: Slot, amount: int, why: str) -> bool:
@@ -98,7 +108,7 @@ class Dealer:
         if amount:
             self.holdings[slot].xp -= amount
             self.game.ledger.xp_out += amount
-            self.trace.append(f"{self.name(slot)} parts with {amount} xp: {why}.")
+            self.trace.append(f"{self.name(slot)} pays {amount} xp: {why}.")
         return True
 
     # Cards.
@@ -112,11 +122,12 @@ class Dealer:
         card = draw(self.catalogue, self.dice.of("draw", slot), rarity, kind, basic=bool(self.played(slot, "basic")))
         return self.mint(card.name) if card else None
 
-    def hand(self, slot: Slot, copy: Copy, giver: Slot | None = None) -> None:
+    def hand(self, slot: Slot, copy: Copy, giver: Slot | None = None, *, traced: bool = True) -> None:
         """With a `giver`, the player is told whom it came from."""
         self.holdings[slot].hand.append(copy)
         self.tell(slot, "gained", copy.card, giver)
-        self.trace.append(f"{self.name(slot)} gets {copy.card}.")
+        if traced:
+            self.trace.append(f"{self.name(slot)} gets {copy.card}.")
 
     def award(self, slot: Slot, copy: Copy) -> None:
         """A card that an action brings, which a Minimalist passes on."""
@@ -139,16 +150,18 @@ class Dealer:
         copy.slots, copy.owed, copy.beloved = (), False, None
         return copy
 
-    def take(self, slot: Slot, copy: Copy) -> Copy:
+    def take(self, slot: Slot, copy: Copy, *, traced: bool = True) -> Copy:
         """Take a card from a player, who is told that it is gone and no more."""
         self.tell(slot, "lost", copy.card)
-        self.trace.append(f"{self.name(slot)} loses {copy.card}.")
+        if traced:
+            self.trace.append(f"{self.name(slot)} loses {copy.card}.")
         self.lift(slot, copy)
         self.tidy(slot)
         return copy
 
     def destroy(self, slot: Slot, copy: Copy) -> None:
-        self.game.ledger.destroyed.append(self.take(slot, copy).serial)
+        self.trace.append(f"{self.name(slot)}'s {copy.card} is destroyed.")
+        self.game.ledger.destroyed.append(self.take(slot, copy, traced=False).serial)
 
     def loosen(self, slot: Slot, copy: Copy) -> None:
         self.holdings[slot].hand.append(self.lift(slot, copy))

@@ -116,9 +116,10 @@ def thieve(dealer: Dealer, thief: Slot, thefts: Sequence[Theft]) -> None:
         victim = dealer.holdings[theft.target]
         copy = first_copy([*victim.board, *victim.hand, *victim.alibi], theft.card)
         copy = copy or dealer.random_loose(theft.target, "theft", thief)
-        dealer.trace.append(f"{dealer.name(thief)} uses Theft on {dealer.name(theft.target)}.")
+        loot = copy.card if copy else "nothing"
+        dealer.trace.append(f"{dealer.name(thief)}'s Theft takes {loot} from {dealer.name(theft.target)}.")
         if copy:
-            dealer.hand(thief, dealer.take(theft.target, copy), giver=theft.target)
+            dealer.hand(thief, dealer.take(theft.target, copy, traced=False), giver=theft.target, traced=False)
         else:
             dealer.tell(thief, "empty-handed", about=theft.target)
 
@@ -129,12 +130,13 @@ def trade(dealer: Dealer, gifts: Sequence[tuple[Slot, Give]]) -> None:
     for giver, gift in gifts:
         copy = first_copy(_tradable(dealer, giver), gift.card)
         if copy and giver in living and gift.to in living:
-            sent.append((gift.to, dealer.take(giver, copy), giver))
+            dealer.trace.append(f"{dealer.name(giver)} gives {copy.card} to {dealer.name(gift.to)}.")
+            sent.append((gift.to, dealer.take(giver, copy, traced=False), giver))
         else:
             dealer.tell(giver, "gift failed", gift.card, gift.to)
             dealer.trace.append(f"{dealer.name(giver)}'s gift of {gift.card} to {dealer.name(gift.to)} fails.")
     for receiver, copy, giver in sent:
-        dealer.hand(receiver, copy, giver)
+        dealer.hand(receiver, copy, giver, traced=False)
 
 
 def _tradable(dealer: Dealer, slot: Slot) -> list[Copy]:

@@ -32,7 +32,10 @@ def _aimed(
             if shield := whole and night.dealer.stopped_by(target, action.ability.effects[0]):
                 night.fail(action, "stopped", f"the target has {shield}")
             else:
-                night.trace.append(f"{night.describe(action)}.")
+                if not reports:  # Otherwise the finding has a line of its own.
+                    night.trace.append(
+                        f"{night.name(action.actor)} uses {action.ability.name} on {night.name(target)}."
+                    )
                 work(night, action, target)
 
     return Effect(apply=apply, reports=reports)

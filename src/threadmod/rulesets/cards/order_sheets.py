@@ -149,7 +149,7 @@ class OrderSheets:
             "xp": tried.dealer.holdings[slot].xp,
         }
         # A game can turn receipts off, but a player must still hear that an order was refused.
-        title = f"{phase.plan.name} orders"
+        title = "Your first orders" if phase.plan.kind == "Confirmation" else f"{phase.plan.name} orders"
         phase.say(f"receipt {slot}", Event("notice" if refused else "receipt", To(slot), title, "cards/receipt", view))
 
 

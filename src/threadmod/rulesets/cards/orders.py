@@ -1,5 +1,6 @@
 """The five things that a player can order, and how a later PM changes an earlier one."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -77,13 +78,20 @@ def describe(order: Order, roster: Roster, catalogue: Catalogue) -> str:
             return f"Buy a {catalogue.packs[pack].name} for {catalogue.packs[pack].price} xp"
         case Play(card, over, bonus, dummy):
             parts = [f"Play {card}", " as an alibi" * dummy, f", destroying {over}" * bool(over)]
-            gains = [f"{catalogue[card].bonus_xp} xp" if each == XP else f"one {each} slot" for each in bonus]
+            gains = [
+                f"{catalogue[card].bonus_xp} xp" if each == XP else _slots(each, count)
+                for each, count in Counter(bonus).items()
+            ]
             return "".join(parts) + f", for {' and '.join(gains)}" * bool(gains)
         case Give(card, to):
             return f"Give {card} to {roster.name(to)}"
         case Theft(target, card):
             return f"Theft of {card or 'a random loose card'} from {roster.name(target)}"
     return _describe_use(order, roster, catalogue)
+
+
+def _slots(kind: str, count: int) -> str:
+    return f"one {kind} slot" if count == 1 else f"{count} {kind} slots"
 
 
 def _describe_use(use: Use, roster: Roster, catalogue: Catalogue) -> str:

@@ -56,9 +56,8 @@ def dawn(dealer: Dealer, survivors: Collection[Slot]) -> None:
             others = dealer.living(besides=slot)
             if others and (copy := dealer.random_loose(slot, "generous")):
                 dealer.hand(dealer.dice.of("generous to", slot).pick(others), dealer.take(slot, copy))
-    for slot in survivors:
-        if not dealer.played(slot, "dense"):
-            dealer.earn(slot, 1, "surviving")
+    if paid := [slot for slot in survivors if not dealer.played(slot, "dense") and dealer.earn(slot, 1)]:
+        dealer.trace.append(f"1 xp for surviving: {', '.join(map(dealer.name, paid))}.")
     for holding in dealer.holdings:
         holding.gained = 0
     dealer.game.has_killed.clear()

@@ -63,6 +63,7 @@ def sheet(dealer: Dealer, slot: Slot, plan: Plan, reports: Sequence[Report]) -> 
         "hidden": holding.hidden,
         "votes": vote_weight(dealer, slot),
         "packs": packs_view(dealer),
+        "in_postgame": False,
     }
     return Event("result", To(slot), f"Your cards for {plan.name}", "cards/sheet", view)
 
