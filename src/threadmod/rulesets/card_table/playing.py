@@ -7,6 +7,7 @@ from threadmod.engine import Choice
 from threadmod.rulesets.card_table.catalogue import MOST_CANDIDATES, Card, Catalogue
 from threadmod.rulesets.card_table.moves import Move
 from threadmod.rulesets.card_table.state import Piece, Seat, Shown, Zone
+from threadmod.rulesets.card_table.views import in_words
 
 MOST_IN_PLAY = 200
 
@@ -26,6 +27,7 @@ class Playing:
     def __init__(self, seat: Seat, player: str, catalogue: Catalogue, ask: Ask) -> None:
         self.seat = deepcopy(seat)
         self.shown: list[Shown] = []
+        self.trace: list[str] = []  # As `shown`, but it names the cards drawn.
         self._player = player
         self._catalogue = catalogue
         self._ask = ask
@@ -38,6 +40,7 @@ class Playing:
                 taken = self.seat.take_from_deck(move.number)
                 drawn += taken
                 self.shown.append(Shown("draws", self._player, len(taken)))
+                self.trace.append(f"{self._player} draws {in_words(taken, self._catalogue)}.")
             elif move.verb == "make":
                 self._make_tokens(move, f"move {index}")
             elif move.verb != "end":
@@ -65,7 +68,7 @@ class Playing:
         for piece in copies[: move.number]:
             self.seat.zone(zone).remove(piece)
             self.seat.put(piece, card, "play" if move.verb == "play" else "discard")
-        return self.shown.append(Shown(f"{move.verb}s", self._player, move.number, card, zone))
+        return self._show(f"{move.verb}s", move.number, card, zone)
 
     def _copies(self, zone: Zone, card: Card) -> list[Piece]:
         return [piece for piece in self.seat.zone(zone) if piece.card == card.id]
@@ -82,7 +85,11 @@ class Playing:
             raise RefusedError(f"a play area holds at most {MOST_IN_PLAY} cards")
         token = tokens[0 if is_sure else self._which(key, move, [card.label for card in tokens])]
         self.seat.play += [Piece(token.id) for _ in range(move.number)]
-        self.shown.append(Shown("makes", self._player, move.number, token))
+        self._show("makes", move.number, token)
+
+    def _show(self, what: str, count: int, card: Card, zone: str = "") -> None:
+        self.shown.append(Shown(what, self._player, count, card, zone))
+        self.trace.append(f"{self._player} {what} {f'{count} x ' * (count > 1)}{card.name}.")
 
     def _which(self, key: str, move: Move, labels: list[str]) -> int:
         choices = [*(Choice(label, label) for label in labels[:MOST_CANDIDATES]), Choice("none", "None of these")]

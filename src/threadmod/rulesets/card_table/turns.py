@@ -136,7 +136,7 @@ class Turn(Phase[CardTable, Options]):
         self.state.seats[slot] = playing.seat
         self.state.drawn += draws * is_active
         self.read_as(entry, ", ".join(map(str, moves)) or "no move")
-        self.trace.append(f"{self.roster.name(slot)}: {', '.join(map(str, moves)) or 'no move'}.")
+        self.trace += playing.trace
         if Move("end") in moves:
             self.next_player = self._player_after(slot)
             playing.shown.append(Shown("ends", self.roster.name(slot)))
@@ -164,6 +164,7 @@ class Turn(Phase[CardTable, Options]):
 
     def on_ruling(self, ruling: Ruling) -> None:
         dealer = Dealer(self.state, self.catalogue, self.roster, self.dice.of(ruling.key))
+        before = self._hands()
         if ruling.verb == "catalogue":
             self.read_as(ruling, update_catalogue(self.state, ruling.body))
             self.catalogue = Catalogue(self.state.cards)
@@ -175,7 +176,16 @@ class Turn(Phase[CardTable, Options]):
             self._put_out(self._still_in(dealer.seated(ruling.text)))
         else:
             dealer.carry_out(ruling.verb, ruling.text)
-        self.trace.append(f"Ruling: {ruling.verb} {ruling.text}.")
+        self.trace += [
+            f"{each.player}: {each.detail}{f' on {each.card.name}' if each.card else ''} is now {each.count}."
+            for each in dealer.shown
+            if each.what == "counter"
+        ] or [f"Ruling: {ruling.verb} {ruling.text}."]
+        self.trace += [
+            f"{self.roster.name(slot)} now holds {in_words(self.state.seats[slot].hand, self.catalogue)}."
+            for slot, (hand, _) in self._hands().items()
+            if hand != before[slot][0]
+        ]
         if ruling.verb == "shuffle":
             self.trace += [
                 f"{self.roster.name(slot)}'s deck, from the top: {in_words(seat.deck, self.catalogue)}."
@@ -220,8 +230,7 @@ class Turn(Phase[CardTable, Options]):
             Event("phase", PUBLIC, plan.name, "card-table/turn", self._view(self.unannounced)),
             *(hand_pm(state, self.catalogue, slot, plan.name) for slot in changed),
         ]
-        holding = [f"{self.roster.name(s)} now holds {in_words(state.seats[s].hand, self.catalogue)}." for s in changed]
-        return Closing(state, plan, events, self.trace + holding)
+        return Closing(state, plan, events, self.trace)
 
     def _start_turn(self, slot: Slot) -> None:
         state, at = self.state, self.state.order.index(slot)
@@ -230,6 +239,7 @@ class Turn(Phase[CardTable, Options]):
         if self.options.dealt_each_turn:
             dealt = state.seats[slot].take_from_deck(self.options.dealt_each_turn)
             state.seats[slot].hand += dealt
+            self.trace.append(f"{self.roster.name(slot)} is dealt {in_words(dealt, self.catalogue)} for the next turn.")
             self.unannounced.append(Shown("draws", self.roster.name(slot), len(dealt)))
 
     def _hands(self) -> dict[Slot, tuple[list[int], int]]:

@@ -36,7 +36,7 @@ def public_view(state: CardTable, catalogue: Catalogue, roster: Roster) -> dict[
 
 def hand_pm(state: CardTable, catalogue: Catalogue, slot: Slot, phase: str) -> Event:
     seat = state.seats[slot]
-    view = {"hand": tally(seat.hand, catalogue), "deck": len(seat.deck)}
+    view = {"hand": tally(seat.hand, catalogue), "deck": len(seat.deck), "in_postgame": False}
     return Event("result", To(slot), f"Your hand: {phase}", "card-table/hand", view)
 
 
