@@ -187,3 +187,8 @@ def test_no_pm_makes_a_reader_raise():
             game.pm(rng.choice(["Tom", "Soldier", "M1"]), text)
             game.post("Soldier", f"[color=red]{text}[/color]")
         assert game.phase.readings
+
+
+def test_the_balance_counts_items_of_one_kind():
+    game = Karma("Tom M1", "Day 2").set("Tom", items=["Derringer", "Background Check", "Derringer"]).day()
+    assert "you hold 2 Derringers and a Background Check." in game.pms_to("Tom")[-1]

@@ -196,7 +196,7 @@ def test_r15_a_cursed_zombie_makes_its_target_immune():
     game = r15(Wanda="curse Zed")
     assert news(game) == ["Zed has died, and is out of the game."]
     lynch(game, "Ann")
-    assert news(game) == ["Ann cannot be lynched today, and walks free."]
+    assert news(game) == ["Ann cannot be eliminated today, and walks free."]
     quiet(game)
     lynch(game, "Ann")
     assert health(game, "Ann") == "removed"

@@ -82,7 +82,7 @@ def test_a_magician_shows_only_at_a_lynch():
     game = game_of(Ann="Reporter, Magician, worn")
     quiet(game)
     lynch(game, "Ann")
-    assert news(game) == ["Ann was lynched, and came straight back to life."]
+    assert news(game) == ["Ann was voted out, and came straight back to life."]
 
 
 def test_a_stolen_love_binds_the_thief_who_is_not_told_to_whom():

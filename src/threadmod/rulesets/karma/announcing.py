@@ -61,7 +61,7 @@ class Herald:
 
     def balance(self, slot: Slot, plan: Plan) -> Event:
         seat = self._town.seats[slot]
-        view = {"points": seat.points, "role": seat.role, "held": list(seat.items)}
+        view = {"points": seat.points, "role": seat.role, "held": list(seat.items), "in_postgame": False}
         return Event("result", To(slot), f"Your points for {plan.name}", "karma/balance", view)
 
     def players(self) -> dict[str, Any]:

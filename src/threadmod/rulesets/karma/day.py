@@ -72,6 +72,8 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
             if order.targets[0] in self.living() and "Background Check" in seats[order.actor].items:
                 seats[order.actor].items.remove("Background Check")
                 self.state.day_checks.append((order.actor, order.targets[0]))
+                checker, subject = map(self.roster.name, (order.actor, order.targets[0]))
+                self._trace.append(f"{checker} looks into {subject}'s karma.")
         forgers = [slot for slot in self.living() if len(self.tally.targets_of(slot)) > 1]
         for slot in forgers:
             seats[slot].items.remove("Document Forgery")
@@ -80,7 +82,7 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
         # Someone who helps lynch both kinds of player in one day ends up neutral.
         for slot in sorted(lynched, key=lambda slot: seats[slot].role != "Mafioso"):
             self._lynch(slot)
-        trace = self._trace if lynched else [*self._trace, "Nobody is lynched."]
+        trace = self._trace if lynched else [*self._trace, "Nobody is eliminated."]
         return self.go_on(News(after="day", deaths=lynched), [count], trace)
 
     def _lynched(self, forgers: Sequence[Slot]) -> list[Slot]:
@@ -99,12 +101,12 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
         """Those on the wagon gain good karma if it is a Mafioso, and lose it if not."""
         victim = self.state.seats[slot]
         voters = list(dict.fromkeys(ballot.voter for ballot in self.tally.wagons().get(slot, ())))
-        victim.fate = f"lynched {self.plan.name}"
+        victim.fate = f"eliminated {self.plan.name}"
         for voter in voters:
             self.state.seats[voter].good_karma = victim.role == "Mafioso"
         karma = "good" if victim.role == "Mafioso" else "neutral"
         names = ", ".join(map(self.roster.name, voters))
-        self._trace.append(f"{self.roster.name(slot)} is lynched by {names}, whose karma is now {karma}.")
+        self._trace.append(f"{self.roster.name(slot)} is eliminated by {names}. The voters' karma is now {karma}.")
 
     def _take_shots(self, key: str) -> None:
         for held_under, placed in list(self.book.placed.items()):

@@ -110,8 +110,8 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
             colours.carry_blue(town.seats[slot])
         colours.draw_up_list(town, self.options)
         trace += [
-            f"{self.roster.name(checker)}'s check shows {self.roster.name(subject)} as {town.seats[subject].shown}."
-            for checker, subject in dict.fromkeys(self._checked)
+            f"The check on {self.roster.name(subject)} shows {town.seats[subject].shown}."
+            for subject in dict.fromkeys(subject for _, subject in self._checked)
         ]
         listed = ", ".join(f"{self.roster.name(slot)} {town.seats[slot].shown}" for slot in self.living())
         told = (self._dawn_pm(slot, disgraced.get(slot, ""), bought[slot]) for slot in self.living())
@@ -164,5 +164,6 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
             "deed": deed,
             "bought": [{"name": perk.name, "role": perk.role} for perk in bought],
             "points": seats[slot].points,
+            "in_postgame": False,
         }
         return Event("result", To(slot), f"{self.plan.name} result", "karma/dawn", view)

@@ -19,7 +19,7 @@ class Seat(Struct, omit_defaults=True):
     revealed: Colour | None = None  # What a check or a detonation has shown of this role.
     confirmations: list[int] = []  # The nights on which this Mafioso confirmed the kill.
     shown: Colour = "yellow"  # In the latest list.
-    fate: str = ""  # "lynched Day 1". Empty for the living.
+    fate: str = ""  # "eliminated Day 1". Empty for the living.
 
     def become(self, role: Role) -> None:
         if role != self.role:

@@ -85,7 +85,7 @@ class MadnessDay(MadnessPhase, Day[Madness, Options]):
             return self.go_on(lives)
         verdict, count = self.verdict(), self.final_count()
         if verdict.eliminated is None:
-            lives.trace.append("Nobody is lynched.")
+            lives.trace.append("Nobody is eliminated.")
         else:
             voters = ", ".join(map(self.roster.name, verdict.voters))
             lives.trace.append(f"The vote falls on {self.roster.name(verdict.eliminated)}, by {voters}.")

@@ -36,7 +36,7 @@ class MadnessPhase(RuledPhase):
                 for each in seat.passives
             ]
             marks = {"Deathproof": seat.deathproof, "cloned": seat.clones, "cursed": seat.cursed}
-            marks |= {"abducted": seat.abducted, "immune to the lynch": seat.immune}
+            marks |= {"abducted": seat.abducted, "immune to the vote": seat.immune}
             held = [*seat.powers, *passives, *(mark for mark, applies in marks.items() if applies)]
             lines.append(f"{self.roster.name(slot)}: {', '.join(held) or 'nothing left'}.")
         return lines
@@ -80,7 +80,7 @@ class MadnessPhase(RuledPhase):
         game.twilights += 1
         plan = Plan("Twilight", game.twilights, self.options.zombie_hours)
         victims = [self.roster.name(slot) for slot in game.within_reach(self.options)]
-        view = {"hours": f"{plan.hours:g}", "victims": victims}
+        view = {"hours": f"{plan.hours:g}", "victims": victims, "in_postgame": False}
         prompts = [Event("result", To(slot), "Your last choice", "role-madness/zombie", view) for slot in game.zombies]
         post = Event("phase", PUBLIC, plan.name, "daynight/twilight", remarks=tuple(remarks))
         return Closing(game, plan, [*first, *prompts, post], lives.trace)

@@ -42,16 +42,16 @@ class Lives:
         """Any lynch counts for a Jester, even one that a clone takes."""
         seat = self.game.seats[slot]
         if seat.immune or slot in self.game.spared:
-            self.report(slot, "immune", f"{self.name(slot)} is immune to the lynch.")
+            self.report(slot, "immune", f"{self.name(slot)} is immune to the vote.")
         else:
             seat.lynched = True
-            self.strike(slot, "the lynch", "lynch")
+            self.strike(slot, "the vote", "lynch")
 
     def bite(self, zombie: Slot, target: Slot) -> None:
         """Reversed, "the Zombie's target lives and is immune to today's lynch"."""
         if self.game.seats[zombie].cursed:
             self.game.seats[target].immune = True
-            self.trace.append(f"{self.name(zombie)} is cursed, so {self.name(target)} cannot be lynched today.")
+            self.trace.append(f"{self.name(zombie)} is cursed, so {self.name(target)} cannot be eliminated today.")
         else:
             self.strike(target, f"{self.name(zombie)}'s Zombie kill", "zombie")
 
