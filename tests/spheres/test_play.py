@@ -233,3 +233,9 @@ def test_random_games_finish_with_every_hat_accounted_for_and_no_action_by_the_d
             if game.result:
                 break
         assert game.result, seed
+
+
+def test_fruit_is_not_called_a_change_of_role():
+    game = game_with({})
+    game.rule("give", "Ann", "a quince")
+    assert game.drafts[-1].event.title == "Day 1: a delivery"

@@ -20,8 +20,8 @@ CREATION_RULINGS = {"route PLAYER SPHERES": "Set a player's route before the gam
 _NO_ROUTE = "no route"
 
 
-def in_words(route: Sequence[str]) -> str:
-    return " -> ".join(route)
+def in_words(route: Sequence[str], arrow: str = "->") -> str:
+    return f" {arrow} ".join(route)
 
 
 class Creation(SpheresPhase):
@@ -86,7 +86,7 @@ class Creation(SpheresPhase):
             sheet = state.sheets[slot]
             sheet.hats, sheet.fruit = list(design.hats), list(design.fruit)
             self.workshop.cast(state, slot)
-            trace.append(f"{self.roster.name(slot)} is the {state.roles()[slot].title} ({in_words(sheet.route)}).")
+            trace.append(f"{self.roster.name(slot)} is the {state.roles()[slot].title} ({in_words(sheet.route, '→')}).")
         state.stage = self.options.start
         plan = self.plan_for("Day", 1) if state.stage == "day" else self.plan_for("Night", 0)
         post = self.opening(plan, announcing.no_news(intro))

@@ -93,10 +93,10 @@ class SpheresPhase(VillagePhase):
 
     def delivered(self, dead: Collection[Slot] = ()) -> dict[Slot, Event]:
         """A PM for each player whose belongings have changed since the last call."""
-        title, deliveries = f"{self.plan.name}: a change to your role", sorted(self.deliveries.items())
+        deliveries = sorted(self.deliveries.items())
         self.deliveries.clear()
         living = [slot for slot in self.living() if slot not in dead]
-        return {slot: each.as_pm(slot, title, self.workshop) for slot, each in deliveries if slot in living}
+        return {slot: each.as_pm(slot, self.plan.name, self.workshop) for slot, each in deliveries if slot in living}
 
     def deliver_now(self, key: str) -> None:
         for slot, event in self.delivered().items():

@@ -55,7 +55,7 @@ def roles(state: Spheres) -> dict[Slot, str]:
     for slot, role in state.roles().items():
         sheet = state.sheets[slot]
         holds = ", ".join([*sheet.hats, *sheet.fruit])
-        described[slot] = f"{role.title} ({in_words(sheet.route)}){f', holding {holds}' if holds else ''}"
+        described[slot] = f"{role.title} ({in_words(sheet.route, '→')}){f', holding {holds}' if holds else ''}"
     return described
 
 

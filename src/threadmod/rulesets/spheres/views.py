@@ -41,7 +41,7 @@ class Delivery:
         self.abilities: list[Ability] = []
         self.lost: list[str] = []
 
-    def as_pm(self, slot: Slot, title: str, workshop: Workshop) -> Event:
+    def as_pm(self, slot: Slot, phase: str, workshop: Workshop) -> Event:
         view = {
             "hats": [_hat(name, workshop) for name in self.hats],
             "fruit": sorted(self.fruit),
@@ -50,7 +50,9 @@ class Delivery:
             ),
             "lost": self.lost,
         }
-        return Event("result", To(slot), title, "spheres/delivery", view)
+        has_gained = self.hats or self.fruit
+        what = "a change to your role" if view["abilities"] else "a delivery" if has_gained else "something is gone"
+        return Event("result", To(slot), f"{phase}: {what}", "spheres/delivery", view)
 
 
 def _hat(name: str, workshop: Workshop) -> dict[str, str]:
