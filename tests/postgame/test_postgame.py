@@ -162,3 +162,25 @@ def test_every_example_ends_in_a_short_post_game_that_verifies(tmp_path, ruleset
         game = Finished(rig)
     assert verify(game.text, game.hashes).endswith("Verified.\n")
     assert len(game.posts) <= 5
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("ruleset", "told", "restated"),
+    [
+        ("cards", "for surviving", "Your board"),
+        ("card-table", "Quillon plays Windfall.", "Cards left in your deck"),
+        ("karma", "The check on", "to spend tonight"),
+    ],
+)
+def test_the_story_leaves_out_pms_that_only_restate_what_a_player_holds(tmp_path, ruleset, told, restated):
+    with Rig(tmp_path) as rig:
+        story = posts_of(play_example(rig, ruleset))[1]
+    assert told in story and restated not in story and ", part 2" not in story
+
+
+def test_a_result_is_told_once_though_a_replacement_was_sent_a_copy(rig):
+    day_two(rig)
+    rig.rule("replace", "Ann", rig.stage.member("Hal"))
+    hammer(rig, "Cy", ["Hal", "Bob", "Cy", "Eve", "Fay"])
+    assert posts_of(rig.desk.game())[1].count("[i]Sent") == 1

@@ -1,10 +1,12 @@
 """The hashes posted at the start of a game, and everything that can be told once it is over."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import msgspec
 
+from threadmod.clerk.chores.replacements import HANDOVER_KEY
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.drafting import chart
@@ -72,10 +74,12 @@ def _roles_and_dice(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot,
 
 
 def _story(game: Game, closed: Sequence[PhaseRecord]) -> Event | None:
-    told = [
-        {"name": phase.plan.name, "steps": games.trace(game.db, phase), "results": list(_results(game, phase))}
-        for phase in closed
-    ]
+    """The parts of a turn, such as "Turn 2, part 3", are told as one."""
+    told = []
+    for name, group in groupby(closed, key=lambda phase: phase.plan.name.partition(",")[0]):
+        parts = list(group)
+        steps = [step for part in parts for step in games.trace(game.db, part)]
+        told.append({"name": name, "steps": steps, "results": [pm for part in parts for pm in _results(game, part)]})
     view = {"phases": [phase for phase in told if phase["steps"] or phase["results"]]}
     return Event("phase", PUBLIC, "Post-game: what happened", "postgame/story", view) if view["phases"] else None
 
@@ -83,9 +87,21 @@ def _story(game: Game, closed: Sequence[PhaseRecord]) -> Event | None:
 def _results(game: Game, phase: PhaseRecord) -> Iterator[dict[str, str]]:
     """The last night's results may still be waiting. A replacement's copies say nothing new."""
     condition = "game = ? AND seq = ? AND kind = 'result' AND status NOT IN ('superseded', 'rejected')"
-    drafts = outbox.where(game.db, condition, game.name, phase.seq)
+    left_out = _left_out(game, phase)
+    drafts = [
+        draft
+        for draft in outbox.where(game.db, condition, game.name, phase.seq)
+        if not draft.key.startswith(HANDOVER_KEY) and left_out.isdisjoint(draft.key.split())
+    ]
     for addressee, body in dict.fromkeys((game.addressee(draft), draft.body) for draft in drafts):
-        yield {"addressee": addressee, "text": " / ".join(filter(None, read_bbcode(body).plain.splitlines()))}
+        lines = filter(None, map(str.strip, read_bbcode(body).plain.splitlines()))
+        yield {"addressee": addressee, "text": " ".join(each + "." * each[-1].isalnum() for each in lines)}
+
+
+def _left_out(game: Game, phase: PhaseRecord) -> set[str]:
+    """The templates of closing PMs that only restate a hand or the trace. A draft's key names its template."""
+    stored = game.db.value("SELECT events FROM closings WHERE game = ? AND seq = ?", game.name, phase.seq)
+    return {event["template"] for event in stored if event["view"].get("in_postgame") is False}
 
 
 def _votes(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) -> Event | None:
