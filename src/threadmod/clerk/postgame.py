@@ -99,9 +99,9 @@ def _results(game: Game, phase: PhaseRecord) -> Iterator[dict[str, str]]:
 
 
 def _left_out(game: Game, phase: PhaseRecord) -> set[str]:
-    """The templates of closing PMs that only restate a hand or the trace. A draft's key names its template."""
+    """The templates of closing PMs that are not to be retold. A draft's key names its template."""
     stored = game.db.value("SELECT events FROM closings WHERE game = ? AND seq = ?", game.name, phase.seq)
-    return {event["template"] for event in stored if event["view"].get("in_postgame") is False}
+    return {event["template"] for event in stored if not event.get("in_postgame", True)}
 
 
 def _votes(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) -> Event | None:

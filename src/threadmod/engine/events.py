@@ -53,6 +53,7 @@ class Event(Struct, frozen=True):
     warnings: tuple[str, ...] = ()  # Likewise, and with any it is never approved automatically.
     lock: bool | None = None  # Lock or unlock the thread with this post.
     image: Image | None = None
+    in_postgame: bool = True  # False for a closing `result` that only restates a hand or the trace.
 
 
 def note(title: str, text: str) -> Event:

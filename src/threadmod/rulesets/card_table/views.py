@@ -36,8 +36,8 @@ def public_view(state: CardTable, catalogue: Catalogue, roster: Roster) -> dict[
 
 def hand_pm(state: CardTable, catalogue: Catalogue, slot: Slot, phase: str) -> Event:
     seat = state.seats[slot]
-    view = {"hand": tally(seat.hand, catalogue), "deck": len(seat.deck), "in_postgame": False}
-    return Event("result", To(slot), f"Your hand: {phase}", "card-table/hand", view)
+    view = {"hand": tally(seat.hand, catalogue), "deck": len(seat.deck)}
+    return Event("result", To(slot), f"Your hand: {phase}", "card-table/hand", view, in_postgame=False)
 
 
 def in_words(pieces: Iterable[Piece], catalogue: Catalogue) -> str:

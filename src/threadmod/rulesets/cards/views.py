@@ -63,9 +63,8 @@ def sheet(dealer: Dealer, slot: Slot, plan: Plan, reports: Sequence[Report]) -> 
         "hidden": holding.hidden,
         "votes": vote_weight(dealer, slot),
         "packs": packs_view(dealer),
-        "in_postgame": False,
     }
-    return Event("result", To(slot), f"Your cards for {plan.name}", "cards/sheet", view)
+    return Event("result", To(slot), f"Your cards for {plan.name}", "cards/sheet", view, in_postgame=False)
 
 
 def holding_in_words(dealer: Dealer, slot: Slot) -> str:

@@ -61,8 +61,8 @@ class Herald:
 
     def balance(self, slot: Slot, plan: Plan) -> Event:
         seat = self._town.seats[slot]
-        view = {"points": seat.points, "role": seat.role, "held": list(seat.items), "in_postgame": False}
-        return Event("result", To(slot), f"Your points for {plan.name}", "karma/balance", view)
+        view = {"points": seat.points, "role": seat.role, "held": list(seat.items)}
+        return Event("result", To(slot), f"Your points for {plan.name}", "karma/balance", view, in_postgame=False)
 
     def players(self) -> dict[str, Any]:
         """The colours are those of the latest dawn, whatever has happened since."""

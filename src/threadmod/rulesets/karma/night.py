@@ -164,6 +164,5 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
             "deed": deed,
             "bought": [{"name": perk.name, "role": perk.role} for perk in bought],
             "points": seats[slot].points,
-            "in_postgame": False,
         }
-        return Event("result", To(slot), f"{self.plan.name} result", "karma/dawn", view)
+        return Event("result", To(slot), f"{self.plan.name} result", "karma/dawn", view, in_postgame=False)

@@ -80,8 +80,11 @@ class MadnessPhase(RuledPhase):
         game.twilights += 1
         plan = Plan("Twilight", game.twilights, self.options.zombie_hours)
         victims = [self.roster.name(slot) for slot in game.within_reach(self.options)]
-        view = {"hours": f"{plan.hours:g}", "victims": victims, "in_postgame": False}
-        prompts = [Event("result", To(slot), "Your last choice", "role-madness/zombie", view) for slot in game.zombies]
+        view = {"hours": f"{plan.hours:g}", "victims": victims}
+        prompts = [
+            Event("result", To(slot), "Your last choice", "role-madness/zombie", view, in_postgame=False)
+            for slot in game.zombies
+        ]
         post = Event("phase", PUBLIC, plan.name, "daynight/twilight", remarks=tuple(remarks))
         return Closing(game, plan, [*first, *prompts, post], lives.trace)
 

@@ -162,8 +162,9 @@ class VillagePhase(Phase[Village, VillageOptions]):
         village = self.state
         village.stage, village.dying, village.after_twilight = "twilight", list(deaths), to
         plan = replace(self.plan_for("Twilight", self.plan.number or 1), hours=self.options.twilight_hours)
+        view = {"hours": f"{plan.hours:g}"}
         prompts = [
-            Event("result", To(slot), "Your last choice", "daynight/last_choice", {"hours": f"{plan.hours:g}"})
+            Event("result", To(slot), "Your last choice", "daynight/last_choice", view, in_postgame=False)
             for slot in village.choosing
         ]
         post = Event("phase", PUBLIC, plan.name, "daynight/twilight", remarks=tuple(remarks))
