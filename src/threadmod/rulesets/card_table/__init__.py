@@ -1,7 +1,7 @@
 """A table for any forum card game. It keeps the cards, and the moderator judges what they do."""
 
 from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Slot, Table
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.rulesets.card_table.catalogue import Catalogue
 from threadmod.rulesets.card_table.decks import Decks
 from threadmod.rulesets.card_table.importing import read_catalogue
@@ -18,10 +18,8 @@ def _start(table: Table[Options]) -> Closing[CardTable]:
         raise Problem("players: list at least one.")
     if options.smallest_deck > options.largest_deck:
         raise Problem("rules.smallest_deck: it is larger than largest_deck.")
-    try:
+    with about("rules.catalogue"):
         cards = read_catalogue(options.catalogue.text, options.catalogue.name)
-    except Problem as problem:
-        raise Problem(f"rules.catalogue: {problem}") from None
     view = {
         "players": [table.roster.name(slot) for slot in table.roster.slots],
         "smallest": options.smallest_deck if options.smallest_deck > 1 else None,

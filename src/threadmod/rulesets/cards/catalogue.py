@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml
 
 CardType = Literal["action", "target", "reflexive", "flaw"]
@@ -118,10 +118,8 @@ def load_catalogue(
         {name: convert(keys | {"name": name}, Card, f"rules.cards.{name}") for name, keys in known_cards.items()},
         {name: convert({"name": name} | keys, Pack, f"rules.packs.{name}") for name, keys in known_packs.items()},
     )
-    try:
+    with about("rules.banned"):
         catalogue = catalogue.without([catalogue.find(name).name for name in banned])
-    except Problem as problem:
-        raise Problem(f"rules.banned: {problem}") from None
     _check(catalogue)
     return catalogue
 

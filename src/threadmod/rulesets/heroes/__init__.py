@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Slot, Table
 from threadmod.engine.events import note
-from threadmod.errors import Problem
+from threadmod.errors import about
 from threadmod.rulesets.heroes.city import BASES, INCOMES, NEIGHBOURHOODS, POINTS, City
 from threadmod.rulesets.heroes.desk import RULINGS, Desk, SignUp
 from threadmod.rulesets.heroes.missions import Missions, Reports
@@ -29,11 +29,9 @@ def _start(table: Table[Options]) -> Closing[City]:
         read_tables(files(__name__).joinpath("pool.txt").read_text("utf-8"), "pool.txt").add_to(city)
     notes = []
     for file in options.tables:
-        try:
+        with about("rules.tables"):
             tables = read_tables(file.text, file.name)
             tables.add_to(city)
-        except Problem as problem:
-            raise Problem(f"rules.tables: {problem}") from None
         if tables.warnings:
             notes.append(note(f"Check {file.name}", "\n".join(tables.warnings)))
     if options.first_round:

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from msgspec import Struct
 
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.rulesets.heroes.changes import CHANGES, Setting, make_change
 from threadmod.rulesets.heroes.city import name_key
 
@@ -38,13 +38,11 @@ class Outcome(Struct):
 def apply_outcome(setting: Setting, text: str) -> Outcome:
     story, changes = [], []
     for number, line in enumerate(text.splitlines(), 1):
-        try:
+        with about(f"Line {number} ({line.strip()[:60]})"):
             if change := _change_in(_BULLET.sub("", line.strip()), setting):
                 changes.append(make_change(setting, *change))
             else:
                 story.append(re.sub(r"(?i)^story: *", "", line.rstrip()))
-        except Problem as problem:
-            raise Problem(f"Line {number} ({line.strip()[:60]}): {problem}") from None
     return Outcome("\n".join(story).strip(), changes)
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml
 from threadmod.rulesets.heroes.changes import find_team
 from threadmod.rulesets.heroes.city import NEIGHBOURHOODS, City, Hero, Mission, Opportunity, name_key, neighbourhood
@@ -37,12 +37,10 @@ def prepare(city: City, text: str, source: str) -> str:
     counts = {part: len(getattr(file, part)) for part in file.__struct_fields__}
     if not 0 < sum(counts.values()) <= MOST_PER_FILE:
         raise Problem(f"{source}: write 1 to {MOST_PER_FILE} of {', '.join(f'[[{part}]]' for part in counts)}.")
-    try:
+    with about(source):
         _check_names(file.missions, "missions")
         _check_names(file.opportunities, "opportunities")
         _add(city, file)
-    except Problem as problem:
-        raise Problem(f"{source}: {problem}") from None
     return ", ".join(f"{part}: {count}" for part, count in counts.items() if count)
 
 

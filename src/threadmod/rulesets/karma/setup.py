@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Table
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.rulesets.daynight.confirmation import Confirmation
 from threadmod.rulesets.daynight.dealing import by_slot, deal
 from threadmod.rulesets.karma.announcing import Herald, News
@@ -57,19 +57,15 @@ def _deal(table: Table[Options]) -> list[Role]:
         raise Problem(f"rules.mafiosi: {mafiosi} among {players} players would have won already.")
     starting: tuple[Role, Role] = ("Mafioso", "Townie")
     named = by_slot(options.deal, table.roster, "rules.deal")
-    try:
+    with about("rules.deal"):
         fixed = {slot: one_of(starting, role) for slot, role in named.items()}
-    except Problem as problem:
-        raise Problem(f"rules.deal: {problem}") from None
     return deal([starting[slot >= mafiosi] for slot in table.roster.slots], fixed, table.roster, table.dice)
 
 
 def lone_night(written: Sequence[str], table: Table[Options]) -> KarmaNight:
     unspent = table.options.starting_points + max((table.plan.number or 1) - 1, 0)
-    try:
+    with about("players"):
         seats = [_seat(each, unspent) for each in written]
-    except Problem as problem:
-        raise Problem(f"players: {problem}") from None
     return KarmaNight(Town(seats, list(table.roster.slots), stage="night"), table)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Table
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.rulesets.daynight.dealing import by_slot, deal
 from threadmod.rulesets.lists.announcing import Herald
 from threadmod.rulesets.lists.flow import ListPhase, role_named
@@ -47,10 +47,8 @@ def _deal(table: Table[Options]) -> list[Role]:
     if 2 * goons >= players:
         raise Problem(f"rules.goons: {goons} among {players} players would have won already.")
     named = by_slot(options.deal, table.roster, "rules.deal")
-    try:
+    with about("rules.deal"):
         fixed = {slot: role_named(role) for slot, role in named.items()}
-    except Problem as problem:
-        raise Problem(f"rules.deal: {problem}") from None
     counts: dict[Role, int] = {"Mafia Goon": goons, "Town Cop": 1, "Town Doctor": 1}
     counts["Vanilla Townie"] = players - sum(counts.values())
     return deal([role for role, count in counts.items() for _ in range(count)], fixed, table.roster, table.dice)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from threadmod.engine import Dice, Roster
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.rulesets.daynight.dealing import by_slot, deal
 from threadmod.rulesets.role_madness.options import Options
 from threadmod.rulesets.role_madness.powers import LOVERS, PASSIVES
@@ -72,10 +72,8 @@ def deal_seats(options: Options, roster: Roster, dice: Dice) -> list[Seat]:
 
 
 def _read_hand(written: str, options: Options, key: str) -> Hand:
-    try:
+    with about(key):
         names = names_in(written, [*options.powers, *PASSIVES, *_MARKS, *_SIDES])
-    except Problem as problem:
-        raise Problem(f"{key}: {problem}") from None
     powers = [name for name in names if name in options.powers]
     professions = [name for name in powers if not options.powers[name].is_trait]
     parts = [professions, [name for name in powers if name not in professions], [n for n in names if n in PASSIVES]]

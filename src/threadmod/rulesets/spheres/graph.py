@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import pairwise
 
 from threadmod.engine import TextFile
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.rulesets.spheres.names import BLUE, RED, WORD, mentions, spheres_in
 
 MOST_LINES = 2000
@@ -105,10 +105,8 @@ def _edges(source: str, text: str) -> frozenset[frozenset[str]]:
     for number, line in enumerate(lines, 1):
         if not WORD.search(line) or not (edges or any(mentions(line))):
             continue
-        try:
+        with about(f"{source}: line {number}"):
             chain = spheres_in(line)
-        except Problem as problem:
-            raise Problem(f"{source}: line {number}: {problem}") from None
         steps = {*map(frozenset, ((chain[0], other) for other in chain[1:]) if ":" in line else pairwise(chain))}
         if not steps or any(len(step) < 2 for step in steps):
             raise Problem(f"{source}: line {number}: an edge joins two different spheres.")
