@@ -74,3 +74,15 @@ def test_no_amount_or_square_is_passed_over_whatever_words_surround_it():
         turn = read_turn(read_bbcode(known + " ".join(stray)))
         kept_at_home = {"keep", "hold"} & set(stray) and {"+7 armies", "7 boats", "7 skeletons"} & set(stray)
         assert turn.doubts or turn != read_turn(read_bbcode(known)) or kept_at_home, known + " ".join(stray)
+
+
+@pytest.mark.parametrize("order", ["march 3 on K9", "scout K9-K8", "buy 2 armies", "repair the castle with 2 stone"])
+def test_an_unknown_word_before_or_after_an_order_withholds_it(order):
+    posts = [f"{lead} {order}" for lead in ("blorp", "Blorp:", "Orla:", "I blorp to", "Blorp:\n")]
+    for post in (*posts, f"{order} blorp", f"{order} (blorp)"):
+        turn = read_turn(read_bbcode(post), LORDS)
+        assert turn.doubts and not turn.orders, post
+
+
+def test_a_flood_of_squares_is_refused():
+    assert "over 1,000 squares" in read_turn(read_bbcode("K9 hill\n" * 1001)).doubts[0].why

@@ -9,10 +9,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from threadmod.rulesets.hedge import orders as o
+from threadmod.rulesets.hedge.reading.chat import comments_on_a_square, describes_the_map, is_report
 from threadmod.rulesets.hedge.reading.clauses import FACTS, TROOPS, WEAK, Clause, is_income
 from threadmod.rulesets.hedge.reading.context import squares_of
 from threadmod.rulesets.hedge.reading.tokens import Token, at
 from threadmod.rulesets.hedge.reading.trades import EQUIPMENT, MATERIALS, PRICE
+from threadmod.rulesets.hedge.reading.vocabulary import is_plain
 
 Amount = tuple[str, int]
 
@@ -61,20 +63,19 @@ def unaccounted(leftover: Leftover, orders: Sequence[o.Order]) -> Token | None:
     clause = leftover.clause
     if is_income(clause):
         return None
-    for token in leftover.tokens:
-        if _is_denied(token, clause):
-            continue
-        if token.kind == "square" and not _square_is_explained(token, clause, orders):
-            return token
-        if not leftover.asks and _is_vague_order(token, clause, orders):
-            return token
-        if _is_amount(token, leftover, orders) and not _amount_is_explained(token, clause, orders):
-            return token
-        if _is_command(token, leftover, orders) and not any(
-            isinstance(x, _ORDERS_OF_VERB[token.value]) for x in orders
-        ):
-            return token
-    return None
+    suspects = (token for token in leftover.tokens if _is_unexplained(token, leftover, orders))
+    return next((token for token in suspects if not _is_denied(token, clause)), None)
+
+
+def _is_unexplained(token: Token, leftover: Leftover, orders: Sequence[o.Order]) -> bool:
+    clause = leftover.clause
+    if token.kind == "square":
+        return not _square_is_explained(token, clause, orders)
+    if not leftover.asks and _is_vague_order(token, clause, orders):
+        return True
+    if _is_amount(token, leftover, orders):
+        return not _amount_is_explained(token, clause, orders)
+    return _is_command(token, leftover, orders) and not any(isinstance(x, _ORDERS_OF_VERB[token.value]) for x in orders)
 
 
 def _is_amount(token: Token, leftover: Leftover, orders: Sequence[o.Order]) -> bool:
@@ -109,7 +110,7 @@ def _is_command(token: Token, leftover: Leftover, orders: Sequence[o.Order]) -> 
         return False
     clause = leftover.clause
     opens = all(word.means("break", "please") for word in clause.before(token, 9))
-    acts = not orders or clause.has("thing", "site", "foe", "direction")
+    acts = not orders or clause.has("thing", "site", "foe", "direction") or clause.has("buy")
     return token.text.lower().startswith(_RULE_WORDS) or (opens and acts)
 
 
@@ -119,14 +120,25 @@ def _is_vague_order(token: Token, clause: Clause, orders: Sequence[o.Order]) -> 
         return not orders
     if token.means("joint") and clause.has("name", "march"):
         return not any(getattr(order, "ally", None) for order in orders)
-    if clause.has("state", "not") or clause.head.inflected:
+    if token.means(*WEAK):
+        opens = all(word.means("break", "please") or word.text == "I" for word in clause.before(token, 9))
+        acts = opens and clause.has("site", "foe", "another", "materials", "wares", "cap", "feature", *EQUIPMENT)
+    else:
+        sent = token.means("armies") and clause.has("foe", "site") and not clause.has("castle", "county", "home")
+        acts = sent or _is_acted_on(token, clause)
+    return acts and not clause.has("state", "not") and not clause.head.inflected
+
+
+def _is_acted_on(noun: Token, clause: Clause) -> bool:
+    """Something of the game's as the object of an unknown command: "ditch the fort", "disband an army"."""
+    if not noun.means("site", "thing", "special", "patrol", "garrison") or noun.means("ground", "county"):
         return False
-    if token.means("armies"):
-        return clause.has("foe", "site") and not clause.has("castle", "county", "home")
-    opens = all(word.means("break", "please") or word.text == "I" for word in clause.before(token, 9))
-    return (
-        token.means(*WEAK) and opens and clause.has("site", "foe", "materials", "wares", "cap", "feature", *EQUIPMENT)
-    )
+    lead_up = [word for word in clause.before(noun, 9) if not word.means("break", "please", "filler")]
+    if not 2 <= len(lead_up) <= 4 or not lead_up[-1].means("the", "my", "a"):
+        return False
+    verb = lead_up[-3] if len(lead_up) > 2 and is_plain(lead_up[-2].text) else lead_up[-2]
+    commands = verb.means("word", "go") and not is_plain(verb.text) and not verb.text.endswith(("ed", "s"))
+    return commands and all(is_plain(word.text) for word in lead_up if word.start < verb.start)
 
 
 def _is_denied(token: Token, clause: Clause) -> bool:
@@ -144,28 +156,23 @@ def _is_denied(token: Token, clause: Clause) -> bool:
 
 
 def _square_is_explained(square: Token, clause: Clause, orders: Sequence[o.Order]) -> bool:
-    if _is_report(clause):
+    if is_report(clause) or describes_the_map(clause):
         return True
-    if clause.has(*TROOPS):
+    if comments_on_a_square(clause) and any(isinstance(order, o.March | o.Scout | o.Patrol) for order in orders):
+        return True
+    if any(troops.counted or not troops.spoken for troops in clause.find(*TROOPS)):
         return False
-    is_map_note = clause.tokens[0].kind == "square" and clause.has("site", "foe", "is") and not clause.verb
-    if is_map_note and clause.has("site", "foe") and not clause.has("to", "my"):
-        return True
+    if Clause(clause.before(square, 3)).has("castle") and not clause.verb and not clause.has("to", "on"):
+        return True  # The address at the head of a post.
     return any(square.value in squares_of(order) for order in orders) and not clause.has("name", "you", "him")
 
 
-def _is_report(clause: Clause) -> bool:
-    """What has happened to the lord: "lost 3 armies at G6", "the dragon moved to K9"."""
-    done_by_foe = clause.head.inflected and Clause(clause.before(clause.head, 2)).has("foe")
-    return (clause.has("befell") and not clause.verb) or done_by_foe
-
-
 def _amount_is_explained(amount: Token, clause: Clause, orders: Sequence[o.Order]) -> bool:
-    if _is_report(clause):
+    if is_report(clause):
         return True
     if amount.aside:
         clause = Clause([token for token in clause.tokens if token.aside])
-    if clause.has("received") and not clause.has("square", "arrow"):
+    if clause.has("received") and not clause.has("square", "arrow", "you"):
         return True
     ordered = {name for x in orders for name in (getattr(x, "feature", ""), *getattr(x, "artefacts", ()))}
     if amount.value in ordered and not clause.has("another", "you", "him"):
@@ -176,7 +183,8 @@ def _amount_is_explained(amount: Token, clause: Clause, orders: Sequence[o.Order
     if (
         is_stock
         and clause.has("tally", "cap")
-        and not clause.has("square", "debt")
+        and not clause.has("square", "site")
+        and not (clause.has("more") and amount.means("armies"))
         and clause.verb in ("", "get", "stay")
     ):
         return not (clause.has("gold") and clause.has("for"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from threadmod.rulesets.hedge.reading.tokens import NOTHING, Token, at
+from threadmod.rulesets.hedge.reading.tokens import NOTHING, OPEN_CLASSES, Token, at
 from threadmod.rulesets.hedge.squares import Square
 
 WEAK = ("go", "spend", "get")
@@ -27,19 +27,28 @@ class Clause:
     implied: str = ""  # A verb carried over from the clause before or from a heading.
     conditional: bool = False  # It follows an "if", whose square it need not name again.
     taken: set[Token] = field(default_factory=set)
+    guessed: list[Token] = field(default_factory=list)  # An unknown word that its shape shows to be the verb.
 
     @property
     def head(self) -> Token:
         """The verb that says most: "send a scout" is scouting."""
         verbs = [token for token in self.tokens if token.kind == "verb"]
-        return min(verbs, key=lambda verb: (verb.value in WEAK, verb.noun, verb.value != "go"), default=NOTHING)
+        if len(verbs) < 2:
+            return verbs[0] if verbs else NOTHING
+        return min(verbs, key=lambda verb: (verb.value in WEAK, verb.noun, verb.value != "go"))
 
     @property
     def verb(self) -> str:
         return self.head.value or self.implied
 
     def has(self, *meanings: str) -> bool:
-        return any(token.means(*meanings) for token in self.tokens)
+        for token in self.tokens:
+            if token.kind in meanings or (token.value in meanings and token.kind not in OPEN_CLASSES):
+                return True
+        return False
+
+    def says(self, *words: str) -> bool:
+        return any(token.text.lower() in words for token in self.tokens)
 
     def find(self, *meanings: str) -> list[Token]:
         return [token for token in self.tokens if token.means(*meanings) and token not in self.taken]

@@ -1,6 +1,7 @@
 """Whether a clause that reads as an order is the lord's own, for this turn, and meant."""
 
 from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, TROOPS, WEAK, Clause, Unclear, is_concrete
+from threadmod.rulesets.hedge.reading.context import Context
 from threadmod.rulesets.hedge.reading.tokens import Token, at
 
 _WEIGHING = ("need", "needs", "costs", "was", "were", "lost", "seems", "looks")
@@ -16,7 +17,7 @@ def is_denied(clause: Clause) -> bool:
     return denied
 
 
-def check_commitment(clause: Clause) -> None:
+def check_commitment(clause: Clause, context: Context) -> None:
     head = clause.head
     subject = clause.before(head, 99) if head.value else []
     if hedge := [token for token in clause.find("hedge", "or") if not token.aside or clause.has("or", "square")]:
@@ -37,7 +38,7 @@ def check_commitment(clause: Clause) -> None:
     if clause.has("twice") and clause.verb != "scout":
         raise Unclear("What is done twice?")
     lords_gain = clause.verb == "allow" or head.text.lower().endswith(" have") or is_from_me(clause)
-    if not lords_gain and _is_someone_else(subject, clause):
+    if not lords_gain and (_is_someone_else(subject, clause) or _points_at_another(subject, context)):
         raise Unclear("Is this the lord's own order, or talk of someone else's?")
     if head.inflected and head.means("scout") and not clause.has(*TROOPS):
         raise Unclear("Is that scouting for this turn, or a record of an earlier one?")
@@ -74,6 +75,16 @@ def _is_someone_else(subject: list[Token], clause: Clause) -> bool:
         if last and (token.means("you") or (token.kind == "name" and not own_character)):
             return True
     return False
+
+
+def _points_at_another(subject: list[Token], context: Context) -> bool:
+    """ "Orla is greedy. She will attack K9", "the Thornish are restless. They attack K9"."""
+    if not subject or context.on_this_line():
+        return False
+    so_far = Clause([token for token in context.nearby.tokens if token.start < subject[-1].start])
+    if Clause(subject).says("he", "she", "he'll", "she'll"):
+        return not so_far.has("title") and (so_far.has("name") or so_far.says("think", "guess", "reckon"))
+    return Clause(subject).says("they", "they'll") and so_far.has("foe") and not so_far.has(*TROOPS)
 
 
 def is_from_me(clause: Clause) -> bool:

@@ -84,6 +84,14 @@ def read_condition(tokens: list[Token], order: Order, context: Context) -> Condi
     return Condition(candidates[0], outcome)
 
 
+def on_spoils(context: Context) -> Condition:
+    """What is paid for "with the loot" waits on the march that wins it."""
+    marches = [entry.order for entry in context.entries if isinstance(entry.order, March)]
+    if len(marches) != 1:
+        raise Unclear("Is that loot in hand, or does the order wait on taking a square?")
+    return Condition(marches[0].to, "taken")
+
+
 def _implied_squares(outcome: Outcome, order: Order, context: Context) -> list[Square]:
     earlier = context.condition
     if earlier and outcome == OPPOSITE[earlier.outcome]:

@@ -31,7 +31,7 @@ class Context:
     forts: set[Square]  # The lord's own, as far as the post shows.
     entries: list[Entry] = field(default_factory=list)
     line: int = 0
-    whole_line: Clause = field(default_factory=lambda: Clause([]))
+    nearby: Clause = field(default_factory=lambda: Clause([]))  # The sentence, and what is close to it on its line.
     heading: str = ""  # The verb of a heading such as "Scouts:".
     square: Square | None = None  # The last one named on this line.
     names: list[Token] = field(default_factory=list)  # Those on this line so far.

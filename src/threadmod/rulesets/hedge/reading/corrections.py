@@ -8,6 +8,7 @@ from threadmod.rulesets.hedge import orders as o
 from threadmod.rulesets.hedge.reading.clauses import FACTS, MOVING, Clause, is_concrete
 from threadmod.rulesets.hedge.reading.conditions import split_condition
 from threadmod.rulesets.hedge.reading.context import Context, Entry, squares_of
+from threadmod.rulesets.hedge.reading.tokens import at
 
 _DROPPING = ("scratch", "scrap", "drop", "forget", "skip", "ditch", "nix", "remove")
 _AMENDING = re.compile(r"((edit|actually|no|wait|sorry) )*make (that|it)")
@@ -53,10 +54,13 @@ def _explains_a_strike(sentence: Clause, context: Context) -> bool:
 def limits(sentence: Clause, context: Context) -> bool:
     """A sentence that only puts a string on the order before it: "That's only if Orla agrees", "Abort on contact"."""
     before, condition, after = split_condition(sentence.tokens)
+    points_back = sentence.tokens[0].text.lower() in ("that", "this", "those", "these", "that's", "that’s")
+    if points_back and at(sentence.tokens, 1).means("is", "for", "ahead") and sentence.has("later", "ahead"):
+        return bool(context.entries) and not sentence.has("verb", *FACTS)
     if not context.entries or Clause(before + after).has(*FACTS, "later"):
         return False
     if not condition:
-        return sentence.tokens[0].means("cancel") and bool(context.on_this_line())
+        return sentence.tokens[0].means("cancel", "or") and bool(context.on_this_line())
     stands_alone = not after and all(token.means("break", "is", "the") for token in before)
     return (stands_alone and not Clause(condition).has("you", "verb")) or sentence.tokens[0].text.lower() == "only"
 

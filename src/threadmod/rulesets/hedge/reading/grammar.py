@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from threadmod.rulesets.hedge.orders import BuildFort, ContinueSiege, Order
 from threadmod.rulesets.hedge.reading import moves, scouting, trades
+from threadmod.rulesets.hedge.reading.chat import comments_on_a_square, is_report
 from threadmod.rulesets.hedge.reading.clauses import (
     FACTS,
     MOVING,
@@ -18,6 +19,7 @@ from threadmod.rulesets.hedge.reading.commitment import check_commitment, is_den
 from threadmod.rulesets.hedge.reading.context import Context
 from threadmod.rulesets.hedge.reading.tokens import Token, at
 from threadmod.rulesets.hedge.reading.trades import MATERIALS
+from threadmod.rulesets.hedge.reading.vocabulary import is_plain
 
 Reading = Callable[[Clause, Context], list[Order]]
 
@@ -56,7 +58,7 @@ def read_clause(clause: Clause, context: Context) -> list[Order]:
     if is_denied(clause):
         return []
     if reading is not moves.stay:
-        check_commitment(clause)
+        check_commitment(clause, context)
     orders = reading(clause, context)
     if left := [token for token in clause.find(*FACTS) if not _is_harmless(token, clause)]:
         raise Unclear(f"What does “{left[0].text}” mean here?")
@@ -70,7 +72,7 @@ def _reading(clause: Clause, context: Context) -> Reading | None:
         return moves.arm
     if _is_afterthought(clause, context):
         return moves.equip
-    if _is_news(clause) or is_income(clause):
+    if _is_news(clause) or is_income(clause) or comments_on_a_square(clause):
         return None
     if _mans_new_fort(clause, context):
         return moves.garrison
@@ -88,7 +90,7 @@ def _reading(clause: Clause, context: Context) -> Reading | None:
         return _BY_VERB[clause.verb] if acts_on_it or _has_object(clause) else None
     if clause.has("siege") and clause.has("square") and not clause.has("state"):
         return moves.go if clause.has(*TROOPS) else _unknown
-    return _weak_reading(clause) if clause.verb else _verbless_reading(clause)
+    return _weak_reading(clause, context) if clause.verb else _verbless_reading(clause)
 
 
 def _implied_verb(clause: Clause, context: Context) -> str:
@@ -101,8 +103,8 @@ def _implied_verb(clause: Clause, context: Context) -> str:
     besieging = bool(context.entries) and isinstance(context.entries[-1].order, ContinueSiege)
     if besieging and clause.has("more") and _counts_troops(clause):
         return "go"
-    is_run = context.whole_line.verb == "scout" and len(clause.find("square")) == scouting.SCOUT_RANGE
-    labelled = any(at(context.whole_line.after(run), 0).text == ":" for run in context.whole_line.find("runs"))
+    is_run = context.nearby.verb == "scout" and len(clause.find("square")) == scouting.SCOUT_RANGE
+    labelled = any(at(context.nearby.after(run), 0).text == ":" for run in context.nearby.find("runs"))
     return "scout" if is_run or (labelled and clause.has("square")) else ""
 
 
@@ -142,7 +144,7 @@ def _is_news(clause: Clause) -> bool:
         return True  # "That's a patrol".
     if clause.head.noun and clause.verb == "garrison" and clause.has("state") and not clause.has(*TROOPS):
         return True
-    return clause.head.inflected and subject.has("foe") and not clause.has(*TROOPS)
+    return is_report(clause) and not (clause.verb and _counts_troops(clause))
 
 
 def _names_archers(clause: Clause, context: Context) -> bool:
@@ -157,14 +159,17 @@ def _is_afterthought(clause: Clause, context: Context) -> bool:
         return False
     if clause.verb in _ERRANDS and not clause.head.noun and clause.has("square"):
         return False
-    if clause.has("wood", "stone", "gold") or (clause.head.means("scout") and not clause.has("the", "my")):
+    if context.heading in ("build", "buy") and not clause.verb:
+        return False
+    if clause.has("wood", "stone", "gold", "feature") or (clause.head.means("scout") and not clause.has("the", "my")):
         return False
     troops = [token for token in clause.find(*TROOPS) if not (token.count == 1 and clause.has("artefact"))]
     if troops or (clause.has("square") and clause.has("boat", "ship", "armies", "number")):
         return False
     if clause.has("joint", "via") and clause.has("name"):
         return True
-    carried = clause.has("with", "they", "go", "give", "spend", *_ERRANDS) or is_concrete(clause)
+    carried = clause.has("with", "they", "go", "give", "spend", *_ERRANDS)
+    carried |= is_concrete(clause) and not context.nearby.says(":")  # "Works: 1 boat" may be one to build.
     return clause.has("artefact") or (clause.has(*moves.KIT) and carried and not clause.has("get"))
 
 
@@ -190,7 +195,7 @@ def _has_object(clause: Clause) -> bool:
     return commands or acts_on_site or clause.has("thing", "special", "feature", "number")
 
 
-def _weak_reading(clause: Clause) -> Reading | None:
+def _weak_reading(clause: Clause, context: Context) -> Reading | None:
     """For "send", "spend" and "get", which are as common in chat as in orders."""
     if clause.verb == "get" and is_from_me(clause):
         return trades.give  # "Orla gets 4 wood from me".
@@ -204,6 +209,8 @@ def _weak_reading(clause: Clause) -> Reading | None:
         return trades.repair
     if clause.has("fort", "siege") and clause.has("home") and clause.has("square") and clause.verb == "go":
         return moves.withdraw
+    if context.nearby.has("scout") and len(clause.find("square")) > 1 and not clause.has(*TROOPS, "each"):
+        return scouting.scout  # "Two scouts. The first goes K9, K8".
     if _sends_to_last_square(clause):
         return moves.go
     if clause.has("square") or (clause.verb == "go" and clause.has("fort", "there", "into") and _counts_troops(clause)):
@@ -263,11 +270,12 @@ def _verbless_reading(clause: Clause) -> Reading | None:
         return scouting.scout  # No other order names a chain of three squares.
     if clause.has("square"):
         if stated or not clause.has(*TROOPS, *MATERIALS):
-            return None if _describes_square(clause, stated) else _unknown
+            return _unknown if _counts_troops(clause) and not clause.has("fort", "garrison") else None
         if clause.has("fort") and clause.has("wood", "stone"):
             return trades.acquire if clause.has("armies") else _unknown
         aimed = clause.has("to", "on", "into", "for", "with", "break") and not clause.has(*MATERIALS)
         if _is_bound_for_square(clause):
+            clause.guessed = _unknown_verb(clause)
             return moves.go
         return moves.go if aimed and (not strange or clause.has("boat", "ship", "arrow")) else _unknown
     if clause.has("home", "castle") and clause.has(*TROOPS) and not clause.has(*MATERIALS, "feature", "more", "from"):
@@ -297,21 +305,22 @@ def _verbless_reading(clause: Clause) -> Reading | None:
 
 def _is_bound_for_square(clause: Clause) -> bool:
     """With a verb we do not know, several armies that head for one square or an enemy in it can only be marching."""
-    squares, troops = clause.find("square"), clause.find("armies")
+    squares, troops = clause.find("square"), clause.find("armies", "number")
     if len(squares) != 1 or len(troops) != 1 or (troops[0].count or 0) < 2 or troops[0].start > squares[0].start:
         return False
     is_past = any(token.text.endswith("ed") for token in clause.find("word"))
     if is_past or clause.has("name", "fort", "home", "castle", "not", *MATERIALS):
         return False
     hunts = any(foe.start > troops[0].start and clause.lead(foe).means("armies") for foe in clause.find("foe"))
-    return hunts or clause.lead(squares[0]).text.lower() in ("to", "into", "onto", "against")
+    hunts |= any(clause.lead(foe).means("on") for foe in clause.find("foe"))
+    return hunts or clause.lead(squares[0]).text.lower() in ("to", "into", "onto", "upon", "against")
 
 
-def _describes_square(clause: Clause, stated: bool) -> bool:
-    if stated:
-        mourns = any(token.text.lower() == "lost" for token in clause.tokens)
-        return not _counts_troops(clause) or clause.has("fort", "garrison") or mourns
-    return clause.tokens[0].kind == "square" and clause.has("site", "foe")
+def _unknown_verb(clause: Clause) -> list[Token]:
+    """The one strange word before the square, if there is only one."""
+    (square,) = clause.find("square")
+    strange = [t for t in clause.before(square, 99) if t.kind == "word" and not is_plain(t.text)]
+    return [t for t in strange if not at(clause.before(t), 0).means("the", "my", "a")][:1]
 
 
 def _unknown(clause: Clause, context: Context) -> list[Order]:

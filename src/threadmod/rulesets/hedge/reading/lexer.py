@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from threadmod.reading.english import is_ordinary
 from threadmod.rulesets.hedge.reading.senses import in_context
 from threadmod.rulesets.hedge.reading.tokens import NOTHING, Token, at
-from threadmod.rulesets.hedge.reading.vocabulary import Meaning, Phrase, mended, words_of
+from threadmod.rulesets.hedge.reading.vocabulary import Meaning, Phrase, is_plain, mended, words_of
 from threadmod.rulesets.hedge.squares import parse_square
 
 _PIECE = re.compile(
@@ -136,7 +136,7 @@ def _names(tokens: list[Token]) -> list[Token]:
             addressed = after.text in (",", ":") or after.means("allow", "state", "get", "give") or bare != token.text
             addressed |= after.text in ("can", "may")
             addressed |= after.text == "and" and at(tokens, index + 2).text in ("I", "me")
-            addressed &= not (bare.endswith(("edly", "ally", "ously", "ingly", "fully")) and len(bare) > 6)
+            addressed &= not is_plain(bare)
             if before.means("title") or (not is_ordinary(bare) and (not opens or addressed)):
                 if before.kind == "name" and before.noun and before.end + 1 == token.start:
                     before.value, before.end = f"{before.value} {bare}", token.end
@@ -147,19 +147,29 @@ def _names(tokens: list[Token]) -> list[Token]:
 
 
 def _amounts(tokens: list[Token]) -> list[Token]:
-    """Join each number to what it counts: "2 more armies", "three of my best men", "bows x2"."""
+    """Join each number to what it counts: "2 more armies", "three of my best men", "bows x2", "Boats: 2"."""
     joined: list[Token] = []
-    for token in tokens:
+    for index, token in enumerate(tokens):
         before = at(joined, len(joined) - 1)
         if token.kind == "times":
             if before.means("thing", "special", "feature") and not before.counted:
                 before.count, before.counted, before.end = token.count, True, token.end
                 continue
             token.kind = "number"
+        elif token.kind == "number" and _fills_a_label(joined, at(tokens, index + 1), at(tokens, index + 2)):
+            joined.pop()
+            joined[-1].count, joined[-1].counted, joined[-1].end = token.count, True, token.end
+            continue
         elif token.means("thing", "special", "foe", "feature", "runs") and not token.counted:
             _count(token, joined)
         joined.append(token)
     return joined
+
+
+def _fills_a_label(before: list[Token], after: Token, further: Token) -> bool:
+    label = at(before, len(before) - 2)
+    ends = after.means("nothing", "break", "stop") or further.text == ":"
+    return label.kind == "thing" and label.count is None and before[-1].text == ":" and ends
 
 
 def _count(thing: Token, before: list[Token]) -> None:

@@ -41,7 +41,7 @@ def _force(clause: Clause) -> tuple[int, int]:
             clause.taken.add(carriers[-1])
     for archers in clause.find("archers"):  # "2 of them are archers"
         numbers = [token for token in clause.before(archers, 4) if token.kind == "number"]
-        if not archers.counted and numbers and clause.has("including"):
+        if not archers.counted and numbers and (clause.has("including") or clause.lead(archers).means("is")):
             archers.count, archers.counted = numbers[-1].count, True
             clause.taken.add(numbers[-1])
     named = clause.find("archers")
@@ -126,6 +126,8 @@ def march(clause: Clause, context: Context) -> list[o.Order]:
     # Where they set out from makes no difference, unless it is a fort's garrison or an enemy being driven out.
     if not clause.has("fort") and not (clause.has("foe") and len(clause.find("square")) == 1):
         clause.taken.update(s for s in clause.find("square") if clause.lead(s).text.lower() == "from")
+    if not clause.has("foe") and any(Clause(clause.before(s)).says("off", "out of") for s in clause.find("square")):
+        raise Unclear("Do those armies march on that square, or leave it?")
     each = clause.has("each") and len(clause.find("square")) > 1
     targets = clause.squares() if each else [context.place(clause, "Which one square is the march on?")]
     armies, archers = _force(clause)
@@ -185,7 +187,9 @@ def patrol(clause: Clause, context: Context) -> list[o.Order]:
         homes = [s for s in squares if at(clause.after(s), 0).means("fort", "garrison")] or homes
         clause.taken.update(homes[:1])
         fort = Square(homes[0].value) if homes else None
-    elif clause.has("fort", "garrison", "including"):
+    elif clause.says("its", "their") and context.square in context.forts:  # "Its 2 armies patrol".
+        fort = context.square
+    elif clause.has("fort", "garrison", "including") or clause.says("its", "their", "reservist", "reservists"):
         raise Unclear("Is it a fort's garrison that patrols? From which fort, and which two squares?")
     beat = clause.squares()
     if len(beat) != 2 or (distance(*beat) != 1 and not clause.has("boat", "ship")):
@@ -282,11 +286,10 @@ def stay(clause: Clause, context: Context) -> list[o.Order]:
     last = context.entries[-1].order if context.entries else None
     if isinstance(last, o.BuildFort) and not last.armies and clause.has("there", "fort"):
         return garrison(clause, context)
-    if clause.has("square") and not clause.has("castle", "home"):
-        already_there = any(t.means("fort", "garrison") for t in clause.before(clause.head, 12))
-        if not already_there:
-            raise Unclear("Is that a patrol, a garrison or a march?")
-    elif not clause.has("fort", "garrison") and clause.has(*TROOPS):
+    already_there = Clause(clause.before(clause.head, 12)).has("fort", "garrison")
+    if not already_there and _stays_elsewhere(clause):
+        raise Unclear("Is that a patrol, a garrison or a march?")
+    if not clause.has("fort", "garrison") and clause.has(*TROOPS):
         staying = head_count(clause) + clause.amount("archers")
         if context.at_home is not None and staying != THE_REST:
             context.at_home = context.at_home + staying if staying else None
@@ -294,6 +297,14 @@ def stay(clause: Clause, context: Context) -> list[o.Order]:
     if clause.has("home", "castle", "fort"):
         clause.take("artefact")
     return []
+
+
+def _stays_elsewhere(clause: Clause) -> bool:
+    """Armies only stay where they are by default in their own castle. "2 hold the hill" sends them somewhere."""
+    if clause.has("castle", "home"):
+        return any(at(clause.after(name), 0).means("castle") for name in clause.find("name"))
+    departs = clause.head.text.lower().startswith("leave") and Clause(clause.before(clause.head)).has(*TROOPS)
+    return clause.has("square", "fort", "siege") or departs or (clause.has("site") and clause.has(*TROOPS))
 
 
 def equip(clause: Clause, context: Context) -> list[o.Order]:

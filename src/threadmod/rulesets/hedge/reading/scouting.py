@@ -69,7 +69,7 @@ def _walks_on(clause: Clause, context: Context, path: tuple[Square, ...]) -> boo
 def _heads_a_list(clause: Clause, context: Context) -> bool:
     """In "two scouts: one goes K9-K8, the other L9-L8" the first count is shared with the clauses that follow."""
     ones = [token for token in clause.tokens if token.count == 1 and Clause(clause.before(token)).has("break")]
-    return len(ones) == 1 and any(s.start > clause.tokens[-1].start for s in context.whole_line.find("square"))
+    return len(ones) == 1 and any(s.start > clause.tokens[-1].start for s in context.nearby.find("square"))
 
 
 def _tally(clause: Clause) -> int:

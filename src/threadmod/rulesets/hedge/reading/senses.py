@@ -36,7 +36,7 @@ def _game_sense(token: Token, lead_up: list[Token], following: list[Token]) -> S
     """The Keep or to keep, a guard or to guard, wood or a wood, a siege or a siege weapon."""
     word, before, after = token.text.lower(), _last(lead_up), at(following, 0)
     definite = any(t.means("the", "my") for t in lead_up) and not any(t.kind == "number" for t in lead_up)
-    if word == "keep" and after.kind == "verb" and after.text.endswith("ing"):
+    if word == "keep" and ((after.kind == "verb" and after.text.endswith("ing")) or before.text == "to"):
         return "word", word
     if word == "keep" and not (_is_determined(lead_up) or before.means("verb", "arrow") or before.text == ":"):
         is_feature = after.means("nothing", "break", "stop") or at(following, 1).means("stone")
@@ -59,9 +59,9 @@ def _game_sense(token: Token, lead_up: list[Token], following: list[Token]) -> S
 
 def _small_word_sense(token: Token, lead_up: list[Token], following: list[Token]) -> Sense | None:
     word, before, after = token.text.lower(), _last(lead_up), at(following, 0)
+    if (word == "up to" and after.kind != "number") or (word == "to go" and after.kind == "verb"):
+        return "cue", "to"
     if token.means("vague"):  # "Some armies" leaves an order open; "to kill some wolves" does not.
-        if word == "up to" and after.kind != "number":
-            return "cue", "to"
         counts_nothing = after.means("word", "foe") and not any(t.means(*_COUNTABLE) for t in following[:2])
         return ("word", word) if counts_nothing else ("cue", "hedge")
     if _opens_condition(word, before, following):
@@ -109,9 +109,13 @@ def _settle_number(number: Token, lead_up: list[Token], following: list[Token], 
     ):
         number.kind, number.value = "cue", "hedge"  # "Army 3" may be the third army, or three.
     elif before.means("my") and start.value == "of" and at(following, 0).means("armies") and is_share:
-        number.kind, number.count = "word", None  # The 7 of "5 of my 7 armies".
+        number.kind, number.value, number.count = "word", "of", None  # The 7 of "5 of my 7 armies".
     elif before.means("the") and any(token.text.lower() in ("squares", "tiles") for token in following[:2]):
-        number.kind, number.count = "word", None  # The squares are named as well.
+        number.kind, number.value, number.count = "cue", "filler", None  # The squares are named as well.
+    elif at(following, 0).value in ("squares", "tiles") and at(following, 1).means("to", "direction"):
+        number.kind, number.value = "cue", "hedge"  # "March 3 squares to K9" counts no armies.
+    elif number.text == "one" and start.means("the") and before.means("site", "foe"):
+        number.kind, number.value, number.count = "cue", "filler", None  # "The forest one".
     elif before.kind == "verb" and before.text.lower().startswith(_RECRUITING) and counts_nothing:
         number.kind, number.value, number.counted = "thing", "armies", True
 

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from threadmod.rulesets.hedge.reading.clauses import MOVING, WEAK, Clause
+from threadmod.rulesets.hedge.reading.clauses import MOVING, TROOPS, WEAK, Clause, is_concrete
 from threadmod.rulesets.hedge.reading.tokens import Token, at
+
+_DOUBTFUL = ("if", "unless", "else", "not", "later", "earlier", "home", "correction", "counsel", "modal")
+_KIT = ("siege_weapon", "boat", "ship")
+_PARTS = (TROOPS, ("wood",), ("stone",), *((item,) for item in _KIT))
 
 
 def sentences(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -34,7 +38,7 @@ def joined(found: Iterable[list[Token]]) -> Iterator[list[Token]]:
     """One order may take two sentences: "Attack the lair at I8. Send 7 armies"."""
     held: list[Token] = []
     for sentence in found:
-        if held and _supplies_force(Clause(held), Clause(sentence)):
+        if held and held[-1].kind == "stop" and completes(Clause(held), Clause(sentence)):
             held = held[:-1] + [token for token in sentence if not token.means("state")]
             continue
         if held:
@@ -44,13 +48,19 @@ def joined(found: Iterable[list[Token]]) -> Iterator[list[Token]]:
         yield held
 
 
-def _supplies_force(first: Clause, second: Clause) -> bool:
-    doubtful = ("if", "unless", "else", "not", "later", "earlier", "home", "correction", "counsel", "modal")
-    if first.has(*doubtful) or second.has(*doubtful) or "?" in first.tokens[-1].text or first.tokens[-1].kind != "stop":
+def completes(first: Clause, second: Clause) -> bool:
+    """Whether the first aims an order at a square, and the second holds nothing but parts that the order lacks."""
+    if not first.has("square") or first.has(*_DOUBTFUL) or second.has(*_DOUBTFUL) or "?" in first.tokens[-1].text:
         return False
-    aimed = first.verb in MOVING and first.verb != "scout" and first.has("square")
-    if not aimed or first.has("armies", "archers", "number", "rest", "all"):
+    if second.has("square", "site", "name", "gold", "tally", "received", "befell", "foe"):
         return False
-    counted = any(token.count for token in second.find("armies", "archers", "number"))
-    other_business = second.has("square", "site", "name", "wood", "stone", "gold", "tally", "befell", "foe")
-    return counted and not other_business and all(verb.means("go", "spend") for verb in second.find("verb"))
+    if not all(verb.means("go", "spend") for verb in second.find("verb")):
+        return False
+    parts = [part for part in _PARTS if any(token.count for token in second.find(*part))]
+    if not parts or any(first.has(*part) for part in parts):
+        return False
+    if first.has("fort") and first.verb in ("", "build") and not first.has("state", "foe"):
+        return not second.has(*_KIT)
+    only_a_target = all(token.means("square", "to", "on", "with", "break", "stop", *TROOPS) for token in first.tokens)
+    is_move = only_a_target or (first.verb in MOVING and first.verb != "scout")
+    return is_move and not second.has("wood", "stone") and (TROOPS in parts or is_concrete(second))

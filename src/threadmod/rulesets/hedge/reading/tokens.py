@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_OPEN_CLASSES = ("word", "name", "feature", "artefact", "special")
+OPEN_CLASSES = ("word", "name", "feature", "artefact", "special")
 
 
 @dataclass(eq=False, slots=True)
@@ -22,7 +22,7 @@ class Token:
     opening: int | None = None  # Where that count stands, if before it.
 
     def means(self, *meanings: str) -> bool:
-        return self.kind in meanings or (self.value in meanings and self.kind not in _OPEN_CLASSES)
+        return self.kind in meanings or (self.value in meanings and self.kind not in OPEN_CLASSES)
 
 
 NOTHING = Token("nothing", "", 0, 0, "")

@@ -31,14 +31,14 @@ def acquire(clause: Clause, context: Context) -> list[o.Order]:
     only_a_fort_fits = clause.verb == "build" and clause.has("square") and not clause.has(*EQUIPMENT, "feature")
     if (
         clause.has("fort")
-        or (only_a_fort_fits and context.whole_line.has("fort"))
+        or (only_a_fort_fits and context.nearby.has("fort"))
         or clause.head.text.lower().startswith("fortif")
     ):
         return [_fort(clause, context)]
     if len(clause.find("feature")) > 1 and any(clause.lead(token).means("for") for token in clause.find("feature")):
         raise Unclear("Features cannot be exchanged: which is to be built?")
     if not clause.has(*FACTS):  # "I can afford a Moat, so build it".
-        named = [token for token in context.whole_line.find("feature") if token.start < clause.head.start]
+        named = [token for token in context.nearby.find("feature") if token.start < clause.head.start]
         if len(named) == 1 and any(token.text.lower() in ("it", "that") for token in clause.after(clause.head)):
             return [o.Expand(named[0].value, o.CASTLE)]
     made: list[o.Order] = []
@@ -70,6 +70,10 @@ def buy(clause: Clause, context: Context) -> list[o.Order]:
     lords = [name for name in clause.find("name") if at(clause.before(name), 0).means("from", "for", "title")]
     if any(clause.lead(lord).means("from", "for") for lord in lords):
         raise Unclear("Is that a purchase at the market, or a deal with another lord?")
+    for aim in clause.find("feature", *EQUIPMENT):  # "Buy 3 stone towards a Tower".
+        bought = [goods for goods in clause.find("wood", "stone") if clause.head.start < goods.start < aim.start]
+        if bought and clause.lead(aim).means("to", "for"):
+            raise Unclear(f"Is “{aim.text}” built now, or only saved for?")
     return acquire(clause, context)
 
 
@@ -129,7 +133,7 @@ def _fort(clause: Clause, context: Context) -> o.Order:
     place = context.place(clause, "Where is the fort to be built?")
     materials = clause.find("wood", "stone")
     if len(materials) < 2 and not any(token.counted for token in materials):  # "A stone fort", "all wood".
-        if not materials and (clause.verb != "build" or context.whole_line.has("stone", "materials")):
+        if not materials and (clause.verb != "build" or context.nearby.has("stone", "materials")):
             raise Unclear("Is a fort to be built, and of how much wood and stone?")
         clause.taken.update(word for token in materials for word in [*clause.before(token), token] if word.means("all"))
         stone = FORT_MATERIALS if clause.take("stone") else 0
@@ -162,7 +166,7 @@ def sell(clause: Clause, context: Context) -> list[o.Order]:
 def exchange(clause: Clause, context: Context) -> list[o.Order]:
     """ "4 wood -> 2 gold", "spend 10 stone on a Moat", "pay Crake 2 gold"."""
     pays_it = clause.has("there") and clause.has("to") and not clause.has(*RESOURCES, "name")
-    if clause.has("debt") or (pays_it and context.whole_line.has("debt")):
+    if clause.has("debt") or (pays_it and context.nearby.has("debt")):
         return repay(clause, context)
     if clause.has(*EQUIPMENT, "feature", "fort") and not names_recipient(clause):
         return acquire(clause, context)
@@ -173,7 +177,12 @@ def exchange(clause: Clause, context: Context) -> list[o.Order]:
             price.kind, price.value, price.counted = "thing", "gold", True
     things = clause.find("thing")
     just_sold = any(entry.kind == "sell" for entry in context.on_this_line()[-1:])
-    if just_sold and len(things) == 1 and things[0].means(*RESOURCES) and clause.lead(things[0]).means("on"):
+    if (
+        (just_sold or clause.has("spoils"))
+        and len(things) == 1
+        and things[0].means(*RESOURCES)
+        and clause.lead(things[0]).means("on")
+    ):
         return [o.Buy(cast(o.Resource, goods.value), _count(goods)) for goods in clause.take(*RESOURCES)]
     if len(things) < 2 or not clause.has("gold"):
         raise Unclear("What is that spent on?")
@@ -204,14 +213,10 @@ def give(clause: Clause, context: Context) -> list[o.Order]:
         raise Unclear("What is given, and to whom?")
     if clause.verb != "give" and any(gift.means("armies") for gift in gifts):
         raise Unclear("Are those armies a gift, or marching to help?")
-    if clause.head.text.lower().startswith("accept") and not (clause.has("my") or _says(clause, "please")):
+    if clause.head.text.lower().startswith("accept") and not (clause.has("my") or clause.says("please")):
         raise Unclear("Is that a gift made or a gift received?")
     lord = _recipient(clause, context, "to", "for", "give", "go", "spend")
     return [o.Give(lord, cast(o.Gift, gift.value), _count(gift)) for gift in gifts]
-
-
-def _says(clause: Clause, word: str) -> bool:
-    return any(token.text.lower() == word for token in clause.tokens)
 
 
 def _recipient(clause: Clause, context: Context, *leads: str) -> str:
@@ -246,10 +251,13 @@ def repay(clause: Clause, context: Context) -> list[o.Order]:
 
 def repair(clause: Clause, context: Context) -> list[o.Order]:
     in_castle = clause.has("castle") and not clause.has("fort", "square")
-    so_far = Clause([token for token in context.whole_line.tokens if token.start <= clause.tokens[-1].start])
+    so_far = Clause([token for token in context.nearby.tokens if token.start <= clause.tokens[-1].start])
     in_castle |= so_far.has("castle") and not so_far.has("fort", "square")
     place = o.CASTLE if in_castle else context.place(clause, "What is repaired: the castle, or which fort?")
     wood, stone = clause.amount("wood"), clause.amount("stone")
+    bought = next((entry.order for entry in context.on_this_line()[-1:]), None)
+    if isinstance(bought, o.Buy) and not wood and not stone and clause.has("spend") and clause.says("it", "them"):
+        wood, stone = (bought.count * (bought.resource == material) for material in ("wood", "stone"))
     if not wood and not stone:
         raise Unclear("How much wood or stone goes into the repair?")
     clause.taken.update(token for token in clause.find("number") if token.count == wood + stone)
@@ -261,7 +269,7 @@ def dismantle(clause: Clause, context: Context) -> list[o.Order]:
     possible = _DESTROYS.get(clause.verb, _SITES)
     sites = {token.value for token in clause.find(*possible) if "wall" not in token.text.lower()}
     if not sites and not clause.has("site", "square"):  # "Burn it".
-        sites = {token.value for token in context.whole_line.find(*possible) if token.start < clause.head.start}
+        sites = {token.value for token in context.nearby.find(*possible) if token.start < clause.head.start}
         sites -= {"castle"}
     if not sites and len(possible) == 1 and not clause.has("site"):
         sites = set(possible)

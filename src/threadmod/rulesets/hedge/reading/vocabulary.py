@@ -3,9 +3,9 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import resources
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rapidfuzz.distance import OSA
 
@@ -45,10 +45,26 @@ def mended(word: str) -> str:
     return word
 
 
+def is_plain(word: str) -> bool:
+    """Whether a word leaves an order as it is. Adverbs do, apart from those that the vocabulary lists as hedges."""
+    word = "".join(words_of(word))
+    return word in _plain_words() or (len(word) > 6 and word.endswith("ly"))
+
+
+@cache
+def _plain_words() -> frozenset[str]:
+    return frozenset(words_of(_tables()["plain"]))
+
+
+def _tables() -> dict[str, Any]:
+    return tomllib.loads(resources.files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+
+
 @lru_cache(maxsize=8)
 def vocabulary(artefacts: Phrase = (), features: Phrase = (), units: Phrase = ()) -> dict[Phrase, Meaning]:
-    tables = tomllib.loads(resources.files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+    tables = _tables()
     irregular = tables.pop("irregular")
+    del tables["plain"]
     for kind, names in (("artefact", ARTEFACTS + artefacts), ("feature", FEATURES + features), ("special", units)):
         for name in names:
             tables[kind][name] = f"{name.replace(',', '').lower().removeprefix('the ')}, {tables[kind].get(name, '')}"
