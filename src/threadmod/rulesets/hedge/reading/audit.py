@@ -122,7 +122,8 @@ def _is_vague_order(token: Token, clause: Clause, orders: Sequence[o.Order]) -> 
         return not any(getattr(order, "ally", None) for order in orders)
     if token.means(*WEAK):
         opens = all(word.means("break", "please") or word.text == "I" for word in clause.before(token, 9))
-        acts = opens and clause.has("site", "foe", "another", "materials", "wares", "cap", "feature", *EQUIPMENT)
+        wanted = clause.has("site", "foe", "another", "materials", "wares", "cap", "feature", *EQUIPMENT)
+        acts = opens and (wanted or (not orders and token is clause.tokens[0]))
     else:
         sent = token.means("armies") and clause.has("foe", "site") and not clause.has("castle", "county", "home")
         acts = sent or _is_acted_on(token, clause)

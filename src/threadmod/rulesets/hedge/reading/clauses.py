@@ -130,7 +130,8 @@ def _fragments(sentence: list[Token]) -> Iterator[list[Token]]:
     """Cut at commas and conjunctions, and where a second order starts without one."""
     fragment: list[Token] = []
     for index, token in enumerate(sentence):
-        breaks = token.means("break") and not token.aside
+        after_a_label = token.text == ":" and len(fragment) <= 2 and at(sentence, index - 1).means("to", "with")
+        breaks = token.means("break") and not token.aside and not after_a_label  # "With: 4 armies" is one phrase.
         tots_up = (
             token.means("tally")
             and not token.aside

@@ -19,6 +19,7 @@ class Entry:
     words: str
     line: int
     in_story: bool = False
+    in_spoiler: bool = False
 
     @property
     def kind(self) -> str:

@@ -10,7 +10,7 @@ from threadmod.rulesets.hedge.reading.sentences import completes
 from threadmod.rulesets.hedge.reading.tokens import Token, at
 from threadmod.rulesets.hedge.reading.totals import claims_in, is_record
 
-ITALIC, STRUCK = "\x01", "\x02"
+ITALIC, STRUCK, SPOILER = "\x01", "\x02", "\x03"
 
 _LONGEST_FORM = 30  # Tokens.
 
@@ -22,11 +22,12 @@ class Line(NamedTuple):
 
 
 def masked_lines(text: Text) -> Iterator[tuple[str, str]]:
-    """Each line that the author says, with a mask of the same length that marks italics and strike-outs."""
+    """Each line that the author says, with a mask as long as it that marks italics, spoilers and strike-outs."""
     pieces = []
     for span in text.spans:
         if not span.style & NOT_SAID:
-            pieces.append((span.text, ITALIC if span.style & Style.ITALIC else " "))
+            mark = ITALIC if span.style & Style.ITALIC else SPOILER if span.style & Style.SPOILER else " "
+            pieces.append((span.text, mark))
             continue
         if span.style & Style.STRUCK:
             pieces.append((" ", STRUCK))

@@ -15,7 +15,8 @@ Verdict = tuple[list[Entry], str]  # The entries in doubt, and why.
 def review(context: Context, armies: int | None, claimed: int | None) -> list[Doubt]:
     """Takes the doubtful entries out of the context."""
     doubts = list(_only_on_the_sheet(context))
-    for checks in (_repeats(context), _overlaps(context), _unmanned(context), _the_rest(context, armies, claimed)):
+    counted = _the_rest(context, armies, claimed)
+    for checks in (_repeats(context), _set_apart(context), _overlaps(context), _unmanned(context), counted):
         doubts += _strike(context, list(checks))
     if armies is None and claimed is not None:  # Otherwise the rules judge it, from the true accounts.
         doubts += _strike(context, list(_overspent(context, claimed)))
@@ -38,6 +39,13 @@ def _repeats(context: Context) -> Iterator[Verdict]:
             yield [entry], "" if restated else "Is that ordered twice, or only said twice?"
         elif entry.in_story and not squares_of(entry.order) and orders.count(entry.order) == 1:
             yield [entry], "Is that an order, or only story?"
+
+
+def _set_apart(context: Context) -> Iterator[Verdict]:
+    """A spoiler's title is not part of the text, and beside orders in the open it may well be "Plans"."""
+    hidden = [entry for entry in context.entries if entry.in_spoiler]
+    if hidden and any(not entry.in_spoiler and not entry.in_story for entry in context.entries):
+        yield hidden, "Is what the spoiler holds ordered too, or only noted?"
 
 
 def _overlaps(context: Context) -> Iterator[Verdict]:

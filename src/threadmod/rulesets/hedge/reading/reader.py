@@ -17,6 +17,7 @@ from threadmod.rulesets.hedge.reading.grammar import read_clause
 from threadmod.rulesets.hedge.reading.headings import Headings
 from threadmod.rulesets.hedge.reading.lines import (
     ITALIC,
+    SPOILER,
     STRUCK,
 )
 from threadmod.rulesets.hedge.reading.moves import KIT
@@ -283,7 +284,8 @@ class Reader:
             orders = [replace(order, condition=context.condition) for order in orders]
         self._readings.append((clause, orders or amended))
         words, in_story = self._words(clause.tokens), self._is_story(clause.tokens)
-        context.entries += [Entry(order, words, context.line, in_story) for order in orders]
+        in_spoiler = self._mask[clause.tokens[0].start] == SPOILER
+        context.entries += [Entry(order, words, context.line, in_story, in_spoiler) for order in orders]
 
     def _condition(self, tokens: list[Token], order: Order) -> Condition:
         if not tokens[0].means("else", "likewise"):

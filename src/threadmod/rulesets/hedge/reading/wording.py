@@ -8,7 +8,7 @@ game noun, giving a purpose, or making a remark of its own. Anywhere else it mus
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 
-from threadmod.rulesets.hedge.orders import Order, Patrol, Scout
+from threadmod.rulesets.hedge.orders import Order, Patrol, Scout, Withdraw
 from threadmod.rulesets.hedge.reading.clauses import FACTS, TROOPS, Clause, is_concrete
 from threadmod.rulesets.hedge.reading.tokens import Token, at
 from threadmod.rulesets.hedge.reading.vocabulary import is_plain
@@ -58,12 +58,13 @@ def _carried_over(clause: Clause, sentence: Clause) -> list[Token]:
 
 
 def _used(sentence: Clause, orders: Sequence[Order]) -> list[Token]:
-    """Words that would be stray but for these orders: the lords in them, and the "west:" or "through" of a path."""
+    """Words that would be stray but for these orders: their lords, a path's "through", a retreat's "come home"."""
     lords = {getattr(order, field, None) for order in orders for field in ("player", "via", "ally")} - {None}
     names = sentence.find("name")
     is_nicknamed = not lords <= {name.value for name in names}
     used = [name for name in names if name.value in lords or is_nicknamed]
     used += sentence.find("you") if lords else []
+    used += sentence.find("cancel") if all(isinstance(order, Withdraw) for order in orders) else []
     used += [way for way in sentence.find("direction") if at(sentence.after(way), 0).text in (":", ",")]
     return used + (sentence.find("via") if any(isinstance(order, Scout | Patrol) for order in orders) else [])
 
@@ -177,7 +178,8 @@ def _has_a_part(token: Token, phrase: Clause) -> bool:
         return token.aside or not (subject.has("march", "buy", "sell", "build", "scout") and is_concrete(subject))
     if token.means("tally"):  # "Leaves me 3 gold" counts something. "Saving up to buy" and "at need" do not.
         beside = Clause(phrase.before(token) + phrase.after(token))
-        return token.aside or not phrase.has("verb") or beside.has("wood", "stone", "gold", "number")
+        is_auxiliary = token.text.lower().endswith("have")  # "I have sent".
+        return token.aside or not phrase.has("verb") or is_auxiliary or beside.has("wood", "stone", "gold", "number")
     return not token.means(*_UNSETTLING)
 
 
