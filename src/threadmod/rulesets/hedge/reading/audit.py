@@ -161,7 +161,8 @@ def _square_is_explained(square: Token, clause: Clause, orders: Sequence[o.Order
         return True
     if comments_on_a_square(clause) and any(isinstance(order, o.March | o.Scout | o.Patrol) for order in orders):
         return True
-    if any(troops.counted or not troops.spoken for troops in clause.find(*TROOPS)):
+    is_about_foes = Clause(clause.before(square, 2)).has("foe") and not clause.verb and not clause.has("my", "to")
+    if any(troops.counted or not (troops.spoken or is_about_foes) for troops in clause.find(*TROOPS)):
         return False
     if Clause(clause.before(square, 3)).has("castle") and not clause.verb and not clause.has("to", "on"):
         return True  # The address at the head of a post.
@@ -189,6 +190,8 @@ def _amount_is_explained(amount: Token, clause: Clause, orders: Sequence[o.Order
         and clause.verb in ("", "get", "stay")
     ):
         return not (clause.has("gold") and clause.has("for"))
+    if amount.kind == "number" and at(clause.before(amount), 0).means("is") and not clause.has("word", "to", "on"):
+        return any(count == amount.count for _, count in _prices(orders))  # "That's 10".
     if not amount.counted and amount.means(*EQUIPMENT):
         return any(getattr(order, "item", "") == amount.value for order in orders) and not clause.has("another")
     is_bookkeeping = all(word.value in _BOOKKEEPING for word in clause.find("word"))

@@ -327,12 +327,22 @@ def _unknown(clause: Clause, context: Context) -> list[Order]:
     raise Unclear("Is this an order, and if so, which?")
 
 
+def _is_another_lords(token: Token, clause: Clause) -> bool:
+    """ "...so she can finish her Tower", or the skeletons that a sally drives off."""
+    if token.kind == "feature":
+        return clause.verb == "give" and at(clause.before(token), 0).text.lower() in ("his", "her", "their", "your")
+    lead_up = clause.before(token, 2)
+    return clause.verb == "sally" and at(lead_up, 0).means("word", "march", "on") and at(lead_up, 1).means("the")
+
+
 def _is_harmless(token: Token, clause: Clause) -> bool:
     """Sums in brackets, and nouns that only set the scene."""
     if token.aside and token.means(*MATERIALS, "feature"):
         return True
     if token.kind == "number":
         return token.aside and clause.verb not in (*MOVING, *WEAK, "")
+    if token.means("special", "feature") and _is_another_lords(token, clause):
+        return True
     if token.kind == "feature":
         return not _is_new(Clause([*clause.before(token), token]), "feature") or clause.has("boat", "ship")
     return token.means("armies", "gold") and not token.counted

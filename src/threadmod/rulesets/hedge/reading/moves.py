@@ -301,10 +301,15 @@ def stay(clause: Clause, context: Context) -> list[o.Order]:
 
 def _stays_elsewhere(clause: Clause) -> bool:
     """Armies only stay where they are by default in their own castle. "2 hold the hill" sends them somewhere."""
-    if clause.has("castle", "home"):
+    if clause.has("castle", "home") or _holds_the_fort(clause):
         return any(at(clause.after(name), 0).means("castle") for name in clause.find("name"))
     departs = clause.head.text.lower().startswith("leave") and Clause(clause.before(clause.head)).has(*TROOPS)
     return clause.has("square", "fort", "siege") or departs or (clause.has("site") and clause.has(*TROOPS))
+
+
+def _holds_the_fort(clause: Clause) -> bool:
+    """Said of "the rest", with no square, it is only the saying."""
+    return clause.says("hold", "holds") and clause.has("rest") and clause.has("fort") and not clause.has("square")
 
 
 def equip(clause: Clause, context: Context) -> list[o.Order]:

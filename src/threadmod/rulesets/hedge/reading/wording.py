@@ -20,6 +20,8 @@ _DETERMINERS = ("the", "a", "my", "another", "number", "all", "rest", "more")
 _UNSETTLING = ("modal", "correction", "counsel", "befell", "cancel", "cease", "rate", "later", "if", "unless", "you")
 _CONJUNCTIONS = ("and", "so", "then", "because", "since", "while", "whilst", "which", "who", "before")
 _QUALIFIERS = ("but", "though", "said", "says")
+_PARTICLES = ("over", "off", "out", "up", "down", "along", "forth")
+_COMMANDS = ("orders", "commands", "bids", "instructs")
 _SUBJECTS = ("i", "we", "he", "she", "it", "they", "you")
 
 
@@ -31,7 +33,7 @@ def stray_word(sentence: Sequence[Reading]) -> Token | None:
 
 
 def _strays(sentence: Sequence[Reading], whole: Clause) -> Iterator[Token]:
-    has_begun = False
+    has_begun, narrates = False, _is_narrated(whole)
     for clause, given in sentence:
         if not given and not has_begun:
             yield from _carried_over(clause, whole)
@@ -43,8 +45,20 @@ def _strays(sentence: Sequence[Reading], whole: Clause) -> Iterator[Token]:
                 yield from _without_a_part(_in_order(phrase, clause), phrase)
             elif has_begun:
                 yield from _in_remark(phrase)
-            else:
+            elif not (narrates and _is_about_the_lord(phrase)):
                 yield from _in_lead_up(phrase, Clause(whole.after(phrase[-1], 2)))
+
+
+def _is_narrated(sentence: Clause) -> bool:
+    """ "Lord Tam, weary of rain, sends 3..." tells of the poster's lord. "Lord Tam, send 3..." speaks to another."""
+    verbs = (token for token in sentence.tokens if token.kind == "verb" or token.text.lower() in _COMMANDS)
+    verb = next(verbs, None)
+    is_told = verb is not None and (verb.inflected or verb.text.partition(" ")[0].endswith("s"))
+    return is_told and Clause(sentence.tokens[:2]).has("title") and not sentence.has("you", *_UNSETTLING)
+
+
+def _is_about_the_lord(phrase: list[Token]) -> bool:
+    return all(token.means("word", "name", "title", "the", "a", "break", "with", "into", "on") for token in phrase)
 
 
 def _carried_over(clause: Clause, sentence: Clause) -> list[Token]:
@@ -89,8 +103,9 @@ def _phrases(tokens: list[Token]) -> Iterator[list[Token]]:
 
 
 def _holds_an_order(phrase: list[Token]) -> bool:
-    """ "Low on men" counts nobody, so it is a remark."""
-    return any(token.means("verb", "via", *FACTS) and (token.count or not token.means("armies")) for token in phrase)
+    """ "Low on men" and "so she can finish her Tower" count nothing, so they are remarks."""
+    facts = (token for token in phrase if token.count or not token.means("armies", "special", "feature"))
+    return any(token.means("verb", "via", *FACTS) for token in facts)
 
 
 def _in_order(phrase: list[Token], clause: Clause) -> list[Token]:
@@ -99,6 +114,8 @@ def _in_order(phrase: list[Token], clause: Clause) -> list[Token]:
     if verb.inflected:  # "At the thaw she sent..."
         tellers = [i for i, token in enumerate(phrase) if token.means("title") or token.value in ("he", "she")]
         phrase = phrase[next((i for i in tellers if phrase[i].start < verb.start), 0) :]
+    elif phrase[0].means("with") and (subject := next((t for t in phrase if _is_the_poster(t)), None)):
+        phrase = phrase[phrase.index(subject) :]  # "With a heavy heart I sell..."
     last = max((i for i, token in enumerate(phrase) if token.means("square", "number") or token.counted), default=0)
     for index in range(last + 1, len(phrase)):
         if phrase[index].start > verb.start and _opens_a_purpose(phrase[index], at(phrase, index + 1)):
@@ -109,9 +126,17 @@ def _in_order(phrase: list[Token], clause: Clause) -> list[Token]:
     return [token for token in phrase if token not in clause.guessed and not _only_sends(token, Clause(phrase))]
 
 
+def _is_the_poster(token: Token) -> bool:
+    return token.text.lower().replace("’", "'").partition("'")[0] in ("i", "we")
+
+
 def _opens_a_purpose(token: Token, following: Token) -> bool:
+    if token.text.lower() == "before":
+        return not following.means("name", "verb")
     if token.means("for"):
         return following.kind != "name" and following.text != "you"
+    if token.text.lower() == "from":  # "...to free K9 from its wretched owners".
+        return following.text.lower() in ("its", "their", "those", "these")
     return token.text.lower() == "to" and following.means("word", "verb")
 
 
@@ -131,7 +156,7 @@ def _is_statement(phrase: list[Token]) -> bool:
 def _in_lead_up(phrase: list[Token], following: Clause) -> list[Token]:
     """ "The dice hate me, so..." sets the scene. "Worst case, ...", "My advice: ..." and "Cross me and..." do not."""
     lead_up = Clause(phrase)
-    if following.says("so", "but"):
+    if following.says("so", "but", "for") or phrase[0].text.lower() in ("since", "because"):
         return []
     if waits := [token for token in phrase if token.text.lower() == "wait" and following.says("then")]:
         return waits
@@ -162,8 +187,10 @@ def _without_a_part(suspects: list[Token], phrase: list[Token]) -> list[Token]:
 
 
 def _has_a_part(token: Token, phrase: Clause) -> bool:
+    if token.text.lower() in ("around", "round", "over"):  # They do harm only before a square or a number.
+        return at(phrase.after(token), 0).means("the", "to") and not Clause(phrase.after(token, 2)).has("site", "foe")
     if token.kind == "word":
-        return is_plain(token.text) or _describes(token, phrase)
+        return is_plain(token.text) or _describes(token, phrase) or _describes_after(token, phrase)
     if token.kind == "name":
         return _is_no_other_lord(token, phrase)
     if token.means("direction"):  # "North to K9" and "north of K9" differ.
@@ -199,6 +226,16 @@ def _describes(word: Token, phrase: Clause) -> bool:
         return determiner.means("my")
     is_noun = noun.means(*_NOUNS) or noun.noun or at(after, 0).value in ("square", "tile", "hex")
     return determiner.means(*_DETERMINERS) and is_noun and noun.opening is None
+
+
+def _describes_after(word: Token, phrase: Clause) -> bool:
+    """ "The stone she promised", "the Squelsh infesting K9", "3 armies limp over to K9"."""
+    before = phrase.before(word, 2)[::-1]
+    if at(before, 0).means("armies") and at(phrase.after(word), 0).text.lower() in _PARTICLES:
+        return True
+    if at(before, 0).text.lower() in _SUBJECTS:
+        return at(before, 1).means("thing") and word.text.endswith("ed")
+    return at(before, 0).kind == "foe" and word.text.endswith("ing") and at(phrase.after(word), 0).kind == "square"
 
 
 def _is_titled(name: Token, phrase: Clause) -> bool:
