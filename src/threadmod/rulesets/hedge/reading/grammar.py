@@ -239,7 +239,7 @@ def _aimless_reading(clause: Clause) -> Reading | None:
 def _mends(clause: Clause) -> bool:
     """ "Put 2 stone into the castle walls"."""
     walls = [token for token in clause.find("castle") if clause.lead(token).means("into", "on", "to")]
-    return bool(walls) and not clause.has("feature", "name", "fort", "square") and is_concrete(clause)
+    return bool(walls) and not clause.has("feature", "wares", "name", "fort", "square") and is_concrete(clause)
 
 
 def _sends_to_last_square(clause: Clause) -> bool:

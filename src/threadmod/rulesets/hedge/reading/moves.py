@@ -87,8 +87,10 @@ def kit_of(clause: Clause, context: Context) -> dict[str, Any]:
 
 def _crossed(clause: Clause, context: Context) -> str | None:
     names = [name for name in clause.find("name") if clause.lead(name).means("via")]
-    if not names and any(clause.lead(land).means("via") and not clause.has("my") for land in clause.find("county")):
-        names = context.names or clause.find("county")
+    lands = [land for land in clause.find("county") if clause.lead(land).means("via") and not clause.has("my")]
+    lands += [it for it in clause.find("there") if at(clause.before(it), 0).means("via")]  # "March through it".
+    if not names and lands:
+        names = context.names or lands
     clause.taken.update(names)
     return context.lord([name for name in names if name.kind == "name"]) if names else None
 
@@ -218,6 +220,8 @@ def garrison(clause: Clause, context: Context) -> list[o.Order]:
             clause.squares()
             entry.order = replace(fort, armies=armies)
             return []
+        if isinstance(fort, o.Repair) and fort.at != o.CASTLE and clause.says("its") and not clause.has("square"):
+            return [o.Garrison(fort.at, armies)]
     place = context.place(clause, "Which fort?")
     context.forts.add(place)
     return [o.Garrison(place, armies)]
@@ -257,7 +261,8 @@ def _transfer(clause: Clause, context: Context) -> list[o.Order]:
 
 def continue_siege(clause: Clause, context: Context) -> list[o.Order]:
     what = clause.head.text.lower().partition(" ")[2]
-    if not clause.has("siege", "march", "fort") and not what.endswith(("ing", "siege")):
+    is_named = clause.has("siege", "march") or (clause.has("fort") and not clause.has("garrison"))
+    if not is_named and not what.endswith(("ing", "siege")):
         raise Unclear("What is to be continued?")
     if clause.has("more") and clause.has(*TROOPS):
         (reinforcement,) = march(clause, context)[:1]

@@ -208,6 +208,7 @@ def give(clause: Clause, context: Context) -> list[o.Order]:
     if (
         not gifts
         or at(clause.after(clause.head), 0).means("me")
+        or any(Clause(clause.before(gift)).has("me") for gift in gifts)
         or any(clause.lead(name).means("from") for name in clause.find("name"))
     ):
         raise Unclear("What is given, and to whom?")
