@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from msgspec import Struct
+
 from threadmod.engine.roster import Slot
 from threadmod.reading.markup import read_html
 from threadmod.reading.text import Text
 
 
-@dataclass(kw_only=True)
-class Entry:
+class Entry(Struct, kw_only=True, dict=True):
     kind: str  # "post", "PM" or "order", the last being one that the moderator passed on.
     id: int
     slot: Slot | None
@@ -30,8 +31,7 @@ class Entry:
         return read_html(self.html)
 
 
-@dataclass(kw_only=True)
-class Post(Entry):
+class Post(Entry, kw_only=True):
     """A post in the game thread. `slot` is None for anyone who is not playing."""
 
     kind: str = "post"
@@ -40,8 +40,7 @@ class Post(Entry):
     early: bool = False  # Made before the phase was announced. Only with `reads_between_phases`.
 
 
-@dataclass(kw_only=True)
-class Message(Entry):
+class Message(Entry, kw_only=True):
     """Something a player said in private: a PM, a post in a private topic, or an order passed on from elsewhere."""
 
     kind: str = "PM"

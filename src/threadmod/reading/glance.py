@@ -4,7 +4,6 @@ import re
 from html import unescape
 from typing import NamedTuple
 
-_QUOTE_EDGE = re.compile(r"<(/?)blockquote[^<>]*>")
 _EMPTIED_QUOTE = "<blockquote>...</blockquote>"
 _SPLIT_VOTE = re.compile(r"v(?:o?t?<|te|oet|toe|\wote|o\wte)")  # Mistyped, or cut by a change of colour.
 _TYPED_VOTE = re.compile(r"vote ?:")
@@ -29,37 +28,29 @@ def glance_at(html: str, convention: str) -> Glance | None:
     """None if there is nothing to read."""
     unquoted = _with_quotes_emptied(html) if "<blockquote" in html else html
     own = unquoted.lower()
-    tagged = "<" in own
-    marked = tagged and ("bold" in own or "<b>" in own or "<strong" in own)
+    says_vote = "vot" in own
+    marked = "<" in own and ("bold" in own or "<b>" in own or "<strong" in own)
     if convention == "red":
         unquoted = html  # Only parsing can tell a quoted red name from other red words.
         marked = marked or "color" in html
-        vote = marked or "vot" in own or "bbvote" in html
+        vote = marked or says_vote or "bbvote" in html
     else:
-        vote = _may_say_vote(own, marked)
+        vote = says_vote and (marked or "bbvote" in own or _TYPED_VOTE.search(own) is not None)
+        vote = vote or bool((marked and _SPLIT_VOTE.search(own)) or ("[" in own and _TYPED_TAG.search(own)))
     petition = marked and ("exten" in own or "shorten" in own)
-    count_request = ("count" in own or "vc" in own) and _COUNT.search(own) is not None
-    quoted = None if unquoted is html else _QUOTED_VOTE.search(html)
+    count_request = ((says_vote and "count" in own) or "vc" in own) and _COUNT.search(own) is not None
+    may_quote_one = unquoted is not html and ("bbvote" in html or 'bold">' in html or "<strong>" in html)
+    quoted = _QUOTED_VOTE.search(html) if may_quote_one else None
     quoted_vote = unescape(quoted[1]).strip() if quoted and (not vote or quoted[0] not in unquoted) else ""
     if vote or petition or count_request or quoted_vote:
         return Glance(vote, petition, count_request, unquoted, quoted_vote)
     return None
 
 
-def _may_say_vote(own: str, marked: bool) -> bool:
-    if "vot" in own and (marked or "bbvote" in own or _TYPED_VOTE.search(own)):
-        return True
-    return bool((marked and _SPLIT_VOTE.search(own)) or ("[" in own and _TYPED_TAG.search(own)))
-
-
 def _with_quotes_emptied(html: str) -> str:
-    before, _, quote = html.partition("<blockquote")
-    if "<blockquote" not in quote:
-        return before + _EMPTIED_QUOTE + quote.partition("</blockquote>")[2]
-    first, *rest = _QUOTE_EDGE.split(html)
-    kept, depth = [first], 0
-    for closing, piece in zip(rest[::2], rest[1::2], strict=True):
-        depth += -1 if closing else 1
-        if depth <= 0:
-            kept.append(piece)
+    kept, depth = [], 0
+    for piece in html.split("</blockquote>"):
+        if not depth:
+            kept.append(piece.partition("<blockquote")[0])
+        depth = max(depth + piece.count("<blockquote") - 1, 0)
     return _EMPTIED_QUOTE.join(kept)

@@ -92,7 +92,8 @@ _style = lru_cache(maxsize=None)(Style)
 
 def read_html(html: str) -> Text:
     """Read the body of a post or PM as SMF or phpBB serves it."""
-    if refusal := _too_big(html, html.count("<")) or _too_deep(html):
+    tags = html.count("<")
+    if refusal := _too_big(html, tags) or (tags > MAX_DEPTH and _too_deep(html)):
         return Text((), refused=refusal)
     writer = _Writer()
     body = LexborHTMLParser(f"<body>{_with_newlines(html)}").body
@@ -216,8 +217,6 @@ def _too_big(markup: str, tags: int) -> str:
 
 def _too_deep(html: str) -> str:
     """Checked before parsing, because the parser's time grows with the square of the depth."""
-    if html.count("<") <= MAX_DEPTH:
-        return ""
     depth = 0
     for closing in _CONTAINER_TAG.findall(html):
         depth = max(depth - 1, 0) if closing else depth + 1

@@ -101,8 +101,7 @@ class Names:
         """An account or alias, give or take a "the" or "Mr" before it."""
         if len(written) > LONGEST_NAME:
             return []
-        noun = _without_article(written)
-        if exact := self._exact(written) or self._exact(noun):
+        if exact := self._exact(written) or self._exact(noun := _without_article(written)):
             return exact
         slot = self._bare_aliases.get(spelling(_bare(noun)).key)
         return [] if slot is None else [Fit(EXACT - 1, slot, "an alias")]

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from threadmod.reading.text import NOT_SAID, Style, Text
 
 _COUNT = r"(?:vote ?-?counts?|vcs?)"
+_NAMES_COUNT = re.compile(_COUNT, re.IGNORECASE)
+_REACH = 45  # How far from those words a request can begin or end.
 _ASKS_FOR_COUNT = re.compile(
     rf"\b(?:(?:can|could|may) (?:we|i|you)|mod|please|requesting|request|need)\b[^.!?\n]{{0,30}}?"
     rf"(?<!the )(?<!your )(?<!last )(?<!that )(?<!this )(?<!my )\b{_COUNT}\b(?! (?:is|was|has|analysis))"
@@ -30,7 +32,9 @@ class Request(NamedTuple):
 
 
 def asks_for_count(text: Text) -> bool:
-    return _ASKS_FOR_COUNT.search(text.said) is not None
+    said = text.said
+    near = ((max(found.start() - _REACH, 0), found.end() + _REACH) for found in _NAMES_COUNT.finditer(said))
+    return any(_ASKS_FOR_COUNT.search(said, start, end) for start, end in near)
 
 
 def read_requests(text: Text) -> list[Request]:

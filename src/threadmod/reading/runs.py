@@ -31,8 +31,19 @@ class Run:
     mark: Mark
     aside: str = ""  # Why these words are not the author's open speech, if they are not.
     bold: bool = False  # All of it is bold, whatever its mark.
-    before: str = ""  # What precedes it on its first line.
-    after: str = ""  # What follows it on its last line.
+    whole: str = ""  # The text that it is part of.
+    start: int = 0
+
+    @property
+    def before(self) -> str:
+        """What precedes it on its first line."""
+        return self.whole[max(self.start - _CONTEXT, 0) : self.start].rpartition("\n")[2]
+
+    @property
+    def after(self) -> str:
+        """What follows it on its last line."""
+        end = self.start + len(self.text)
+        return self.whole[end : end + _CONTEXT].partition("\n")[0]
 
     @property
     def aside_is_arguable(self) -> bool:
@@ -45,6 +56,7 @@ class Run:
 def runs_of(text: Text, *, red: bool, spoilers: bool) -> list[Run]:
     """With `red`, colours are told apart. With `spoilers`, words in a spoiler are open speech."""
     runs: list[Run] = []
+    whole, start = "".join(span.text for span in text.spans), 0
     broken_quotes = _in_broken_quotes(text.spans)
     for number, span in enumerate(text.spans):
         mark, aside, bold = _look(span.style, red, spoilers)
@@ -56,13 +68,8 @@ def runs_of(text: Text, *, red: bool, spoilers: bool) -> list[Run]:
             runs[-1].text += span.text
             runs[-1].bold &= bold or span.text.isspace()
         else:
-            runs.append(Run(span.text, mark, aside, bold))
-    whole, start = "".join(run.text for run in runs), 0
-    for run in runs:
-        end = start + len(run.text)
-        run.before = whole[max(start - _CONTEXT, 0) : start].rpartition("\n")[2]
-        run.after = whole[end : end + _CONTEXT].partition("\n")[0]
-        start = end
+            runs.append(Run(span.text, mark, aside, bold, whole, start))
+        start += len(span.text)
     return runs
 
 

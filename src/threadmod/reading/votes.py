@@ -59,6 +59,7 @@ _KEYWORD = re.compile(  # A bold "Unvote" and a bold "Vote" with no space betwee
     rf"(?:(?:(u[nm]-? ?|nu)|re-?)?{_VOTE}(?!(?!vote)[a-z'’])( ?[:;=])?|unvoting\b|^voting(?=:| \w+\W*$))",
     re.I | re.M,
 )
+_TAG_LABEL = re.compile(r"(UN)?VOTE:")
 _CONDITION = re.compile(r"(?:^|[.!?] )(?:if|unless|once|when)\b[^.!?]*$", re.I)
 _OPENS_CLAUSE = re.compile(
     r"(?:^|[,.;:!?/&()*#>…—–-]|\b(?:and|so|then|now|ok|okay|confirm|ebwop|i|i'll|i will)|u[nm]vote)[\W_]*$", re.I
@@ -106,11 +107,15 @@ def read_calls(text: Text, rules: VoteRules) -> list[Call]:
     calls: list[Call] = []
     for run in reversed(runs):
         aside = bool(run.aside)
-        if room[aside] and not (aside and run.mark is Mark.PLAIN):
+        if room[aside] and (run.mark is not Mark.PLAIN or (not aside and _may_hold_one(run.text))):
             found = list(_calls_in(run, rules))[-room[aside] :]
             room[aside] -= len(found)
             calls[:0] = [_judged(call, run, rules) for call in found]
     return calls
+
+
+def _may_hold_one(plain: str) -> bool:
+    return "[" in plain or "{" in plain or "vote" in plain.lower()
 
 
 def _judged(call: Call, run: Run, rules: VoteRules) -> Call:
@@ -154,7 +159,7 @@ def _stands_alone(call: Call, run: Run) -> bool:
 
 def _tagged(run: Run) -> Iterator[Call]:
     """A tag left unclosed swallows the rest of the post, so only the line after each label is read."""
-    labels = list(re.finditer(r"(UN)?VOTE:", run.text))
+    labels = list(_TAG_LABEL.finditer(run.text))
     for label, following in zip(labels, [*labels[1:], None], strict=False):
         inside = run.text[label.end() : following.start() if following else None].strip()
         written = inside.partition("\n")[0].strip()

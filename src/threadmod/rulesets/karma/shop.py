@@ -1,8 +1,9 @@
 """One night's purchases: taking each order, refusing what the buyer cannot have, and asking about what is unclear."""
 
-import dataclasses
 from collections.abc import Sequence
 from typing import Literal
+
+from msgspec.structs import replace
 
 from threadmod.engine import Choice, Event, Message, Phase, Slot, To
 from threadmod.reading.text import Span, Style, Text
@@ -54,7 +55,7 @@ class Shop:
             self._enter(message, self._unspoken(message, owned, can_act=can_act))
             return message
         self._enter(message, basket)
-        rest = dataclasses.replace(message, subject="")
+        rest = replace(message, subject="")
         rest.text = without(message.text, basket.cuts)
         return None if is_small_talk(rest.text.said) else rest
 

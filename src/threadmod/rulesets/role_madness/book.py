@@ -3,6 +3,8 @@
 import dataclasses
 import re
 
+from msgspec.structs import replace
+
 from threadmod.engine import Message, Phase, Slot
 from threadmod.rulesets.daynight.abilities import Ability, Order
 from threadmod.rulesets.daynight.orders.book import OrderBook, OrderRules
@@ -33,7 +35,7 @@ class MadnessBook(OrderBook):
         self._mentioned = [action for action in _UNCOMMON if action in words]
         html = _A_HEADING.sub(r"\1\2my \3", _A_CLAIM.sub(r"\1suspect", message.html))
         try:
-            return super().read(dataclasses.replace(message, html=html))
+            return super().read(replace(message, html=html))
         finally:
             self._mentioned = []
 

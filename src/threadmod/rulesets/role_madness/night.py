@@ -1,6 +1,5 @@
 """The night, and the wait for a Zombie's choice."""
 
-import dataclasses
 import html
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -90,7 +89,7 @@ class MadnessNight(MadnessPhase, Night[Madness, Options]):
         if may_broadcast and (request := broadcasts.request_in(message)):
             self.read_as(message, "A broadcast, refused because it is night. Only what comes before it is read.")
             self.say(f"broadcast refused {message.slot}", broadcast_refusal(message.slot, "night"))
-            message = dataclasses.replace(message, html=html.escape(request.before).replace("\n", "<br>"), subject="")
+            message = replace(message, html=html.escape(request.before).replace("\n", "<br>"), subject="")
         super().on_message(message)
 
     def outcome(self) -> Outcome:
