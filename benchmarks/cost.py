@@ -1,6 +1,7 @@
 """What it costs to leave threadmod running: requests, time and memory, against the practice forum.
 
-python benchmarks/cost.py [MEASURE...]      Any of: requests, poll, hammer, status, memory, month. All by default.
+python benchmarks/cost.py [MEASURE...]      All by default, or any of:
+requests, poll, catch-up, hammer, status, memory, month
 """
 
 import mmap
@@ -96,27 +97,39 @@ def long_day(site, posts):
         game = start(stage, review="review")
         poll(stage, daemon)
         chatter(stage, game, posts, random.Random(1))
-        catching_up = poll(stage, daemon)
+        taken = poll(stage, daemon)
         assert evidence.last_post(game.db, game.name, game.topic).number >= posts
 
         def poll_with_a_vote(voter, target):
             vote(stage, game, voter, target)
             return poll(stage, daemon)
 
-        yield catching_up, poll_with_a_vote
+        yield taken, poll_with_a_vote
 
 
 def polls():
     """The two threads are polled in turn, so that a busy machine slows both alike."""
     for site in SITES:
-        with long_day(site, 1000) as (short_start, short), long_day(site, 10_000) as (long_start, long):
+        with long_day(site, 1000) as (_, short), long_day(site, 10_000) as (_, long):
             rng = random.Random(2)
             pairs = [(short(*names), long(*names)) for names in (rng.sample(PLAYERS, 2) for _ in range(45))]
         small, large = (statistics.median(times) for times in zip(*pairs, strict=True))
         shown = f"{large * 1000:.0f} / {small * 1000:.0f} ms = {large / small:.2f}"
         report(f"{site}: a poll with one new vote, 10,000 posts against 1,000", shown, "1.3", large / small <= 1.3)
-        shown = f"{long_start:.1f} / {short_start:.2f} s = {long_start / short_start:.1f}"
-        report(f"{site}: catching up, 10,000 posts against 1,000", shown, "11", long_start / short_start <= 11)
+
+
+def catching_up():
+    """Medians of three, taken in turn, since one short run swings by a fifth on a shared machine."""
+
+    def seconds(site, posts):
+        with long_day(site, posts) as (taken, _):
+            return taken
+
+    for site in SITES:
+        pairs = [(seconds(site, 1000), seconds(site, 10_000)) for _ in range(3)]
+        small, large = (statistics.median(times) for times in zip(*pairs, strict=True))
+        shown = f"{large:.1f} / {small:.2f} s = {large / small:.1f}"
+        report(f"{site}: catching up, 10,000 posts against 1,000", shown, "11", large / small <= 11)
 
 
 def hammer():
@@ -251,7 +264,15 @@ def month():
     report("Growth in memory from day 2 to day 33", shown, "10%", growth < 0.1)
 
 
-MEASURES = {"requests": requests, "poll": polls, "hammer": hammer, "status": status, "memory": memory, "month": month}
+MEASURES = {
+    "requests": requests,
+    "poll": polls,
+    "catch-up": catching_up,
+    "hammer": hammer,
+    "status": status,
+    "memory": memory,
+    "month": month,
+}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(MEASURES):
