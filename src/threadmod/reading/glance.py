@@ -5,6 +5,9 @@ from html import unescape
 from typing import NamedTuple
 
 _EMPTIED_QUOTE = "<blockquote>...</blockquote>"
+_BOLD_VOTE = re.compile(  # Bold that says "vote", or that has other tags in it and so might.
+    r"(?:bold[^<>]{0,200}|<b|<strong[^<>]{0,200})>[^<]*?(?:vot|<(?!/(?:div|span|b|strong)>))"
+)
 _SPLIT_VOTE = re.compile(r"v(?:o?t?<|te|oet|toe|\wote|o\wte)")  # Mistyped, or cut by a change of colour.
 _TYPED_VOTE = re.compile(r"vote ?:")
 _TYPED_TAG = re.compile(r"\[[/\\]?(?:u?v|b\b|unv)")
@@ -35,7 +38,7 @@ def glance_at(html: str, convention: str) -> Glance | None:
         marked = marked or "color" in html
         vote = marked or says_vote or "bbvote" in html
     else:
-        vote = says_vote and (marked or "bbvote" in own or _TYPED_VOTE.search(own) is not None)
+        vote = says_vote and bool("bbvote" in own or (marked and _BOLD_VOTE.search(own)) or _TYPED_VOTE.search(own))
         vote = vote or bool((marked and _SPLIT_VOTE.search(own)) or ("[" in own and _TYPED_TAG.search(own)))
     petition = marked and ("exten" in own or "shorten" in own)
     count_request = ((says_vote and "count" in own) or "vc" in own) and _COUNT.search(own) is not None
