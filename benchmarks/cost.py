@@ -119,15 +119,15 @@ def polls():
 
 
 def catching_up():
-    """Medians of three, taken in turn, since one short run swings by a fifth on a shared machine."""
+    """Each long run stands between short ones, and the means are compared, since a shared machine's speed drifts."""
 
     def seconds(site, posts):
         with long_day(site, posts) as (taken, _):
             return taken
 
     for site in SITES:
-        pairs = [(seconds(site, 1000), seconds(site, 10_000)) for _ in range(3)]
-        small, large = (statistics.median(times) for times in zip(*pairs, strict=True))
+        runs = [(posts, seconds(site, posts)) for posts in [1000, 1000, 10_000, 1000, 1000] * 3]
+        small, large = (statistics.mean(taken for posts, taken in runs if posts == size) for size in (1000, 10_000))
         shown = f"{large:.1f} / {small:.2f} s = {large / small:.1f}"
         report(f"{site}: catching up, 10,000 posts against 1,000", shown, "11", large / small <= 11)
 
