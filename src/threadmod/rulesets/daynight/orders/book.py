@@ -22,7 +22,7 @@ class OrderRules:
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         """What the player knows they have for this kind of phase, spent or not."""
-        raise NotImplementedError
+        return ()
 
     def unavailable(self, slot: Slot, ability: Ability) -> str:
         """A refusal, if the ability cannot be used in this phase on anyone. See `Ability.limit_reached`."""
