@@ -35,6 +35,7 @@ def begin(rig, **rules):
     for draft in rig.drafts:
         if not draft.opens:
             review.reject(rig.desk, draft.serial)
+    rig.desk.db.run("UPDATE notes SET dismissed = 1 WHERE key LIKE 'rejected %'")
     rig.send_all()
     return rig
 
