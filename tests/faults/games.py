@@ -43,15 +43,15 @@ _VARIES = re.compile(
     r"|\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?"
 )
 
-_IN_THEIR_OWN_PLACE = re.compile(r"\[b\]By the end\[/b\]\n(?:\[b\](.+)\[/b\] \(in \1's place\).*\n)+\n")
+_RENAMED_PLAYERS = re.compile(r"\[b\]By the end\[/b\]\n(?:\[b\].+\[/b\] \(then called .+\):.*\n)+\n")
 """How the post-game lists players who were renamed."""
 
 
 def comparable(text):
     """Faults take time, so dates differ. So do the port, and the marks that two disturbances leave on purpose."""
-    for mark in (RENAMED, EDITED, f" / {EDITED.strip()}"):  # The last is how the post-game quotes an edited result.
+    for mark in (RENAMED, EDITED, f" {EDITED.strip()}"):  # The last is how the post-game quotes an edited result.
         text = text.replace(mark, "")
-    return _VARIES.sub("*", _IN_THEIR_OWN_PLACE.sub("", text))
+    return _VARIES.sub("*", _RENAMED_PLAYERS.sub("", text))
 
 
 @dataclass
