@@ -124,7 +124,7 @@ class GameFile:
     calendar: Calendar
 
     def beside(self, name: str) -> Path:
-        return self.path.parent / Path(name).expanduser()
+        return _beside(self.path, name)
 
     def with_players(self, roster: Roster) -> "GameFile":
         """As if those who signed up had been listed."""
@@ -159,7 +159,7 @@ SIGN_UPS = Plan("Sign-ups")
 
 
 def load_game_file(path: Path) -> GameFile:
-    return _parse(path, read_text(path), beside(path))
+    return _parse(path, read_text(path), reader_beside(path))
 
 
 def from_snapshot(path: Path, snapshot: Snapshot) -> GameFile:
@@ -189,9 +189,13 @@ def read_options(rules: RuleSet[Any, Any], written: object, source: str, read: C
     return convert(written, rules.options, source, "rules", named_file)
 
 
-def beside(path: Path) -> Callable[[str], str]:
+def reader_beside(path: Path) -> Callable[[str], str]:
     """A reader of the files that this one names."""
-    return lambda name: read_text(path.parent / Path(name).expanduser())
+    return lambda name: read_text(_beside(path, name))
+
+
+def _beside(path: Path, name: str) -> Path:
+    return path.parent / Path(name).expanduser()
 
 
 def _parse(path: Path, text: str, read: Callable[[str], str]) -> GameFile:

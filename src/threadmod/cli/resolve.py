@@ -15,7 +15,7 @@ from threadmod.drafting.render import Press
 from threadmod.engine import Dice, Message, Plan, Roster, Table, To
 from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml, read_text
-from threadmod.gamefile import MAX_PLAYERS, Name, beside, read_options
+from threadmod.gamefile import MAX_PLAYERS, Name, read_options, reader_beside
 from threadmod.reading.markup import read_bbcode
 from threadmod.rulesets import load_ruleset
 from threadmod.rulesets.daynight.dealing import by_slot
@@ -54,7 +54,7 @@ def try_night(night: NightFile, path: Path = Path("night.toml")) -> dict[str, An
             raise Problem(f"ruleset: a night of {rules.name} cannot be tried outside a game.")
         if len({name.casefold() for name in night.players}) < len(night.players):
             raise Problem("players: a name is listed twice.")
-    roster, options = Roster.of(night.players), read_options(rules, night.rules, str(path), beside(path))
+    roster, options = Roster.of(night.players), read_options(rules, night.rules, str(path), reader_beside(path))
     table = Table(options=options, roster=roster, plan=Plan("Night", night.night), dice=Dice("resolve"))
     with about(path):
         phase = rules.lone_night(list(night.players.values()), table)
