@@ -114,7 +114,7 @@ def _in_order(phrase: list[Token], clause: Clause) -> list[Token]:
     if verb.inflected:  # "At the thaw she sent..."
         tellers = [i for i, token in enumerate(phrase) if token.means("title") or token.value in ("he", "she")]
         phrase = phrase[next((i for i in tellers if phrase[i].start < verb.start), 0) :]
-    elif phrase[0].means("with") and (subject := next((t for t in phrase if _is_the_poster(t)), None)):
+    elif phrase[0].means("with") and (subject := next((t for t in phrase if _uncontracted(t) in ("i", "we")), None)):
         phrase = phrase[phrase.index(subject) :]  # "With a heavy heart I sell..."
     last = max((i for i, token in enumerate(phrase) if token.means("square", "number") or token.counted), default=0)
     for index in range(last + 1, len(phrase)):
@@ -126,8 +126,9 @@ def _in_order(phrase: list[Token], clause: Clause) -> list[Token]:
     return [token for token in phrase if token not in clause.guessed and not _only_sends(token, Clause(phrase))]
 
 
-def _is_the_poster(token: Token) -> bool:
-    return token.text.lower().replace("’", "'").partition("'")[0] in ("i", "we")
+def _uncontracted(token: Token) -> str:
+    """The "we" of "We'll"."""
+    return token.text.lower().replace("’", "'").partition("'")[0]
 
 
 def _opens_a_purpose(token: Token, following: Token) -> bool:
@@ -149,7 +150,7 @@ def _only_sends(word: Token, phrase: Clause) -> bool:
 
 
 def _is_statement(phrase: list[Token]) -> bool:
-    has_subject = any(token.text.lower().replace("’", "'").partition("'")[0] in _SUBJECTS for token in phrase[:-1])
+    has_subject = any(_uncontracted(token) in _SUBJECTS for token in phrase[:-1])
     return has_subject or Clause(phrase).has("state", "filler", "not")
 
 
