@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from threadmod.engine import PUBLIC, Choice, Event, Phase, Post, Question, Ruling, Slot, Table
 from threadmod.errors import Problem
-from threadmod.reading.glance import glance_at
 from threadmod.reading.markup import read_html
+from threadmod.reading.prefilter import prefilter
 from threadmod.reading.requests import asks_for_count, read_requests
 from threadmod.reading.targets import NOBODY, names_nobody
 from threadmod.reading.text import Style, Text
@@ -129,24 +129,24 @@ class Day(Phase[StateT, OptionsT]):
         if post.by_moderator:
             self._audit(post)
             return
-        glance = glance_at(post.html, self._box.rules.convention)
-        if glance is None:
+        hints = prefilter(post.html, self._box.rules.convention)
+        if hints is None:
             return
-        if glance.quoted_vote:
-            self.read_as(post, f'"{glance.quoted_vote}" is not counted: it is in a quote.')
+        if hints.quoted_vote:
+            self.read_as(post, f'"{hints.quoted_vote}" is not counted: it is in a quote.')
         barred = self._barred(post.slot)
-        if not (glance.vote or glance.petition or glance.count_request):
+        if not (hints.vote or hints.petition or hints.count_request):
             return
-        text = post.text if glance.html is post.html else read_html(glance.html)
+        text = post.text if hints.html is post.html else read_html(hints.html)
         if text.refused:
             self._unreadable(post, text.refused, barred)
-        elif glance.vote:
+        elif hints.vote:
             self._box.read(post, text, barred, self._is_hammer)
             self._watch_doubts()
         if post.slot in self.tally.living and not self.over:
-            if glance.petition:
+            if hints.petition:
                 self._petition(post, text, post.slot)
-            if glance.count_request and asks_for_count(text):
+            if hints.count_request and asks_for_count(text):
                 self.count_requested = post.time
                 self.read_as(post, "Asks for a vote count.")
 

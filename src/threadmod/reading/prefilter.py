@@ -17,7 +17,7 @@ _QUOTED_VOTE = re.compile(
 )
 
 
-class Glance(NamedTuple):
+class Hints(NamedTuple):
     """What a post's own words may hold. Where one is False, parsing would find nothing of that kind to act on."""
 
     vote: bool
@@ -27,7 +27,7 @@ class Glance(NamedTuple):
     quoted_vote: str  # The words of the first vote that was taken out with them.
 
 
-def glance_at(html: str, convention: str) -> Glance | None:
+def prefilter(html: str, convention: str) -> Hints | None:
     """None if there is nothing to read."""
     unquoted = _with_quotes_emptied(html) if "<blockquote" in html else html
     own = unquoted.lower()
@@ -46,7 +46,7 @@ def glance_at(html: str, convention: str) -> Glance | None:
     quoted = _QUOTED_VOTE.search(html) if may_quote_one else None
     quoted_vote = unescape(quoted[1]).strip() if quoted and (not vote or quoted[0] not in unquoted) else ""
     if vote or petition or count_request or quoted_vote:
-        return Glance(vote, petition, count_request, unquoted, quoted_vote)
+        return Hints(vote, petition, count_request, unquoted, quoted_vote)
     return None
 
 
