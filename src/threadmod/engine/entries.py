@@ -58,6 +58,7 @@ class Ruling:
     body: str = ""  # The contents of `--file`.
     id: int = 0
     time: datetime
+    replayed: bool = False  # It was accepted when it was made, so a stricter check on its wording must let it stand.
 
     @property
     def key(self) -> str:

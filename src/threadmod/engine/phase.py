@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from threadmod.engine.entries import Entry, Message, Post, Ruling
 from threadmod.engine.events import Choice, Event, Question, note
 from threadmod.engine.roster import Account, Slot
+from threadmod.engine.rulings import rulings_of
 from threadmod.engine.table import Plan, Table
 from threadmod.errors import Problem
 
@@ -82,8 +83,12 @@ class Phase(ABC, Generic[StateT, OptionsT]):
         """A PM for which `read_as` is not called is shown to the moderator as holding no order."""
 
     def on_ruling(self, ruling: Ruling) -> None:
-        """Raise `Problem`, before changing anything, to refuse it."""
-        raise Problem(f"There is no ruling {ruling.verb!r} in {self.plan.name}.")
+        """Calls the method declared with `@ruling`, which raises `Problem`, before changing anything, to refuse."""
+        rulings = rulings_of(type(self))
+        if ruling.verb not in rulings.declared:
+            raise Problem(f"There is no ruling {ruling.verb!r} in {self.plan.name}.")
+        if done := rulings.carry_out(self, ruling):
+            self.read_as(ruling, done)
 
     def standing(self) -> Event | None:
         """The public state of play, such as a vote count. It is posted now and then, with its title numbered."""
@@ -185,7 +190,7 @@ class RuleSet(Generic[StateT, OptionsT]):
     start: Callable[[Table[OptionsT]], Closing[StateT]]  # Deals and opens. Raises `Problem` for a bad set-up.
     phase: Callable[[StateT, Table[OptionsT]], Phase[StateT, OptionsT]]  # The phase for `table.plan`.
     roles: Callable[[StateT], Mapping[Slot, str]] = _no_roles  # For the moderator, and for the post-game.
-    rulings: Mapping[str, str] = field(default_factory=dict)  # Usage, such as "kill PLAYER", to what it does.
+    rulings: Mapping[str, str] = field(default_factory=dict)  # Usage to help: `Rulings(Day, Night)`.
     open_seating: bool = False  # Players join by posting, so the game file need list none.
     joins_under_way: bool = False  # `start` honours `table.under_way`.
     reads_between_phases: bool = False  # Posts made while the opening post waits are fed to the phase it opens.

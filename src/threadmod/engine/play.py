@@ -1,7 +1,7 @@
 """Feeding a phase: what came in time, what came too late, and what is past a limit."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -54,7 +54,7 @@ class Play:
     def feed(self, entry: Entry | Ruling) -> None:
         if isinstance(entry, Ruling):
             try:
-                self.rule(entry)
+                self.rule(replace(entry, replayed=True))
             except Problem as problem:
                 title = f"The ruling `{entry.verb} {entry.text}` no longer applies"
                 self.phase.tell_moderator(entry.key, title, str(problem))
