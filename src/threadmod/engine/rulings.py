@@ -50,6 +50,8 @@ class Declared:
     def values(self, owner: Any, ruling: Ruling) -> list[Any]:
         """What to call the function with. Raises `Problem` for words that are missing, wrong or left over."""
         words = list(ruling.words)
+        if len(words) == 1 and sum(each.required for each in self.parameters) > 1:
+            words = words[0].split()  # The whole ruling was put in quotes.
         values: list[Any] = []
         for parameter in self._all_parameters:
             if parameter is None:

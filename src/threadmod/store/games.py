@@ -110,7 +110,8 @@ def rulings(db: Database, record: PhaseRecord) -> list[Ruling]:
 
 
 def add_ruling(db: Database, record: PhaseRecord, ruling: Ruling) -> None:
-    db.insert("rulings", game=record.game, seq=record.seq, **vars(ruling))
+    made = {name: getattr(ruling, name) for name in ("id", "verb", "words", "body", "time")}
+    db.insert("rulings", game=record.game, seq=record.seq, **made)
 
 
 def next_ruling_id(db: Database, game: str) -> int:
