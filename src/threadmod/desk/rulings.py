@@ -1,8 +1,7 @@
 """`threadmod rule`: the moderator outranks the engine, and every ruling is logged."""
 
 import html
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from threadmod.clerk import closing, counts
@@ -11,7 +10,7 @@ from threadmod.clerk.chores import absences, replacements, signups
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.desk.times import read_time
-from threadmod.engine import Ruling
+from threadmod.engine import Player, Prose, Rest, Ruling, Rulings, ruling
 from threadmod.engine.roster import Account
 from threadmod.errors import Problem
 from threadmod.gamefile import MAX_NAME
@@ -25,11 +24,11 @@ def rule(game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", re
         if game.record.result and verb not in ("reopen", "pause", "resume"):
             raise Problem(f"{game.name} is over. `threadmod rule reopen` takes its last phase back.")
         Books(game).update()
-        if verb in VERBS:
-            done = VERBS[verb].carry_out(game, [*words, body] if body else words)
-        else:
-            done = _by_rule_set(game, verb, words, body)
-        secret = verb == "order" or verb not in (*VERBS, "vote")  # A rule set's own may name a role or an action.
+        number = games.next_ruling_id(game.db, game.name)
+        made = Ruling(verb=verb, words=tuple(words), body=body, id=number, time=_now(game))
+        is_common = verb in EVERY_GAME.declared
+        done = EVERY_GAME.carry_out(game, made) if is_common else _by_rule_set(game, made)
+        secret = verb == "order" or not (is_common or verb == "vote")  # A rule set's own may name a role or an action.
         game.log(f"Ruling: {' '.join([verb, *words])}." + (f" Reason: {reason}" if reason else ""), secret=secret)
         games.recompute(game.db, game.name)
         Books(game).update()
@@ -37,24 +36,21 @@ def rule(game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", re
 
 
 def usages(game: Game) -> dict[str, str]:
-    return {**_rule_set_usages(game), **{f"{name} {verb.usage}".strip(): verb.help for name, verb in VERBS.items()}}
+    return {**_rule_set_usages(game), **EVERY_GAME}
 
 
 def _rule_set_usages(game: Game) -> Mapping[str, str]:
-    return signups.RULINGS if game.takes_signups else game.file.rules.rulings
+    return Rulings(signups.SignUps) if game.takes_signups else game.file.rules.rulings
 
 
-def _by_rule_set(game: Game, verb: str, words: Sequence[str], body: str) -> str:
-    if verb not in {usage.split()[0] for usage in _rule_set_usages(game)}:
-        raise Problem(f"There is no ruling {verb!r} in {game.file.rules.name}. `threadmod rule` alone lists them.")
+def _by_rule_set(game: Game, made: Ruling) -> str:
+    if made.verb not in {usage.split()[0] for usage in _rule_set_usages(game)}:
+        raise Problem(f"There is no ruling {made.verb!r} in {game.file.rules.name}. `threadmod rule` alone lists them.")
     phase = game.phase
-    ruling = Ruling(
-        verb=verb, words=tuple(words), body=body, id=games.next_ruling_id(game.db, game.name), time=_now(game)
-    )
     replay = Replay(game, phase)
-    replay.play.rule(ruling)
-    games.add_ruling(game.db, phase, ruling)
-    return " ".join(replay.phase.readings.get(ruling.key, [])) or f"Entered for {phase.plan.name}."
+    replay.play.rule(made)
+    games.add_ruling(game.db, phase, made)
+    return " ".join(replay.phase.readings.get(made.key, [])) or f"Entered for {phase.plan.name}."
 
 
 def _now(game: Game) -> datetime:
@@ -71,12 +67,12 @@ def _open_phase(game: Game) -> games.PhaseRecord:
     return phase
 
 
-def _alias(game: Game, nickname: str, player: str) -> str:
-    slot = game.roster.find(player)
-    if game.roster.slot_of(None, nickname, _now(game)) not in (None, slot):
+@ruling("Read a nickname as this player")
+def _alias(game: Game, nickname: str, player: Player) -> str:
+    if game.roster.slot_of(None, nickname, _now(game)) not in (None, player):
         raise Problem(f"{nickname} is another player's own name.")
-    games.change(game.db, game.name, roster=game.roster.with_alias(nickname, slot))
-    return f"“{nickname}” now means {game.roster.name(slot)}."
+    games.change(game.db, game.name, roster=game.roster.with_alias(nickname, player))
+    return f"“{nickname}” now means {game.roster.name(player)}."
 
 
 def _newcomer(game: Game, name: str) -> Account:
@@ -90,45 +86,47 @@ def _newcomer(game: Game, name: str) -> Account:
     return Account(name.strip())
 
 
-def _account(game: Game, player: str, other: str) -> str:
-    slot = game.roster.find(player)
-    games.change(game.db, game.name, roster=game.roster.with_account(slot, _newcomer(game, other)))
-    return f"{other} now posts for {game.roster.name(slot)}."
+@ruling("Let another account post for this slot: a hydra head or an alt")
+def _account(game: Game, player: Player, account: str) -> str:
+    games.change(game.db, game.name, roster=game.roster.with_account(player, _newcomer(game, account)))
+    return f"{account} now posts for {game.roster.name(player)}."
 
 
-def _replace(game: Game, player: str, newcomer: str) -> str:
+@ruling("Hand a slot to someone else, with its role PM and results")
+def _replace(game: Game, player: Player, newcomer: str) -> str:
     roster = game.roster
-    slot = roster.find(player)
     games.change(
-        game.db, game.name, roster=roster.replaced(slot, _newcomer(game, newcomer), _now(game).replace(microsecond=0))
+        game.db, game.name, roster=roster.replaced(player, _newcomer(game, newcomer), _now(game).replace(microsecond=0))
     )
     for draft in outbox.pending(game.db, game.name):
-        if draft.slot == slot and draft.status in outbox.UNSENT:  # It was approved for someone else.
+        if draft.slot == player and draft.status in outbox.UNSENT:  # It was approved for someone else.
             outbox.change(game.db, draft, status="draft", version=draft.version + 1, error=None)
-    replacements.hand_over(game, slot)
-    return f"{newcomer} replaces {roster.name(slot)}."
+    replacements.hand_over(game, player)
+    return f"{newcomer} replaces {roster.name(player)}."
 
 
-def _away(game: Game, player: str, *words: str) -> str:
-    slot, now = game.roster.find(player), game.clock.now()
-    until = read_time(" ".join(words), game.file.calendar, now)
+@ruling("Excuse a player from prods until 2027-01-08 18:00, or for +3d")
+def _away(game: Game, player: Player, when: Rest) -> str:
+    now = game.clock.now()
+    until = read_time(when, game.file.calendar, now)
     if until <= now:
         raise Problem(f"{game.when(until)} is in the past. `threadmod rule back` ends a V/LA.")
-    absences.set_away(game, slot, now, until, said_at=now)
-    return f"{game.roster.name(slot)} is not prodded until {game.when(until)}."
+    absences.set_away(game, player, now, until, said_at=now)
+    return f"{game.roster.name(player)} is not prodded until {game.when(until)}."
 
 
-def _back(game: Game, player: str) -> str:
-    slot = game.roster.find(player)
-    absences.set_back(game, slot, game.clock.now())
-    return f"{game.roster.name(slot)} is no longer V/LA."
+@ruling("End a player's V/LA")
+def _back(game: Game, player: Player) -> str:
+    absences.set_back(game, player, game.clock.now())
+    return f"{game.roster.name(player)} is no longer V/LA."
 
 
-def _order(game: Game, player: str, *words: str) -> str:
-    slot, phase = game.roster.find(player), game.phase
-    holder = game.roster.holder(slot)
+@ruling("Enter an order that came some other way, as if the player had sent it")
+def _order(game: Game, player: Player, words: Prose) -> str:
+    phase = game.phase
+    holder = game.roster.holder(player)
     order = game.db.value("SELECT count(*) + 1 FROM entries WHERE game = ? AND kind = 'order'", game.name)
-    text = html.escape(" ".join(words)).replace("\n", "<br>")
+    text = html.escape(words).replace("\n", "<br>")
     now = _now(game)
     evidence.add(game.db, game.name, "order", order, text, now, author=holder.name, author_id=holder.id, time=now)
     played = Replay(game, phase).phase
@@ -139,9 +137,10 @@ def _order(game: Game, player: str, *words: str) -> str:
     return f"{holder.name}: {'; '.join(readings)}"
 
 
-def _deadline(game: Game, *words: str) -> str:
+@ruling("Move the deadline: 2027-01-08 18:00, +24h or +2d")
+def _deadline(game: Game, when: Rest) -> str:
     phase = _open_phase(game)
-    deadline = read_time(" ".join(words), game.file.calendar, phase.due or game.clock.now())
+    deadline = read_time(when, game.file.calendar, phase.due or game.clock.now())
     if phase.opened and deadline <= phase.opened:
         raise Problem(f"{game.when(deadline)} is before {phase.plan.name} opened. Check the year.")
     _move_deadline(game, phase, deadline)
@@ -156,28 +155,32 @@ def _move_deadline(game: Game, phase: games.PhaseRecord, deadline: datetime) -> 
         counts.announce_deadline(game, phase, deadline)
 
 
-def _open(game: Game, post_id: str) -> str:
-    phase, post = game.phase, evidence.latest(game.db, game.name, f"post {post_id}")
-    if post is None or post.topic != game.topic:
-        raise Problem(f"No post with the id {post_id} has been read in the thread. The id is in the post's link.")
+@ruling("Count the phase from an opening post that you made by hand")
+def _open(game: Game, post: int) -> str:
+    phase, opening = game.phase, evidence.latest(game.db, game.name, f"post {post}")
+    if opening is None or opening.topic != game.topic:
+        raise Problem(f"No post with the id {post} has been read in the thread. The id is in the post's link.")
     for draft in outbox.pending(game.db, game.name):
         if draft.opens and draft.status in outbox.UNSENT:
             outbox.change(game.db, draft, status="rejected")
-    closing.open_phase(game, phase, post.time, post.id)
+    closing.open_phase(game, phase, opening.time, opening.id)
     return f"{phase.plan.name} counts from that post."
 
 
+@ruling("End the phase now")
 def _end(game: Game) -> str:
     phase = _open_phase(game)
     games.change_phase(game.db, phase, ended=_now(game))
     return f"{phase.plan.name} has ended, and closes once the forum has been read again."
 
 
+@ruling("Take back the last closing, and pause")
 def _reopen(game: Game) -> str:
     phase = closing.reopen(game)
     return f"{phase.plan.name} is open again and the game is paused. Make your rulings, then `threadmod rule resume`."
 
 
+@ruling("Stop the clock, and close and send nothing")
 def _pause(game: Game) -> str:
     if game.record.paused:
         raise Problem(f"{game.name} is paused already.")
@@ -185,6 +188,7 @@ def _pause(game: Game) -> str:
     return "Paused: the clock stands still, and nothing is closed or sent."
 
 
+@ruling("Go on, with the time that was left")
 def _resume(game: Game) -> str:
     record, phase, calendar = game.record, game.phase, game.file.calendar
     if not record.paused:
@@ -199,6 +203,7 @@ def _resume(game: Game) -> str:
     return "Resumed."
 
 
+@ruling("Draft a count now")
 def _count(game: Game) -> str:
     phase = _open_phase(game)
     if not counts.draft_count(Replay(game, phase), game.clock.now(), "You asked for it."):
@@ -206,31 +211,4 @@ def _count(game: Game) -> str:
     return "A count is drafted."
 
 
-@dataclass(frozen=True)
-class Verb:
-    function: Callable[..., str]
-    usage: str  # One word per argument. `...` on the last takes all that follow.
-    help: str
-
-    def carry_out(self, game: Game, words: Sequence[str]) -> str:
-        wanted = len(self.usage.split())
-        if len(words) < wanted or (len(words) > wanted and not self.usage.endswith("...")):
-            raise Problem(f"This ruling takes {self.usage or 'no more words'}. Put quotes round a name with spaces.")
-        return self.function(game, *words)
-
-
-VERBS = {
-    "order": Verb(_order, "PLAYER WORDS...", "Enter an order that came some other way, as if the player had sent it"),
-    "alias": Verb(_alias, "NICKNAME PLAYER", "Read a nickname as this player"),
-    "account": Verb(_account, "PLAYER ACCOUNT", "Let another account post for this slot: a hydra head or an alt"),
-    "replace": Verb(_replace, "PLAYER NEWCOMER", "Hand a slot to someone else, with its role PM and results"),
-    "away": Verb(_away, "PLAYER UNTIL...", "Excuse a player from prods until 2027-01-08 18:00, or for +3d"),
-    "back": Verb(_back, "PLAYER", "End a player's V/LA"),
-    "count": Verb(_count, "", "Draft a count now"),
-    "deadline": Verb(_deadline, "WHEN...", "Move the deadline: 2027-01-08 18:00, +24h or +2d"),
-    "open": Verb(_open, "POST", "Count the phase from an opening post that you made by hand"),
-    "end": Verb(_end, "", "End the phase now"),
-    "reopen": Verb(_reopen, "", "Take back the last closing, and pause"),
-    "pause": Verb(_pause, "", "Stop the clock, and close and send nothing"),
-    "resume": Verb(_resume, "", "Go on, with the time that was left"),
-}
+EVERY_GAME = Rulings(globals())

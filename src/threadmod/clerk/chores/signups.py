@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from threadmod.engine import PUBLIC, Choice, Closing, Event, Phase, Post, Roster, Ruling, Slot, Table
+from threadmod.engine import PUBLIC, Argument, Choice, Closing, Event, Phase, Post, Roster, Slot, Table, ruling
 from threadmod.engine.roster import Account
 from threadmod.errors import Problem
 from threadmod.gamefile import MAX_NAME, MAX_PLAYERS, Settings
@@ -12,11 +12,6 @@ from threadmod.reading.text import NOT_SAID, Style, Text
 
 Wish = Literal["in", "out", "reserve"]
 
-RULINGS = {
-    "in NAME": "Sign someone up.",
-    "out NAME": "Take someone off the lists.",
-    "reserve NAME": "List someone as a reserve.",
-}
 _READINGS = {"in": "Signs up.", "out": "Is out.", "reserve": "Is a reserve."}
 _CHOICES = (Choice("in", "In"), Choice("reserve", "A reserve"), Choice("out", "Out"), Choice("none", "No change"))
 
@@ -67,6 +62,17 @@ def read_wish(text: Text) -> Said | None:
     return Said(found[-1].wish, all(each.sure and each.wish == found[-1].wish for each in found))
 
 
+def _member(phase: Phase[None, Any], name: str) -> str:
+    if len(name) > MAX_NAME:
+        raise Problem(f"A name has at most {MAX_NAME} characters.")
+    if name.casefold() in map(str.casefold, phase.table.moderators):
+        raise Problem(f"{name} is a moderator.")
+    return name
+
+
+Member = Annotated[str, Argument(_member, "rest")]
+
+
 class SignUps(Phase[None, Any]):
     """Those who sign up once the game is full wait in order, and move up when someone drops out."""
 
@@ -92,18 +98,23 @@ class SignUps(Phase[None, Any]):
             self._enter(Account(post.author, post.author_id), wish)
             self.read_as(post, _READINGS[wish])
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        name = ruling.text.strip()
-        if ruling.verb not in _READINGS:
-            super().on_ruling(ruling)
-        if not 0 < len(name) <= MAX_NAME:
-            raise Problem(f"Write it like: {ruling.verb} NAME, with the name of their forum account.")
-        if name.casefold() in map(str.casefold, self.table.moderators):
-            raise Problem(f"{name} is a moderator.")
-        if ruling.verb == "out" and not self._listed(Account(name)) and name.casefold() not in self._asked:
+    @ruling("Sign someone up.")
+    def rule_in(self, name: Member) -> None:
+        self._overrule(name, "in")
+
+    @ruling("Take someone off the lists.")
+    def out(self, name: Member) -> None:
+        if not self._listed(Account(name)) and name.casefold() not in self._asked:
             raise Problem(f"{name} has not signed up.")
+        self._overrule(name, "out")
+
+    @ruling("List someone as a reserve.")
+    def reserve(self, name: Member) -> None:
+        self._overrule(name, "reserve")
+
+    def _overrule(self, name: str, wish: Wish) -> None:
         self.withdraw(name.casefold())
-        self._enter(Account(name), ruling.verb)
+        self._enter(Account(name), wish)
 
     def players(self) -> Roster:
         return Roster(tuple(self._ins[: self._places]))

@@ -1,12 +1,12 @@
 """A table for any forum card game. It keeps the cards, and the moderator judges what they do."""
 
-from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Slot, Table
+from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Rulings, Slot, Table
 from threadmod.errors import Problem, about
 from threadmod.rulesets.card_table.catalogue import Catalogue
 from threadmod.rulesets.card_table.decks import Decks
 from threadmod.rulesets.card_table.importing import read_catalogue
 from threadmod.rulesets.card_table.options import LARGEST_DECK, Options
-from threadmod.rulesets.card_table.rulings import RULINGS
+from threadmod.rulesets.card_table.rulings import Dealer
 from threadmod.rulesets.card_table.state import CardTable
 from threadmod.rulesets.card_table.turns import Turn
 from threadmod.rulesets.card_table.views import in_words
@@ -46,6 +46,6 @@ RULES = RuleSet(
     start=_start,
     phase=_phase,
     roles=_roles,
-    rulings=RULINGS,
+    rulings=Rulings(Dealer, Turn),
     reads_between_phases=True,
 )

@@ -2,24 +2,21 @@
 
 from collections.abc import Sequence
 
-from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Phase, Plan, Ruling, Slot, Table, To
+from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Plan, Slot, Table, To
 from threadmod.reading.text import Style
-from threadmod.rulesets.card_table.catalogue import MOST_CANDIDATES, Card, Catalogue
+from threadmod.rulesets.card_table.catalogue import MOST_CANDIDATES, Card
 from threadmod.rulesets.card_table.deck_lists import Line, faults_in, illegal_in, read_deck_list
 from threadmod.rulesets.card_table.options import LARGEST_DECK, Options
-from threadmod.rulesets.card_table.rulings import update_catalogue
+from threadmod.rulesets.card_table.rulings import TablePhase
 from threadmod.rulesets.card_table.state import CardTable, Piece, Seat, Shown
 from threadmod.rulesets.card_table.views import hand_pm, in_words, public_view, tally
 
 MOST_LINES = LARGEST_DECK + 50
 
 
-class Decks(Phase[CardTable, Options]):
-    takes_turns = True
-
+class Decks(TablePhase):
     def __init__(self, state: CardTable, table: Table[Options]) -> None:
         super().__init__(state, table)
-        self.catalogue = Catalogue(state.cards)
         self.decks: dict[Slot, list[Card]] = {}
 
     def living(self) -> list[Slot]:
@@ -30,12 +27,6 @@ class Decks(Phase[CardTable, Options]):
 
     def summary(self) -> list[str]:
         return [f"{self.roster.name(slot)}: a deck of {len(deck)}" for slot, deck in self.decks.items()]
-
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb != "catalogue":
-            super().on_ruling(ruling)
-        self.read_as(ruling, update_catalogue(self.state, ruling.body))
-        self.catalogue = Catalogue(self.state.cards)
 
     def on_message(self, message: Message) -> None:
         lines = None if message.text.refused else read_deck_list(_own_words(message), self.catalogue, MOST_LINES)

@@ -1,33 +1,32 @@
 """The moderator's hands on the table: any card can be moved, and any counter set."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import cast, get_args
+from typing import Annotated, cast, get_args
 
 from msgspec.structs import replace
 
-from threadmod.engine import Dice, Roster, Slot
+from threadmod.engine import Argument, Dice, File, Phase, Roster, Slot, Table, ruling
+from threadmod.engine.arguments import players
 from threadmod.errors import Problem
 from threadmod.rulesets.card_table.catalogue import LONGEST_NAME, MOST_CANDIDATES, Card, Catalogue, key_of
 from threadmod.rulesets.card_table.importing import read_catalogue
+from threadmod.rulesets.card_table.options import Options
 from threadmod.rulesets.card_table.state import HIDDEN, CardTable, Piece, Seat, Shown, Zone
-
-RULINGS = {
-    "move PLAYER CARD [from ZONE] to [PLAYER's] ZONE": "Zones: hand, deck, bottom, play, discard, removed. "
-    "CARD may be `top`, `top 3`, `random` or `all`",
-    "give PLAYER CARD [to ZONE]": "Bring a card or token in from the catalogue, into play unless a zone is named",
-    "draw PLAYER [COUNT]": "Deal from the top of their deck",
-    "shuffle PLAYER": "Shuffle their deck",
-    "counter PLAYER NAME +1 [on CARD]": "Change a player's counter, or one on a card in play; =3 sets it",
-    "turn PLAYER": "Start that player's turn",
-    "out PLAYER": "Take a player out of the game",
-    "win PLAYER[, PLAYER]": "End the game",
-    "catalogue --file FILE": "Add cards, and update the text, image and tags of those already in it",
-}
 
 _ZONE = r"(hand|deck|bottom|play|discard|removed)s?"
 _LONGEST_RULING = 400
+
+
+def _brief(owner: object, written: str) -> str:
+    if len(written) > _LONGEST_RULING:
+        raise Problem(f"A ruling takes at most {_LONGEST_RULING} characters.")
+    return written
+
+
+SEATED = players(lambda owner: owner.state.seats, "has no deck in this game")
+Seated = Annotated[Slot, SEATED]
+Details = Annotated[str, Argument(_brief, "rest")]
 
 
 def update_catalogue(state: CardTable, text: str) -> str:
@@ -47,6 +46,20 @@ def update_catalogue(state: CardTable, text: str) -> str:
     return f"Added {len(cards) - len(known.cards)} cards, and updated {len(known.cards) - len(unmatched)}."
 
 
+class TablePhase(Phase[CardTable, Options]):
+    takes_turns = True
+
+    def __init__(self, state: CardTable, table: Table[Options]) -> None:
+        super().__init__(state, table)
+        self.catalogue = Catalogue(state.cards)
+
+    @ruling("Add cards, and update the text, image and tags of those already in it")
+    def rule_catalogue(self, file: File) -> str:
+        done = update_catalogue(self.state, file)
+        self.catalogue = Catalogue(self.state.cards)
+        return done
+
+
 @dataclass
 class Dealer:
     """Carries out one ruling. Each raises `Problem` before it changes anything."""
@@ -58,38 +71,17 @@ class Dealer:
     shown: list[Shown] = field(default_factory=list)
     touched_hidden: bool = False
 
-    def carry_out(self, verb: str, text: str) -> None:
-        actions: dict[str, Callable[[Slot, str], None]] = {
-            "move": self._move,
-            "give": self._give,
-            "draw": self._draw,
-            "shuffle": self._shuffle,
-            "counter": self._counter,
-        }
-        if verb not in actions:
-            raise Problem(f"There is no ruling {verb!r} at the card table.")
-        if len(text) > _LONGEST_RULING:
-            raise Problem(f"A ruling takes at most {_LONGEST_RULING} characters.")
-        actions[verb](*self._player_and_rest(text))
-
-    def seated(self, written: str) -> Slot:
-        slot = self.roster.find(written)
-        if slot not in self.state.seats:
-            raise Problem(f"{self.roster.name(slot)} has no deck in this game.")
-        return slot
-
-    def _player_and_rest(self, text: str) -> tuple[Slot, str]:
-        words, names = text.split(), self.roster.names()
-        size = next((n for n in range(len(words), 1, -1) if names.is_name(" ".join(words[:n]))), 1)
-        return self.seated(" ".join(words[:size])), " ".join(words[size:])
-
-    def _move(self, slot: Slot, text: str) -> None:
+    @ruling(
+        "Zones: hand, deck, bottom, play, discard, removed. CARD may be `top`, `top 3`, `random` or `all`",
+        rest="CARD [from ZONE] to [PLAYER's] ZONE",
+    )
+    def move(self, player: Seated, text: Details) -> None:
         match = re.fullmatch(rf"(.+) to (?:the )?(?:(.+?)['’]?s? )??{_ZONE}", text, re.IGNORECASE)
         if not match:
             raise Problem("Write it like: move Ann Wolf from play to discard.")
         source = re.fullmatch(rf"(.+) from (?:the )?{_ZONE}", match[1], re.IGNORECASE)
-        receiver = self.seated(match[2]) if match[2] else slot
-        seat = self.state.seats[slot]
+        receiver = SEATED.read(self, match[2]) if match[2] else player
+        seat = self.state.seats[player]
         origin, places = self._pieces(seat, source[1] if source else match[1], _zone(source[2]) if source else None)
         pieces = [seat.zone(origin)[place] for place in places]
         seat.zone(origin)[:] = [piece for place, piece in enumerate(seat.zone(origin)) if place not in places]
@@ -98,12 +90,12 @@ class Dealer:
             card = self.catalogue.cards[piece.card]
             self.state.seats[receiver].put(piece, card, target, at_bottom=match[3].lower() == "bottom")
         self.touched_hidden = origin in HIDDEN or target in HIDDEN
-        route = f"from {origin} to {'' if receiver == slot else self.roster.name(receiver) + '’s '}{target}"
-        player = self.roster.name(slot)
+        route = f"from {origin} to {'' if receiver == player else self.roster.name(receiver) + '’s '}{target}"
+        name = self.roster.name(player)
         if origin in HIDDEN and target in HIDDEN:
-            self.shown.append(Shown("moved", player, len(pieces), detail=route))
+            self.shown.append(Shown("moved", name, len(pieces), detail=route))
         else:
-            self.shown += [Shown("moved", player, 1, self.catalogue.cards[each.card], route) for each in pieces]
+            self.shown += [Shown("moved", name, 1, self.catalogue.cards[each.card], route) for each in pieces]
 
     def _pieces(self, seat: Seat, written: str, zone: Zone | None) -> tuple[Zone, list[int]]:
         """Which zone is meant, and which places in it."""
@@ -130,39 +122,41 @@ class Dealer:
             raise Problem(f"They have {len(places)} of {name} there.")
         return zone, [places[int(nth or 1) - 1]]
 
-    def _give(self, slot: Slot, text: str) -> None:
+    @ruling("Bring a card or token in from the catalogue, into play unless a zone is named", rest="CARD [to ZONE]")
+    def give(self, player: Seated, text: Details) -> None:
         match = re.fullmatch(rf"(.+) to {_ZONE}", text, re.IGNORECASE)
         name, written_zone = (match[1], match[2].lower()) if match else (text, "play")
         found, zone = self.catalogue.look_up(name), _zone(written_zone)
         card = _only(found.cards, name, sure=found.sure)
         if card.token and zone not in ("play", "hand"):
             raise Problem("A token can only be in play or in a hand.")
-        self.state.seats[slot].put(Piece(card.id), card, zone, at_bottom=written_zone == "bottom")
+        self.state.seats[player].put(Piece(card.id), card, zone, at_bottom=written_zone == "bottom")
         self.touched_hidden = zone in HIDDEN
-        self.shown.append(Shown("given", self.roster.name(slot), 1, None if zone in HIDDEN else card, zone))
+        self.shown.append(Shown("given", self.roster.name(player), 1, None if zone in HIDDEN else card, zone))
 
-    def _draw(self, slot: Slot, text: str) -> None:
-        if not re.fullmatch(r"([1-9]\d{0,2})?", text):
-            raise Problem("Write it like: draw Ann 2.")
-        seat = self.state.seats[slot]
-        drawn = seat.take_from_deck(int(text or 1))
+    @ruling("Deal from the top of their deck")
+    def draw(self, player: Seated, count: int = 1) -> None:
+        if not count:
+            raise Problem("Deal at least one card.")
+        seat = self.state.seats[player]
+        drawn = seat.take_from_deck(count)
         seat.hand += drawn
         self.touched_hidden = True
-        self.shown.append(Shown("draws", self.roster.name(slot), len(drawn)))
+        self.shown.append(Shown("draws", self.roster.name(player), len(drawn)))
 
-    def _shuffle(self, slot: Slot, text: str) -> None:
-        if text:
-            raise Problem("Write it like: shuffle Ann. To shuffle cards in, move them to the deck first.")
-        seat = self.state.seats[slot]
-        seat.deck = self.dice.of("shuffle", slot).shuffled(sorted(seat.deck, key=lambda piece: piece.card))
+    @ruling("Shuffle their deck. To shuffle cards in, move them to the deck first")
+    def shuffle(self, player: Seated) -> None:
+        seat = self.state.seats[player]
+        seat.deck = self.dice.of("shuffle", player).shuffled(sorted(seat.deck, key=lambda piece: piece.card))
         self.touched_hidden = True
-        self.shown.append(Shown("shuffles", self.roster.name(slot)))
+        self.shown.append(Shown("shuffles", self.roster.name(player)))
 
-    def _counter(self, slot: Slot, text: str) -> None:
+    @ruling("Change a player's counter, or one on a card in play; =3 sets it", rest="NAME +1 [on CARD]")
+    def counter(self, player: Seated, text: Details) -> None:
         match = re.fullmatch(r"(.{1,40}?) ([+=-]) ?(-?\d{1,9})(?: on (.+))?", text, re.IGNORECASE)
         if not match:
             raise Problem("Write it like: counter Ann life -2, or counter Ann damage =3 on Wolf.")
-        seat = self.state.seats[slot]
+        seat = self.state.seats[player]
         piece = seat.play[self._pieces(seat, match[4], "play")[1][0]] if match[4] else None
         counters = piece.counters if piece else seat.counters
         name = next((name for name in counters if name.casefold() == match[1].casefold()), match[1])
@@ -171,7 +165,7 @@ class Dealer:
         if piece and not value:
             del counters[name]
         card = self.catalogue.cards[piece.card] if piece else None
-        self.shown.append(Shown("counter", self.roster.name(slot), value, card, name))
+        self.shown.append(Shown("counter", self.roster.name(player), value, card, name))
 
 
 def _zone(written: str) -> Zone:

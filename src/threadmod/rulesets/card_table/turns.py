@@ -6,26 +6,42 @@ the phase, and hands are sent only from a closing: by the time a player sees a c
 
 from collections.abc import Sequence
 from itertools import count
+from typing import Annotated
 
-from threadmod.engine import PUBLIC, Choice, Closing, Entry, Event, Message, Phase, Plan, Post, Ruling, Slot, Table, To
+from threadmod.engine import (
+    PUBLIC,
+    Choice,
+    Closing,
+    Entry,
+    Event,
+    Message,
+    Plan,
+    Post,
+    Rest,
+    Ruling,
+    Slot,
+    Table,
+    To,
+    ruling,
+)
+from threadmod.engine.arguments import players
+from threadmod.engine.rulings import rulings_of
 from threadmod.errors import Problem
-from threadmod.rulesets.card_table.catalogue import Catalogue
 from threadmod.rulesets.card_table.moves import Move, Reading, read_moves
 from threadmod.rulesets.card_table.options import Options
 from threadmod.rulesets.card_table.playing import Playing, RefusedError, UnansweredError
-from threadmod.rulesets.card_table.rulings import Dealer, update_catalogue
+from threadmod.rulesets.card_table.rulings import SEATED, Dealer, TablePhase
 from threadmod.rulesets.card_table.state import CardTable, Shown
 from threadmod.rulesets.card_table.views import hand_pm, in_words, public_view
 
 _AS_READ, _WITH_PLAY, _NO_MOVE = "(as read)", "(with the card played)", "(no move)"
 
+StillIn = Annotated[Slot, players(lambda turn: turn.living(), "is out of the game")]
 
-class Turn(Phase[CardTable, Options]):
-    takes_turns = True
 
+class Turn(TablePhase):
     def __init__(self, state: CardTable, table: Table[Options]) -> None:
         super().__init__(state, table)
-        self.catalogue = Catalogue(state.cards)
         self.hands_sent = self._hands()
         self.unannounced: list[Shown] = []
         self.trace: list[str] = []
@@ -163,19 +179,13 @@ class Turn(Phase[CardTable, Options]):
             self.say(key, Event("notice", PUBLIC, f"Turn {self.state.turn}", "card-table/moves", {"shown": shown}))
 
     def on_ruling(self, ruling: Ruling) -> None:
+        """Whatever it changed goes into the trace, and a change to a hand or deck ends the phase."""
         dealer = Dealer(self.state, self.catalogue, self.roster, self.dice.of(ruling.key))
         before = self._hands()
-        if ruling.verb == "catalogue":
-            self.read_as(ruling, update_catalogue(self.state, ruling.body))
-            self.catalogue = Catalogue(self.state.cards)
-        elif ruling.verb == "win":
-            self.winners = [dealer.seated(name) for name in ruling.text.split(",")]
-        elif ruling.verb == "turn":
-            self.next_player = self._still_in(dealer.seated(ruling.text))
-        elif ruling.verb == "out":
-            self._put_out(self._still_in(dealer.seated(ruling.text)))
+        if ruling.verb in rulings_of(Dealer).declared:
+            rulings_of(Dealer).carry_out(dealer, ruling)
         else:
-            dealer.carry_out(ruling.verb, ruling.text)
+            super().on_ruling(ruling)
         self.trace += [
             f"{each.player}: {each.detail}{f' on {each.card.name}' if each.card else ''} is now {each.count}."
             for each in dealer.shown
@@ -191,22 +201,27 @@ class Turn(Phase[CardTable, Options]):
                 f"{self.roster.name(slot)}'s deck, from the top: {in_words(seat.deck, self.catalogue)}."
                 for slot, seat in self.state.seats.items()
             ]
-        self.over = self.over or dealer.touched_hidden or ruling.verb in ("win", "turn", "out")
+        self.over = self.over or dealer.touched_hidden
         self._announce(ruling.key, dealer.shown)
 
-    def _still_in(self, slot: Slot) -> Slot:
-        if slot not in self.state.order:
-            raise Problem(f"{self.roster.name(slot)} is out of the game.")
-        return slot
+    @ruling("Start that player's turn")
+    def turn(self, player: StillIn) -> None:
+        self.next_player, self.over = player, True
 
-    def _put_out(self, slot: Slot) -> None:
+    @ruling("Take a player out of the game")
+    def out(self, player: StillIn) -> None:
         order = self.state.order
         if len(order) == 1:
-            raise Problem(f"{self.roster.name(slot)} is the last one in. End the game with `win`.")
-        if slot == (order[0] if self.next_player is None else self.next_player):
-            self.next_player = self._player_after(slot)
-        order.remove(slot)
-        self.unannounced.append(Shown("out", self.roster.name(slot)))
+            raise Problem(f"{self.roster.name(player)} is the last one in. End the game with `win`.")
+        if player == (order[0] if self.next_player is None else self.next_player):
+            self.next_player = self._player_after(player)
+        order.remove(player)
+        self.unannounced.append(Shown("out", self.roster.name(player)))
+        self.over = True
+
+    @ruling("End the game", rest="PLAYER[, PLAYER]")
+    def win(self, winners: Rest) -> None:
+        self.winners, self.over = [SEATED.read(self, name) for name in winners.split(",")], True
 
     def close(self) -> Closing[CardTable]:
         state = self.state

@@ -1,9 +1,9 @@
 """Hedge Lords: counties, castles and monsters on a map that is rolled as it is explored."""
 
-from threadmod.engine import RuleSet, Slot, Table
+from threadmod.engine import RuleSet, Rulings, Slot, Table
 from threadmod.rulesets.hedge.options import Options
 from threadmod.rulesets.hedge.phase import HedgePhase
-from threadmod.rulesets.hedge.rulings import USAGE
+from threadmod.rulesets.hedge.rulings import REALM_RULINGS
 from threadmod.rulesets.hedge.signup import SignUp
 from threadmod.rulesets.hedge.start import SIGN_UP, open_game
 from threadmod.rulesets.hedge.state import Realm
@@ -25,6 +25,6 @@ RULES = RuleSet(
     start=open_game,
     phase=_phase,
     roles=_roles,
-    rulings=USAGE,
+    rulings=Rulings(REALM_RULINGS, HedgePhase, Turn),
     open_seating=True,
 )

@@ -1,6 +1,8 @@
 """What sign-up and turns share: the campaign, the game master's rulings, and questions that the rules raise."""
 
-from threadmod.engine import Dice, Phase, Ruling, Slot, Table
+from dataclasses import replace
+
+from threadmod.engine import Dice, Phase, Prose, Ruling, Slot, Table, ruling
 from threadmod.errors import Problem
 from threadmod.rulesets.hedge import rulings
 from threadmod.rulesets.hedge.campaign import Campaign, Case, first_choice
@@ -16,31 +18,40 @@ class HedgePhase(Phase[Realm, Options]):
         self._afterwards: list[Ruling] = []
 
     def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb in ("prose", "prose-for"):
-            slot, words = (
-                (None, ruling.words) if ruling.verb == "prose" else rulings.lord_and_rest(self.game, ruling.words)
-            )
-            if not (text := ruling.body.strip() or " ".join(words)):
-                raise Problem("Give the text, or a --file of it.")
-            self.prose.setdefault(slot, []).append(text)
-        elif ruling.verb == "after" and ruling.words:
-            verb, *rest = ruling.words
-            deferred = Ruling(verb=verb.lower(), words=tuple(rest), body=ruling.body, id=ruling.id, time=ruling.time)
-            self._try_on_a_copy(*self._afterwards, deferred)
-            self._afterwards.append(deferred)
-        else:
+        if ruling.verb in rulings.REALM_RULINGS.declared:
             self._try_on_a_copy(ruling)
             rulings.apply(self.game, ruling)
+        else:
+            super().on_ruling(ruling)
+
+    @ruling("Make any of the rulings above once the turn has been played, before its report.", rest="RULING")
+    def after(self, made: Ruling, later: Prose) -> None:
+        verb, *words = made.words or [""]
+        deferred = replace(made, verb=verb.lower(), words=tuple(words))
+        self._try_on_a_copy(*self._afterwards, deferred)
+        self._afterwards.append(deferred)
+
+    @ruling("Add your own BBCode, or a --file of it, to the top of the next report.")
+    def rule_prose(self, text: Prose) -> None:
+        self.prose.setdefault(None, []).append(text.strip())
+
+    @ruling("The same, in that lord's part of the report.")
+    def prose_for(self, player: rulings.LordInPlay, text: Prose) -> None:
+        self.prose.setdefault(player, []).append(text.strip())
+
+    @property
+    def realm(self) -> Realm:
+        return self.state
 
     def rule_afterwards(self) -> None:
         self.game.chapter = None
-        for ruling in self._afterwards:
+        for made in self._afterwards:
             try:
-                self._try_on_a_copy(ruling)
+                self._try_on_a_copy(made)
             except Problem as problem:
-                self.game.remarks.append(f"Not applied: `after {ruling.verb} {ruling.text}`. {problem}")
+                self.game.remarks.append(f"Not applied: `after {made.verb} {made.text}`. {problem}")
             else:
-                rulings.apply(self.game, ruling)
+                rulings.apply(self.game, made)
 
     def rehearsal(self) -> Campaign:
         """A copy to try things on. Its dice are not the game's, so it foretells nothing."""
@@ -48,8 +59,8 @@ class HedgePhase(Phase[Realm, Options]):
 
     def _try_on_a_copy(self, *tried: Ruling) -> None:
         copy = self.rehearsal()
-        for ruling in tried:
-            rulings.apply(copy, ruling)
+        for made in tried:
+            rulings.apply(copy, made)
 
     def _decide(self, case: Case) -> str:
         """Until there is an answer, play on with the first choice. The question holds, so none of that is kept."""

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 
-from threadmod.engine import Ruling
 from threadmod.errors import Problem
 from threadmod.rulesets.hedge.accounts import lose
 from threadmod.rulesets.hedge.campaign import Campaign
@@ -17,15 +16,15 @@ from threadmod.rulesets.hedge.words import choose, read_tally
 _WALLS = re.compile(r"(\d{1,3})(?: ?/ ?(\d{1,3}))?")
 
 
-def change_square(game: Campaign, ruling: Ruling) -> None:
+def change_square(game: Campaign, where: str, what: str, value: str) -> None:
     """What is set by hand is not rolled later, and stays secret until it is explored or `seen` is set."""
-    square = parse_square(ruling.words[0]) if ruling.words else None
-    if square is None or len(ruling.words) < 3:
+    square = parse_square(where)
+    if square is None:
         raise Problem(f"Write it like `square K12 terrain forest`. A square has: {', '.join(FIELDS)}.")
     if square not in game.chart or (square in game.chart.sea and game.realm.tile(square).terrain != "water"):
         raise Problem(f"{square} is not land on this map.")
-    field = choose(ruling.words[1], FIELDS, game.tables)
-    FIELDS[field](game, square, " ".join(ruling.words[2:]))
+    field = choose(what, FIELDS, game.tables)
+    FIELDS[field](game, square, value)
     tile = game.realm.tile(square)
     tile.rolled |= field != "seen"
     if tile.known == "all":

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from threadmod.engine import Choice, Closing, Message, Plan, Post, Question, Ruling, Slot, Table
+from threadmod.engine import Choice, Closing, Message, Plan, Post, Question, Slot, Table, ruling
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.downfall import eliminate_the_beaten
 from threadmod.rulesets.hedge.options import Options
@@ -50,11 +50,9 @@ class Turn(HedgePhase):
             text = "Turns are posted in the thread. To accept this one, enter it with `threadmod rule order`."
             self.tell_moderator(f"orders by PM {message.slot}", f"{message.author} sent orders by PM", text)
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb == "finish":
-            self._is_last = True
-        else:
-            super().on_ruling(ruling)
+    @ruling("End the game with this turn, and score it.")
+    def finish(self) -> None:
+        self._is_last = True
 
     def questions(self) -> list[Question]:
         """An order that looks impossible is raised at once, but loot or a gift may yet pay for it, so nothing holds."""

@@ -2,11 +2,12 @@
 
 from importlib.resources import files
 
-from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Slot, Table
+from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Rulings, Slot, Table
 from threadmod.engine.events import note
 from threadmod.errors import about
+from threadmod.rulesets.heroes.changes import CHANGES
 from threadmod.rulesets.heroes.city import BASES, INCOMES, NEIGHBOURHOODS, POINTS, City
-from threadmod.rulesets.heroes.desk import RULINGS, Desk, SignUp
+from threadmod.rulesets.heroes.desk import Desk, SignUp
 from threadmod.rulesets.heroes.missions import Missions, Reports
 from threadmod.rulesets.heroes.opportunities import Opportunities
 from threadmod.rulesets.heroes.options import Options
@@ -56,7 +57,7 @@ RULES = RuleSet(
     start=_start,
     phase=_phase,
     roles=_roles,
-    rulings=RULINGS,
+    rulings=Rulings(Desk, CHANGES),
     open_seating=True,
     reads_between_phases=True,
 )

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Annotated
 
+from threadmod.engine import Argument, Rulings, ruling
 from threadmod.errors import Problem
 from threadmod.reading.names import Found, Names, Unsure
 from threadmod.rulesets.heroes.city import BASES, INCOMES, City, Fallen, Hero, Team, name_key, neighbourhood
@@ -21,6 +23,15 @@ class Setting:
     city: City
     place: str = ""
     teams: tuple[str, ...] = ()
+
+
+def _tidied(setting: Setting, text: str) -> str:
+    if len(text) > LONGEST_CHANGE:
+        raise Problem(f"A change takes at most {LONGEST_CHANGE} characters.")
+    return " ".join(text.split())
+
+
+Change = Annotated[str, Argument(_tidied, "rest")]
 
 
 def find_subject(city: City, written: str) -> Hero | Team:
@@ -94,7 +105,18 @@ def _renown(setting: Setting, text: str, figure: str) -> str:
     return " ".join(lines)
 
 
-def _reputation(setting: Setting, text: str) -> str:
+@ruling("Change fame; =3 sets it", rest="TEAM-OR-HERO +1")
+def _fame(setting: Setting, text: Change) -> str:
+    return _renown(setting, text, "fame")
+
+
+@ruling("Change infamy", rest="TEAM-OR-HERO +1")
+def _infamy(setting: Setting, text: Change) -> str:
+    return _renown(setting, text, "infamy")
+
+
+@ruling("Change a team's reputation", rest="TEAM +1 [NEIGHBOURHOOD]")
+def _reputation(setting: Setting, text: Change) -> str:
     names, change = _amount(text)
     place, words = setting.place, names.split()
     for start in range(len(words)):
@@ -120,7 +142,18 @@ def _rank(setting: Setting, text: str, figure: str, ranks: tuple[str, ...]) -> s
     return " ".join(f"{team.name}: {figure} is now {ranks[getattr(team, figure)]}." for team in teams)
 
 
-def _moves(setting: Setting, text: str) -> str:
+@ruling("Change income, or name a rank", rest="TEAM +1")
+def _income(setting: Setting, text: Change) -> str:
+    return _rank(setting, text, "income", INCOMES)
+
+
+@ruling("Change base size, or name a rank", rest="TEAM +1")
+def _base(setting: Setting, text: Change) -> str:
+    return _rank(setting, text, "base", BASES)
+
+
+@ruling("Move a base", rest="TEAM, NEIGHBOURHOOD")
+def _moves(setting: Setting, text: Change) -> str:
     subject, rest = _subject_and_rest(setting.city, text)
     if not (place := neighbourhood(rest.removeprefix("to "))):
         raise Problem(f"{rest!r} is not a neighbourhood.")
@@ -145,14 +178,26 @@ def _quality(setting: Setting, text: str, what: str) -> str:
     return _amend(hero.powers if what == "power" else hero.traits, rest.removeprefix("- "), hero.name, what)
 
 
-def _crossover(setting: Setting, text: str) -> str:
+@ruling("Add a power; -POWER takes it away", rest="HERO, POWER")
+def _power(setting: Setting, text: Change) -> str:
+    return _quality(setting, text, "power")
+
+
+@ruling("Add a trait; -TRAIT takes it away", rest="HERO, TRAIT")
+def _trait(setting: Setting, text: Change) -> str:
+    return _quality(setting, text, "trait")
+
+
+@ruling("Grant a cross-over; -NAME takes it away", rest="TEAM, OTHER TEAM")
+def _cross_over(setting: Setting, text: Change) -> str:
     subject, rest = _subject_and_rest(setting.city, text)
     if not rest:
         raise Problem("Give the other team's name after a comma.")
     return _amend(_as_team(subject).crossovers, rest.removeprefix("- "), subject.name, "cross-over")
 
 
-def _dies(setting: Setting, text: str) -> str:
+@ruling("Move a hero or villain to the memorial", rest="HERO, [NEIGHBOURHOOD,] CAUSE")
+def _dies(setting: Setting, text: Change) -> str:
     hero, cause = _hero_and_rest(setting.city, text)
     team, place = setting.city.team_of(hero), setting.place
     first, _, rest = cause.partition(",")
@@ -163,7 +208,8 @@ def _dies(setting: Setting, text: str) -> str:
     return f"{hero.name} is dead."
 
 
-def _returns(setting: Setting, text: str) -> str:
+@ruling("Bring a hero back from being away, or from the memorial", rest="HERO")
+def _returns(setting: Setting, text: Change) -> str:
     city = setting.city
     for fallen in city.memorial:
         if name_key(fallen.hero.name) == name_key(text) and not city.is_taken(text):
@@ -177,13 +223,15 @@ def _returns(setting: Setting, text: str) -> str:
     return f"{hero.name} is back."
 
 
-def _away(setting: Setting, text: str) -> str:
+@ruling("Keep a hero from missions, as on a secondment", rest="HERO")
+def _away(setting: Setting, text: Change) -> str:
     hero, _ = _hero_and_rest(setting.city, text)
     hero.away = True
     return f"{hero.name} is away, and takes no missions."
 
 
-def _leaves(setting: Setting, text: str) -> str:
+@ruling("Send a hero from their team back to the pool", rest="HERO")
+def _leaves(setting: Setting, text: Change) -> str:
     """Only heroes who do not lead may leave a team."""
     hero, _ = _hero_and_rest(setting.city, text)
     if not (team := setting.city.team_of(hero)):
@@ -195,20 +243,23 @@ def _leaves(setting: Setting, text: str) -> str:
     return f"{hero.name} leaves {team.name}."
 
 
-def _retires(setting: Setting, text: str) -> str:
+@ruling("Take a hero or villain out of the game", rest="HERO")
+def _retires(setting: Setting, text: Change) -> str:
     hero, _ = _hero_and_rest(setting.city, text)
     setting.city.remove(hero)
     return f"{hero.name} drops out of the life."
 
 
-def _joins(setting: Setting, text: str) -> str:
+@ruling("Put a hero on a team, whatever its limits", rest="HERO, TEAM")
+def _joins(setting: Setting, text: Change) -> str:
     hero, rest = _hero_and_rest(setting.city, text, "a team")
     team = find_team(setting.city, rest)
     setting.city.enlist(hero, team)
     return f"{hero.name} joins {team.name}."
 
 
-def _leader(setting: Setting, text: str) -> str:
+@ruling("Make a member their team's leader", rest="HERO")
+def _leader(setting: Setting, text: Change) -> str:
     hero, _ = _hero_and_rest(setting.city, text)
     if not (team := setting.city.team_of(hero)):
         raise Problem(f"{hero.name} is on no team.")
@@ -226,40 +277,19 @@ def _newcomer(setting: Setting, text: str, columns: tuple[str, ...]) -> str:
     return f"{hero.name} enters the {'gallery of rogues' if hero.villain else 'recruitment pool'}."
 
 
-@dataclass(frozen=True)
-class Change:
-    usage: str
-    help: str
-    make: Callable[[Setting, str], str]  # Returns the line that the players are shown.
+@ruling("Add to the pool", rest="NAME | POWERS | TRAITS | FAME")
+def _hero(setting: Setting, text: Change) -> str:
+    return _newcomer(setting, text, HERO_COLUMNS)
 
 
-CHANGES = {
-    "fame": Change("TEAM-OR-HERO +1", "Change fame; =3 sets it", lambda s, text: _renown(s, text, "fame")),
-    "infamy": Change("TEAM-OR-HERO +1", "Change infamy", lambda s, text: _renown(s, text, "infamy")),
-    "reputation": Change("TEAM +1 [NEIGHBOURHOOD]", "Change a team's reputation", _reputation),
-    "income": Change("TEAM +1", "Change income, or name a rank", lambda s, text: _rank(s, text, "income", INCOMES)),
-    "base": Change("TEAM +1", "Change base size, or name a rank", lambda s, text: _rank(s, text, "base", BASES)),
-    "moves": Change("TEAM, NEIGHBOURHOOD", "Move a base", _moves),
-    "cross-over": Change("TEAM, OTHER TEAM", "Grant a cross-over; -NAME takes it away", _crossover),
-    "power": Change("HERO, POWER", "Add a power; -POWER takes it away", lambda s, text: _quality(s, text, "power")),
-    "trait": Change("HERO, TRAIT", "Add a trait; -TRAIT takes it away", lambda s, text: _quality(s, text, "trait")),
-    "dies": Change("HERO, [NEIGHBOURHOOD,] CAUSE", "Move a hero or villain to the memorial", _dies),
-    "leaves": Change("HERO", "Send a hero from their team back to the pool", _leaves),
-    "retires": Change("HERO", "Take a hero or villain out of the game", _retires),
-    "joins": Change("HERO, TEAM", "Put a hero on a team, whatever its limits", _joins),
-    "leader": Change("HERO", "Make a member their team's leader", _leader),
-    "away": Change("HERO", "Keep a hero from missions, as on a secondment", _away),
-    "returns": Change("HERO", "Bring a hero back from being away, or from the memorial", _returns),
-    "hero": Change("NAME | POWERS | TRAITS | FAME", "Add to the pool", lambda s, row: _newcomer(s, row, HERO_COLUMNS)),
-    "villain": Change(
-        "NAME | POWERS | TRAITS | INFAMY | MOTIVATION",
-        "Add to the rogues' gallery",
-        lambda s, row: _newcomer(s, row, VILLAIN_COLUMNS),
-    ),
-}
+@ruling("Add to the rogues' gallery", rest="NAME | POWERS | TRAITS | INFAMY | MOTIVATION")
+def _villain(setting: Setting, text: Change) -> str:
+    return _newcomer(setting, text, VILLAIN_COLUMNS)
+
+
+CHANGES = Rulings(globals())
+"""Each returns the line that the players are shown."""
 
 
 def make_change(setting: Setting, verb: str, text: str) -> str:
-    if len(text) > LONGEST_CHANGE:
-        raise Problem(f"A change takes at most {LONGEST_CHANGE} characters.")
-    return CHANGES[verb].make(setting, " ".join(text.split()))
+    return CHANGES.declared[verb].function(setting, _tidied(setting, text)) or ""

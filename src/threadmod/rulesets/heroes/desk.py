@@ -6,11 +6,28 @@ from copy import deepcopy
 from itertools import count
 from typing import Any, TypeVar
 
-from threadmod.engine import PUBLIC, Choice, Closing, Entry, Event, Message, Phase, Plan, Post, Ruling, Slot, Table, To
+from threadmod.engine import (
+    PUBLIC,
+    Choice,
+    Closing,
+    Entry,
+    Event,
+    File,
+    Message,
+    Phase,
+    Plan,
+    Post,
+    Rest,
+    Ruling,
+    Slot,
+    Table,
+    To,
+    ruling,
+)
 from threadmod.engine.events import Kind
 from threadmod.errors import Problem
 from threadmod.reading.text import Style
-from threadmod.rulesets.heroes.changes import CHANGES, Setting, make_change
+from threadmod.rulesets.heroes.changes import CHANGES, Setting
 from threadmod.rulesets.heroes.city import City, Team, name_key
 from threadmod.rulesets.heroes.options import Options
 from threadmod.rulesets.heroes.round_file import prepare, reveal
@@ -22,14 +39,6 @@ T = TypeVar("T")
 
 FIELDS_IN_A_SHEET = 3  # With fewer, a newcomer's post is only talk.
 NOTHING = "(nothing)"
-
-RULINGS = {
-    "prepare --file ROUND.toml": "Add missions, heroes, villains and opportunities, each shown when its phase opens",
-    "tables --file TABLES.txt": "Import hero, villain or memorial tables",
-    "roll 2d6": "Roll dice, for your eyes only",
-    "missions +1": "Change the count of missions played; =12 sets it",
-    **{f"{verb} {change.usage}": change.help for verb, change in CHANGES.items()},
-}
 
 
 class _UnansweredError(Exception):
@@ -158,45 +167,45 @@ class Desk(Phase[City, Options]):
         leader.powers = [theme if answer == "(theme)" else " ".join(answer.split()) or theme]
 
     def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb in CHANGES:
-            line = self.amend(lambda city: make_change(Setting(city), ruling.verb, ruling.text))
+        if ruling.verb in CHANGES.declared:
+            line = self.amend(lambda city: CHANGES.carry_out(Setting(city), ruling))
             self.state.sheets = {slot: each for slot, each in self.state.sheets.items() if slot not in self.state.teams}
             self.say(ruling.key, Event("notice", PUBLIC, "City news", "heroes/news", {"changes": [line]}))
-        elif ruling.verb == "prepare":
-            line = self._prepare(ruling)
-        elif ruling.verb == "tables":
-            tables = read_tables(ruling.body, "--file")
-            self.amend(tables.add_to)
-            line = "\n".join([f"Imported {len(tables.living)} living and {len(tables.dead)} dead.", *tables.warnings])
-            self.tell_moderator(ruling.key, "Hero tables", line)
-        elif ruling.verb == "roll":
-            line = self._roll(ruling)
-        elif ruling.verb == "missions":
-            line = self._count_missions(ruling.text)
+            self.read_as(ruling, line)
         else:
-            raise Problem(f"There is no ruling {ruling.verb!r} in this game.")
-        self.read_as(ruling, line)
-        self.trace.append(f"Ruling: {line}")
+            super().on_ruling(ruling)
+        self.trace.append(f"Ruling: {self.readings[ruling.key][-1]}")
 
-    def _prepare(self, ruling: Ruling) -> str:
-        held = self.amend(prepare, ruling.body, "--file")
+    @ruling("Add missions, heroes, villains and opportunities from a round file, each shown when its phase opens")
+    def rule_prepare(self, made: Ruling, file: File) -> str:
+        held = self.amend(prepare, file, "--file")
         before = city_view(self.state, self.roster, self.options)
         reveal(self.state, self.plan.kind)
         if city_view(self.state, self.roster, self.options) != before:
-            self.say(ruling.key, self.call_for_orders("notice", f"{self.plan.name}, updated", self.plan.kind))
+            self.say(made.key, self.call_for_orders("notice", f"{self.plan.name}, updated", self.plan.kind))
         return f"Prepared {held}."
 
-    def _roll(self, ruling: Ruling) -> str:
-        match = re.fullmatch(r"([1-9]\d?)?d([1-9]\d{0,3})", ruling.text.strip().lower())
-        if not match:
-            raise Problem("Write the dice like 2d6: up to 99 dice of up to 9999 sides.")
-        rolls = [self.dice.of("ruling", ruling.id).roll(int(match[2])) for _ in range(int(match[1] or 1))]
-        line = f"{match[0]}: {' + '.join(map(str, rolls))} = {sum(rolls)}"
-        self.tell_moderator(ruling.key, "Your roll", line)
+    @ruling("Import hero, villain or memorial tables")
+    def tables(self, made: Ruling, file: File) -> str:
+        tables = read_tables(file, "--file")
+        self.amend(tables.add_to)
+        line = "\n".join([f"Imported {len(tables.living)} living and {len(tables.dead)} dead.", *tables.warnings])
+        self.tell_moderator(made.key, "Hero tables", line)
         return line
 
-    def _count_missions(self, text: str) -> str:
-        if not (match := re.fullmatch(r"=(\d{1,5})|([+-]\d{1,5})", text.replace(" ", ""))):
+    @ruling("Roll dice, such as 2d6, for your eyes only")
+    def roll(self, made: Ruling, dice: str) -> str:
+        match = re.fullmatch(r"([1-9]\d?)?d([1-9]\d{0,3})", dice.lower())
+        if not match:
+            raise Problem("Write the dice like 2d6: up to 99 dice of up to 9999 sides.")
+        rolls = [self.dice.of("ruling", made.id).roll(int(match[2])) for _ in range(int(match[1] or 1))]
+        line = f"{match[0]}: {' + '.join(map(str, rolls))} = {sum(rolls)}"
+        self.tell_moderator(made.key, "Your roll", line)
+        return line
+
+    @ruling("Change the count of missions played; =12 sets it", rest="+1")
+    def rule_missions(self, change: Rest) -> str:
+        if not (match := re.fullmatch(r"=(\d{1,5})|([+-]\d{1,5})", change.replace(" ", ""))):
             raise Problem("Write it like +1, -1 or =12.")
         self.state.missions_done = int(match[1]) if match[1] else max(self.state.missions_done + int(match[2]), 0)
         return f"Missions played: {self.state.missions_done}."

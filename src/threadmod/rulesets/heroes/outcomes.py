@@ -11,10 +11,10 @@ from threadmod.rulesets.heroes.city import name_key
 
 FORMAT = "\n".join(
     ["Write the story (BBCode is kept), and any of these on lines of their own:"]
-    + [f"  {verb}: {change.usage}" for verb, change in CHANGES.items()]
+    + [f"  {verb}: {change.rest}" for verb, change in CHANGES.declared.items()]
 )
 
-_VERBS = {name_key(verb): verb for verb in CHANGES} | {
+_VERBS = {name_key(verb): verb for verb in CHANGES.declared} | {
     **dict.fromkeys(("died", "dead", "death", "deaths", "killed"), "dies"),
     **dict.fromkeys(("left", "quits", "departs", "departure", "departures"), "leaves"),
     **dict.fromkeys(("powers", "newpower", "newpowers"), "power"),
