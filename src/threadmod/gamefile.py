@@ -17,6 +17,7 @@ from threadmod.engine.events import Kind
 from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml, read_text
 from threadmod.rulesets import load_ruleset
+from threadmod.steps import Step
 
 MAX_PLAYERS = 200
 MAX_NAME = 80
@@ -94,6 +95,7 @@ class Settings(Section, frozen=True, kw_only=True):
     time_zone: str = "UTC"
     weekends_count: bool | None = None
     templates: str = ""
+    by_hand: tuple[Step, ...] = ()
     rules: dict[str, Any] = {}
     under_way: Begun | None = None
     review: dict[str, str] = {}

@@ -39,12 +39,19 @@ class ForumClock:
 
 class Connection:
     def __init__(
-        self, state: Path, site: Site, account: str, clock: Clock, password: Callable[[], str], pace: Pace | None = None
+        self,
+        state: Path,
+        site: Site,
+        account: str,
+        clock: Clock,
+        password: Callable[[], str] | None,
+        pace: Pace | None = None,
     ) -> None:
+        """Without a `password` it is a guest's."""
         self.site = site
         self.account = account
         self.session = Session(site, clock, cookie_file(state, site.name, account), pace)
-        self.forum = software_of(site).connect(self.session, Login(account, password))
+        self.forum = software_of(site).connect(self.session, Login(account, password) if password else None)
 
     def close(self) -> None:
         self.session.close()

@@ -135,4 +135,10 @@ class Software:
     topic_in: Callable[[str], int | None]
     """The topic id in a thread's URL."""
     links: Mapping[str, str]
-    """URLs relative to the site's, under the keys `topic` and `post`, with `{topic}` and `{post}` to fill in."""
+    """URLs relative to the site's, under the keys `topic` and `post`, with `{topic}` and `{post}` to fill in.
+
+    For a moderator who works by hand it may add the forms `reply`, `edit`, `pm` (`{member}`), `blank_pm` and
+    `new_topic` (`{forum}`).
+    """
+    read_messages: Callable[[Site, bytes], tuple[Message, ...] | None] = lambda site, saved: None
+    """Read a saved page of the inbox, or give None for any other page. A PM that is only listed has no `html`."""

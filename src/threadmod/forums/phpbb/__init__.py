@@ -3,6 +3,7 @@
 from threadmod.forums.model import Page, Software
 from threadmod.forums.phpbb import pages, threads
 from threadmod.forums.phpbb.forum import PhpBB
+from threadmod.forums.phpbb.saved_messages import read_saved_messages
 from threadmod.forums.session import decode
 from threadmod.sites import Site
 
@@ -19,5 +20,14 @@ SOFTWARE = Software(
     connect=PhpBB,
     read_page=_read_page,
     topic_in=_topic_in,
-    links={"topic": "viewtopic.php?t={topic}", "post": "viewtopic.php?p={post}#p{post}"},
+    links={
+        "topic": "viewtopic.php?t={topic}",
+        "post": "viewtopic.php?p={post}#p{post}",
+        "reply": "posting.php?mode=reply&t={topic}",
+        "edit": "posting.php?mode=edit&p={post}",
+        "pm": "ucp.php?i=pm&mode=compose&u={member}",
+        "blank_pm": "ucp.php?i=pm&mode=compose",
+        "new_topic": "posting.php?mode=post&f={forum}",
+    },
+    read_messages=read_saved_messages,
 )

@@ -2,11 +2,20 @@
 
 from threadmod.forums.model import Software
 from threadmod.forums.smf.forum import Smf
+from threadmod.forums.smf.saved_messages import read_saved_messages
 from threadmod.forums.smf.thread_page import read_saved_page, topic_in
 
 SOFTWARE = Software(
     connect=Smf,
     read_page=read_saved_page,
     topic_in=topic_in,
-    links={"topic": "index.php?topic={topic}.0", "post": "index.php?topic={topic}.msg{post}#msg{post}"},
+    links={
+        "topic": "index.php?topic={topic}.0",
+        "post": "index.php?topic={topic}.msg{post}#msg{post}",
+        "reply": "index.php?action=post;topic={topic}.0",
+        "edit": "index.php?action=post;msg={post};topic={topic}.0",
+        "pm": "index.php?action=pm;sa=send;u={member}",
+        "blank_pm": "index.php?action=pm;sa=send",
+    },
+    read_messages=read_saved_messages,
 )
