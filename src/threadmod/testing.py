@@ -9,8 +9,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from threadmod.drafting.preview import to_html
 from threadmod.drafting.render import Press
 from threadmod.engine import (
@@ -165,7 +163,7 @@ class Game:
 
     def reopen(self) -> None:
         """Rebuild the open phase from `state` and feed it again, as the daemon does after an edit or a restart."""
-        state = msgspec.json.decode(msgspec.json.encode(self.state), type=self.rules.state)
+        state = self.rules.load_state(self.rules.dump_state(self.state))
         deadline = None if self.plan.hours is None else self._opened + timedelta(hours=self.plan.hours)
         phase = self.rules.phase(state, self._table())
         self.play = Play(phase, Timing(self._opened, deadline), Calendar(), strict=True)

@@ -125,7 +125,7 @@ def _store(
     draws: Sequence[Draw],
     since: datetime,
 ) -> None:
-    db, state = game.db, msgspec.json.encode(closing.state).decode()
+    db, state = game.db, game.file.rules.dump_state(closing.state)
     events = [msgspec.structs.replace(event, image=None) for event in closing.events]  # The draft keeps the picture.
     db.insert(
         "closings",

@@ -9,8 +9,6 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 
-import msgspec
-
 from threadmod.clerk.game import Game, topic_number
 from threadmod.drafting import blanks
 from threadmod.engine import Slot
@@ -76,7 +74,7 @@ def _living(game: Game) -> Collection[Slot]:
     record, rules = game.phase, game.file.rules
     if record.opened:
         return record.living or game.roster.slots
-    return rules.phase(msgspec.json.decode(record.state, type=rules.state), game.table(record.plan, {})).living()
+    return rules.phase(rules.load_state(record.state), game.table(record.plan, {})).living()
 
 
 def _told_to_all(private: Iterable[Draft], quoted: dict[int, list[str]], slots: Collection[Slot]) -> set[str]:

@@ -45,7 +45,7 @@ def _setup_code(game: Game) -> str:
 
 def _roles(game: Game, closed: PhaseRecord) -> dict[Slot, str]:
     rules = game.file.rules
-    return dict(sorted(rules.roles(msgspec.json.decode(games.state_after(game.db, closed), type=rules.state)).items()))
+    return dict(sorted(rules.roles(rules.load_state(games.state_after(game.db, closed))).items()))
 
 
 def _roles_and_dice(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) -> Event:

@@ -5,8 +5,6 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-import msgspec
-
 from threadmod.clerk.chores.signups import SignUps
 from threadmod.clerk.game import Game
 from threadmod.engine import Entry, Message, Phase, Post, Ruling
@@ -23,7 +21,7 @@ def fresh_phase(game: Game, record: PhaseRecord) -> Phase[Any, Any]:
     rules, table = game.file.rules, game.table(record.plan, intray.answers(game.db, game.name, record.seq))
     if record.seq == 0:
         return SignUps(table, game.settings)
-    return rules.phase(msgspec.json.decode(record.state, type=rules.state), table)
+    return rules.phase(rules.load_state(record.state), table)
 
 
 class Replay:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-import msgspec
-
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.store import evidence, games, intray
@@ -39,7 +37,7 @@ def secrets_of(game: Game) -> list[str]:
     """Every role, and what the rule set has to say of the open phase."""
     phase, rules, roster = game.phase, game.file.rules, game.roster
     if phase.closed:
-        state, summary = msgspec.json.decode(games.state_after(game.db, phase), type=rules.state), []
+        state, summary = rules.load_state(games.state_after(game.db, phase)), []
     else:
         played = Replay(game, phase).phase
         state, summary = played.state, list(played.summary())
