@@ -3,8 +3,6 @@
 python -m tests.stored_games.stored RULESET SITE    adds one, in today's format
 """
 
-import gzip
-import json
 import sqlite3
 import sys
 import tempfile
@@ -12,6 +10,7 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from tests.compatibility.outcomes import read, write_once
 from tests.rig import MONDAY
 from threadmod.clock import FastClock
 from threadmod.gamefile import load_game_file
@@ -45,7 +44,7 @@ def perform(stage, game, after_poll=lambda: None):
 def store(ruleset, site):
     with tempfile.TemporaryDirectory() as state, Stage(Path(state), load_site(site), FastClock(MONDAY)) as stage:
         game = stage.start(load_game_file(shipped("examples") / f"{ruleset}.toml"), "stored")
-        db, board = game.db, stage.board
+        db = game.db
 
         def stop_once_a_later_phase_has_orders():
             sql = "SELECT 1 FROM revisions JOIN entries USING (game, kind, id) WHERE readings != '[]' AND time >= ?"
@@ -56,20 +55,22 @@ def store(ruleset, site):
         try:
             perform(stage, game, stop_once_a_later_phase_has_orders)
         except _StopError:
-            version = db.value("PRAGMA user_version")
-            stored = {
-                "site": site,
-                "now": stage.clock.now().isoformat(),
-                "phase": game.phase.plan.name,
-                "sql": "\n".join([*db.connection.iterdump(), f"PRAGMA user_version = {version};"]),
-                "members": [member.name for member in board.members.values()],
-                "topics": {n: [t.title, t.locked, t.members and sorted(t.members)] for n, t in board.topics.items()},
-                "log": [_as_json(each) for each in board.log],
-            }
-            with (FOLDER / f"format-{version}-{ruleset}.json.gz").open("xb") as file:
-                file.write(gzip.compress(json.dumps(stored).encode(), mtime=0))
+            write_once(FOLDER / f"format-{db.value('PRAGMA user_version')}-{ruleset}.json.gz", packed(stage, game))
         else:
             sys.exit("The game ended before it could be stopped.")
+
+
+def packed(stage, game):
+    db, board = game.db, stage.board
+    return {
+        "site": game.site.name,
+        "now": stage.clock.now().isoformat(),
+        "phase": game.phase.plan.name,
+        "sql": "\n".join([*db.connection.iterdump(), f"PRAGMA user_version = {db.value('PRAGMA user_version')};"]),
+        "members": [member.name for member in board.members.values()],
+        "topics": {n: [t.title, t.locked, t.members and sorted(t.members)] for n, t in board.topics.items()},
+        "log": [_as_json(each) for each in board.log],
+    }
 
 
 def _as_json(each):
@@ -80,12 +81,13 @@ def _as_json(each):
 @contextmanager
 def opened(path, state):
     """The stage as it was, and the name of the phase that it was stopped in."""
-    stored = json.loads(gzip.decompress(path.read_bytes()))
+    stored = read(path)
     with closing(sqlite3.connect(state / FILE_NAME)) as db:
-        db.executescript(stored["sql"])
+        db.executescript(f"PRAGMA synchronous = OFF; {stored['sql']}")
     clock = FastClock(MONDAY)
     with Stage(state, load_site(stored["site"]), clock) as stage:
         board = stage.board
+        stage.desk.db.run("PRAGMA synchronous = OFF")
         for name in stored["members"]:
             stage.member(name)
         for time, author, where, subject, bbcode in stored["log"]:

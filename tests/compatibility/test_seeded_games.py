@@ -1,0 +1,28 @@
+"""The same words from the players, with the same dice, give the outcomes that they gave in the release."""
+
+import pytest
+
+from tests.compatibility.seeded_games import RULESETS, play_again, recordings
+
+SLOW = ("hedge", "cards", "heroes", "spheres", "card-table")
+
+
+@pytest.mark.parametrize(
+    "ruleset", [pytest.param(name, marks=[pytest.mark.long] * (name in SLOW)) for name in RULESETS]
+)
+def test_a_game_comes_out_as_it_did(ruleset):
+    assert play_again(recordings(ruleset)[0]).result
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_the_other_games_come_out_as_they_did(ruleset):
+    for recorded in recordings(ruleset)[1:]:
+        assert play_again(recorded).result
+
+
+def test_a_changed_rule_is_noticed():
+    recorded = recordings("mafia")[0]
+    recorded["files"]["game.toml"] = recorded["files"]["game.toml"].replace("2-shot Doctor", "1-shot Doctor")
+    with pytest.raises(AssertionError):
+        play_again(recorded)
