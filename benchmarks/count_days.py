@@ -15,8 +15,8 @@ from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser
 
 from threadmod.engine import Post, Roster
-from threadmod.rulesets.daynight.day import NOBODY, DayOptions, Modifiers
-from threadmod.rulesets.daynight.lone_day import LoneDay
+from threadmod.mafia.day import NOBODY, DayOptions, Modifiers
+from threadmod.mafia.lone_day import LoneDay
 from threadmod.sites import load_site
 
 ANY_TIME = datetime(2027, 1, 1, tzinfo=UTC)  # These days have no deadline.

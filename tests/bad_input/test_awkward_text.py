@@ -10,9 +10,9 @@ from threadmod.desk import review
 from threadmod.engine import MODERATOR
 from threadmod.errors import Problem
 from threadmod.gamefile import load_game_file
+from threadmod.mafia.ballot_box import MOST_DISMISSED
 from threadmod.paths import shipped
 from threadmod.rulesets import ruleset_names
-from threadmod.rulesets.daynight.ballot_box import MOST_DISMISSED
 
 EVERY_RULE_SET = pytest.mark.parametrize("ruleset", ruleset_names())
 AWKWARD_NAME = "[u]{{7*7}}<i>Zoë🙂"

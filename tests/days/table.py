@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from threadmod.drafting.preview import to_html
 from threadmod.engine import Closing, Plan, Post, RuleSet
-from threadmod.rulesets.daynight.count import target_name
-from threadmod.rulesets.daynight.day import Day, DayOptions
+from threadmod.mafia.count import target_name
+from threadmod.mafia.day import Day, DayOptions
 from threadmod.testing import Game
 
 PLAYERS = ["Ann", "Bob", "Cy", "Dot", "Eve", "Flo", "Gus"]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from threadmod.engine import Post, Roster
-from threadmod.rulesets.daynight.count import target_name
-from threadmod.rulesets.daynight.day import DayOptions
-from threadmod.rulesets.daynight.lone_day import LoneDay
+from threadmod.mafia.count import target_name
+from threadmod.mafia.day import DayOptions
+from threadmod.mafia.lone_day import LoneDay
 from threadmod.sites import load_site
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)

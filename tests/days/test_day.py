@@ -4,8 +4,8 @@ import pytest
 
 from tests.days.table import day, reading, vote, votes
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight.ballot_box import MOST_DISMISSED
-from threadmod.rulesets.daynight.day import Modifiers
+from threadmod.mafia.ballot_box import MOST_DISMISSED
+from threadmod.mafia.day import Modifiers
 
 ANN, BOB, CY, DOT, EVE, FLO, GUS = range(7)
 TWINS = ["Ann", "Bob", "Cy", "Dot", "Eve", "Saltmarsh", "Saltpetre"]

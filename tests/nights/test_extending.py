@@ -1,9 +1,9 @@
 """What the shared day and night offer to a rule set with rules of its own."""
 
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.resolver import Player, Resolution
+from threadmod.mafia.village.options import VillageOptions
 from threadmod.reading.text import Style
-from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.resolver import Player, Resolution
-from threadmod.rulesets.daynight.village.options import VillageOptions
 from threadmod.rulesets.mafia import RULES
 from threadmod.testing import Game
 

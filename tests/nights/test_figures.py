@@ -7,7 +7,7 @@ import pytest
 
 from tests.nights.table import night, reading_of
 
-FIGURES = tomllib.loads(files("threadmod.rulesets.daynight.orders").joinpath("figures.toml").read_text("utf-8"))
+FIGURES = tomllib.loads(files("threadmod.mafia.orders").joinpath("figures.toml").read_text("utf-8"))
 READINGS = {
     "kill": ("Vigilante", "shoot Thistle"),
     "jail": ("Jailkeeper", "jail Thistle"),

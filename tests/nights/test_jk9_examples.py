@@ -3,8 +3,8 @@
 import pytest
 
 from tests.nights.table import alive, eliminate, game_of
+from threadmod.mafia.village.state import Seat
 from threadmod.rulesets import jk9
-from threadmod.rulesets.daynight.village.state import Seat
 from threadmod.testing import Game
 
 CAST = {name: name for name in ("Goon", "JOAT", "Vigilante", "Doctor", "Jailkeeper", "Tracker", "Hider", "Commuter")}

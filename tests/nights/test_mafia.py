@@ -3,9 +3,9 @@ import pytest
 from tests.nights.table import alive, eliminate, game_of, night
 from threadmod.engine import UnderWay
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.effects import EFFECTS, PRIORITY
-from threadmod.rulesets.daynight.resolver import NightRules, Player, Resolution
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.effects import EFFECTS, PRIORITY
+from threadmod.mafia.resolver import NightRules, Player, Resolution
 from threadmod.rulesets.mafia import RULES
 from threadmod.testing import Game
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.role_madness.table import game_of, last_pm, night, quiet
-from threadmod.rulesets.daynight.orders.book import describe
+from threadmod.mafia.orders.book import describe
 
 
 @pytest.mark.parametrize(

@@ -19,10 +19,10 @@ from threadmod.engine import Post, Roster
 from threadmod.engine.events import Moderator
 from threadmod.errors import Problem
 from threadmod.files import convert, read_text
+from threadmod.mafia.count import target_name
+from threadmod.mafia.day import NOBODY, DayOptions
+from threadmod.mafia.lone_day import LoneDay, day_openings, living_at_dawn
 from threadmod.reading.players import Listed, read_players
-from threadmod.rulesets.daynight.count import target_name
-from threadmod.rulesets.daynight.day import NOBODY, DayOptions
-from threadmod.rulesets.daynight.lone_day import LoneDay, day_openings, living_at_dawn
 from threadmod.sites import load_site
 
 

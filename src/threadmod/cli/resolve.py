@@ -16,10 +16,10 @@ from threadmod.engine import Dice, Message, Plan, Roster, Table, To
 from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml, read_text
 from threadmod.gamefile import MAX_PLAYERS, Name, read_options, reader_beside
+from threadmod.mafia.dealing import by_slot
+from threadmod.mafia.rule_set import NightRuleSet, Outcome
 from threadmod.reading.markup import read_bbcode
 from threadmod.rulesets import load_ruleset
-from threadmod.rulesets.daynight.dealing import by_slot
-from threadmod.rulesets.daynight.trial import NightRuleSet, Outcome
 from threadmod.sites import load_site
 
 

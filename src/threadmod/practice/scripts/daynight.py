@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from threadmod.engine import Slot
+from threadmod.mafia.abilities import Ability
 from threadmod.practice.scripts import Act, Says, Scene, Writes
-from threadmod.rulesets.daynight.abilities import Ability
 
 _CHATTER = (
     "I have reread the thread and I like it even less now.",

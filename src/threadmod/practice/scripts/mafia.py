@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from threadmod.mafia.village.phases import VillageConfirmation, VillageNight
+from threadmod.mafia.village.state import Village
 from threadmod.practice.scripts import Act, Rules, Scene, Writes, daynight
 from threadmod.practice.scripts.dropout import ScriptWithDropout
-from threadmod.rulesets.daynight.village.phases import VillageConfirmation, VillageNight
-from threadmod.rulesets.daynight.village.state import Village
 
 _TOWN_INSIGHT = 0.3  # How often the day's wagon is sure to be on an enemy of the Town.
 _LAST_FEW = 3

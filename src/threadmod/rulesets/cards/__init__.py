@@ -3,15 +3,15 @@
 from typing import Any
 
 from threadmod.engine import Phase, RuleSet, Slot, Table
+from threadmod.mafia.confirmation import CONFIRMATION_RULINGS
+from threadmod.mafia.day import DAY_RULINGS
+from threadmod.mafia.night import NIGHT_RULINGS
+from threadmod.mafia.village.flow import VILLAGE_RULINGS
 from threadmod.rulesets.cards.options import CardOptions
 from threadmod.rulesets.cards.phases import CardConfirmation, CardDay, CardNight
 from threadmod.rulesets.cards.rulings import CARD_RULINGS
 from threadmod.rulesets.cards.setup import start
 from threadmod.rulesets.cards.state import CardGame
-from threadmod.rulesets.daynight.confirmation import CONFIRMATION_RULINGS
-from threadmod.rulesets.daynight.day import DAY_RULINGS
-from threadmod.rulesets.daynight.night import NIGHT_RULINGS
-from threadmod.rulesets.daynight.village.flow import VILLAGE_RULINGS
 
 _SHARED_RULINGS = {
     usage: text

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from threadmod.engine import Slot
+from threadmod.mafia.resolver import Action
 from threadmod.rulesets.cards.aiming import NAMES_TWO_PLAYERS
 from threadmod.rulesets.cards.deaths import reward_healer
 from threadmod.rulesets.cards.orders import Use
 from threadmod.rulesets.cards.resolution import CardResolution, Deed
 from threadmod.rulesets.cards.state import Ailment, Delayed
 from threadmod.rulesets.cards.upkeep import vote_weight
-from threadmod.rulesets.daynight.resolver import Action
 
 
 def visit(night: CardResolution, action: Action, target: Slot) -> None:

@@ -1,11 +1,11 @@
 """Actions that move cards and xp, and those that look at them. Each is given the one player whom it has reached."""
 
 from threadmod.engine import Slot
+from threadmod.mafia.resolver import Action, Report
 from threadmod.rulesets.cards.board import force
 from threadmod.rulesets.cards.catalogue import RARITIES, Card, CardType
 from threadmod.rulesets.cards.resolution import CardResolution
 from threadmod.rulesets.cards.state import Copy, first_copy
-from threadmod.rulesets.daynight.resolver import Action, Report
 
 
 def fruit(night: CardResolution, action: Action, target: Slot) -> None:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 
 from threadmod.engine import Dice, Roster, Slot
+from threadmod.mafia.resolver import Report
 from threadmod.rulesets.cards.catalogue import TYPES, Card, CardType, Catalogue, Rarity
 from threadmod.rulesets.cards.options import CardOptions
 from threadmod.rulesets.cards.packs import draw
 from threadmod.rulesets.cards.state import CardGame, Copy
-from threadmod.rulesets.daynight.resolver import Report
 
 
 class Dealer:

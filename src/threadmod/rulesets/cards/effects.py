@@ -5,12 +5,12 @@ from typing import Any
 
 from threadmod.engine import Slot
 from threadmod.errors import Problem
+from threadmod.mafia.resolver import Action, Effect, NightRules
 from threadmod.rulesets.cards import action_effects as acts
 from threadmod.rulesets.cards import card_effects as cards
 from threadmod.rulesets.cards import house_steps
 from threadmod.rulesets.cards.catalogue import Card
 from threadmod.rulesets.cards.resolution import HOUSE, CardResolution
-from threadmod.rulesets.daynight.resolver import Action, Effect, NightRules
 
 REFLEXIVES = (
     "alibi", "bloodthirsty", "bounty_hunter", "cautious", "cheapskate", "circumspect", "double_voter", "explosive",

@@ -9,6 +9,11 @@ from msgspec.structs import replace
 
 from threadmod.engine import Chat, Closing, Event, Message, Plan, Ruling, Slot
 from threadmod.errors import Problem
+from threadmod.mafia.resolver import Report
+from threadmod.mafia.village import announcing
+from threadmod.mafia.village.flow import VillagePhase
+from threadmod.mafia.village.state import DEAD_CHAT, Death
+from threadmod.mafia.village.winning import Ending
 from threadmod.rulesets.cards import rulings, views
 from threadmod.rulesets.cards.board import bind_lovers
 from threadmod.rulesets.cards.dealer import Dealer
@@ -19,11 +24,6 @@ from threadmod.rulesets.cards.order_sheets import OrderSheets
 from threadmod.rulesets.cards.orders import Use
 from threadmod.rulesets.cards.resolution import CardResolution
 from threadmod.rulesets.cards.state import TOWN, CardGame
-from threadmod.rulesets.daynight.resolver import Report
-from threadmod.rulesets.daynight.village import announcing
-from threadmod.rulesets.daynight.village.flow import VillagePhase
-from threadmod.rulesets.daynight.village.state import DEAD_CHAT, Death
-from threadmod.rulesets.daynight.village.winning import Ending
 
 
 class CardPhase(VillagePhase):

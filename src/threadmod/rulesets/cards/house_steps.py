@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from threadmod.engine import Slot
+from threadmod.mafia.resolver import Action
 from threadmod.rulesets.cards.action_effects import sicken
 from threadmod.rulesets.cards.orders import Use
 from threadmod.rulesets.cards.resolution import STEERING, CardResolution, Deed
 from threadmod.rulesets.cards.state import TOWN
-from threadmod.rulesets.daynight.resolver import Action
 
 
 def aim_early(night: CardResolution) -> None:

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from threadmod.mafia.village.options import VillageOptions
 from threadmod.rulesets.cards.catalogue import Amount, Catalogue, Name, load_catalogue
-from threadmod.rulesets.daynight.village.options import VillageOptions
 
 
 class CardOptions(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fields=True, dict=True):

@@ -4,6 +4,12 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from threadmod.engine import PUBLIC, Closing, Event, Message, Ruling, Slot, Table, To
+from threadmod.mafia.confirmation import Confirmation
+from threadmod.mafia.day import Day, Modifiers
+from threadmod.mafia.night import Night, results_view
+from threadmod.mafia.village.options import VillageOptions
+from threadmod.mafia.village.phases import first_plan
+from threadmod.mafia.village.state import Village
 from threadmod.rulesets.cards import upkeep
 from threadmod.rulesets.cards.aiming import Aiming
 from threadmod.rulesets.cards.board import bind_lovers
@@ -11,12 +17,6 @@ from threadmod.rulesets.cards.dealings import only, thieve, trade
 from threadmod.rulesets.cards.flow import CardPhase
 from threadmod.rulesets.cards.orders import Give, Play, Theft, Use
 from threadmod.rulesets.cards.state import CardGame
-from threadmod.rulesets.daynight.confirmation import Confirmation
-from threadmod.rulesets.daynight.day import Day, Modifiers
-from threadmod.rulesets.daynight.night import Night, results_view
-from threadmod.rulesets.daynight.village.options import VillageOptions
-from threadmod.rulesets.daynight.village.phases import first_plan
-from threadmod.rulesets.daynight.village.state import Village
 
 
 class CardConfirmation(CardPhase, Confirmation[Village, VillageOptions]):

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from threadmod.engine import Plan, Slot
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.loops import first_knots
+from threadmod.mafia.resolver import Action, NightRules, Player, Resolution
 from threadmod.rulesets.cards.aiming import NAMES_A_PLAYER
 from threadmod.rulesets.cards.catalogue import Card
 from threadmod.rulesets.cards.dealer import Dealer
 from threadmod.rulesets.cards.deaths import Deaths
 from threadmod.rulesets.cards.orders import Use
 from threadmod.rulesets.cards.state import first_copy
-from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.loops import first_knots
-from threadmod.rulesets.daynight.resolver import Action, NightRules, Player, Resolution
 
 HOUSE = "house"  # Begins the name of a step that the rules take by themselves, such as applying the kill limit.
 STEERING = ("randomise", "redirect", "taunt")

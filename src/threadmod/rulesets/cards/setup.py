@@ -4,16 +4,16 @@ from msgspec.structs import fields
 
 from threadmod.engine import PUBLIC, Closing, Event, Plan, Table
 from threadmod.errors import Problem
+from threadmod.mafia.day_options import DayOptions
+from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.roles import Role
+from threadmod.mafia.village.options import VillageOptions
+from threadmod.mafia.village.state import DEAD_CHAT, Seat
 from threadmod.rulesets.cards import views
 from threadmod.rulesets.cards.dealer import Dealer
 from threadmod.rulesets.cards.effects import check_card
 from threadmod.rulesets.cards.options import CardOptions
 from threadmod.rulesets.cards.state import TOWN, CardGame, Holding, Ledger
-from threadmod.rulesets.daynight.day_options import DayOptions
-from threadmod.rulesets.daynight.dealing import by_slot, deal
-from threadmod.rulesets.daynight.roles import Role
-from threadmod.rulesets.daynight.village.options import VillageOptions
-from threadmod.rulesets.daynight.village.state import DEAD_CHAT, Seat
 
 _SHARED_KEYS = (
     "deal", "intro", "start", "day_hours", "night_hours", "confirm_hours", "confirm_share", "fast_nights",

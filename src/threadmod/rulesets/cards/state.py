@@ -3,9 +3,9 @@
 from msgspec import Struct, field
 
 from threadmod.engine import Slot
+from threadmod.mafia.village.state import Village
 from threadmod.rulesets.cards.catalogue import CardType
 from threadmod.rulesets.cards.orders import Use
-from threadmod.rulesets.daynight.village.state import Village
 
 TOWN = "Town"
 

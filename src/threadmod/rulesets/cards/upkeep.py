@@ -3,11 +3,11 @@
 from collections.abc import Collection
 
 from threadmod.engine import Slot
+from threadmod.mafia.day import Verdict
+from threadmod.mafia.tally import Tally
 from threadmod.rulesets.cards.dealer import Dealer
 from threadmod.rulesets.cards.deaths import Deaths
 from threadmod.rulesets.cards.state import TOWN
-from threadmod.rulesets.daynight.day import Verdict
-from threadmod.rulesets.daynight.tally import Tally
 
 
 def vote_weight(dealer: Dealer, slot: Slot, *, failed: Collection[int] = ()) -> int:

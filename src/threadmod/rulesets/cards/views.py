@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from threadmod.engine import Event, Plan, Slot, To
+from threadmod.mafia.night import results_view
+from threadmod.mafia.resolver import Report
 from threadmod.rulesets.cards.catalogue import TYPES
 from threadmod.rulesets.cards.dealer import Dealer
 from threadmod.rulesets.cards.state import TOWN, Copy
 from threadmod.rulesets.cards.upkeep import vote_weight
-from threadmod.rulesets.daynight.night import results_view
-from threadmod.rulesets.daynight.resolver import Report
 
 
 def role_pm(dealer: Dealer, slot: Slot) -> Event:

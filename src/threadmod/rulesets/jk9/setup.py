@@ -10,10 +10,10 @@ from msgspec import Meta, Struct
 from threadmod.engine import Dice, Table, TextFile
 from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml
-from threadmod.rulesets.daynight.dealing import by_slot, deal
-from threadmod.rulesets.daynight.roles import Catalogue, Role, shipped_roles
-from threadmod.rulesets.daynight.village.game import read_roles
-from threadmod.rulesets.daynight.village.options import VillageOptions
+from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.roles import Catalogue, Role, shipped_roles
+from threadmod.mafia.village.game import read_roles
+from threadmod.mafia.village.options import VillageOptions
 
 PLAYERS = 13
 MOST_POWER_ROLES = 7

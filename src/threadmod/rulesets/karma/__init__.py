@@ -1,9 +1,9 @@
 """A Little Thing Called Karma: Townies buy their own powers, and each day's player list shows karma in colour."""
 
-from threadmod.rulesets.daynight.confirmation import CONFIRMATION_RULINGS
-from threadmod.rulesets.daynight.day import DAY_RULINGS
-from threadmod.rulesets.daynight.night import NIGHT_RULINGS
-from threadmod.rulesets.daynight.trial import NightRuleSet
+from threadmod.mafia.confirmation import CONFIRMATION_RULINGS
+from threadmod.mafia.day import DAY_RULINGS
+from threadmod.mafia.night import NIGHT_RULINGS
+from threadmod.mafia.rule_set import NightRuleSet
 from threadmod.rulesets.karma import setup
 from threadmod.rulesets.karma.flow import KARMA_RULINGS
 from threadmod.rulesets.karma.night import BUY_RULING

@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Sequence
 
 from threadmod.engine import Closing, Event, Message, Post, Ruling, Slot, Table, To
-from threadmod.rulesets.daynight.abilities import Ability
-from threadmod.rulesets.daynight.day import NOBODY, Day, Modifiers
-from threadmod.rulesets.daynight.orders.book import OrderBook, OrderRules
-from threadmod.rulesets.daynight.orders.reader import Sender
+from threadmod.mafia.abilities import Ability
+from threadmod.mafia.day import NOBODY, Day, Modifiers
+from threadmod.mafia.orders.book import OrderBook, OrderRules
+from threadmod.mafia.orders.reader import Sender
 from threadmod.rulesets.karma.announcing import News
 from threadmod.rulesets.karma.flow import KarmaPhase
 from threadmod.rulesets.karma.forgery import both_votes

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from threadmod.engine import PUBLIC, Chat, Closing, Event, Phase, Plan, Ruling, Slot
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight import rulings
+from threadmod.mafia import rulings
 from threadmod.rulesets.karma.announcing import Herald, News
 from threadmod.rulesets.karma.colours import red_order
 from threadmod.rulesets.karma.options import Options

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 
 from threadmod.engine import Closing, Event, Message, Ruling, Slot, Table, To
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.night import Night
-from threadmod.rulesets.daynight.orders.book import OrderBook
-from threadmod.rulesets.daynight.orders.reader import Sender
-from threadmod.rulesets.daynight.trial import Outcome
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.night import Night
+from threadmod.mafia.orders.book import OrderBook
+from threadmod.mafia.orders.reader import Sender
+from threadmod.mafia.rule_set import Outcome
 from threadmod.rulesets.karma import colours
 from threadmod.rulesets.karma.announcing import News
 from threadmod.rulesets.karma.flow import KarmaPhase

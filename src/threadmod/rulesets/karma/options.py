@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from threadmod.rulesets.daynight.day_options import DayOptions
+from threadmod.mafia.day_options import DayOptions
 from threadmod.rulesets.karma.perks import Perk, PerkName, Role
 
 Hours = Annotated[float, Meta(gt=0, le=24 * 366)]

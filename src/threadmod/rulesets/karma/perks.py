@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeVar, get_args
 
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight.abilities import Ability
+from threadmod.mafia.abilities import Ability
 
 Role = Literal["Mafioso", "Townie", "Suspect", "Doctor", "Officer", "Soldier", "Bomb Enthusiast"]
 Item = Literal["Derringer", "Document Forgery", "Background Check"]

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from threadmod.mafia.orders import cues, remarks
 from threadmod.reading.names import Names
 from threadmod.reading.text import NOT_SAID, Span, Text
-from threadmod.rulesets.daynight.orders import cues, remarks
 from threadmod.rulesets.karma.perks import PERKS, Perk
 
 _PERK = re.compile("|".join(rf"\b({perk.words})\b" for perk in PERKS))

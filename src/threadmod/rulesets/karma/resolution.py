@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from threadmod.engine import Roster, Slot
-from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.loops import first_knots
-from threadmod.rulesets.daynight.resolver import Action, Effect, NightRules, Player, Resolution
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.loops import first_knots
+from threadmod.mafia.resolver import Action, Effect, NightRules, Player, Resolution
 from threadmod.rulesets.karma.options import Options
 from threadmod.rulesets.karma.perks import ATTACK, BOMB, CHECK, GUN, INTERROGATE
 from threadmod.rulesets.karma.state import Bomb, Town

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Table
 from threadmod.errors import Problem, about
-from threadmod.rulesets.daynight.confirmation import Confirmation
-from threadmod.rulesets.daynight.dealing import by_slot, deal
+from threadmod.mafia.confirmation import Confirmation
+from threadmod.mafia.dealing import by_slot, deal
 from threadmod.rulesets.karma.announcing import Herald, News
 from threadmod.rulesets.karma.day import KarmaDay
 from threadmod.rulesets.karma.flow import KarmaPhase, begin_next

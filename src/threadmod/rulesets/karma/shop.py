@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from threadmod.engine import Choice, Event, Message, Phase, Slot, To
+from threadmod.mafia.orders import cues
+from threadmod.mafia.orders.reader import MAX_CHARACTERS
 from threadmod.reading.text import Span, Style, Text
-from threadmod.rulesets.daynight.orders import cues
-from threadmod.rulesets.daynight.orders.reader import MAX_CHARACTERS
 from threadmod.rulesets.karma.options import Options
 from threadmod.rulesets.karma.perks import PERKS, Perk
 from threadmod.rulesets.karma.purchases import Basket, is_small_talk, read_basket, without

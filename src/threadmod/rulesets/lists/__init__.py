@@ -1,9 +1,9 @@
 """List Mafia: Day 1 is played in the thread, and the rest of the game follows from each player's ranked lists."""
 
 from threadmod.engine import RuleSet
-from threadmod.rulesets.daynight.confirmation import CONFIRMATION_RULINGS
-from threadmod.rulesets.daynight.day import DAY_RULINGS
-from threadmod.rulesets.daynight.night import NIGHT_RULINGS
+from threadmod.mafia.confirmation import CONFIRMATION_RULINGS
+from threadmod.mafia.day import DAY_RULINGS
+from threadmod.mafia.night import NIGHT_RULINGS
 from threadmod.rulesets.lists import setup
 from threadmod.rulesets.lists.flow import LIST_RULINGS
 from threadmod.rulesets.lists.options import Options

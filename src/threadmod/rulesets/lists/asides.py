@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from threadmod.engine import Slot
-from threadmod.rulesets.daynight.orders import cues as common
-from threadmod.rulesets.daynight.orders.remarks import DESCRIBES, NEGATION, OUTCOME, SECOND_THOUGHT
+from threadmod.mafia.orders import cues as common
+from threadmod.mafia.orders.remarks import DESCRIBES, NEGATION, OUTCOME, SECOND_THOUGHT
 from threadmod.rulesets.lists import cues
 from threadmod.rulesets.lists.marking import MARK, Marked
 from threadmod.rulesets.lists.phrases import kinds_in

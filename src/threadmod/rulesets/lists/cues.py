@@ -2,7 +2,7 @@
 
 import re
 
-from threadmod.rulesets.daynight.orders.cues import FILLER, NAME, any_of
+from threadmod.mafia.orders.cues import FILLER, NAME, any_of
 
 GAP = r"[^\w\ue000-\uf8ff]"  # Punctuation or space. `\W` would swallow a name's mark.
 WORD = re.compile(r"[^\W\d_]+")

@@ -6,7 +6,7 @@ from typing import get_args
 
 from threadmod.engine import PUBLIC, Chat, Closing, Event, Phase, Plan, Ruling, Slot
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight import rulings
+from threadmod.mafia import rulings
 from threadmod.rulesets.lists.announcing import Herald, News
 from threadmod.rulesets.lists.desk import Desk
 from threadmod.rulesets.lists.options import Options

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from threadmod.engine import Slot
+from threadmod.mafia.orders.cues import FIRST_MARK, NAME, PLEASANTRY
 from threadmod.reading.english import is_grammar, is_ordinary
 from threadmod.reading.names import Found, Match, Names, Unsure
-from threadmod.rulesets.daynight.orders.cues import FIRST_MARK, NAME, PLEASANTRY
 from threadmod.rulesets.lists import cues
 
 MARK = re.compile(NAME)

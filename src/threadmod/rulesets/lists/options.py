@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from threadmod.rulesets.daynight.day_options import DayOptions
+from threadmod.mafia.day_options import DayOptions
 
 Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
 HoursOrNone = Annotated[float, Meta(ge=0, le=24 * 366)]

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 
 from threadmod.engine import Choice, Closing, Message, Ruling, Slot, Table
-from threadmod.rulesets.daynight import rulings
-from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.confirmation import Confirmation
-from threadmod.rulesets.daynight.day import Day
-from threadmod.rulesets.daynight.effects import EFFECTS, PRIORITY
-from threadmod.rulesets.daynight.night import Night
-from threadmod.rulesets.daynight.resolver import NightRules, Player, Resolution
+from threadmod.mafia import rulings
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.confirmation import Confirmation
+from threadmod.mafia.day import Day
+from threadmod.mafia.effects import EFFECTS, PRIORITY
+from threadmod.mafia.night import Night
+from threadmod.mafia.resolver import NightRules, Player, Resolution
 from threadmod.rulesets.lists.announcing import News
 from threadmod.rulesets.lists.flow import ListPhase
 from threadmod.rulesets.lists.options import Options

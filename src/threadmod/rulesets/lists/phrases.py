@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from threadmod.mafia.orders import cues as common
+from threadmod.mafia.orders.remarks import NEGATION, SECOND_THOUGHT
 from threadmod.reading.english import is_ordinary
-from threadmod.rulesets.daynight.orders import cues as common
-from threadmod.rulesets.daynight.orders.remarks import NEGATION, SECOND_THOUGHT
 from threadmod.rulesets.lists import cues
 
 

@@ -9,8 +9,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from threadmod.engine import Slot
+from threadmod.mafia.orders import cues as common
 from threadmod.reading.names import Names
-from threadmod.rulesets.daynight.orders import cues as common
 from threadmod.rulesets.lists import cues
 from threadmod.rulesets.lists.asides import pruned
 from threadmod.rulesets.lists.marking import MARK, MOST_NAMES, marked

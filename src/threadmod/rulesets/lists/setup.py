@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Table
 from threadmod.errors import Problem, about
-from threadmod.rulesets.daynight.dealing import by_slot, deal
+from threadmod.mafia.dealing import by_slot, deal
 from threadmod.rulesets.lists.announcing import Herald
 from threadmod.rulesets.lists.flow import ListPhase, role_named
 from threadmod.rulesets.lists.options import Options

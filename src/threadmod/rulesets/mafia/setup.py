@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from threadmod.engine import Table
 from threadmod.errors import Problem, about
 from threadmod.files import convert
-from threadmod.rulesets.daynight.abilities import Ability, Tag
-from threadmod.rulesets.daynight.dealing import by_slot, deal
-from threadmod.rulesets.daynight.roles import TEAM_KILL, Catalogue, Role, RoleEntry, checked_ability, shipped_roles
-from threadmod.rulesets.daynight.village.game import read_roles
-from threadmod.rulesets.daynight.village.options import VillageOptions
+from threadmod.mafia.abilities import Ability, Tag
+from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.roles import TEAM_KILL, Catalogue, Role, RoleEntry, checked_ability, shipped_roles
+from threadmod.mafia.village.game import read_roles
+from threadmod.mafia.village.options import VillageOptions
 
 FEWEST_PLAYERS = 3
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from threadmod.engine import Closing, Phase, Plan, Table
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight.day import DAY_RULINGS
-from threadmod.rulesets.daynight.night import NIGHT_RULINGS
-from threadmod.rulesets.daynight.trial import NightRuleSet
+from threadmod.mafia.day import DAY_RULINGS
+from threadmod.mafia.night import NIGHT_RULINGS
+from threadmod.mafia.rule_set import NightRuleSet
 from threadmod.rulesets.role_madness import announcing, dealing
 from threadmod.rulesets.role_madness.day import MadnessDay
 from threadmod.rulesets.role_madness.night import MadnessNight, ZombieTwilight

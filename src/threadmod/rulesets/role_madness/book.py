@@ -6,9 +6,9 @@ import re
 from msgspec.structs import replace
 
 from threadmod.engine import Message, Phase, Slot
-from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.orders.book import OrderBook, OrderRules
-from threadmod.rulesets.daynight.orders.reader import Sender
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.orders.book import OrderBook, OrderRules
+from threadmod.mafia.orders.reader import Sender
 from threadmod.rulesets.role_madness.options import Options
 from threadmod.rulesets.role_madness.state import Madness
 

@@ -4,7 +4,7 @@ from collections import Counter
 from math import ceil
 
 from threadmod.engine import Slot
-from threadmod.rulesets.daynight.resolver import Action, Report
+from threadmod.mafia.resolver import Action, Report
 from threadmod.rulesets.role_madness.effects import RESULTS, MadResolution
 from threadmod.rulesets.role_madness.lives import Lives
 from threadmod.rulesets.role_madness.powers import MAGICIAN, PLAGUES, SUDDEN_PLAGUE

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Post, Slot, Table, To
 from threadmod.engine.events import note
-from threadmod.rulesets.daynight.day import Day, Modifiers
+from threadmod.mafia.day import Day, Modifiers
 from threadmod.rulesets.role_madness import broadcasts
 from threadmod.rulesets.role_madness.flow import MadnessPhase
 from threadmod.rulesets.role_madness.options import Options

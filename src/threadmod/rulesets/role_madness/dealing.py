@@ -7,7 +7,7 @@ from itertools import count
 
 from threadmod.engine import Dice, Roster
 from threadmod.errors import Problem, about
-from threadmod.rulesets.daynight.dealing import by_slot, deal
+from threadmod.mafia.dealing import by_slot, deal
 from threadmod.rulesets.role_madness.options import Options
 from threadmod.rulesets.role_madness.powers import LOVERS, PASSIVES
 from threadmod.rulesets.role_madness.state import Passive, Seat

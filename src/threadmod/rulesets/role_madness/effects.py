@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from threadmod.engine import Roster, Slot
-from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.effects import EFFECTS
-from threadmod.rulesets.daynight.loops import first_knots
-from threadmod.rulesets.daynight.resolver import Action, Effect, NightRules, Player, Report, Resolution
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.effects import EFFECTS
+from threadmod.mafia.loops import first_knots
+from threadmod.mafia.resolver import Action, Effect, NightRules, Player, Report, Resolution
 from threadmod.rulesets.role_madness.options import Options
 from threadmod.rulesets.role_madness.powers import INSECURE
 from threadmod.rulesets.role_madness.state import Madness

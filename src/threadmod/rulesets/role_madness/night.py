@@ -7,10 +7,10 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from threadmod.engine import Closing, Message, Slot, Table
-from threadmod.rulesets.daynight.abilities import Ability, Order
-from threadmod.rulesets.daynight.night import Night, Twilight
-from threadmod.rulesets.daynight.orders.book import describe
-from threadmod.rulesets.daynight.trial import Outcome
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.night import Night, Twilight
+from threadmod.mafia.orders.book import describe
+from threadmod.mafia.rule_set import Outcome
 from threadmod.rulesets.role_madness import announcing, broadcasts
 from threadmod.rulesets.role_madness.book import MadnessBook
 from threadmod.rulesets.role_madness.dawn import Dawn

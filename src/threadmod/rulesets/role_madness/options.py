@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight.abilities import Word
-from threadmod.rulesets.daynight.day_options import DayOptions
+from threadmod.mafia.abilities import Word
+from threadmod.mafia.day_options import DayOptions
 from threadmod.rulesets.role_madness.powers import MAFIA_KILL, PASSIVES, PLAGUES, Power, shipped_powers
 
 Hours = Annotated[float, Meta(gt=0, le=24 * 366)]

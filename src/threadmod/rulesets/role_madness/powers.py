@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct, toml
 
-from threadmod.rulesets.daynight.abilities import Word
+from threadmod.mafia.abilities import Word
 
 LOVERS, INSECURE, MAGICIAN, ZOMBIE = "Lovers", "Insecure", "Magician", "Zombie"
 PASSIVES = (LOVERS, "Fast Plague", "Slow Plague", INSECURE, MAGICIAN, ZOMBIE)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from threadmod.engine import Phase, Ruling, Slot
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight.rulings import announcement, is_among
+from threadmod.mafia.rulings import announcement, is_among
 from threadmod.rulesets.role_madness import announcing
 from threadmod.rulesets.role_madness.dealing import names_in
 from threadmod.rulesets.role_madness.options import Options

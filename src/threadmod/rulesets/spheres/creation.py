@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Ruling, Slot, Table, To
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight.village import announcing
-from threadmod.rulesets.daynight.village.state import Village
+from threadmod.mafia.village import announcing
+from threadmod.mafia.village.state import Village
 from threadmod.rulesets.spheres.flow import SpheresPhase
 from threadmod.rulesets.spheres.graph import Fault
 from threadmod.rulesets.spheres.names import BLUE, RED, spheres_in

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from threadmod.engine import Roster, Slot
 from threadmod.errors import Problem, about
-from threadmod.rulesets.daynight.abilities import Ability, Tag
-from threadmod.rulesets.daynight.dealing import by_slot
-from threadmod.rulesets.daynight.roles import TEAM_KILL, Role, Side, checked_ability
+from threadmod.mafia.abilities import Ability, Tag
+from threadmod.mafia.dealing import by_slot
+from threadmod.mafia.roles import TEAM_KILL, Role, Side, checked_ability
 from threadmod.rulesets.spheres.effects import EFFECTS, spheres_of
 from threadmod.rulesets.spheres.graph import Graph, load_graph
 from threadmod.rulesets.spheres.names import WORD, sphere_named, spheres_in

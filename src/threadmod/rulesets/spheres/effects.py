@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from threadmod.engine import Slot
-from threadmod.rulesets.daynight import effects
-from threadmod.rulesets.daynight.abilities import Ability
-from threadmod.rulesets.daynight.resolver import Action, Effect, NightRules, Player, Report, Resolution
+from threadmod.mafia import effects
+from threadmod.mafia.abilities import Ability
+from threadmod.mafia.resolver import Action, Effect, NightRules, Player, Report, Resolution
 from threadmod.rulesets.spheres.names import BLUE, RED
 from threadmod.rulesets.spheres.state import Spheres
 

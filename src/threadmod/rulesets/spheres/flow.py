@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from threadmod.engine import Choice, Event, Plan, Post, Ruling, Slot
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight import rulings
-from threadmod.rulesets.daynight.abilities import Order
-from threadmod.rulesets.daynight.resolver import Player, Resolution
-from threadmod.rulesets.daynight.village.flow import VillagePhase
-from threadmod.rulesets.daynight.village.state import Death
-from threadmod.rulesets.daynight.village.winning import Ending
+from threadmod.mafia import rulings
+from threadmod.mafia.abilities import Order
+from threadmod.mafia.resolver import Player, Resolution
+from threadmod.mafia.village.flow import VillagePhase
+from threadmod.mafia.village.state import Death
+from threadmod.mafia.village.winning import Ending
 from threadmod.rulesets.spheres import standing, views
 from threadmod.rulesets.spheres.designs import Workshop, read_workshop
 from threadmod.rulesets.spheres.effects import SpheresResolution

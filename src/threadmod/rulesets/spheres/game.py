@@ -5,10 +5,10 @@ from typing import Any
 
 from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, RuleSet, Slot, Table
 from threadmod.errors import Problem
-from threadmod.rulesets.daynight.day import DAY_RULINGS
-from threadmod.rulesets.daynight.night import NIGHT_RULINGS
-from threadmod.rulesets.daynight.village.flow import VILLAGE_RULINGS
-from threadmod.rulesets.daynight.village.state import Seat, Stage
+from threadmod.mafia.day import DAY_RULINGS
+from threadmod.mafia.night import NIGHT_RULINGS
+from threadmod.mafia.village.flow import VILLAGE_RULINGS
+from threadmod.mafia.village.state import Seat, Stage
 from threadmod.rulesets.spheres.creation import CREATION_RULINGS, Creation, in_words
 from threadmod.rulesets.spheres.flow import SPHERES_RULINGS
 from threadmod.rulesets.spheres.names import BLUE, RED, spheres_in

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from threadmod.engine import TextFile
-from threadmod.rulesets.daynight.abilities import Ability, Word
-from threadmod.rulesets.daynight.village.options import Hours, VillageOptions
+from threadmod.mafia.abilities import Ability, Word
+from threadmod.mafia.village.options import Hours, VillageOptions
 from threadmod.rulesets.spheres.state import Alignment
 
 Abilities = Annotated[tuple[Ability, ...], Meta(max_length=20)]

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from threadmod.engine import Choice, Message, Post, Ruling, Slot, Table
-from threadmod.rulesets.daynight.abilities import Order
-from threadmod.rulesets.daynight.orders.book import describe
-from threadmod.rulesets.daynight.resolver import Resolution
-from threadmod.rulesets.daynight.village.phases import VillageDay, VillageNight, VillageTwilight
-from threadmod.rulesets.daynight.village.state import Death
+from threadmod.mafia.abilities import Order
+from threadmod.mafia.orders.book import describe
+from threadmod.mafia.resolver import Resolution
+from threadmod.mafia.village.phases import VillageDay, VillageNight, VillageTwilight
+from threadmod.mafia.village.state import Death
 from threadmod.rulesets.spheres import standing
 from threadmod.rulesets.spheres.flow import SpheresPhase
 from threadmod.rulesets.spheres.options import Options

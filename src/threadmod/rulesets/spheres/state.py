@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from threadmod.engine import Slot
-from threadmod.rulesets.daynight.abilities import Ability
-from threadmod.rulesets.daynight.village.state import Village
+from threadmod.mafia.abilities import Ability
+from threadmod.mafia.village.state import Village
 
 Alignment = Literal["town", "mafia", "neutral", "anti-town"]
 

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import asdict
 
 from threadmod.engine import Event, Roster, Slot, To
-from threadmod.rulesets.daynight.abilities import Ability
-from threadmod.rulesets.daynight.village import announcing
+from threadmod.mafia.abilities import Ability
+from threadmod.mafia.village import announcing
 from threadmod.rulesets.spheres.designs import Workshop
 from threadmod.rulesets.spheres.effects import spheres_of
 from threadmod.rulesets.spheres.options import Options

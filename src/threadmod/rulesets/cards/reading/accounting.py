@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from threadmod.mafia.orders import cues, remarks
 from threadmod.rulesets.cards.orders import Buy, Give, Order, Theft, Use
 from threadmod.rulesets.cards.reading.statements import ADDITIONS, REASONS, REVISIONS, Splitter, Statement, is_strange
 from threadmod.rulesets.cards.reading.tokens import Token, in_words
-from threadmod.rulesets.daynight.orders import cues, remarks
 
 ANOTHER_TIME = "may be meant for another phase"
 _SECOND_THOUGHTS = "has second thoughts after an order"

@@ -9,6 +9,9 @@ from functools import partial
 from msgspec.structs import replace
 
 from threadmod.engine import Slot
+from threadmod.mafia.abilities import Ability
+from threadmod.mafia.orders import cues
+from threadmod.mafia.orders.reader import MAX_CHARACTERS, Sender, read_orders
 from threadmod.reading.names import Names
 from threadmod.reading.text import Span, Style, Text
 from threadmod.rulesets.cards.aiming import NAMES_TWO_PLAYERS
@@ -20,9 +23,6 @@ from threadmod.rulesets.cards.reading.accounting import ANOTHER_TIME, Account
 from threadmod.rulesets.cards.reading.meanings import UnclearError
 from threadmod.rulesets.cards.reading.statements import ADDITIONS, NEGATORS, PRONOUNS, REVISIONS, Splitter, Statement
 from threadmod.rulesets.cards.reading.tokens import Glossary, Token, in_words, tidied, tokenise
-from threadmod.rulesets.daynight.abilities import Ability
-from threadmod.rulesets.daynight.orders import cues
-from threadmod.rulesets.daynight.orders.reader import MAX_CHARACTERS, Sender, read_orders
 
 MAX_ORDERS = 30
 MAX_ACTIONS = 12

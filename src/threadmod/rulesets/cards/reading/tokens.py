@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from typing import Literal
 
 from threadmod.engine import Slot
+from threadmod.mafia.orders.cues import FIRST_MARK
 from threadmod.reading.english import is_ordinary
 from threadmod.reading.names import Found, Names
 from threadmod.rulesets.cards.catalogue import Card, Catalogue, plain
 from threadmod.rulesets.cards.reading.descriptions import DESCRIPTION, described
-from threadmod.rulesets.daynight.orders.cues import FIRST_MARK
 
 _PIECE = re.compile(r"[^\W_]+(?:'(?!s\b)[^\W_]+)?|\n|[.!?]+|[,;:&+()]")
 _PASTED = re.compile(r"\[?\([CUR]\) ?([ATRF]): ?([^\]\n]{1,400})\]?")  # As the game's own text lists cards.

@@ -1,0 +1,79 @@
+"""Abilities used by day. Each takes effect when its PM arrives, and cannot be taken back."""
+
+from collections.abc import Sequence
+
+from threadmod.engine import Event, Message, Ruling, Slot, To
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.manual_orders import ManualOrders
+from threadmod.mafia.night import results_view
+from threadmod.mafia.orders.book import OrderBook, OrderRules
+from threadmod.mafia.resolver import Report
+from threadmod.mafia.village.flow import VillagePhase
+from threadmod.mafia.village.state import Death
+
+
+class DayActions(VillagePhase, OrderRules):
+    result_template = "daynight/result"
+
+    def open_book(self) -> None:
+        self.book = OrderBook(self, self)
+        self.day_trace: list[str] = []
+        self._done: list[Order] = []
+
+    def abilities(self, slot: Slot) -> Sequence[Ability]:
+        """Night abilities are listed too, so that a late order for one is refused and not taken for a day's."""
+        seat = self.state.seats[slot]
+        return [*seat.abilities("day"), *seat.abilities("night")] if seat.abilities("day") else []
+
+    def unavailable(self, slot: Slot, ability: Ability) -> str:
+        if ability.when != "day":
+            return "night only"
+        today = [order for order in self._done if order.actor == slot]
+        uses = sum(order.ability.name == ability.name for order in today)
+        if uses >= ability.per_phase or any(self.clash(order, Order(slot, ability)) for order in today):
+            return "acted today"
+        why = ability.limit_reached(self.plan.number or 0, self.state.seats[slot].used.get(ability.name, ()))
+        return {"wrong night": "wrong day", "consecutive": "consecutive days"}.get(why, why)
+
+    def clash(self, one: Order, other: Order) -> bool:
+        return one.ability.name != other.ability.name and self.state.share_an_action(one, other)
+
+    def on_message(self, message: Message) -> None:
+        if message.chat is None and message.slot in self.living() and self.abilities(message.slot):
+            self._carry_out(message.key, self.book.read(message))
+
+    def on_ruling(self, ruling: Ruling) -> None:
+        if ruling.verb == "action":
+            self.book.rule(ruling)
+            self._carry_out(ruling.key, self.book.orders())
+        elif ruling.verb == "result" and ruling.words:
+            text = " ".join(ruling.words[1:]) or ruling.body
+            self._report(ruling.key, [Report(to=self.ruled_on(ruling), kind="text", finding=text)] if text else [])
+        else:
+            super().on_ruling(ruling)
+
+    def _carry_out(self, key: str, orders: Sequence[Order]) -> None:
+        self.book.placed.clear()
+        if not orders:
+            return
+        self._done += orders
+        receipt = f"receipt {orders[0].actor}"
+        if receipt in self.said and not self.said[receipt].view["refused"]:
+            del self.said[receipt]  # It would offer a change of mind.
+        manual = ManualOrders(self, orders, by_day=True)
+        done = self.resolve(manual.orders)
+        self.day_trace += done.trace
+        used = [Report(to=o.actor, kind="used", players=o.targets, finding=o.ability.name) for o in manual.orders]
+        self._report(key, [*used, *done.reports, *manual.reports(done)])
+        for slot in sorted(done.deaths.keys() & set(self.living())):
+            death = Death(slot, "killed", self.plan.name)
+            if self.has_last_choice(death):
+                text = "A day does not pause for it. Ask them, and enter what it does by ruling."
+                self.tell_moderator(f"last choice {slot}", f"{self.roster.name(slot)} has a last choice", text)
+            self.strike_down(f"{key} death {slot}", death)
+
+    def _report(self, key: str, reports: Sequence[Report]) -> None:
+        for slot in sorted({report.to for report in reports}):
+            view = results_view((report for report in reports if report.to == slot), self.roster)
+            event = Event("result", To(slot), f"{self.plan.name} result", self.result_template, view)
+            self.say(f"{key} result {slot}", event)

@@ -1,0 +1,216 @@
+"""The four phases: confirmation, day, twilight and night."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from threadmod.engine import Choice, Closing, Event, Message, Plan, Ruling, Slot, Table, To
+from threadmod.mafia.abilities import Ability, Order
+from threadmod.mafia.confirmation import Confirmation
+from threadmod.mafia.day import Day, Modifiers
+from threadmod.mafia.manual_orders import ManualOrders
+from threadmod.mafia.night import Night, Twilight
+from threadmod.mafia.orders import cues
+from threadmod.mafia.resolver import Player
+from threadmod.mafia.roles import Perk
+from threadmod.mafia.rule_set import Outcome
+from threadmod.mafia.village.day_actions import DayActions
+from threadmod.mafia.village.flow import VillagePhase
+from threadmod.mafia.village.options import VillageOptions
+from threadmod.mafia.village.state import Death, Village
+
+_TURNED_DOWN = re.compile(r"\b(?:not|no|dont|over|than|instead of|without)\b[^,.;!\n]{0,25}$")
+
+
+def first_plan(options: VillageOptions) -> Plan:
+    return Plan("Day", 1, options.day_hours) if options.start == "day" else Plan("Night", 0, options.night_hours)
+
+
+class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
+    """Also takes the choices that some roles make before the game."""
+
+    def __init__(self, state: Village, table: Table[VillageOptions]) -> None:
+        super().__init__(state, table, table.options.confirm_share)
+        self._offered = {slot: role.perks for slot, role in state.roles().items() if role.perks}
+        self._chosen: dict[Slot, Perk] = {}
+
+    def is_ready(self) -> bool:
+        return super().is_ready() and self._offered.keys() <= self._chosen.keys()
+
+    def owing(self) -> Collection[Slot]:
+        return sorted({*super().owing(), *(self._offered.keys() - self._chosen.keys())})
+
+    def on_message(self, message: Message) -> None:
+        if message.chat is None and (perk := self._perk_in(message)):
+            self._chosen[message.slot] = perk
+            self.read_as(message, f"Chooses {perk.name}.")
+            receipt = Event("receipt", To(message.slot), "Your choice", "daynight/perk", {"perk": perk.name})
+            self.say(f"receipt {message.slot}", receipt)
+        super().on_message(message)
+
+    def close(self) -> Closing[Village]:
+        trace = []
+        for slot, perks in self._offered.items():
+            perk = self._chosen.get(slot, perks[0])
+            self.state.seats[slot].role = self.state.roles()[slot].with_perk(perk)
+            trace.append(f"{self.roster.name(slot)} {'chose' if slot in self._chosen else 'gets'} {perk.name}.")
+        return self.go_on(first_plan(self.options), first=self.stragglers(), trace=trace)
+
+    def _perk_in(self, message: Message) -> Perk | None:
+        perks, said = self._offered.get(message.slot, ()), message.text.said.lower().replace("'", "")[:2000]
+        found = [(perk, word) for perk in perks for w in perk.words for word in re.finditer(rf"\b{re.escape(w)}", said)]
+        wanted = {perk for perk, word in found if not _TURNED_DOWN.search(said[: word.start()][-40:])}
+        if not found:
+            return None
+        if len(wanted) == 1 and "?" not in said and not cues.CONDITION.search(said):
+            self.withdraw(("perk", message.slot))
+            return wanted.pop()
+        choices = [*(Choice(perk.name, perk.name) for perk in perks), Choice("none", "They have not chosen yet")]
+        answer = self.ask(message, f"What has {message.author} chosen?", choices, topic=("perk", message.slot))
+        return next((perk for perk in perks if perk.name == answer), None)
+
+
+class VillageDay(DayActions, Day[Village, VillageOptions]):
+    def __init__(self, state: Village, table: Table[VillageOptions]) -> None:
+        Day.__init__(self, state, table, state.living())
+        self.open_book()
+        self.seats_changed()
+
+    def seats_changed(self) -> None:
+        self.set_living(self.state.living())
+        traits = {slot: role.traits for slot, role in self.state.roles().items()}
+        weights = {slot: 2 for slot in traits if "double voter" in traits[slot]}
+        shifts = {slot: ("loved" in traits[slot]) - ("hated" in traits[slot]) for slot in traits}
+        self.modify(Modifiers(weights=weights, shifts=shifts), secret=True)
+
+    def close(self) -> Closing[Village]:
+        night = self.plan_for("Night", self.plan.number or 1)
+        if self.ruled_ending or self.ending():
+            return self.go_on(night, trace=self.day_trace)
+        verdict, count = self.verdict(), self.final_count()
+        deaths = [] if verdict.eliminated is None else self._elimination(verdict.eliminated)
+        voters = ", ".join(map(self.roster.name, verdict.voters))
+        trace = [f"{self.roster.name(death.slot)} is eliminated by {voters}." for death in deaths]
+        trace = [*self.day_trace, *(trace or ["Nobody is eliminated."])]
+        return self.go_on(night, deaths, after="day", first=[count], trace=trace)
+
+    def _elimination(self, slot: Slot) -> list[Death]:
+        """Without the roles, only the moderator knows whether the vote kills."""
+        if self.state.roles():
+            return [Death(slot, "eliminated", self.plan.name)]
+        text = f"The vote falls on {self.roster.name(slot)}. Are they out? Type their flip to have it announced."
+        choices = [Choice("out", "They are out, with no flip"), Choice("in", "They stay in the game")]
+        answer = self.ask(f"eliminate {slot}", text, choices, in_words=True)
+        if answer is None or answer == "in":
+            return []
+        return [Death(slot, "eliminated", self.plan.name, "" if answer == "out" else answer)]
+
+
+class VillageNight(VillagePhase, Night[Village, VillageOptions]):
+    def __init__(self, state: Village, table: Table[VillageOptions]) -> None:
+        super().__init__(state, table)
+        self.ends_early = self.ends_early or (self.options.fast_nights and bool(state.roles()))
+        self._number = self.plan.number or 0
+        self._flips: dict[Slot, str] = {}
+
+    def abilities(self, slot: Slot) -> Sequence[Ability]:
+        return self.state.seats[slot].abilities("night")
+
+    def unavailable(self, slot: Slot, ability: Ability) -> str:
+        return ability.limit_reached(self._number, self.state.seats[slot].used.get(ability.name, ()))
+
+    def clash(self, one: Order, other: Order) -> bool:
+        """One ability of a player's own a night, and the team's kill besides if the game allows it."""
+        if not self.state.share_an_action(one, other):
+            return False
+        with_plain_kill = any(order.ability.team and not order.ability.variant_of for order in (one, other))
+        return not (with_plain_kill and self.options.act_and_kill)
+
+    def partners(self, slot: Slot) -> Collection[Slot]:
+        return self.state.partners(slot)
+
+    def takes_orders_in(self, chat: str, slot: Slot) -> bool:
+        role = self.state.seats[slot].role
+        return role is not None and role.side == "mafia" and chat.casefold() == role.team.casefold()
+
+    def on_message(self, message: Message) -> None:
+        if self.state.roles():
+            super().on_message(message)
+
+    def on_ruling(self, ruling: Ruling) -> None:
+        if ruling.verb == "kill":
+            Night.on_ruling(self, ruling)
+            self._flips[self.ruled_player(ruling)] = " ".join(ruling.words[1:])
+        else:
+            super().on_ruling(ruling)
+
+    def outcome(self) -> Outcome:
+        manual = ManualOrders(self, self._final_orders())
+        night = self.resolve(manual.orders)
+        deaths = self.ruled_deaths(night.deaths)
+        return Outcome(
+            deaths=deaths,
+            results=self.results([*night.reports, *manual.reports(night)], deaths),
+            asked=sorted({*self.book.doubtful, *(order.actor for order in manual.unanswered)}),
+            trace=[*night.trace, *self.fates_in_words()] or ["Nobody acts."],
+            remarks=night.remarks,
+        )
+
+    def close(self) -> Closing[Village]:
+        day = self.plan_for("Day", self._number + 1)
+        if self.ruled_ending or self.ending():
+            return self.go_on(day)
+        outcome = self.outcome()
+        deaths = [Death(slot, "killed", self.plan.name, self._flips.get(slot, "")) for slot in outcome.deaths]
+        return self.go_on(
+            day, deaths, after="night", first=outcome.results, trace=outcome.trace, remarks=outcome.remarks
+        )
+
+    def _final_orders(self) -> list[Order]:
+        living = self.living()
+        orders = self.book.final_orders()
+        return [each for each in orders if each.ability.dead_targets or all(slot in living for slot in each.targets)]
+
+    def player_at(self, slot: Slot) -> Player:
+        seat, player = self.state.seats[slot], super().player_at(slot)
+        if seat.role is None:
+            return player
+        return replace(
+            player,
+            traits=player.traits | seat.role.traits_on(self._number),
+            vests=seat.role.vests - seat.vests_lost,
+            reflexes=tuple(each for each in seat.abilities("targeted") if not self.unavailable(slot, each)),
+        )
+
+
+class VillageTwilight(VillageNight, Twilight[Village, VillageOptions]):
+    """The dying make their last choice. Nothing can prevent what they do."""
+
+    def abilities(self, slot: Slot) -> Sequence[Ability]:
+        hows = [death.how for death in self.state.dying if death.slot == slot and slot in self.state.choosing]
+        return [ability for how in hows if how != "removed" for ability in self.state.seats[slot].abilities(how)]
+
+    def partners(self, slot: Slot) -> Collection[Slot]:
+        return ()
+
+    def on_message(self, message: Message) -> None:
+        if message.slot in self.state.choosing:
+            super().on_message(message)
+
+    def close(self) -> Closing[Village]:
+        assert self.state.after_twilight, "set when the game paused"
+        dying = [death for death in self.state.dying if death.slot in self.living()]
+        dying = [death for death in dying if self.fates.get(death.slot, True)]
+        outcome = self.outcome()
+        already = [death.slot for death in dying]
+        struck = [
+            Death(s, "killed", self.plan.name, self._flips.get(s, "")) for s in outcome.deaths if s not in already
+        ]
+        after = "night" if self.state.after_twilight.kind == "Day" else "day"
+        return self.go_on(
+            self.state.after_twilight, [*dying, *struck], after=after, first=outcome.results, trace=outcome.trace
+        )
+
+    def player_at(self, slot: Slot) -> Player:
+        return VillagePhase.player_at(self, slot)
