@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import click
-from keyring.errors import KeyringError
+from keyring.errors import NoKeyringError
 
 from threadmod.cli.options import read_secret, state_option
 from threadmod.credentials import cookie_file, find_password, password_file, store_password
@@ -42,7 +42,7 @@ def login(site_name: str, account: str | None, in_file: bool, no_check: bool, st
                     raise Problem(f"{site.name}: {str(error).rstrip('.')}. Nothing was stored.") from None
         try:
             store_password(state, site.name, account, password, in_file=in_file)
-        except KeyringError:
+        except NoKeyringError:
             raise Problem("There is no keyring here. Run this again with --file, or see docs/service.md.") from None
         accounts.change(desk.db, site.name, account, halted=None, retry_at=None)
     click.echo(f"Stored in {password_file(state, site.name, account) if in_file else 'the keyring'}.")
@@ -73,7 +73,7 @@ def _check(desk: Desk, path: Path, *, offline: bool) -> None:
     if offline:
         return
     site, account = checked.site, checked.settings.account
-    password = partial(find_password, desk.state, site.name, account)
+    password = partial(find_password, desk.state, site.name, account, attended=True)
     with closing(Connection(desk.state, site, account, desk.clock, password)) as line:
         for finding in setup.check_forum(checked, line):
             click.echo(printable(finding))
