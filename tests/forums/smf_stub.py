@@ -57,6 +57,7 @@ class Stub:
     offset: timedelta = timedelta(0)
     pm_mode: str = "all"
     capacity: str = ""
+    content_type: str = "text/html; charset=ISO-8859-1"
     requests: list[str] = field(default_factory=list)
     sent: list[dict] = field(default_factory=list)
     instead: dict[str, list] = field(default_factory=dict)  # By the start of a query: the next answers to it.
@@ -86,7 +87,8 @@ class Stub:
         logout = '<li id="button_logout"><a href="?action=logout;abc=123">Logout</a></li>' if self.logged_in else ""
         header = f'<ul><li id="time">{self.date(self.clock.now())}</li><li id="name"><em>Host</em></li>{logout}</ul>'
         text = f'<html><body>{header}<div id="bodyarea">{body}</div></body></html>'
-        return httpx.Response(200, text=text, headers={"Date": format_datetime(self.clock.now(), usegmt=True)})
+        headers = {"Date": format_datetime(self.clock.now(), usegmt=True), "Content-Type": self.content_type}
+        return httpx.Response(200, text=text, headers=headers)
 
     def date(self, time):
         return (time + self.offset).astimezone(CHICAGO).strftime(self.date_format)

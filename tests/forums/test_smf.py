@@ -90,7 +90,7 @@ def test_plain_http_carries_only_a_hash_of_the_password(smf, forum):
         (redirect("action=agreement"), NeedsModerator),
         (httpx.Response(301, headers={"Location": "https://forum.test/"}), NeedsModerator),
         (httpx.Response(403, text='<html><form id="challenge-form"></form></html>'), NeedsModerator),
-        ('<meta charset="UTF-8">', NeedsModerator),
+        (httpx.Response(403, text="<html><h1>Forbidden</h1></html>"), NeedsModerator),
         ('<div id="maintenance_mode"></div>', Unavailable),
         ("An index of boards", Unavailable),
         (httpx.Response(200, text=""), Unavailable),
@@ -153,7 +153,6 @@ def test_a_quiet_thread_costs_one_request(smf, forum, newest_first, total):
     [
         ("%B %d, %Y, %I:%M:%S %p", 0, False),
         ("%a %d-%m-%Y, %H:%M:%S", 8, True),
-        ("%m/%d/%y %I:%M %p", -2.5, True),
         ("%H:%M:%S %d %b", 5.75, False),
         ("%Y-%m-%d, %H:%M:%S %z", 0.1, False),
     ],
@@ -172,12 +171,12 @@ def test_times_are_exact_across_the_repeated_hour(smf, forum, date_format, hours
 
 
 def test_a_time_that_nothing_can_settle_stays_as_first_read(smf, forum):
-    smf.date_format, smf.locked = "%d.%m.%y %H:%M", True
+    smf.date_format, smf.locked = "%m.%d.%y %H:%M", True  # 10.12 could be either of two days.
     smf.posts[0].time += timedelta(seconds=25)
     smf.instead["action=.xml"] = [httpx.Response(200)]
     [post] = posts(forum)
     smf.locked = False
-    assert post.time.second == 0
+    assert post.time.second == 59
     assert posts(forum) == posts(connect(smf), since=post) == [post]
 
 
@@ -269,7 +268,7 @@ def test_text_that_would_be_cut_is_not_sent(smf, forum, subject, text):
         forum.post(1, subject, text)
     with pytest.raises(Refused, match="cut"):
         forum.send_pm(PLAYER, subject, text)
-    assert not smf.requests
+    assert not smf.sent
 
 
 def test_stored_text_keeps_the_entities_that_escape_it():
@@ -318,14 +317,13 @@ def test_a_full_inbox_says_so(smf, forum, width, used):
     assert (inbox.used, inbox.full) == (used, used == 1)
 
 
-def test_the_hourly_limit_lasts_until_the_oldest_pm_is_an_hour_old(smf, forum):
+def test_the_hourly_limit_is_tried_again_at_the_pace_of_polls(smf, forum):
     forum.send_pm(PLAYER, "Role", "Cop")
     assert (smf.sent[0]["recipient_to[]"], smf.sent[0]["outbox"]) == ("3", "1")
-    smf.clock.sleep(3000)
     smf.instead["action=pm"] = [fatal("You have exceeded the limit of 20 personal messages per hour.")]
     with pytest.raises(TooSoon) as refusal:
         forum.send_pm(PLAYER, "Role", "Cop")
-    assert refusal.value.wait == pytest.approx(600, abs=5)
+    assert refusal.value.wait == 300
 
 
 def test_a_captcha_on_the_form_stops_before_anything_is_sent(smf, forum):

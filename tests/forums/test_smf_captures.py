@@ -66,7 +66,7 @@ def test_the_http_date_gives_away_the_viewers_offset(captures):
         for post in truth["posts"]:
             assert unix(post["time_utc"]) in stamps[post["id"]].possible, name
             repeated = "01:30" in post["bbcode"]
-            assert stamps[post["id"]].certain == ("%S" in truth["viewer"]["time_format"] and not repeated), name
+            assert stamps[post["id"]].will_do(()) != repeated, name
 
 
 def test_pm_pages_read_as_the_database_has_them(captures):

@@ -32,6 +32,8 @@ class Round:
         self.db = running[0].game.db
         for books in running:
             books.game.clock = ForumClock(line.session)
+        phases = [books.game.phase for books in running]
+        line.session.cutoffs = [end for phase in phases for end in (phase.ended, phase.due) if end]
 
     def poll(self) -> None:
         line = self.line

@@ -31,6 +31,10 @@ class NeedsModerator(ForumError):
     """A refused password, a CAPTCHA, a bot challenge, a ban or new terms. The site stops until a person acts."""
 
 
+class Forbidden(NeedsModerator):
+    """The web server turned the request away before the forum saw it."""
+
+
 class Missing(ForumError):
     """The topic, post or member does not exist, or this account may not see it."""
 

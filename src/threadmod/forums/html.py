@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from threadmod.forums.errors import NeedsModerator, Unavailable
+from threadmod.forums.errors import Forbidden, NeedsModerator, Unavailable
 
 MAX_DEPTH = 300
 TOO_DEEP = "(nested too deeply to read)"
@@ -18,11 +18,18 @@ _NEEDS_NO_END_TAG = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
     | {"dd", "dt", "li", "option", "p", "td", "th", "tr"}
 )
-_CHALLENGE = re.compile(
-    r"captcha|cf[-_]chl|cf-turnstile|challenge-form|anubis_challenge|ddos-guard|just a moment\.\.\."
-    r"|checking your browser|attention required!|(?:you are|you're|you&#39;re) (?:a )?(?:human|not a (?:ro)?bot)",
-    re.IGNORECASE,
+_CHALLENGE_CODE = re.compile(r"cf[-_]chl|challenge-form|anubis_challenge")
+_CHALLENGE_TITLE = re.compile(r"just a moment|attention required|ddos-guard", re.IGNORECASE)
+_CHALLENGE_WORDS = re.compile(
+    r"\bcaptcha\b|checking your browser|you(?: are|['’]re) (?:a )?(?:human|not a (?:ro)?bot)", re.IGNORECASE
 )
+_CHALLENGE_WIDGET = ".g-recaptcha, .h-captcha, .cf-turnstile"
+_TURNED_AWAY = {
+    401: "the web server asks for a password of its own (HTTP 401). Ask the forum's staff whether the site is closed.",
+    403: "the web server forbids the request (HTTP 403), so it may be blocking this machine or threadmod. "
+    "Try the forum in a browser, and ask its staff whether threadmod may connect.",
+    407: "the proxy asks for a password (HTTP 407). Put it in the proxy's address, or add the forum to NO_PROXY.",
+}
 _BUTTONS = frozenset({"submit", "button", "image", "reset", "file"})
 
 
@@ -39,14 +46,19 @@ class Form(Struct, frozen=True):
         return kept + [(name, value) for name, value in changes.items() if value is not None]
 
 
-def parse_page(text: str, landmark: str) -> LexborHTMLParser:
+def parse_page(text: str, landmark: str, status: int = 200) -> LexborHTMLParser:
     """Parse a complete page of the forum's own, which is one where the CSS selector `landmark` matches.
 
-    Only other pages are searched for a bot challenge, since a player can type any of a challenge's words.
+    Only other pages are searched for a bot challenge, since a player can type any of a challenge's words. Only they
+    are judged by their HTTP `status`, since forums send some of their own refusals as 403 and 404.
     """
     page = LexborHTMLParser(_pruned(text))
     if page.css_first(landmark) is None:
         refuse_challenge(text)
+        if status in _TURNED_AWAY:
+            raise Forbidden(_TURNED_AWAY[status])
+        if status == 404:
+            raise Unavailable("no forum is at that address (HTTP 404). Check `url` in the site's profile.")
         title = text_of(page.css_first("title"))[:80]
         raise Unavailable(
             "the answer is not one of the forum's pages" + (f" (its title is {title!r})" if title else "")
@@ -58,11 +70,26 @@ def parse_page(text: str, landmark: str) -> LexborHTMLParser:
 
 def refuse_challenge(text: str) -> None:
     """For a page that holds no player's text."""
-    if _CHALLENGE.search(text):
+    if _is_challenge(text):
         raise NeedsModerator(
             "the site answered with a CAPTCHA or bot challenge, which threadmod never works around. "
             "Ask the forum's staff whether it may connect."
         )
+
+
+def _is_challenge(text: str) -> bool:
+    """It has to ask something of the visitor. An outage page may load a CAPTCHA's script, or guard a form with one."""
+    page = LexborHTMLParser(_pruned(text))
+    page.strip_tags(["script", "style"])
+    for form in page.css("form"):
+        if form.css_first("input[type=password], input[type=email], textarea:not([name$=response])"):
+            form.decompose()
+    return bool(
+        _CHALLENGE_CODE.search(text)
+        or _CHALLENGE_TITLE.match(text_of(page.css_first("title")))
+        or _CHALLENGE_WORDS.search(" ".join(page.root.text(separator=" ").split()) if page.root else "")
+        or page.css_first(_CHALLENGE_WIDGET)
+    )
 
 
 def read_form(form: LexborNode) -> Form:

@@ -1,6 +1,8 @@
 """The one path by which requests reach a site: paced, bounded, and sent only to the site's own host."""
 
-from collections.abc import Mapping, Sequence
+import codecs
+import re
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -17,11 +19,14 @@ from threadmod.clock import Clock
 from threadmod.files import write_private
 from threadmod.forums.errors import NeedsModerator, ReplyLost, TooLarge, TooSoon, Unavailable
 from threadmod.forums.html import refuse_challenge
+from threadmod.forums.transport import TIMEOUT_SECONDS, Transport
 from threadmod.sites import Site
 
 USER_AGENT = f"threadmod/{version('threadmod')} (forum game moderator's assistant)"
 MAX_PAGE_BYTES = 8_000_000
 LONGEST_WAIT_IN_PLACE = 30.0  # A longer Retry-After is handed to the caller, who has other games to serve.
+
+_META_CHARSET = re.compile(rb"""<meta [^<>]{0,80}charset=["']?([\w-]{1,40})""", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -53,13 +58,28 @@ class Pace:
 
 
 def decode(site: Site, body: bytes) -> str:
-    return body.decode(site.charset, errors="replace")
+    """A page that was saved from a browser."""
+    return body.decode(_charset("utf-8" if body.startswith(codecs.BOM_UTF8) else None, body, site.charset), "replace")
+
+
+def _charset(label: str | None, body: bytes, otherwise: str) -> str:
+    """The one that a page declares, by `label` or in its head. As in browsers, ISO-8859-1 means Windows-1252."""
+    if not label and (meta := _META_CHARSET.search(body)):
+        label = meta[1].decode()
+    try:
+        "é".encode(label or "", "xmlcharrefreplace")  # Python also has codecs that are not charsets.
+    except (LookupError, ValueError):
+        return otherwise
+    name = codecs.lookup(label or "").name
+    return "cp1252" if name in ("iso8859-1", "ascii") else name
 
 
 class Session:
     def __init__(self, site: Site, clock: Clock, cookies: Path | None = None, pace: Pace | None = None) -> None:
         self.site = site
         self.clock = clock
+        self.charset = site.charset  # That of the last page, in which its form is sent back.
+        self.cutoffs: Collection[datetime] = ()  # When phases end. Near one, a date without seconds will not do.
         self._pace = pace or Pace(clock, site.request_seconds)
         self._base = httpx.URL(site.url.rstrip("/") + "/")
         self._cookie_file = cookies
@@ -68,11 +88,9 @@ class Session:
             with suppress(FileNotFoundError, LoadError, UnicodeDecodeError):  # Without them we log in again.
                 self._jar.load(str(cookies), ignore_discard=True)
         self._saved = self._jar.as_lwp_str()
+        self._transport = Transport(self._base)
         self._client = httpx.Client(
-            cookies=self._jar,
-            headers={"User-Agent": USER_AGENT},
-            timeout=30,
-            verify=self._base.scheme == "https",  # Plain HTTP is spared loading the certificates.
+            cookies=self._jar, headers={"User-Agent": USER_AGENT}, timeout=TIMEOUT_SECONDS, transport=self._transport
         )
         self._last_date: tuple[datetime, float] | None = None
 
@@ -102,18 +120,19 @@ class Session:
         try:
             reply = self._request("GET", url)
         except httpx.HTTPError as error:
-            raise Unavailable(f"no answer from the forum ({type(error).__name__})") from None
+            raise Unavailable(self._transport.explain(error)) from None
         if reply.status == 429 or reply.status >= 500:
-            raise Unavailable(f"the forum answered HTTP {reply.status}", _retry_after(reply))
+            state = "asks for fewer requests" if reply.status == 429 else "is down or overloaded"
+            raise Unavailable(f"the forum {state} (HTTP {reply.status}). Try again later.", _retry_after(reply))
         return reply
 
     def post(self, url: str, fields: Sequence[tuple[str, str]]) -> Reply:
         """Submit a form, once. A 5xx is returned, since only the adapter can tell whether anything was stored."""
-        content = urlencode(fields, encoding=self.site.charset, errors="xmlcharrefreplace")
+        content = urlencode(fields, encoding=self.charset, errors="xmlcharrefreplace")
         try:
             reply = self._request("POST", url, content)
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            raise Unavailable(f"no answer from the forum ({type(error).__name__})") from None
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            raise Unavailable(self._transport.explain(error)) from None
         except httpx.HTTPError as error:
             raise ReplyLost(f"the forum's reply was lost ({type(error).__name__})") from None
         if reply.status == 429:
@@ -138,12 +157,15 @@ class Session:
         if date:
             self._last_date = date, self.clock.monotonic()
         location = response.headers.get("Location")
+        charset = _charset(response.charset_encoding, body, self.charset)
+        if response.status_code == 200:  # A redirect or a proxy's error page has the web server's, not the forum's.
+            self.charset = charset
         reply = Reply(
             status=response.status_code,
             url=str(target),
             location=str(target.join(location)) if location else None,
             headers=response.headers,
-            text=decode(self.site, body),
+            text=body.decode(charset, "replace"),
             time=date or self.clock.now(),
         )
         self._pace.rest(_retry_after(reply) or 0)

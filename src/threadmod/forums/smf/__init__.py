@@ -1,4 +1,4 @@
-"""Simple Machines Forum 2.0, which Bay12 runs, in its Core and Curve themes. It also reads the threads of 2.1."""
+"""Simple Machines Forum 2.0 in its Core and Curve themes, and 2.1 in Curve2."""
 
 from threadmod.forums.model import Software
 from threadmod.forums.smf.forum import Smf

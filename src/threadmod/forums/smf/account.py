@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
-from threadmod.forums.errors import ForumError, Missing, NeedsModerator, ReplyLost, Unavailable
-from threadmod.forums.html import Form, attribute, read_form, text_of
+from threadmod.forums.errors import Forbidden, ForumError, Missing, NeedsModerator, Refused, ReplyLost, Unavailable
+from threadmod.forums.html import Form, read_form, text_of
 from threadmod.forums.model import Login, Member
 from threadmod.forums.session import Reply, Session
 from threadmod.forums.smf import layout
 from threadmod.forums.smf.refusals import Flood, Maintenance, StaleForm, form_refusal, refusal
-from threadmod.forums.smf.stored import is_utf8
+from threadmod.forums.smf.stored import refuse_if_cut
 
 T = TypeVar("T")
 
@@ -69,10 +69,11 @@ class Account:
 
     def get_xml(self, query: str) -> str:
         """These answers do not show who asked, so they follow a page that does."""
-        text = self.session.get(f"index.php?{query};xml").text
-        if "</smf>" not in text:
-            raise refusal(layout.parse(text)) or Unavailable("the forum sent a page in place of the data asked for")
-        return text
+        reply = self.session.get(f"index.php?{query};xml")
+        if "</smf>" not in reply.text:
+            page = layout.parse(reply.text, reply.status)
+            raise refusal(page) or Unavailable("the forum sent a page in place of the data asked for")
+        return reply.text
 
     def form(self, query: str) -> Form:
         """The form for a post or PM."""
@@ -85,6 +86,7 @@ class Account:
 
     def submit(self, form: Form, changes: Mapping[str, str | None], success: str) -> str:
         """Send a form once, and return the redirect that accepts it, which must match `success` and is not followed."""
+        refuse_if_cut(changes.get("subject") or "", changes.get("message") or "", self.session.charset)
         reply = self.session.post(form.action, form.filled({"message_mode": "0", **changes}))
         if not reply.location:
             raise _why_not(reply)
@@ -111,9 +113,7 @@ class Account:
         reply = self.session.get(f"index.php?{query}")
         if reply.location:
             raise self._sent_elsewhere(reply.location)
-        page = layout.parse(reply.text)
-        if attribute(page.css_first("meta[charset]"), "charset").upper() == "UTF-8" and not is_utf8(self.site.charset):
-            raise NeedsModerator('the forum now uses UTF-8. Put `charset = "utf-8"` in its profile.')
+        page = layout.parse(reply.text, reply.status)
         if isinstance(error := refusal(page), NeedsModerator | Maintenance):  # Logging in would not help.
             raise error
         return Served(page, reply)
@@ -154,7 +154,7 @@ class Account:
         tokens = [value for _, value in form.fields if re.fullmatch(r"[0-9a-f]{32}", value)]
         if self.site.url.startswith("https:") or form.get("hash_passwrd") is None or "@" in account or not tokens:
             return fields
-        name, secret = (text.encode(self.site.charset, "xmlcharrefreplace") for text in (account, password))
+        name, secret = (text.encode(self.session.charset, "xmlcharrefreplace") for text in (account, password))
         stored = sha1(name.lower() + secret).hexdigest()
         return fields | {"passwrd": "", "hash_passwrd": sha1((stored + tokens[0]).encode()).hexdigest()}
 
@@ -164,7 +164,7 @@ class Account:
             if "action=reminder" in reply.location:
                 return "too many wrong passwords"
             raise self._sent_elsewhere(reply.location)
-        page = layout.parse(reply.text)
+        page = layout.parse(reply.text, reply.status)
         if said := text_of(page.css_first("#frmLogin .error, .login .errorbox")):
             return said[:200]
         raise refusal(page) or Unavailable("the forum neither accepted nor refused the login")
@@ -177,7 +177,9 @@ def _why_not(reply: Reply) -> ForumError:
     if reply.status >= 500:
         return ReplyLost(f"the forum answered HTTP {reply.status}")
     try:
-        page = layout.parse(reply.text)
+        page = layout.parse(reply.text, reply.status)
+    except Forbidden:  # The form was served a moment ago, so it is the text that a filter dislikes.
+        return Refused(f"the web server turned this text away (HTTP {reply.status}). Reword it, or send it by hand.")
     except Unavailable as unknown:
         return ReplyLost(str(unknown))
     error = refusal(page) or form_refusal(page)

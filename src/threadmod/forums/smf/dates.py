@@ -5,7 +5,7 @@ none of the three, so the clock in the page's header is the key: the same rules 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -28,10 +28,15 @@ class Stamp(Struct, frozen=True):
 
     possible: tuple[int, ...]
     likeliest: int
+    latest: int  # Without seconds, the end of the likeliest minute, or when the page was sent if that is sooner.
 
-    @property
-    def certain(self) -> bool:
-        return len(self.possible) == 1
+    def will_do(self, cutoffs: Iterable[datetime]) -> bool:
+        """Whether `latest` can stand for the exact time: the minute is certain, and no cut-off falls inside it.
+
+        Taking the latest moment keeps posts in order, and never puts one before the post or PM that it answers.
+        """
+        first = self.possible[0]
+        return self.possible[-1] - first < 60 and not any(first < each.timestamp() <= self.latest for each in cutoffs)
 
 
 class _Printed(Struct, frozen=True):
@@ -67,10 +72,10 @@ def read_dates(texts: Sequence[str], header: str | None, zone: ZoneInfo, served:
                 found += [unix - offset for offset in offsets for unix in _unix_times(local, zone)]
     if not all(readings):
         raise Unavailable(f"the clock on the forum's page ({header}) is over a day from the time it was sent")
-    return _stamps(dates, readings, doubt)
+    return _stamps(dates, readings, doubt, served)
 
 
-def _stamps(dates: list[_Printed], readings: list[list[int]], doubt: int) -> list[Stamp]:
+def _stamps(dates: list[_Printed], readings: list[list[int]], doubt: int, served: datetime | None) -> list[Stamp]:
     """In the hour that autumn repeats, the likeliest reading is the first that keeps the page in order."""
     stamps = []
     earliest = 0
@@ -78,7 +83,9 @@ def _stamps(dates: list[_Printed], readings: list[list[int]], doubt: int) -> lis
         likeliest = found[0] + 3600 if found[0] < earliest and found[0] + 3600 in found else found[0]
         earliest = likeliest + printed.has_seconds
         spread = range(-doubt, doubt + (1 if printed.has_seconds else 60))
-        stamps.append(Stamp(tuple(sorted({unix + extra for unix in set(found) for extra in spread})), likeliest))
+        possible = tuple(sorted({unix + extra for unix in set(found) for extra in spread}))
+        age = int(served.timestamp()) - likeliest if served else 59
+        stamps.append(Stamp(possible, likeliest, likeliest + (0 if printed.has_seconds else min(max(age, 0), 59))))
     return stamps
 
 

@@ -35,8 +35,9 @@ class Smf:
         name = " ".join(name.split())
         if not name:
             return None
-        search = quote(_PUNCTUATION.sub(b"*", name.encode(self._account.site.charset, "xmlcharrefreplace")), safe="*")
         token = layout.session_token(self._account.get("action=profile").page)
+        stored = name.encode(self._account.session.charset, "xmlcharrefreplace")
+        search = quote(_PUNCTUATION.sub(b"*", stored), safe="*")
         suggestions = self._account.get_xml(f"action=suggest;suggest_type=member;search={search};{token}")
         members = (
             Member(int(found[1]), " ".join(unescape(found[2]).split())) for found in _SUGGESTION.finditer(suggestions)

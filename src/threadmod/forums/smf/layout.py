@@ -23,8 +23,8 @@ _MEMBER_ID = re.compile(r"[;&?]u=(\d{1,10})")
 _TOKEN = re.compile(r"action=logout;(\w+=\w+)")
 
 
-def parse(text: str) -> LexborHTMLParser:
-    return parse_page(_BODY_LINE.sub(_contained, text), _LANDMARK)
+def parse(text: str, status: int = 200) -> LexborHTMLParser:
+    return parse_page(_BODY_LINE.sub(_contained, text), _LANDMARK, status)
 
 
 def session_token(page: LexborHTMLParser) -> str | None:

@@ -8,14 +8,13 @@ from datetime import datetime
 from threadmod.forums.errors import Missing, NeedsModerator, Refused, TooSoon, Unavailable
 from threadmod.forums.model import Inbox, Member, Message
 from threadmod.forums.smf.account import Account
-from threadmod.forums.smf.dates import Stamp, utc
+from threadmod.forums.smf.dates import utc
 from threadmod.forums.smf.folder_page import FolderPage, Row, Shown, read_folder_page
 from threadmod.forums.smf.refusals import HourlyLimit
-from threadmod.forums.smf.stored import as_shown, refuse_if_cut
+from threadmod.forums.smf.stored import as_shown
 
 Wanted = Callable[[int | None, str], bool]
 
-_HOUR = 3600
 _CLOCK_DOUBT = 5  # Seconds by which our idea of the forum's clock may be ahead of it.
 _QUOTE_DATE = re.compile(r" link=action=profile;u=\d+ date=(\d{1,11})\]\n")
 
@@ -23,7 +22,6 @@ _QUOTE_DATE = re.compile(r" link=action=profile;u=\d+ date=(\d{1,11})\]\n")
 class Messages:
     def __init__(self, account: Account) -> None:
         self._account = account
-        self._sent_at: list[float] = []  # By the monotonic clock.
 
     def read_inbox(self, known: Collection[int], wanted: Wanted) -> Inbox:
         pages = self._pages_with_news(known)
@@ -34,8 +32,6 @@ class Messages:
         return Inbox(messages=tuple(in_order), used=used, full=used == 1)
 
     def send(self, to: Member, subject: str, bbcode: str) -> None:
-        refuse_if_cut(subject, bbcode, self._account.site.charset)
-
         def attempt() -> None:
             form = self._account.form(f"action=pm;sa=send;u={to.id}")
             if not form.get("to"):  # Sending to an id that does not exist would be reported as a success.
@@ -43,14 +39,10 @@ class Messages:
             recipient = {"to": "", "u": None, "recipient_to[]": str(to.id)}
             self._account.submit(form, {**recipient, "subject": subject, "message": bbcode, "outbox": "1"}, "done=sent")
 
-        clock = self._account.session.clock
-        self._sent_at = [sent for sent in self._sent_at if sent > clock.monotonic() - _HOUR]
         try:
             self._account.insisting(attempt)
-        except HourlyLimit as limit:  # A place is free at the latest when the oldest of our PMs is an hour old.
-            now = clock.monotonic()
-            raise TooSoon(str(limit), max(min(self._sent_at, default=now) + _HOUR - now, 0) + 1) from None
-        self._sent_at.append(clock.monotonic())
+        except HourlyLimit as limit:  # It counts PMs sent by hand too, so only asking again tells when a place is free.
+            raise TooSoon(str(limit), self._account.site.poll_minutes * 60) from None
 
     def was_sent(self, to: Member, subject: str, since: datetime) -> bool | None:
         """A copy is kept exactly when somebody received the PM."""
@@ -59,8 +51,10 @@ class Messages:
         for page in self._pages("sent"):
             recent = [row for row in page.rows if row.stamp.possible[-1] >= earliest - _CLOCK_DOUBT]
             for row in (row for row in recent if to.id in row.member_ids):
-                if row.subject == subject and row.stamp.possible[0] >= earliest:
-                    return True
+                if row.subject == subject:
+                    first, last = row.stamp.possible[0], row.stamp.possible[-1]
+                    if first >= earliest or (last >= earliest and (self._exact_time("sent", row.id) or 0) >= earliest):
+                        return True
                 if row.subject == subject or (page.conversations and row.subject.endswith(subject)):
                     answer = None  # It may be an older PM with this subject, or a reply that hides ours.
             if len(recent) < len(page.rows):
@@ -97,7 +91,7 @@ class Messages:
         """The new PMs that a row stands for. A chain is opened whoever wrote last, as a player's PM may lie in it."""
         sender_id = next(iter(row.member_ids), None)
         if not page.conversations and not wanted(sender_id, row.name):
-            time = utc(row.stamp.likeliest)
+            time = utc(row.stamp.latest)
             return [Message(id=row.id, sender=row.name, sender_id=sender_id, time=time, subject=row.subject, html="")]
         shown = self._opened(row.id, page)
         chain = [pm for pm in shown if pm.id == row.id or (page.conversations and self._was_received(pm))]
@@ -117,15 +111,15 @@ class Messages:
         return pm.sender_id != me or me in pm.recipient_ids
 
     def _message(self, pm: Shown, wanted: bool) -> Message:
-        time = utc(self._time(pm.id, pm.stamp) if wanted else pm.stamp.likeliest)
+        in_doubt = wanted and not pm.stamp.will_do(self._account.session.cutoffs)
+        time = utc((in_doubt and self._exact_time("inbox", pm.id)) or pm.stamp.latest)
         html = pm.html if wanted else ""
         return Message(id=pm.id, sender=pm.sender, sender_id=pm.sender_id, time=time, subject=pm.subject, html=html)
 
-    def _time(self, pm: int, stamp: Stamp) -> int:
-        """The quote form has the exact time. An account that may not send just now gets no form, and must not stall."""
-        if not stamp.certain:
-            with suppress(TooSoon, Refused, NeedsModerator):
-                quote = self._account.form(f"action=pm;sa=send;f=inbox;pmsg={pm};quote").get("message")
-                if date := _QUOTE_DATE.search(quote or ""):
-                    return int(date[1])
-        return stamp.likeliest
+    def _exact_time(self, folder: str, pm: int) -> int | None:
+        """From the quote form. An account that may not send just now gets no form, and must not stall."""
+        with suppress(TooSoon, Refused, NeedsModerator):
+            quote = self._account.form(f"action=pm;sa=send;f={folder};pmsg={pm};quote").get("message")
+            if date := _QUOTE_DATE.search(quote or ""):
+                return int(date[1])
+        return None

@@ -4,19 +4,19 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from threadmod.forums.errors import ForumError, Missing, NewPosts, ReplyLost, Unavailable
+from threadmod.forums.errors import ForumError, Missing, NewPosts, Refused, ReplyLost, Unavailable
 from threadmod.forums.html import Form
 from threadmod.forums.model import Source
 from threadmod.forums.smf import layout
 from threadmod.forums.smf.account import Account
 from threadmod.forums.smf.refusals import Locked, refusal
-from threadmod.forums.smf.stored import as_typed, refuse_if_cut
+from threadmod.forums.smf.stored import as_typed
 from threadmod.forums.smf.thread_page import read_thread_page
 from threadmod.forums.smf.threads import Threads
 
 _POSTED = r"[?;&/](topic|board|msg)[=,]\d"
 _STORED = re.compile(
-    r'<subject><!\[CDATA\[(.*?)\]\]></subject>\s*<message id="msg_(\d+)"><!\[CDATA\[(.*)\]\]>', re.DOTALL
+    r'<subject><!\[CDATA\[(.*?)\]\]></subject>\s*<message id="msg_(\d+)"><!\[CDATA\[(.*?)\]\]></message>', re.DOTALL
 )
 
 
@@ -27,7 +27,6 @@ class Posting:
         self._owed_locks: set[int] = set()  # Topics we unlocked for a moment and have not yet locked again.
 
     def post(self, topic: int, subject: str, bbcode: str, after: int | None) -> int:
-        refuse_if_cut(subject, bbcode, self._account.site.charset)
         author = self._account.member.id
 
         def fields(form: Form) -> dict[str, str | None]:
@@ -54,7 +53,6 @@ class Posting:
         return Source(as_typed(stored[1]), as_typed(stored[3]))
 
     def edit(self, topic: int, post: int, source: Source) -> None:
-        refuse_if_cut(source.subject, source.bbcode, self._account.site.charset)
         changes: dict[str, str | None] = {"subject": source.subject, "message": source.bbcode, "last_msg": None}
         self._write(topic, f"action=post;msg={post};topic={topic}.0", lambda _: changes)
 
@@ -94,10 +92,10 @@ class Posting:
             return
         verb = "lock" if locked else "unlock"  # SMF 2.1 wants to be told.
         reply = self._account.session.get_once(f"index.php?action=lock;topic={topic}.0;sa={verb};{token}")
-        if not reply.location and (error := refusal(layout.parse(reply.text))):
+        if not reply.location and (error := refusal(layout.parse(reply.text, reply.status))):
             raise error
         if self._token_unless(topic, locked):
-            raise Unavailable(f"the forum did not {verb} the topic")
+            raise Refused(f"the forum did not {verb} the topic")
 
     def _token_unless(self, topic: int, locked: bool) -> str | None:
         """The session's token, or None if the topic is already as wanted."""

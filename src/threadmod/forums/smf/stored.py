@@ -32,14 +32,14 @@ def as_shown(subject: str) -> str:
     return " ".join(_ENTITY.sub(lambda entity: unescape(entity[0]), subject).split())
 
 
-def is_utf8(charset: str) -> bool:
+def _is_utf8(charset: str) -> bool:
     return codecs.lookup(charset).name == "utf-8"
 
 
 def _size(text: str, charset: str) -> int:
     escaped = text.translate(str.maketrans(_ESCAPES)).replace("  ", "&nbsp; ")
     kept_entities = len(_ENTITY.findall(text)) * len("amp;")
-    astral = sum(character > "\uffff" for character in text) if is_utf8(charset) else 0  # Entities even in UTF-8.
+    astral = sum(character > "\uffff" for character in text) if _is_utf8(charset) else 0  # Entities even in UTF-8.
     return len(escaped.encode(charset, "xmlcharrefreplace")) - kept_entities + astral * len("&#128578;")
 
 

@@ -17,8 +17,8 @@ from threadmod.forums.smf.refusals import refusal
 from threadmod.sites import Site
 
 _TOPIC = re.compile(r"(?:^|[?;&/])topic[=,](\d{1,10})(?!\d)(?:\.(\d{1,9}))?")
-_UTF8 = re.compile(rb"""\A\xef\xbb\xbf|<meta [^<>]{0,80}charset=["']?utf-8""", re.IGNORECASE)
 _PLAIN_VIEW = re.compile(rb"<title>Print Page - |<!DOCTYPE[^<>]{0,40}//WAPFORUM//|/css/wireless\.css\"")
+_ANCHORS = 'a[id^="msg"], #quickModForm > div[id^="msg"], a#new'
 _LOCK_ICON = '#forumposts h3 img[src*="_locked"], #display_head .main_icons.lock'
 
 
@@ -69,7 +69,7 @@ def read_saved_page(site: Site, body: bytes) -> Page:
     """A saved page says neither the viewer's offset nor which of a repeated hour is meant: see `read_dates`."""
     if _PLAIN_VIEW.search(body):
         raise Refused("the print and wap2 views leave out colours and post ids. Save the thread's ordinary pages.")
-    page = layout.parse(body.decode(errors="replace") if _UTF8.search(body) else decode(site, body))
+    page = layout.parse(decode(site, body))
     if error := refusal(page):
         raise error
     if page.css_first("#frmLogin") and not page.css_first("#forumposts"):
@@ -148,7 +148,7 @@ def _before_mark(page: LexborHTMLParser, entries: tuple[Entry, ...], newest_firs
 
     Newest first, it marks the post before that one, which may be on the next page; only the top post is marked rightly.
     """
-    anchors = [attribute(anchor, "id") for anchor in page.css('a[id^="msg"], a#new')]
+    anchors = [attribute(anchor, "id") for anchor in page.css(_ANCHORS)]
     if "new" in anchors:
         marked = anchors[anchors.index("new") - 1]
         for entry in entries:

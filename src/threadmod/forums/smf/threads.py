@@ -1,4 +1,4 @@
-"""Reading a thread onward from a post, with the exact time of each."""
+"""Reading a thread onward from a post, with the time of each."""
 
 import re
 from bisect import bisect_left
@@ -10,8 +10,10 @@ from threadmod.forums.model import Page, Post
 from threadmod.forums.smf.account import Account
 from threadmod.forums.smf.thread_page import Entry, ThreadPage, read_thread_page
 
-_QUOTE_DATE = re.compile(r" link=topic=\d+\.msg\d+#msg\d+ date=(\d{1,11})\]")
-_FEED_ITEM = re.compile(r"<pubDate>(\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT)</pubDate>\s*<guid>[^<#]*#msg(\d{1,10})<")
+_QUOTE_DATE = re.compile(r" link=(?:topic=\d+\.msg\d+#msg|msg=)\d+ date=(\d{1,11})\]")
+_FEED_ITEM = re.compile(
+    r"<pubDate>(\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT)</pubDate>\s*<guid[^<>]*>[^<#]*(?:#msg|:msg=)(\d{1,10})<"
+)
 
 
 class Threads:
@@ -57,15 +59,18 @@ class Threads:
         return page
 
     def _recall(self, post: Post, page: ThreadPage) -> None:
-        """Keep to a time that was settled before a restart."""
+        """Keep to a time that was settled before a restart. Earlier posts of the same minute were no later."""
         unix = int(post.time.timestamp())
-        if any(entry.id == post.id and unix in entry.stamp.possible for entry in page.entries):
-            self._times.setdefault(post.id, unix)
+        for entry in page.entries:
+            if unix in entry.stamp.possible and (
+                entry.id == post.id or (entry.id < post.id and entry.stamp.will_do(()))
+            ):
+                self._times.setdefault(entry.id, unix)
 
     def _time(self, topic: int, page: ThreadPage, entry: Entry) -> int:
         if entry.id not in self._times:
-            exact = None if entry.stamp.certain else self._exact_time(topic, page, entry)
-            self._times[entry.id] = exact or entry.stamp.likeliest
+            exact = None if entry.stamp.will_do(self._account.session.cutoffs) else self._exact_time(topic, page, entry)
+            self._times[entry.id] = exact or entry.stamp.latest
         return self._times[entry.id]
 
     def _exact_time(self, topic: int, page: ThreadPage, entry: Entry) -> int | None:
