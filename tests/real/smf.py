@@ -1,4 +1,4 @@
-"""A real SMF 2.0 on this machine, named by the environment.
+"""A real SMF 2.0 or 2.1 on this machine, named by the environment.
 
 THREADMOD_REAL_SMF_URL       its address, which must be loopback
 THREADMOD_REAL_SMF_BOARD     the id of a board where members may start topics and lock their own
@@ -6,6 +6,7 @@ THREADMOD_REAL_SMF_ACCOUNTS  name:password,... with the moderator first; each ha
 """
 
 import os
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -17,6 +18,7 @@ from threadmod.forums.model import Login
 from threadmod.forums.session import Session
 from threadmod.forums.smf import SOFTWARE, layout
 from threadmod.forums.smf.account import Account
+from threadmod.forums.smf.refusals import HourlyLimit
 from threadmod.sites import load_site
 
 
@@ -65,6 +67,27 @@ def follow(member, query):
 def log_out(login):
     """SMF then forgets the member's login in every client."""
     follow(browser(login), "action=logout")
+
+
+def delete_pms(logins):
+    """A PM that nobody keeps no longer counts towards its sender's hourly limit."""
+    for login in logins:
+        follow(browser(login), "action=pm;sa=removeall2;f=all")
+
+
+@contextmanager
+def hourly_limit_reached(login):
+    """The member writes by hand to the last three accounts until the forum refuses."""
+    sender, bystanders = browser(login), accounts()[-3:]
+    letter = {"to": ",".join(each.account for each in bystanders), "subject": "Hello", "message": "Hi", "outbox": None}
+    with suppress(HourlyLimit):
+        for _ in range(10):
+            sender.insisting(lambda: sender.submit(sender.form("action=pm;sa=send"), letter, "done=sent"))
+        pytest.fail("the forum has no hourly PM limit")
+    try:
+        yield
+    finally:
+        delete_pms(bystanders)
 
 
 def set_preferences(member, area, changes):

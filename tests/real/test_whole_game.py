@@ -1,110 +1,188 @@
-"""A game of Mafia from `threadmod new` to its end on the real forum software, with the daemon as a process.
+"""A game of Mafia from sign-ups to its end on the real forum software, with every chore that the forum allows.
 
-It runs in real time, with flood control and pacing on, so each forum takes about ten minutes.
+It runs in real time, with flood control and pacing on, so each forum takes about a quarter of an hour.
 """
 
-import json
-import os
 import secrets
-import signal
-import subprocess
-import sys
 import time
-from contextlib import contextmanager
 
 import pytest
-import tomlkit
 
-from tests.real.venues import on_phpbb, on_smf, write_profile
+from tests.real import smf
+from tests.real.moderator import Moderator
+from tests.real.venues import on_phpbb, on_smf
+from threadmod.forums.errors import Missing, Refused
+from threadmod.forums.model import Source
 from threadmod.reading.markup import read_html
+from threadmod.store import accounts
+from threadmod.store.database import FILE_NAME, Database
 
 
-class Moderator:
-    def __init__(self, state, site):
-        self.state = state
-        self.environment = os.environ | {
-            "THREADMOD_STATE": str(state),
-            "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
-        }
-        write_profile(state, site)
+class Village:
+    """Each method that is named after a stretch of the game plays it, and checks what the players see."""
 
-    def run(self, *words, typed=""):
-        command = [sys.executable, "-m", "threadmod", *words]
-        done = subprocess.run(command, input=typed, env=self.environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+    def __init__(self, venue, title, state):
+        self.venue, self.title = venue, title
+        self.moderator = Moderator(state, venue.site)
+        self.cop, self.doctor, self.idler, self.mislynch, self.victim = venue.players
+        self.goon = venue.reserve  # Once they have replaced the idler.
+        self.players = venue.players | {self.goon: venue.connect(self.goon)}
 
-    @contextmanager
-    def daemon(self):
-        with subprocess.Popen([sys.executable, "-m", "threadmod", "run"], env=self.environment) as process:
+    def say(self, player, text):
+        post = self.players[player].post(self.venue.topic, self.title, text)
+        time.sleep(self.venue.site.flood_seconds + 1)
+        return post
+
+    def vote(self, voters, target):
+        return [self.say(voter, f"“Sorry” about this.\n{self.venue.vote.format(target)}") for voter in voters]
+
+    def write(self, player, text):
+        forum = self.players[player]
+        forum.send_pm(forum.find_member(self.venue.moderator), f"Re: {self.title}", text)
+        time.sleep(self.venue.site.flood_seconds + 1)
+
+    def pms_of(self, player, subject=""):
+        inbox = self.players[player].read_inbox((), lambda member_id, name: name == self.venue.moderator)
+        ours = (pm for pm in inbox.messages if self.title in pm.subject and subject in pm.subject)
+        return [read_html(pm.html).plain for pm in ours]
+
+    def pages(self):
+        return list(self.players[self.cop].read_thread(self.venue.topic))
+
+    def posted(self):
+        posts = (post for page in self.pages() for post in page.posts)
+        return [read_html(post.html).plain for post in posts if post.author == self.venue.moderator]
+
+    def dead_chat(self):
+        """Who can read it."""
+        topic = self.venue.connect_moderator().find_private_topic(f"{self.title}: Dead chat")
+
+        def admits(forum):
             try:
-                yield
-            finally:
-                process.send_signal(signal.SIGTERM)
-        assert process.returncode == 0
+                return bool(next(forum.read_thread(topic)).posts)
+            except (Missing, Refused):
+                return False
 
-    def approve_until(self, phase, state="open"):
-        for _ in range(120):
-            self.run("review", "--approve-all")
-            (game,) = json.loads(self.run("status", "--json"))
-            if (game["phase"], game["state"], game["approved"], game["drafts"]) == (phase, state, 0, 0):
-                return game
-            time.sleep(4)
-        pytest.fail(f"never reached {phase}:\n{self.run('status')}{self.run('review', '--list')}")
+        return {name for name, forum in self.players.items() if admits(forum)}
+
+    def set_up(self):
+        venue, moderator = self.venue, self.moderator
+        moderator.run("new", venue.url, "--title", self.title, "--account", venue.moderator, "--signups", "5")
+        moderator.run("login", venue.site.name, venue.moderator, "--file", typed=venue.password)
+        moderator.run("check")
+        moderator.run("start")
+
+    def sign_ups(self):
+        self.moderator.approve_until("Sign-ups")
+        self.say(self.goon, "In as a replacement.")
+        for player, words in zip(
+            self.venue.players, ("/in", "[b]In[/b]!", "Count me in.", "I’m in", "In."), strict=True
+        ):
+            self.say(player, words)
+        roles = {self.cop: "Cop", self.doctor: "Doctor", self.idler: "Goon"}
+        self.moderator.change("rules", roles=list(roles.values()), deal=roles, confirm_share=0.4, lock_at_hammer=True)
+        self.moderator.run("rule", "end")
+        assert self.moderator.approve_until("Confirmation")["living"] == list(self.venue.players)
+        self.write(self.cop, "confirm")
+        self.write(self.doctor, "Got it!")
+        self.moderator.approve_until("Day 1")
+
+    def a_prod_and_a_replacement(self):
+        moderator = self.moderator
+        (self.first_vote,) = self.vote([self.cop], self.victim)
+        moderator.change("activity", prod_hours=0.01)
+        (prod,) = moderator.wait_for(
+            "a prod", lambda: [draft for draft in moderator.queue(kind="prod") if self.idler in draft["to"]]
+        )
+        moderator.run("review", "--approve", str(prod["id"]))
+        moderator.wait_for("the prod to arrive", lambda: self.pms_of(self.idler, "Prod"))
+        moderator.change("activity", prod_hours=48)
+        moderator.wait_for("the other prods to be withdrawn", lambda: not moderator.queue(kind="prod"))
+        moderator.run("rule", "replace", self.idler, self.goon)
+        moderator.approve_until("Day 1")
+        assert "Goon" in self.pms_of(self.goon)[0]
+        assert any(f"{self.goon} replaces {self.idler}" in text for text in self.posted())
+
+    def an_edited_vote_and_a_hammer(self):
+        changed = Source(self.title, self.venue.vote.format(self.mislynch))
+        self.players[self.cop].edit(self.venue.topic, self.first_vote, changed)
+        self.moderator.run("rule", "count")
+        self.moderator.wait_for("the count", lambda: self.moderator.queue(kind="count"))
+        self.moderator.approve_until("Day 1")
+        assert self.moderator.queue(subject=f"{self.cop} changed a post")
+        count = [text for text in self.posted() if "Vote Count" in text][-1]
+        assert f"{self.mislynch} (1): {self.cop}" in count and f"{self.victim} (1)" not in count
+        self.vote([self.doctor, self.goon], self.mislynch)
+        self.moderator.approve_until("Night 1")
+        first = self.pages()[0]
+        assert (first.locked, first.title) == (True, f"{self.title} [Night 1]")
+
+    def night(self):
+        self.write(self.cop, f"I'd like to check {self.goon} tonight.")
+        self.write(self.doctor, f"[b]Protect {self.cop}[/b]")
+        self.write(self.goon, f"kill {self.victim.lower()}")
+        if self.venue.site.pms_per_hour:
+            self.dawn_behind_the_hourly_limit()
+        else:
+            self.set_a_deadline()
+        assert self.moderator.approve_until("Day 2")["living"] == [self.cop, self.doctor, self.goon]
+
+    def set_a_deadline(self):
+        self.moderator.run("rule", "deadline", time.strftime("%Y-%m-%d %H:%M", time.gmtime(time.time() + 75)))
+
+    def dawn_behind_the_hourly_limit(self):
+        """The Cop's result has to wait, and the day waits for it."""
+        moderator, venue = self.moderator, self.venue
+
+        def refused():
+            moderator.run("review", "--approve-all")
+            db = Database(moderator.state / FILE_NAME)
+            limited = accounts.get(db, venue.site.name, venue.moderator).next_pm_at
+            db.close()
+            return limited and moderator.status["phase"] == "Day 2"
+
+        with smf.hourly_limit_reached(smf.accounts()[0]):
+            self.set_a_deadline()
+            moderator.wait_for("the forum to refuse a PM", refused)
+            moderator.run("review", "--approve-all")
+            time.sleep(30)
+            assert moderator.status["state"] == "not open yet"
+            assert not any("is not Town" in text for text in self.pms_of(self.cop))
+
+    def a_return_from_the_dead_chat(self):
+        assert self.dead_chat() == {self.mislynch, self.victim}
+        self.moderator.run("rule", "replace", self.doctor, self.mislynch)
+        self.doctor = self.mislynch
+        self.moderator.wait_for("the change of members", lambda: self.moderator.queue(kind="upkeep"))
+        self.moderator.approve_until("Day 2")
+        assert self.dead_chat() == {self.victim}
+
+    def the_last_day(self):
+        self.vote([self.cop, self.doctor], self.goon)
+        assert self.moderator.approve_until("Day 2", "over")["result"] == "Town wins"
 
 
 @pytest.mark.parametrize("venue_for", [on_smf, on_phpbb])
 def test_a_whole_game(venue_for, tmp_path):
-    title = f"Village {secrets.token_hex(3)}"
-    venue = venue_for(title)
-    cop, doctor, goon, mislynch, victim = venue.players
-    moderator = Moderator(tmp_path / "state", venue.site)
-    inbox_of_moderator = venue.players[cop].find_member(venue.moderator)
+    if venue_for is on_smf:
+        smf.delete_pms(smf.accounts())  # An earlier run would leave too little of the hourly limit.
+    title = f"Café {secrets.token_hex(3)}"
+    game = Village(venue_for(title), title, tmp_path / "state")
+    game.set_up()
+    with game.moderator.daemon():
+        game.sign_ups()
+        game.a_prod_and_a_replacement()
+        game.an_edited_vote_and_a_hammer()
+        game.night()
+        if game.venue.site.private_forum:
+            game.a_return_from_the_dead_chat()
+        game.the_last_day()
 
-    def vote(voters, target):
-        for voter in voters:
-            venue.players[voter].post(venue.topic, title, f"Sorry about this.\n{venue.vote.format(target)}")
-            time.sleep(venue.site.flood_seconds + 1)
-
-    def write(player, text):
-        venue.players[player].send_pm(inbox_of_moderator, f"Re: {title}", text)
-        time.sleep(venue.site.flood_seconds + 1)
-
-    def pms_of(player):
-        inbox = venue.players[player].read_inbox((), lambda member_id, name: name == venue.moderator)
-        return [read_html(pm.html).plain for pm in inbox.messages if title in pm.subject]
-
-    moderator.run(
-        "new", venue.url, "--title", title, "--account", venue.moderator, "--players", ",".join(venue.players)
-    )
-    (path,) = (moderator.state / "games").glob("*.toml")
-    game_file = tomlkit.parse(path.read_text())
-    roles = {cop: "Cop", doctor: "Doctor", goon: "Goon"}
-    game_file["rules"].update(roles=list(roles.values()), deal=roles, confirm_share=0.4, lock_at_hammer=True)
-    path.write_text(tomlkit.dumps(game_file))
-    moderator.run("login", venue.site.name, venue.moderator, "--file", typed=venue.password)
-    moderator.run("check")
-    moderator.run("start")
-
-    with moderator.daemon():
-        moderator.approve_until("Confirmation")
-        write(cop, "confirm")
-        write(doctor, "Got it!")
-        moderator.approve_until("Day 1")
-        vote([cop, doctor, goon], mislynch)
-        moderator.approve_until("Night 1")
-        write(cop, f"I'd like to check {goon} tonight.")
-        write(doctor, f"[b]Protect {cop}[/b]")
-        write(goon, f"kill {victim.lower()}")
-        moderator.run("rule", "deadline", time.strftime("%Y-%m-%d %H:%M", time.gmtime(time.time() + 120)))
-        assert moderator.approve_until("Day 2")["living"] == [cop, doctor, goon]
-        vote([cop, doctor], goon)
-        assert moderator.approve_until("Day 2", "over")["result"] == "Town wins"
-
-    role, receipt, result, *_ = pms_of(cop)
-    assert "Town Cop" in role and f"Investigate: {goon}" in receipt and f"{goon} is not Town" in result
-    pages = venue.players[cop].read_thread(venue.topic)
-    posted = [read_html(post.html).plain for page in pages for post in page.posts if post.author == venue.moderator]
+    role, *later = game.pms_of(game.cop)
+    assert "Town Cop" in role and sum(f"{game.goon} is not Town" in text for text in later) == 1
+    assert [name for name in game.players if game.pms_of(name, "Prod")] == [game.idler]
+    opening, *_ = posted = game.posted()
+    assert opening.count("Where the game stands") == 1 and opening.strip().endswith("End of the current standings")
     assert len(posted) == len(set(posted))
-    assert any(f"{victim} has been killed" in text for text in posted)
-    assert not any("[" in text or "&#" in text for text in posted)
+    assert any(f"{game.victim} has been killed" in text for text in posted)
+    assert not any("[" in text or "]" in text or "&#" in text for text in posted)

@@ -27,6 +27,8 @@ class Venue:
     players: dict  # A forum connection for each of five players, by name.
     vote: str
     rename: Callable  # Takes a key of `players` and a new name, and returns a connection that goes by it.
+    reserve: str  # A sixth player.
+    connect: Callable  # Takes an account's name.
 
     def connect_moderator(self):
         login = Login(self.moderator, lambda: self.password)
@@ -44,8 +46,14 @@ def on_smf(title, host=0):
         smf.set_preferences(smf.browser(login), "account", {"real_name": name, "oldpasswrd": login.password()})
         return smf.connect(login)
 
+    def connect(name):
+        return smf.connect(next(login for login in smf.accounts() if login.account == name))
+
     vote = "[color=red]{}[/color]"
-    return Venue(smf.site(), moderator.account, moderator.password(), url, topic, players, vote, rename)
+    reserve = smf.accounts()[6].account
+    return Venue(
+        smf.site(), moderator.account, moderator.password(), url, topic, players, vote, rename, reserve, connect
+    )
 
 
 def on_phpbb(title):
@@ -59,8 +67,11 @@ def on_phpbb(title):
         visitors[player].rename(name, board.accounts[player])
         return board.visitor(name, board.accounts[player]).forum
 
-    password = board.accounts[board.moderator]
-    return Venue(board.site, board.moderator, password, url, topic, players, "[vote]{}[/vote]", rename)
+    def connect(name):
+        return board.visitor(name).forum
+
+    password, vote = board.accounts[board.moderator], "[vote]{}[/vote]"
+    return Venue(board.site, board.moderator, password, url, topic, players, vote, rename, board.players[5], connect)
 
 
 def write_game(state, venue, title, players):
