@@ -317,13 +317,14 @@ def test_a_full_inbox_says_so(smf, forum, width, used):
     assert (inbox.used, inbox.full) == (used, used == 1)
 
 
-def test_the_hourly_limit_is_tried_again_at_the_pace_of_polls(smf, forum):
+def test_the_hourly_limit_lasts_until_the_oldest_pm_is_an_hour_old(smf, forum):
     forum.send_pm(PLAYER, "Role", "Cop")
     assert (smf.sent[0]["recipient_to[]"], smf.sent[0]["outbox"]) == ("3", "1")
+    smf.clock.sleep(3000)
     smf.instead["action=pm"] = [fatal("You have exceeded the limit of 20 personal messages per hour.")]
     with pytest.raises(TooSoon) as refusal:
         forum.send_pm(PLAYER, "Role", "Cop")
-    assert refusal.value.wait == 300
+    assert refusal.value.wait == pytest.approx(600, abs=5)
 
 
 def test_a_captcha_on_the_form_stops_before_anything_is_sent(smf, forum):

@@ -80,6 +80,7 @@ class Session:
         self.clock = clock
         self.charset = site.charset  # That of the last page, in which its form is sent back.
         self.cutoffs: Collection[datetime] = ()  # When phases end. Near one, a date without seconds will not do.
+        self.last_reply: Reply | None = None  # None while a request is unanswered.
         self._pace = pace or Pace(clock, site.request_seconds)
         self._base = httpx.URL(site.url.rstrip("/") + "/")
         self._cookie_file = cookies
@@ -147,6 +148,7 @@ class Session:
                 "If it has moved, change `url` there."
             )
         headers = {} if form is None else {"Content-Type": "application/x-www-form-urlencoded"}
+        self.last_reply = None
         self._pace.wait()
         try:
             with self._client.stream(method, target, content=form, headers=headers) as response:
@@ -160,7 +162,7 @@ class Session:
         charset = _charset(response.charset_encoding, body, self.charset)
         if response.status_code == 200:  # A redirect or a proxy's error page has the web server's, not the forum's.
             self.charset = charset
-        reply = Reply(
+        reply = self.last_reply = Reply(
             status=response.status_code,
             url=str(target),
             location=str(target.join(location)) if location else None,

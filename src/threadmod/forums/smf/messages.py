@@ -15,6 +15,7 @@ from threadmod.forums.smf.stored import as_shown
 
 Wanted = Callable[[int | None, str], bool]
 
+_HOUR = 3600
 _CLOCK_DOUBT = 5  # Seconds by which our idea of the forum's clock may be ahead of it.
 _QUOTE_DATE = re.compile(r" link=action=profile;u=\d+ date=(\d{1,11})\]\n")
 
@@ -22,6 +23,7 @@ _QUOTE_DATE = re.compile(r" link=action=profile;u=\d+ date=(\d{1,11})\]\n")
 class Messages:
     def __init__(self, account: Account) -> None:
         self._account = account
+        self._sent_at: list[float] = []  # By the monotonic clock.
 
     def read_inbox(self, known: Collection[int], wanted: Wanted) -> Inbox:
         pages = self._pages_with_news(known)
@@ -39,10 +41,14 @@ class Messages:
             recipient = {"to": "", "u": None, "recipient_to[]": str(to.id)}
             self._account.submit(form, {**recipient, "subject": subject, "message": bbcode, "outbox": "1"}, "done=sent")
 
+        clock = self._account.session.clock
+        self._sent_at = [sent for sent in self._sent_at if sent > clock.monotonic() - _HOUR]
         try:
             self._account.insisting(attempt)
-        except HourlyLimit as limit:  # It counts PMs sent by hand too, so only asking again tells when a place is free.
-            raise TooSoon(str(limit), self._account.site.poll_minutes * 60) from None
+        except HourlyLimit as limit:  # A place is free at the latest when the oldest of our PMs is an hour old.
+            now = clock.monotonic()
+            raise TooSoon(str(limit), max(min(self._sent_at, default=now) + _HOUR - now, 0) + 1) from None
+        self._sent_at.append(clock.monotonic())
 
     def was_sent(self, to: Member, subject: str, since: datetime) -> bool | None:
         """A copy is kept exactly when somebody received the PM."""
