@@ -182,7 +182,7 @@ def test_finding_members(captures, respx_mock):
 
 
 def test_locking(captures, respx_mock):
-    respx_mock.get().mock(captures.response("thread_member_page1"))
+    respx_mock.get().mock(side_effect=[captures.response("thread_member_page1"), captures.response("thread_locked")])
     steps = respx_mock.post(path="/app.php/lock")
     steps.mock(side_effect=[captures.response("lock_confirm"), captures.response("lock_done")])
     connect().set_locked(2, True)

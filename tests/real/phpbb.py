@@ -110,7 +110,7 @@ class Visitor:
     def log_out(self):
         """This also revokes the "remember me" cookie."""
         index = self._browser.read("index.php")
-        self.session.get(urljoin(index.url, attribute(index.page.css_first('a[href*="mode=logout"]'), "href")))
+        self.session.get(urljoin(index.url, attribute(index.page.css_first('a[href*="logout"]'), "href")))
 
     def rename(self, name, password):
         fields = {"username": name, "cur_password": password, "submit": "Submit"}

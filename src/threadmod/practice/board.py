@@ -30,6 +30,8 @@ class Limits:
     post_length: int
     inbox_size: int | None
     lock_by_reply: bool = False  # phpBB's "lock own topics" permission, with which a plain reply unlocks.
+    style: str = "mafBlack"  # phpBB's default. mafScum has no form for locking.
+    style_is_forced: bool = False  # phpBB's "override user style".
 
 
 @dataclass(eq=False)

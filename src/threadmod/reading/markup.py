@@ -55,7 +55,7 @@ _RGB_COLOUR = re.compile(r"rgba?\((\d{1,3}),(\d{1,3}),(\d{1,3})")
 _FONT_SIZE = re.compile(r"(\d{1,4})(?:\.\d+)?(pt|px|%)")
 _LARGEST_UNREADABLE = {"pt": 3, "px": 4, "%": 30}
 _CONTAINER_TAG = re.compile(r"<(/?)(?!br\b|hr\b|img\b|input\b)[a-zA-Z]")
-_QUOTE_HEADER = re.compile(r"(?:In post \d+, )?(.+) wrote:|Quote from: (?:(.+) on [A-Z0-9].*\d:\d\d|(.+))")
+_QUOTE_HEADER = re.compile(r"(?:In (?:post |#)\d+, )?(.+) wrote:|Quote from: (?:(.+) on [A-Z0-9].*\d:\d\d|(.+))")
 _QUOTED_AUTHOR = re.compile(r'"([^"]*)"|(?:author=)?(.*?)(?: [a-z_]+=|$)')
 
 

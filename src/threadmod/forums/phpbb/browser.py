@@ -1,7 +1,7 @@
 """One account's visit to a board: staying logged in, and submitting forms at the pace phpBB demands."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -10,13 +10,15 @@ from urllib.parse import urljoin, urlsplit
 from threadmod.forums.errors import NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
 from threadmod.forums.html import Form, attribute, read_form, text_of
 from threadmod.forums.model import Login, Member
-from threadmod.forums.phpbb import pages, refusals
+from threadmod.forums.phpbb import pages, refusals, styles
 from threadmod.forums.phpbb.pages import Html
 from threadmod.forums.phpbb.refusals import Flooding, StaleForm
 from threadmod.forums.session import LONGEST_WAIT_IN_PLACE, Reply, Session
 
+LOGIN = "ucp.php?mode=login"
 FORM_SECONDS = 1.1  # phpBB rejects a form that is under a second old.
 SHORTEST_FLOOD_WAIT = 5.0  # For a board that has flood control although its profile says it has none.
+STYLE_SEARCH_SECONDS = 6 * 3600  # How long a board that gave no known style is left unasked.
 
 _CAPTCHA = "input[name=confirm_code], input[name=qa_answer], .g-recaptcha, .h-captcha, .cf-turnstile"
 
@@ -53,16 +55,23 @@ class Browser:
         self._refused: tuple[bytes, str] | None = None  # The digest of a refused password, and the reason.
         self._form_ready = 0.0
         self._flood_ends = 0.0
+        self._style: int | None = None  # The id to ask for with each request. The account's own choice stays as it is.
+        self._style_searches: dict[str, float] = {}  # When a page that came in no known style may be tried again.
 
     def read(self, url: str) -> View:
         """A page as the account sees it, or as a guest does if there is no account."""
         view = self._get(url)
-        if self._login is None or pages.is_logged_in(view.page):
+        if self._login is None:
             return view
-        self._log_in(self._login)
-        view = self._get(url)
         if not pages.is_logged_in(view.page):
-            raise Unavailable("the forum accepted the login but did not keep it")
+            self._log_in(self._login)
+            view = self._get(url)
+        if styles.unknown_style(view.page) and self._may_search(styles.PREFERENCES):
+            offered = styles.known_ids(self._get(styles.PREFERENCES).page)
+            self._find_style(styles.PREFERENCES, offered or styles.LIKELY_IDS)
+            view = self._get(url)
+        if not pages.is_logged_in(view.page):
+            raise Unavailable(f"the forum accepted the login but did not keep it{styles.advice(view.page)}")
         return view
 
     def read_as_member(self, url: str) -> View:
@@ -125,7 +134,7 @@ class Browser:
         return View(reply.url, page)
 
     def _get(self, url: str) -> View:
-        reply = self.session.get(url)
+        reply = self.session.get(styles.in_style(url, self._style))
         if reply.location:
             raise _redirected(reply.url, reply.location)
         page = pages.parse(reply.text)
@@ -136,7 +145,37 @@ class Browser:
 
     def _post(self, url: str, fields: Fields) -> Reply:
         self.session.clock.sleep(self._form_ready - self.session.clock.monotonic())
-        return self.session.post(url, fields)
+        return self.session.post(styles.in_style(url, self._style), fields)
+
+    def _may_search(self, url: str) -> bool:
+        return self.session.clock.monotonic() >= self._style_searches.get(url, 0)
+
+    def _find_style(self, url: str, ids: Iterable[int]) -> None:
+        """Ask for `url` in each style until it comes in a known one, and keep to that."""
+        self._style, faults = None, 0
+        for style in ids:
+            try:
+                page = pages.parse(self.session.get_once(styles.in_style(url, style)).text)
+            except Unavailable:  # phpBB crashes on a style whose files are gone. Several faults are an outage.
+                faults += 1
+                if faults == 3:
+                    raise
+                continue
+            if not styles.unknown_style(page):
+                self._style = style
+                return
+            if not styles.may_be_asked_for(page):
+                break
+        self._style_searches[url] = self.session.clock.monotonic() + STYLE_SEARCH_SECONDS
+
+    def _login_form(self) -> Form:
+        """A guest is shown the board's default style, whatever the account has chosen."""
+        view = self._get(LOGIN)
+        missing = not view.page.css_first("form#login") and not refusals.notice_on(view.page)
+        if missing and styles.unknown_style(view.page) and self._may_search(LOGIN):
+            self._find_style(LOGIN, styles.LIKELY_IDS)
+            view = self._get(LOGIN)
+        return view.form("form#login", "the login form")
 
     def _start_flood_timer(self, seconds: float) -> None:
         self._flood_ends = self.session.clock.monotonic() + seconds
@@ -154,7 +193,7 @@ class Browser:
 
     def _offer(self, account: str, password: str) -> str | None:
         """Submit the login form, and return the forum's complaint if it has one."""
-        form = self._get("ucp.php?mode=login").form("form#login", "the login form")
+        form = self._login_form()
         fields = form.filled({"username": account, "password": password, "autologin": "on", "login": "Login"})
         try:
             reply = self._post(form.action, fields)

@@ -31,7 +31,8 @@ def first_own(within: Html | LexborNode, selector: str) -> LexborNode | None:
 
 
 def is_logged_in(page: Html) -> bool:
-    return bool(own(page, 'a[href*="mode=logout"]'))
+    """mafiascum's alt switcher replaces the logout link. One in a post may be a member's "website"."""
+    return bool(own(page, '#username_logged_in, a[href*="mode=logout"]:not(.post a)'))
 
 
 def has_next(page: Html) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from urllib.parse import urljoin
 
-from threadmod.forums.errors import NewPosts, Refused
+from threadmod.forums.errors import NewPosts, Refused, ReplyLost, Unavailable
 from threadmod.forums.html import Form, attribute, text_of
 from threadmod.forums.model import Member, Source
-from threadmod.forums.phpbb import pages, refusals, threads
+from threadmod.forums.phpbb import pages, refusals, styles, threads
 from threadmod.forums.phpbb.browser import Browser, Fields, Redirect, View, unconfirmed
 from threadmod.forums.phpbb.text import new_text_fields, stored_subject, text_fields
 
@@ -51,16 +51,29 @@ def edit(browser: Browser, topic: int, post: int, new: Source) -> None:
 
 
 def set_locked(browser: Browser, topic: int, locked: bool) -> None:
+    """The thread is read again afterwards, since posts will tell the players that it is locked, or open."""
     action = "lock" if locked else "unlock"
 
-    def attempt() -> None:
+    def look() -> View:
         thread = browser.read_as_member(threads.thread_url(topic, size=1))
-        if threads.read_page(thread.page).locked == locked:
+        threads.read_page(thread.page)  # Any other page proves nothing.
+        return thread
+
+    def attempt() -> None:
+        thread = look()
+        if threads.shows_locked(thread.page) == locked:
             return
         form = _ask_to(browser, thread, action).form("form#confirm", f"the question whether to {action}")
         answer = browser.submit(form.action, form.filled({"confirm": "Yes"}))
-        if isinstance(answer, Redirect) or f"has been {action}ed" not in refusals.notice_on(answer.page):
-            raise unconfirmed(answer)
+        try:
+            shown = threads.shows_locked(look().page)
+        except Unavailable as fault:
+            raise ReplyLost(f"could not see whether the topic was {action}ed: {fault}") from None
+        if shown is None:
+            if isinstance(answer, Redirect) or f"has been {action}ed" not in refusals.notice_on(answer.page):
+                raise unconfirmed(answer)
+        elif shown != locked:
+            raise Refused(f"the forum was asked to {action} the topic, but it is still {'locked' if shown else 'open'}")
 
     browser.with_fresh_forms(attempt)
 
@@ -153,7 +166,7 @@ def _ask_to(browser: Browser, thread: View, action: str) -> View:
     for link in pages.own(thread.page, 'a[href*="quickmod=1"]'):
         if pages.value_in(attribute(link, "href"), "action") == action:
             return browser.read_as_member(urljoin(thread.url, attribute(link, "href")))
-    raise Refused(f"this account may not {action} the topic")
+    raise Refused(f"this account may not {action} the topic{styles.advice(thread.page)}")
 
 
 def _private_forum(browser: Browser) -> int:

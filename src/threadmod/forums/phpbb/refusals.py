@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from threadmod.forums.errors import ForumError, Held, Missing, NeedsModerator, Refused, TooSoon, Unavailable
 from threadmod.forums.html import text_of
+from threadmod.forums.phpbb import styles
 from threadmod.forums.phpbb.pages import Html, own
 
 
@@ -62,7 +63,7 @@ def unexpected(page: Html, wanted: str) -> ForumError:
         return notice_refusal(page) or Unavailable(says(notice))
     if page.css_first("form#login, form#login_forum"):
         return Missing(f"the forum shows {wanted} only after a login")
-    return Unavailable(f"the page is not {wanted}")
+    return Unavailable(f"the page is not {wanted}{styles.advice(page)}")
 
 
 def complaint_on(page: Html) -> str:

@@ -80,7 +80,13 @@ def read_page(page: Html) -> Page:
     if not shown:
         raise Unavailable("every post on the page has been deleted")
     title = text_of(pages.first_own(page, ".topic-title"))
-    return Page(title=title, posts=shown, last=last, locked=_is_locked(page), total=total)
+    return Page(title=title, posts=shown, last=last, locked=bool(shows_locked(page)), total=total)
+
+
+def shows_locked(page: Html) -> bool | None:
+    """Only the reply button tells, and a viewer who may not reply has none."""
+    button = pages.first_own(page, 'a[href*="posting.php"][href*="mode=reply"]')
+    return "locked" in f"{attribute(button, 'title')} {text_of(button)}".lower() if button else None
 
 
 def _page_reaching(browser: Browser, topic: int, post: Post | None) -> Page:
@@ -118,7 +124,7 @@ def _post(node: LexborNode, position: int) -> Post:
         time=_time(node),
         html=inner_html(body),
         edited=any("edited" in text_of(notice).lower() for notice in pages.own(node, ".notice")),
-        away=bool(pages.own(node, ".postprofile.vla")),
+        away=bool(pages.own(node, ".postprofile.vla, .profile-vla")),
     )
 
 
@@ -173,8 +179,3 @@ def _last_page_start(page: Html) -> int:
 
 def _chosen(page: Html, option: str) -> str:
     return attribute(page.css_first(f'select[name="{option}"] option[selected]'), "value")
-
-
-def _is_locked(page: Html) -> bool:
-    button = pages.first_own(page, 'a[href*="posting.php"][href*="mode=reply"]')
-    return "locked" in f"{attribute(button, 'title')} {text_of(button)}".lower()

@@ -12,12 +12,13 @@ from threadmod.practice.phpbb.visit import BoardSession, Visit
 COOKIE = "phpbb3_practice"
 GUEST_ID = 1
 SESSION_LIFE = timedelta(hours=1)
+CONTROL_PANEL = {"login": members.log_in, "personal": members.preferences}
 SCRIPTS: dict[str, Callable[[Visit], Response]] = {
     "viewtopic.php": threads.thread,
     "lock": threads.lock,
     "posting.php": posting.respond,
     "memberlist.php": members.profile,
-    "ucp.php": lambda visit: (members.log_in if visit.request.query["mode"] == "login" else messages.respond)(visit),
+    "ucp.php": lambda visit: CONTROL_PANEL.get(visit.request.query["mode"], messages.respond)(visit),
 }
 
 

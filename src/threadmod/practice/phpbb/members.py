@@ -1,7 +1,7 @@
 """Logging in to phpBB, and looking members up."""
 
 from threadmod.practice.exchange import Response, redirect
-from threadmod.practice.phpbb.visit import INVALID_FORM, Visit
+from threadmod.practice.phpbb.visit import INVALID_FORM, STYLES, Visit
 
 WRONG_PASSWORDS = 3
 
@@ -25,6 +25,11 @@ def log_in(visit: Visit) -> Response:
     member.failed_logins = 0
     visit.session.log_in(member, remembered="autologin" in form)
     return redirect(home)
+
+
+def preferences(visit: Visit) -> Response:
+    visit.require_member()
+    return visit.page("preferences", "Board preferences", styles={} if visit.board.limits.style_is_forced else STYLES)
 
 
 def profile(visit: Visit) -> Response:

@@ -10,6 +10,7 @@ from threadmod.practice.board import Board, Member, Topic
 from threadmod.practice.exchange import Refusal, Request, Response, render
 from threadmod.practice.phpbb.markup import PhpbbMarkup, date
 
+STYLES = {4: "mafScum", 7: "mafBlack"}
 TOKEN_SECONDS = 7200
 INVALID_FORM = "The submitted form was invalid. Try submitting again."
 TOO_SOON = "You cannot make another post so soon after your last."
@@ -43,6 +44,10 @@ class Visit:
     def member(self) -> Member | None:
         return self.session.member
 
+    @property
+    def asked_style(self) -> int:
+        return 0 if self.board.limits.style_is_forced else self.request.query.number("style")
+
     def page(self, name: str, title: str, status: int = 200, **variables: object) -> Response:
         now = int(self.board.now().timestamp())
         return render(
@@ -51,6 +56,8 @@ class Visit:
             title=title,
             root="./../" if "/app.php/" in self.request.path else "./",
             viewer=self.member,
+            style=STYLES.get(self.asked_style, self.board.limits.style),
+            asked_style=self.asked_style,
             sid=self.session.id,
             zone=self.board.site.time_zone,
             form_key=lambda kind: {"creation_time": now, "form_token": self._token(kind, now)},
