@@ -4,10 +4,9 @@ import random
 import sys
 import time
 
-from threadmod.engine import TextFile
-from threadmod.practice.scripts import Scene
-from threadmod.practice.scripts.hedge import SCRIPT
+from threadmod.engine import Scene, TextFile
 from threadmod.rulesets.hedge import RULES
+from threadmod.rulesets.hedge.script import SCRIPT
 from threadmod.rulesets.hedge.tables import load_tables
 from threadmod.testing import Game
 

@@ -1,6 +1,7 @@
 """A whole rule set: each round, players PM a guess at a die, and the first to guess right three times wins."""
 
 import re
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -57,4 +58,11 @@ def start(table: Table[Options]) -> Closing[State]:
     return Closing(State(dict.fromkeys(table.roster.slots, 0)), Plan("Round", 1, table.options.hours), [opening])
 
 
-RULES = RuleSet(name="guess-the-die", options=Options, state=State, start=start, phase=Round)
+RULES = RuleSet(
+    name="guess-the-die",
+    options=Options,
+    state=State,
+    start=start,
+    phase=Round,
+    templates=Path(__file__).parent / "templates",
+)

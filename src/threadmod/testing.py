@@ -12,6 +12,7 @@ from typing import Any
 from threadmod.drafting.preview import to_html
 from threadmod.drafting.render import Press
 from threadmod.engine import (
+    Act,
     Closing,
     Dice,
     Entry,
@@ -22,8 +23,12 @@ from threadmod.engine import (
     Post,
     Question,
     Roster,
+    Rules,
     RuleSet,
     Ruling,
+    Says,
+    Scene,
+    Script,
     Table,
     Team,
     To,
@@ -34,7 +39,6 @@ from threadmod.engine.events import Moderator, Public
 from threadmod.engine.play import Play, Timing
 from threadmod.files import convert
 from threadmod.gamefile import SETUP
-from threadmod.practice.scripts import Act, Rules, Says, Scene, Script
 from threadmod.sites import load_site
 
 MODERATOR_NAME = "Moderator"
@@ -76,7 +80,13 @@ class Game:
         self.plan = SETUP
         self.result: str | None = None
         self.trace: list[str] = []
-        self._press = Press(site=load_site(site), zone=UTC, game="Test game", folders=(templates,) if templates else ())
+        self._press = Press(
+            site=load_site(site),
+            zone=UTC,
+            game="Test game",
+            folders=(templates,) if templates else (),
+            game_templates=rules.templates,
+        )
         self._ids = count(1)
         self._closed: list[Drafted] = []
         self._answers: dict[str, str] = {}
@@ -188,9 +198,9 @@ class Game:
         self._advance(closing)
         return True
 
-    def play_out(self, script: Script, most_phases: int = 200) -> str:
+    def play_out(self, script: Script | None = None, most_phases: int = 200) -> str:
         """Let scripted players finish the game, and return its result."""
-        rng = random.Random(self.seed)
+        script, rng = script or self.rules.scripted_players(), random.Random(self.seed)
         for _ in range(most_phases):
             self.play_phase(script, rng)
             if self.result is not None:

@@ -5,11 +5,11 @@ import pytest
 from threadmod.engine import Dice, TextFile
 from threadmod.errors import Problem
 from threadmod.paths import shipped
-from threadmod.practice.scripts.card_table import SCRIPT
 from threadmod.rulesets.card_table import RULES
 from threadmod.rulesets.card_table.catalogue import Catalogue
 from threadmod.rulesets.card_table.importing import read_catalogue
 from threadmod.rulesets.card_table.moves import read_moves
+from threadmod.rulesets.card_table.script import SCRIPT
 from threadmod.rulesets.card_table.state import Piece
 from threadmod.testing import Game
 

@@ -2,14 +2,12 @@ import pytest
 
 from examples.guess_the_die.guess_the_die import RULES
 from threadmod.engine.play import MAX_PMS_PER_PHASE
-from threadmod.paths import shipped
 from threadmod.testing import Game
 
 
 @pytest.fixture
 def game():
-    templates = shipped("examples") / "guess_the_die/templates"
-    return Game(RULES, ["Ann", "[b]Bob"], {"points_to_win": 1}, dice=[4], templates=templates)
+    return Game(RULES, ["Ann", "[b]Bob"], {"points_to_win": 1}, dice=[4])
 
 
 def test_the_latest_guess_stands_and_wins(game):

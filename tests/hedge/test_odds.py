@@ -8,11 +8,11 @@ import pytest
 from click.testing import CliRunner
 
 from tests.hedge.table import MAP
-from threadmod.cli.hedge import hedge
 from threadmod.engine import Roster
 from threadmod.rulesets.hedge import exploring
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.combat import Combat, Ground, Side
+from threadmod.rulesets.hedge.commands import hedge
 from threadmod.rulesets.hedge.exploring import roll_up
 from threadmod.rulesets.hedge.options import Options
 from threadmod.rulesets.hedge.state import Force, Hold, Realm

@@ -7,12 +7,12 @@ import pytest
 
 from tests.hedge.table import MAP, signing_up
 from threadmod.engine import Dice, Roster
-from threadmod.practice.scripts.hedge import SCRIPT, legal_orders
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.founding import found_counties
 from threadmod.rulesets.hedge.options import Options
 from threadmod.rulesets.hedge.reading import Sheet
 from threadmod.rulesets.hedge.resolve import Resolution
+from threadmod.rulesets.hedge.script import SCRIPT, legal_orders
 from threadmod.rulesets.hedge.state import Realm
 from threadmod.testing import Game
 

@@ -2,8 +2,8 @@ import pytest
 
 from tests.heroes.table import ROUND, answer, close, figures, join, on_missions, recruiting, sheet, team
 from threadmod.errors import Problem
-from threadmod.practice.scripts.heroes import SCRIPT
 from threadmod.rulesets.heroes import RULES
+from threadmod.rulesets.heroes.script import SCRIPT
 from threadmod.testing import Game
 
 

@@ -4,11 +4,13 @@ import os
 import sqlite3
 import sys
 from importlib import import_module
+from pkgutil import resolve_name
 
 import click
 
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
+from threadmod.rulesets import load_ruleset, ruleset_names
 
 _MODULES = {
     "demo": "demo",
@@ -28,11 +30,8 @@ _MODULES = {
     "count": "count",
     "resolve": "resolve",
     "verify": "verify",
-    "hedge": "hedge",
     "cards": "cards",
     "spheres": "spheres",
-    "heroes": "heroes",
-    "card-table": "card_table",
     "backup": "backup",
     "restore": "backup",
     "export": "backup",
@@ -42,13 +41,18 @@ _MODULES = {
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return [*_MODULES, *(name for name in ruleset_names() if load_ruleset(name).commands)]
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in _MODULES:
-            return None
+            return _of_rule_set(name)
         members = vars(import_module(f"{__name__}.{_MODULES[name]}")).values()
         return next(each for each in members if isinstance(each, click.Command) and each.name == name)
+
+
+def _of_rule_set(name: str) -> click.Command | None:
+    commands = load_ruleset(name).commands if name in ruleset_names() else None
+    return resolve_name(commands) if commands else None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

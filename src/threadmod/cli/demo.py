@@ -60,8 +60,8 @@ class _Narrator:
 @click.option("--state", type=Path, metavar="DIR", help="Leave the demo's state in a new folder inside this one.")
 def demo(ruleset: str, site: str, yes: bool, seed: str, state: Path | None) -> None:
     """Watch scripted players play a game on a practice forum, and moderate it."""
-    name = load_ruleset(ruleset).name
-    script, file = script_for(name), load_game_file(shipped("examples") / f"{name}.toml")
+    rules = load_ruleset(ruleset)
+    script, file = script_for(rules.name), load_game_file(rules.example or shipped("examples") / f"{rules.name}.toml")
     with tempfile.TemporaryDirectory() as scratch:
         if state:
             state.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -36,9 +36,12 @@ def game_file_text(game: NewGame, path: Path) -> str:
         loader=jinja2.FileSystemLoader(shipped("templates")), trim_blocks=True, keep_trailing_newline=True
     )
     environment.filters["toml"] = lambda value: tomlkit.item(value).as_string()
+    environment.globals["shipped_templates"] = shipped("templates")
     required = [field.encode_name for field in msgspec.structs.fields(game.rules.options) if field.required]
     template = environment.get_template("game-file.toml.j2")
-    text = template.render(game=game, required=required, defaults=list(_defaults(game.rules)))
+    customs = {**game.rules.customs(game.site.name), **({"count_only": True} if game.count_only else {})}
+    defaults = [(key, value) for key, value in _defaults(game.rules) if key not in customs]
+    text = template.render(game=game, required=required, customs=customs, defaults=defaults)
     read_settings(path, text)
     return text
 

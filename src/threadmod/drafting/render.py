@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from functools import cache
 from pathlib import Path
@@ -41,6 +41,7 @@ class Press:
     game: str = ""
     post_url: str = ""  # With `{post}` to fill in.
     folders: tuple[Path, ...] = ()  # The moderator's own templates, which win over the shipped ones.
+    game_templates: Path = field(default=shipped("templates"))  # The rule set's.
     shows_images: bool = False
 
     def render(self, event: Event, *, has_deadline: bool = False) -> str:
@@ -58,7 +59,7 @@ class Press:
         view = msgspec.to_builtins(event.view, builtin_types=(datetime,))
         name = f"{event.template}.j2"
         with _explained(name):
-            text = _environment(method, self.zone, self.folders).get_template(name).render(variables | view).strip()
+            text = self._environment(method).get_template(name).render(variables | view).strip()
         return defuse_smileys(text, method) if method else text
 
     def check_templates(self) -> None:
@@ -68,9 +69,10 @@ class Press:
                 raise Problem(f"templates: there is no folder {folder}.")
             for file in folder.rglob("*.j2"):
                 with _explained(file.name):
-                    _environment(self.site.escape, self.zone, self.folders).get_template(
-                        file.relative_to(folder).as_posix()
-                    )
+                    self._environment(self.site.escape).get_template(file.relative_to(folder).as_posix())
+
+    def _environment(self, method: Escape | None) -> _Environment:
+        return _environment(method, self.zone, (*self.folders, self.game_templates))
 
 
 @contextmanager

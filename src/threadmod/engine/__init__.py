@@ -4,9 +4,11 @@ from threadmod.engine.arguments import Amount, Argument, Dead, File, Living, Pla
 from threadmod.engine.dice import Dice
 from threadmod.engine.entries import Entry, Message, Post, Ruling
 from threadmod.engine.events import MODERATOR, PUBLIC, Choice, Event, Image, Question, Team, To
-from threadmod.engine.phase import Chat, Closing, Phase, RuleSet
+from threadmod.engine.phase import Chat, Closing, Phase
 from threadmod.engine.roster import Roster, Slot
+from threadmod.engine.rule_set import RuleSet
 from threadmod.engine.rulings import Rulings, ruling
+from threadmod.engine.script import Act, Rules, Says, Scene, Script, Writes
 from threadmod.engine.table import Plan, Table, TextFile, UnderWay
 from threadmod.reading.names import Found, Names, Unsure
 from threadmod.reading.text import Style, Text
@@ -14,6 +16,7 @@ from threadmod.reading.text import Style, Text
 __all__ = [
     "MODERATOR",
     "PUBLIC",
+    "Act",
     "Amount",
     "Argument",
     "Chat",
@@ -38,8 +41,12 @@ __all__ = [
     "Rest",
     "Roster",
     "RuleSet",
+    "Rules",
     "Ruling",
     "Rulings",
+    "Says",
+    "Scene",
+    "Script",
     "Slot",
     "Style",
     "Table",
@@ -49,5 +56,6 @@ __all__ = [
     "To",
     "UnderWay",
     "Unsure",
+    "Writes",
     "ruling",
 ]

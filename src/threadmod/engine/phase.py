@@ -1,12 +1,11 @@
 """The interface a rule set implements. docs/rule-sets.md walks through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from threadmod.engine import stored_state
 from threadmod.engine.entries import Entry, Message, Post, Ruling
 from threadmod.engine.events import Choice, Event, Question, note
 from threadmod.engine.roster import Account, Slot
@@ -175,33 +174,3 @@ class Phase(ABC, Generic[StateT, OptionsT]):
             self.names = self.roster.names()
             slot = self.roster.slots[-1]
         return slot
-
-
-def _no_roles(state: Any) -> Mapping[Slot, str]:
-    return {}
-
-
-@dataclass(frozen=True, kw_only=True)
-class RuleSet(Generic[StateT, OptionsT]):
-    """What a package registers under the `threadmod.rulesets` entry point."""
-
-    name: str
-    options: type[OptionsT]  # A Struct: the game file's `[rules]`.
-    state: type[StateT]  # A Struct, stored as JSON between phases. Fields added later need defaults.
-    state_version: int = 1  # Raise it when a stored field is renamed, moved, dropped or changes its meaning.
-    upgrade: stored_state.Upgrade = lambda state, version: state  # JSON data of `version` to that of the next.
-    start: Callable[[Table[OptionsT]], Closing[StateT]]  # Deals and opens. Raises `Problem` for a bad set-up.
-    phase: Callable[[StateT, Table[OptionsT]], Phase[StateT, OptionsT]]  # The phase for `table.plan`.
-    roles: Callable[[StateT], Mapping[Slot, str]] = _no_roles  # For the moderator, and for the post-game.
-    rulings: Mapping[str, str] = field(default_factory=dict)  # Usage to help: `Rulings(Day, Night)`.
-    open_seating: bool = False  # Players join by posting, so the game file need list none.
-    joins_under_way: bool = False  # `start` honours `table.under_way`.
-    reads_between_phases: bool = False  # Posts made while the opening post waits are fed to the phase it opens.
-    weekends_count: bool = True  # Unless the game file says otherwise.
-
-    def dump_state(self, state: StateT) -> str:
-        return stored_state.dump(state, self.state_version)
-
-    def load_state(self, stored: str) -> StateT:
-        """A state of any earlier version, upgraded. Raises `Problem` for one that is newer or does not fit."""
-        return stored_state.load(stored, self.state, self.state_version, self.upgrade, self.name)

@@ -9,10 +9,11 @@ from itertools import cycle
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.desk import review, rulings
+from threadmod.engine import Act, Rules, Says, Scene, Script
+from threadmod.engine.script import ScriptWithDropout
 from threadmod.errors import Problem
-from threadmod.practice.scripts import Act, Rules, Says, Scene, Script
-from threadmod.practice.scripts.dropout import ScriptWithDropout
 from threadmod.practice.stage import Stage
+from threadmod.rulesets import load_ruleset
 from threadmod.store import games, intray, outbox
 
 ACTS_BETWEEN_POLLS = 4
@@ -20,6 +21,8 @@ MOST_WAITS = 200  # Polls with nothing moving, after which the performance has p
 
 
 def script_for(ruleset: str) -> Script:
+    if load_ruleset(ruleset).script:
+        return load_ruleset(ruleset).scripted_players()
     module = f"threadmod.practice.scripts.{ruleset.replace('-', '_')}"
     try:
         script: Script = import_module(module).SCRIPT

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from threadmod.engine.script import ScriptWithDropout
 from threadmod.mafia.village.phases import VillageConfirmation, VillageNight
 from threadmod.mafia.village.state import Village
 from threadmod.practice.scripts import Act, Rules, Scene, Writes, daynight
-from threadmod.practice.scripts.dropout import ScriptWithDropout
 
 _TOWN_INSIGHT = 0.3  # How often the day's wagon is sure to be on an enemy of the Town.
 _LAST_FEW = 3

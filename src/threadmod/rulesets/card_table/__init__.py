@@ -2,6 +2,7 @@
 
 from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Rulings, Slot, Table
 from threadmod.errors import Problem, about
+from threadmod.paths import shipped
 from threadmod.rulesets.card_table.catalogue import Catalogue
 from threadmod.rulesets.card_table.decks import Decks
 from threadmod.rulesets.card_table.importing import read_catalogue
@@ -48,4 +49,7 @@ RULES = RuleSet(
     roles=_roles,
     rulings=Rulings(Dealer, Turn),
     reads_between_phases=True,
+    example=shipped("examples") / "card-table.toml",
+    script=f"{__name__}.script:SCRIPT",
+    commands=f"{__name__}.commands:card_table",
 )

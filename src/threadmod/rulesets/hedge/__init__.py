@@ -1,6 +1,7 @@
 """Hedge Lords: counties, castles and monsters on a map that is rolled as it is explored."""
 
 from threadmod.engine import RuleSet, Rulings, Slot, Table
+from threadmod.paths import shipped
 from threadmod.rulesets.hedge.options import Options
 from threadmod.rulesets.hedge.phase import HedgePhase
 from threadmod.rulesets.hedge.rulings import REALM_RULINGS
@@ -27,4 +28,7 @@ RULES = RuleSet(
     roles=_roles,
     rulings=Rulings(REALM_RULINGS, HedgePhase, Turn),
     open_seating=True,
+    example=shipped("examples") / "hedge.toml",
+    script=f"{__name__}.script:SCRIPT",
+    commands=f"{__name__}.commands:hedge",
 )

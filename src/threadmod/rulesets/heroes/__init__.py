@@ -5,6 +5,7 @@ from importlib.resources import files
 from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Rulings, Slot, Table
 from threadmod.engine.events import note
 from threadmod.errors import about
+from threadmod.paths import shipped
 from threadmod.rulesets.heroes.changes import CHANGES
 from threadmod.rulesets.heroes.city import BASES, INCOMES, NEIGHBOURHOODS, POINTS, City
 from threadmod.rulesets.heroes.desk import Desk, SignUp
@@ -60,4 +61,7 @@ RULES = RuleSet(
     rulings=Rulings(Desk, CHANGES),
     open_seating=True,
     reads_between_phases=True,
+    example=shipped("examples") / "heroes.toml",
+    script=f"{__name__}.script:SCRIPT",
+    commands=f"{__name__}.commands:heroes",
 )

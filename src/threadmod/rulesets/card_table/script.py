@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from threadmod.practice.scripts import Act, Rules, Says, Scene, Script, Writes
+from threadmod.engine import Act, Rules, Says, Scene, Script, Writes
 from threadmod.rulesets.card_table.state import CardTable
 
 _LAST_TURN = 8

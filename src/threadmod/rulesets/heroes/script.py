@@ -4,8 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from threadmod.engine import Question, Slot
-from threadmod.practice.scripts import Act, Rules, Says, Scene, Script
+from threadmod.engine import Act, Question, Rules, Says, Scene, Script, Slot
 from threadmod.rulesets.heroes.city import NEIGHBOURHOODS, City
 
 _SHEET = """[spoiler=My team][b]Team Name:[/b] {team}

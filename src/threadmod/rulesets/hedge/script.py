@@ -3,8 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from threadmod.engine import Slot
-from threadmod.practice.scripts import Act, Rules, Says, Scene, Script
+from threadmod.engine import Act, Rules, Says, Scene, Script, Slot
 from threadmod.rulesets.hedge import orders
 from threadmod.rulesets.hedge.accounts import totals
 from threadmod.rulesets.hedge.campaign import Campaign
