@@ -9,7 +9,7 @@ from threadmod.drafting.preview import to_html
 from threadmod.drafting.splitting import split
 from threadmod.engine import Message, TextFile
 from threadmod.errors import Problem
-from threadmod.rulesets.hedge.redraw import FIELDS
+from threadmod.rulesets.hedge.square_ruling import FIELDS
 
 
 def test_an_unclear_order_is_completed_in_plain_words():

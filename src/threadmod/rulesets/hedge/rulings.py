@@ -11,7 +11,7 @@ from threadmod.rulesets.hedge.chartfile import read_chart
 from threadmod.rulesets.hedge.downfall import time_out
 from threadmod.rulesets.hedge.estate import add_feature
 from threadmod.rulesets.hedge.exploring import invent
-from threadmod.rulesets.hedge.redraw import FIELDS, change_square
+from threadmod.rulesets.hedge.square_ruling import FIELDS, change_square
 from threadmod.rulesets.hedge.state import Force, Lord, Tile, add
 from threadmod.rulesets.hedge.tables import GOODS, load_tables
 from threadmod.rulesets.hedge.words import choose

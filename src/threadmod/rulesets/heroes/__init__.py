@@ -8,15 +8,15 @@ from threadmod.errors import about
 from threadmod.paths import shipped
 from threadmod.rulesets.heroes.changes import CHANGES
 from threadmod.rulesets.heroes.city import BASES, INCOMES, NEIGHBOURHOODS, POINTS, City
-from threadmod.rulesets.heroes.desk import Desk, SignUp
 from threadmod.rulesets.heroes.missions import Missions, Reports
 from threadmod.rulesets.heroes.opportunities import Opportunities
 from threadmod.rulesets.heroes.options import Options
+from threadmod.rulesets.heroes.phase import CityPhase, SignUp
 from threadmod.rulesets.heroes.recruitment import Recruitment
 from threadmod.rulesets.heroes.round_file import prepare
 from threadmod.rulesets.heroes.tables import read_tables
 
-_PHASES: dict[str, type[Desk]] = {
+_PHASES: dict[str, type[CityPhase]] = {
     "Sign-up": SignUp,
     "Recruitment": Recruitment,
     "Missions": Missions,
@@ -43,7 +43,7 @@ def _start(table: Table[Options]) -> Closing[City]:
     return Closing(city, Plan("Sign-up", hours=options.sign_up_hours), [*notes, opening])
 
 
-def _phase(city: City, table: Table[Options]) -> Desk:
+def _phase(city: City, table: Table[Options]) -> CityPhase:
     return _PHASES[table.plan.kind](city, table)
 
 
@@ -58,7 +58,7 @@ RULES = RuleSet(
     start=_start,
     phase=_phase,
     roles=_roles,
-    rulings=Rulings(Desk, CHANGES),
+    rulings=Rulings(CityPhase, CHANGES),
     open_seating=True,
     reads_between_phases=True,
     example=shipped("examples") / "heroes.toml",

@@ -7,9 +7,9 @@ from typing import Any
 from threadmod.engine import Choice, Closing, Event, Question, Slot, Table
 from threadmod.rulesets.heroes.changes import Setting
 from threadmod.rulesets.heroes.city import INCOMES, City, Mission
-from threadmod.rulesets.heroes.desk import NOTHING, Desk
 from threadmod.rulesets.heroes.options import Options
 from threadmod.rulesets.heroes.outcomes import FORMAT, Outcome, apply_outcome
+from threadmod.rulesets.heroes.phase import NOTHING, CityPhase
 from threadmod.rulesets.heroes.prose import Reading
 from threadmod.rulesets.heroes.read_assignments import Assignment, read_assignments
 from threadmod.rulesets.heroes.taking_orders import TakingOrders
@@ -72,7 +72,7 @@ class Missions(TakingOrders[Assignment]):
         return closing
 
 
-class Reports(Desk):
+class Reports(CityPhase):
     """It waits only for the moderator. There is no formula for success: the text gives none."""
 
     def __init__(self, state: City, table: Table[Options]) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 from threadmod.engine import Choice, Closing, Slot, Table
 from threadmod.rulesets.heroes.changes import Setting
 from threadmod.rulesets.heroes.city import City, Opportunity
-from threadmod.rulesets.heroes.desk import NOTHING
 from threadmod.rulesets.heroes.options import Options
 from threadmod.rulesets.heroes.outcomes import FORMAT, apply_outcome
+from threadmod.rulesets.heroes.phase import NOTHING
 from threadmod.rulesets.heroes.prose import Reading
 from threadmod.rulesets.heroes.read_choices import Pick, picks_for, read_picks
 from threadmod.rulesets.heroes.taking_orders import TakingOrders

@@ -7,8 +7,8 @@ from threadmod.engine import Choice, Closing, Slot, Table
 from threadmod.errors import Problem
 from threadmod.rulesets.heroes.changes import find_subject
 from threadmod.rulesets.heroes.city import CRITERIA, City, Hero, Team
-from threadmod.rulesets.heroes.desk import NOTHING
 from threadmod.rulesets.heroes.options import Options
+from threadmod.rulesets.heroes.phase import NOTHING
 from threadmod.rulesets.heroes.prose import Reading
 from threadmod.rulesets.heroes.read_recruiting import Attempt, read_attempt
 from threadmod.rulesets.heroes.tables import HERO_COLUMNS, check_new_name, read_row

@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 from threadmod.engine import Choice, Entry, Event, Post, Ruling, Slot, Table
 from threadmod.reading.text import Style
 from threadmod.rulesets.heroes.city import City
-from threadmod.rulesets.heroes.desk import NOTHING, Desk
 from threadmod.rulesets.heroes.options import Options
+from threadmod.rulesets.heroes.phase import NOTHING, CityPhase
 from threadmod.rulesets.heroes.prose import TAKING_BACK, Reading
 
 OrderT = TypeVar("OrderT")
@@ -19,7 +19,7 @@ QUESTIONS_PER_PLAYER = 3  # Further ones wait until these are answered.
 MOST_CHOICES = 8
 
 
-class TakingOrders(Desk, Generic[OrderT]):
+class TakingOrders(CityPhase, Generic[OrderT]):
     one_order_each = False  # Whether a post can hold only one.
 
     def __init__(self, state: City, table: Table[Options]) -> None:

@@ -45,7 +45,7 @@ class _UnansweredError(Exception):
     """A sheet waits for the moderator."""
 
 
-class Desk(Phase[City, Options]):
+class CityPhase(Phase[City, Options]):
     takes_turns = True
 
     def __init__(self, state: City, table: Table[Options]) -> None:
@@ -263,7 +263,7 @@ class Desk(Phase[City, Options]):
         return Closing(city, plan, [*events, self.call_for_orders("phase", title, kind)], self.trace)
 
 
-class SignUp(Desk):
+class SignUp(CityPhase):
     def living(self) -> list[Slot]:
         return list(self.roster.slots)
 
