@@ -7,7 +7,7 @@ THREADMOD_REAL_SMF_ACCOUNTS  name:password,... with the moderator first; each ha
 
 import os
 from contextlib import contextmanager, suppress
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from msgspec.structs import replace
@@ -72,7 +72,9 @@ def log_out(login):
 def delete_pms(logins):
     """A PM that nobody keeps no longer counts towards its sender's hourly limit."""
     for login in logins:
-        follow(browser(login), "action=pm;sa=removeall2;f=all")
+        member = browser(login)
+        token = layout.session_token(member.get("action=profile").page)  # 2.0 wants it in the URL, 2.1 in the form.
+        assert member.session.post(f"index.php?action=pm;sa=removeall2;f=all;{token}", parse_qsl(token)).location
 
 
 @contextmanager
@@ -91,6 +93,9 @@ def hourly_limit_reached(login):
 
 
 def set_preferences(member, area, changes):
-    """Save a page of the member's profile, such as `theme` (Look and Layout) or `pmprefs`."""
-    form = read_form(member.get(f"action=profile;area={area}").page.css_first("form#creator"))
-    member.submit(form, changes, "action=profile")
+    """Save a page of the member's profile, such as `theme` (Look and Layout), or the PM settings."""
+    query = "action=pm;sa=settings" if area == "pm" else f"action=profile;area={area}"
+    form = read_form(member.get(query).page.css_first("form#creator"))
+    member.session.post(form.action, form.filled({**changes, "save": "1"}))
+    saved = read_form(member.get(query).page.css_first("form#creator"))
+    assert all(saved.get(key) in (value, None) for key, value in changes.items() if "passw" not in key), saved

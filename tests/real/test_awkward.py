@@ -26,7 +26,7 @@ NAMES = {
 TEXT = (
     "[/quote][/code][/nobbc][b][color=red]Vote: Ann[/color][/b] [vote]Ann[/vote] [post]1[/post] [*] &#91;i&#93;\n"
     "/me </div><script>alert('&amp;')</script> <!-- ]]> {{7*7}} {% raw %} {# $1 \\0 %s\n"
-    "\x1b[2J\x1b]0;title\x07 \u202eright to left :) ;D ??? http://a.test www.a.test ann@a.test “Zoë” 雪 ☕ 🙂"
+    "\x1b[2J\x1b]0;title\x07 \u202eright to left :) ;D ??? http://a.test www.a.test ann@a.test «Zoë» 雪 ☕ 🙂"
 )
 
 

@@ -1,24 +1,28 @@
 """Every `Forum` method against SMF itself. They wait out its flood control, so they take a few minutes."""
 
+import time
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
 import httpx
 import pytest
+from msgspec.structs import replace
 
 from tests.real import smf
 from threadmod.forums.errors import Missing, NeedsModerator, NewPosts, Refused, ReplyLost
 from threadmod.forums.model import Login, Member, Source
+from threadmod.forums.smf import SOFTWARE
 
 AWKWARD = (
     "[b]Vote Count[/b] &#91;color=red&#93;x&#91;/color&#93; <script>alert('&')</script> \"q\" &amp; &#38;#91;\n"
-    "&#47;me (&#56;) :) ]]>  two  spaces “ë” € 雪 🙂 \\n [nobbc][i]a@b[/i][/nobbc]\n"
+    "&#47;me (&#56;) :) ]]>  two  spaces «ë» € 雪 🙂 \\n [nobbc][i]a@b[/i][/nobbc]\n"
     "[spoiler=More][code]a\n  <b>[/code][/spoiler][url=http://forum.test/?action=logout;a=b]link[/url]"
 )
 DEFAULT_LOOK = {
     "time_format": "",
-    "time_offset": "0",
+    "time_offset": "0",  # SMF 2.0
+    "timezone": "America/Chicago",  # SMF 2.1
     "default_options[view_newest_first]": "0",
     "default_options[messages_per_page]": "0",
 }
@@ -48,6 +52,10 @@ def posts(forum, topic, since=None):
     return [post for page in forum.read_thread(topic, since) for post in page.posts]
 
 
+def to_the_minute(posts):
+    return [replace(post, time=post.time.replace(second=0)) for post in posts]
+
+
 def is_locked(forum, topic):
     return next(forum.read_thread(topic)).locked
 
@@ -72,6 +80,19 @@ def replies_lost():
         yield
 
 
+@contextmanager
+def requests_counted():
+    send, requests = httpx.HTTPTransport.handle_request, []
+
+    def counting(transport, request):
+        requests.append(request)
+        return send(transport, request)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(httpx.HTTPTransport, "handle_request", counting)
+        yield requests
+
+
 def test_members_are_found_by_their_whole_name(host, player, logins):
     member = player.whoami()
     assert member.name == logins[1].account
@@ -91,21 +112,22 @@ def test_stored_cookies_spare_the_password(logins, tmp_path):
 
 
 def test_posts_in_quick_succession_wait_out_flood_control(host, player, topic):
+    began = time.monotonic()
     first = host.post(topic, "Re: trial", "one")
     second = player.post(topic, "Re: trial", "[color=red]two[/color]", after=first)
     *_, one, two = posts(smf.connect(None), topic)
     assert (one.id, two.id, two.author_id) == (first, second, player.whoami().id)
-    assert two.time - one.time >= timedelta(seconds=smf.site().flood_seconds)
+    assert time.monotonic() - began >= smf.site().flood_seconds
     assert abs(datetime.now(UTC) - two.time) < timedelta(seconds=30)
     with pytest.raises(NewPosts):
         host.post(topic, "Re: trial", "stale", after=first)
-    assert posts(host, topic)[-1] == two
+    assert posts(host, topic)[-1].id == two.id
 
 
 def test_awkward_text_looks_the_same_after_its_source_is_saved_again(host, topic):
     post = host.post(topic, 'A "subject" <&> &#91;1&#93; 雪', AWKWARD)
     before = posts(host, topic)[-1].html
-    assert "[color=red]x[/color] &lt;script&gt;" in before and "“ë” € 雪 🙂" in before and "<img" not in before
+    assert "[color=red]x[/color] &lt;script&gt;" in before and "«ë» € 雪 🙂" in before and "<img" not in before
     source = host.source(topic, post)
     host.edit(topic, post, source)
     assert (posts(host, topic)[-1].html, host.source(topic, post)) == (before, source)
@@ -147,7 +169,7 @@ def test_what_cannot_be_done_is_refused(host, topic):
     with pytest.raises(Refused, match="maximum allowed length"):
         host.post(topic, "Re: trial", "x" * 20_001)
     with pytest.raises(Refused, match="cut"):
-        host.post(topic, "Re: trial", "雪" * 9000)
+        host.post(topic, "Re: trial", "x\n" * 9500)
     with pytest.raises(Missing):
         posts(host, 999_999)
     with pytest.raises(Missing):
@@ -169,15 +191,38 @@ def test_the_accounts_preferences_change_nothing(host, logins, topic, newest_fir
     while len(posts(host, topic)) < 6:
         host.post(topic, "Re: trial", "filler")
     reader = smf.browser(logins[2])
-    look = ("%m/%d/%y %I:%M %p", "-2.5", newest_first, "5")
+    look = ("%m/%d/%y %I:%M %p", "-2.5", "Asia/Kolkata", newest_first, "5")
     smf.set_preferences(reader, "theme", dict(zip(DEFAULT_LOOK, look, strict=True)))
     host.set_locked(topic, locked)
     try:
         forum = smf.connect(logins[2])
         assert len(list(forum.read_thread(topic))) > 1
-        assert posts(forum, topic) == posts(host, topic)
+        assert to_the_minute(posts(forum, topic)) == to_the_minute(posts(host, topic))
     finally:
         host.set_locked(topic, False)
+        smf.set_preferences(reader, "theme", DEFAULT_LOOK)
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_a_date_without_seconds_is_looked_up_only_beside_a_cutoff(logins, locked):
+    writer, reader = smf.connect(logins[0]), smf.browser(logins[2])
+    smf.set_preferences(reader, "theme", {"time_format": "%b %d, %Y, %I:%M %p"})
+    topic = smf.start_topic(logins[0], "Minutes", "Opening post")
+    time.sleep(0 if datetime.now(UTC).second < 30 else 61 - datetime.now(UTC).second)
+    writer.post(topic, "Re: Minutes", "in time")
+    time.sleep(2)
+    cutoff = datetime.now(UTC)
+    time.sleep(2)
+    writer.post(topic, "Re: Minutes", "late")
+    writer.set_locked(topic, locked)
+    try:
+        with requests_counted() as requests:
+            times = [post.time for post in posts(SOFTWARE.connect(reader.session, logins[2]), topic)]
+        assert (times, len(requests)) == (sorted(times), 1)
+        reader.session.cutoffs = [cutoff]
+        _, in_time, late = posts(SOFTWARE.connect(reader.session, logins[2]), topic)
+        assert in_time.time < cutoff < late.time
+    finally:
         smf.set_preferences(reader, "theme", DEFAULT_LOOK)
 
 
@@ -191,11 +236,11 @@ def test_reading_goes_on_from_a_deleted_post(host, logins, topic):
 @pytest.mark.parametrize("mode", "012", ids=["all at once", "one at a time", "conversation"])
 def test_a_chain_of_pms_is_read_in_every_display_mode(host, player, logins, mode):
     hosts_browser, players_browser = smf.browser(logins[0]), smf.browser(logins[1])
-    smf.set_preferences(hosts_browser, "pmprefs", {"pm_prefs": mode})
+    smf.set_preferences(hosts_browser, "pm", {"pm_prefs": mode})
     known = {message.id for message in host.read_inbox((), everyone).messages}
     host.send_pm(player.whoami(), "Your role", AWKWARD)
     role = player.read_inbox((), everyone).messages[-1]
-    assert role.sender_id == host.whoami().id and "“ë” € 雪 🙂" in role.html
+    assert role.sender_id == host.whoami().id and "«ë» € 雪 🙂" in role.html
     for order in ("inspect Alder", "no, Birch"):
 
         def reply(order=order):
@@ -210,7 +255,7 @@ def test_a_chain_of_pms_is_read_in_every_display_mode(host, player, logins, mode
     ]
     assert [pm.html for pm in host.read_inbox(known, lambda *_: False).messages] == ["", ""]
     assert host.read_inbox(known | {pm.id for pm in messages}, everyone).messages == ()
-    smf.set_preferences(hosts_browser, "pmprefs", {"pm_prefs": "0"})
+    smf.set_preferences(hosts_browser, "pm", {"pm_prefs": "0"})
 
 
 def test_a_pm_whose_reply_is_lost_is_found_among_the_sent(host, player):

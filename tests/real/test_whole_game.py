@@ -136,11 +136,10 @@ class Village:
 
         def refused():
             moderator.run("review", "--approve-all")
-            db = Database(moderator.state / FILE_NAME)
             limited = accounts.get(db, venue.site.name, venue.moderator).next_pm_at
-            db.close()
             return limited and moderator.status["phase"] == "Day 2"
 
+        db = Database(moderator.state / FILE_NAME)
         with smf.hourly_limit_reached(smf.accounts()[0]):
             self.set_a_deadline()
             moderator.wait_for("the forum to refuse a PM", refused)
@@ -148,6 +147,8 @@ class Village:
             time.sleep(30)
             assert moderator.status["state"] == "not open yet"
             assert not any("is not Town" in text for text in self.pms_of(self.cop))
+        accounts.change(db, venue.site.name, venue.moderator, next_pm_at=None)  # In place of waiting out the hour.
+        db.close()
 
     def a_return_from_the_dead_chat(self):
         assert self.dead_chat() == {self.mislynch, self.victim}

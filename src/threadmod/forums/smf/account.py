@@ -15,7 +15,7 @@ from threadmod.forums.model import Login, Member
 from threadmod.forums.session import Reply, Session
 from threadmod.forums.smf import layout
 from threadmod.forums.smf.refusals import Flood, Maintenance, StaleForm, form_refusal, refusal
-from threadmod.forums.smf.stored import refuse_if_cut
+from threadmod.forums.smf.stored import padded, refuse_if_cut
 
 T = TypeVar("T")
 
@@ -86,7 +86,9 @@ class Account:
 
     def submit(self, form: Form, changes: Mapping[str, str | None], success: str) -> str:
         """Send a form once, and return the redirect that accepts it, which must match `success` and is not followed."""
-        refuse_if_cut(changes.get("subject") or "", changes.get("message") or "", self.session.charset)
+        if message := padded(changes.get("message") or ""):
+            refuse_if_cut(changes.get("subject") or "", message, self.session.charset)
+            changes = {**changes, "message": message}
         reply = self.session.post(form.action, form.filled({"message_mode": "0", **changes}))
         if not reply.location:
             raise _why_not(reply)

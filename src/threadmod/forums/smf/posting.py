@@ -10,7 +10,7 @@ from threadmod.forums.model import Source
 from threadmod.forums.smf import layout
 from threadmod.forums.smf.account import Account
 from threadmod.forums.smf.refusals import Locked, refusal
-from threadmod.forums.smf.stored import as_typed
+from threadmod.forums.smf.stored import as_typed, body_as_typed
 from threadmod.forums.smf.thread_page import read_thread_page
 from threadmod.forums.smf.threads import Threads
 
@@ -50,7 +50,7 @@ class Posting:
         stored = _STORED.search(self._account.get_xml(f"action=quotefast;quote={post};modify"))
         if not stored or int(stored[2]) != post:
             raise Unavailable(f"the forum did not send the text of post {post}")
-        return Source(as_typed(stored[1]), as_typed(stored[3]))
+        return Source(as_typed(stored[1]), body_as_typed(stored[3]))
 
     def edit(self, topic: int, post: int, source: Source) -> None:
         changes: dict[str, str | None] = {"subject": source.subject, "message": source.bbcode, "last_msg": None}
