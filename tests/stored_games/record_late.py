@@ -28,17 +28,18 @@ from threadmod.store import evidence, intray, outbox
 MAFIA_GAMES = ("mafia", "jk9", "role-madness", "karma", "lists", "cards", "spheres")
 STOPS = {  # The rule set, and the kind and least number of the phase to stop in.
     **{f"{name}-{kind.lower()}": (name, kind, 3) for name in MAFIA_GAMES for kind in ("Day", "Night")},
-    "lists-day": ("lists", "Day", 1),  # Only its first day is played in the thread.
-    "role-madness-day": ("role-madness", "Day", 4),
-    "role-madness-night": ("role-madness", "Night", 4),
+    "lists-day": ("lists", "Day", 1),  # Its later phases are computed as they open.
+    "lists-night": ("lists", "Night", 1),
+    "spheres-day": ("spheres", "Day", 2),
+    "spheres-night": ("spheres", "Night", 2),
     "hedge": ("hedge", "Turn", 5),
     "heroes": ("heroes", "Missions", 3),
     "card-table": ("card-table", "Turn", 6),
 }
 SPENT = {"mafia": '"used":', "jk9": '"used":', "spheres": '"used":', "role-madness": r'"spent":\["'}
 DOUBTFUL = {
-    "hedge": "Buy some wood, maybe a lot",
-    "heroes": "Send somebody to the thing downtown, or maybe mission 9",
+    "hedge": "Buy 1 army\nBuy 90 wood",
+    "heroes": "Maybe everyone to mission 1, or to mission 2",
     "card-table": "I play the big one",
 }
 
@@ -99,7 +100,9 @@ def _play_part_of_the_phase(show, ruleset):
     if phase.plan.kind == "Day":
         acts = posts[: 3 + len(phase.living) // 2] + [act for act in acts if isinstance(act, Writes)]
     elif ruleset in DOUBTFUL:
-        acts = posts[:-1]
+        acts = posts[: max(len(posts) - 2, 1)]
+    elif ruleset == "spheres":  # Its night ends once everyone has been heard from.
+        acts = acts[:-1]
     _have_a_question_answered(show, ruleset, acts, posts)
     for act in acts:
         show.stage.clock.sleep(120)
@@ -110,6 +113,8 @@ def _play_part_of_the_phase(show, ruleset):
     show._poll()
     if Replay(game, phase).phase.standing() and not show._has_ended(phase):
         rulings.rule(game, "count")
+    elif ruleset == "hedge":  # It sends no receipts.
+        rulings.rule(game, "deadline", ["+2h"])
     is_read = any(seen.time >= phase.opened for seen in evidence.with_readings(game.db, game.name))
     is_answered = intray.answers(game.db, game.name, phase.seq)
     return is_read and is_answered and outbox.pending(game.db, game.name) and not show._has_ended(phase)
@@ -123,7 +128,7 @@ def _have_a_question_answered(show, ruleset, acts, posts):
         vague = [Says(posts[-1].author, DOUBTFUL[ruleset])]
     elif game.phase.plan.kind == "Day":
         voters = [name for name in names if all(post.author != name for post in acts[2:] if isinstance(post, Says))]
-        vague = [Says(name, "[color=red]Vote: the quiet one[/color]") for name in voters]
+        vague = [Says(name, "[color=red][b]Vote: the quiet one[/b][/color]") for name in voters]
     else:
         vague = [Writes(act.author, f"Maybe this, I can't decide: {act.bbcode} Or {names[0]}?") for act in acts]
     for act in vague:
