@@ -26,7 +26,7 @@ def sealed(game):
 
 
 def posts_of(game):
-    return [game.press.render(event) for event in postgame.events(game)]
+    return [game.press.render(event) for event in postgame.events(game).values()]
 
 
 def verify(text, hashes):
@@ -58,7 +58,7 @@ def test_it_tells_the_roles_the_nights_and_the_votes(finished):
     assert "Dealt to Cy: Mafia Goon" in roles
     assert re.search(r"Night 1\].*checks .*Sent to .* Town", story, re.DOTALL)
     assert re.search(r"Day 1\]#\d+: .+ votes \[b\]", votes)
-    chart = Image.open(io.BytesIO(postgame.events(finished.game)[-1].image.png))
+    chart = Image.open(io.BytesIO(postgame.events(finished.game)["votes"].image.png))
     assert chart.format == "PNG" and len(chart.getcolors(1 << 24)) > 10
 
 

@@ -4,14 +4,13 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from threadmod.clerk import closing, counts, drafts, silence
+from threadmod.clerk import closing, counts, drafts, rereading, silence
 from threadmod.clerk.chores import rota
+from threadmod.clerk.drafts import SAID_KEY
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.engine import Event, Question
 from threadmod.store import evidence, games, intray, outbox
-
-SAID_KEY = "said"
 
 
 class Books:
@@ -29,6 +28,9 @@ class Books:
         with self._transaction():
             closing.open_when_announced(game)
             record = game.phase
+            rereading.check(game)
+            if rereading.is_waiting(game):
+                return
             if record.opened and not record.closed:
                 replay = self._current(record)
                 self._save(replay)

@@ -1,20 +1,21 @@
 """Starting a game, and opening, closing and reopening its phases. Each is one transaction."""
 
 import secrets
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import count
 from typing import Any
 
 import msgspec
 
-from threadmod.clerk import drafts, postgame
+from threadmod.clerk import ballots, code_digest, drafts, postgame
 from threadmod.clerk.chores import opening_post, rota
 from threadmod.clerk.chores.signups import SignUps
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import BEGINNING, Replay
-from threadmod.engine import Closing, Message, Roster
+from threadmod.drafting.chart import Vote
+from threadmod.engine import Closing, Event, Message, Roster, Team, To
 from threadmod.engine.dice import Draw
 from threadmod.engine.events import Public
 from threadmod.errors import Problem
@@ -46,6 +47,7 @@ def start(game: Game, seed: str | None = None) -> None:
         game.add_given_topics()
         if game.settings.signups:
             db.insert("phases", game=game.name, seq=0, plan=SIGN_UPS, state="null", since=BEGINNING, opened=now)
+            games.change_phase(db, game.phase, read_by=code_digest.of(game))
             return
         db.insert("phases", game=game.name, seq=0, plan=SETUP, state="null", since=now, opened=now, ends=now)
         table = game.table(SETUP, {})
@@ -102,17 +104,15 @@ def close(replay: Replay, closing: Closing[Any]) -> None:
     intray.set_recomputed(game.db, game.name, record.seq, [])
     carried = (each for each in replay.play.late if isinstance(each, Message) or game.file.rules.reads_between_phases)
     since = min([ends, *(entry.time for entry in carried)])
-    _store(game, record, closing, inputs, replay.phase.dice.draws, since=since)
+    _store(game, record, closing, inputs, replay.phase.dice.draws, since=since, votes=ballots.cast_in(replay.phase))
     if closing.next is None:
         _wrap_up(replay, closing)
 
 
 def _wrap_up(replay: Replay, closing: Closing[Any]) -> None:
     game, record = replay.game, replay.record
-    for event in postgame.events(game):
-        drafts.propose(
-            game, record.seq, f"postgame {event.title}", event, "The game is over.", deadline_of=record.seq + 1
-        )
+    for part, event in postgame.events(game).items():
+        drafts.propose(game, record.seq, f"postgame {part}", event, "The game is over.", deadline_of=record.seq + 1)
     drafts.withdraw(game, [draft for draft in outbox.pending(game.db, game.name) if draft.action == "members"])
     opening_post.finish(game, record, replay.phase, closing)
 
@@ -124,6 +124,7 @@ def _store(
     inputs: Mapping[str, int],
     draws: Sequence[Draw],
     since: datetime,
+    votes: Sequence[Vote] = (),
 ) -> None:
     db, state = game.db, game.file.rules.dump_state(closing.state)
     events = [msgspec.structs.replace(event, image=None) for event in closing.events]  # The draft keeps the picture.
@@ -136,6 +137,7 @@ def _store(
         events=events,
         trace=list(closing.trace),
         state=state,
+        ballots=votes,
     )
     games.change_phase(db, record, closed=game.clock.now())
     games.recompute(db, game.name)
@@ -146,13 +148,41 @@ def _store(
     game.log(f"{record.plan.name} closed." if closing.next else f"Game over: {closing.result}")
 
     public = [index for index, event in enumerate(closing.events) if isinstance(event.audience, Public)]
-    alike: Counter[str] = Counter()
-    for index, event in enumerate(closing.events):
+    for index, (event, key, facts) in enumerate(_keyed(game, record, closing.events)):
         opens = closing.next is not None and public[-1:] == [index]
         reason = f"It opens {closing.next.name}." if closing.next and opens else f"{record.plan.name} has ended."
-        key = f"{CLOSING_KEY} {event.template} {msgspec.json.encode(event.audience).decode()} {event.title}"
-        alike[key] += 1  # Not the index: if the phase is reopened, what is said again must be known for the same.
-        drafts.propose(game, record.seq, f"{key} {alike[key]}", event, reason, deadline_of=record.seq + 1, opens=opens)
+        drafts.propose(game, record.seq, key, event, reason, facts=facts, deadline_of=record.seq + 1, opens=opens)
+
+
+def _keyed(game: Game, record: PhaseRecord, events: Sequence[Event]) -> Iterator[tuple[Event, str, str]]:
+    """Each event with its draft's key and facts. After a reopening, what is said again keeps the key that it had."""
+    condition = "game = ? AND seq = ? AND key LIKE ? AND status != 'superseded'"
+    earlier = {each.key: each for each in outbox.where(game.db, condition, game.name, record.seq, f"{CLOSING_KEY} %")}
+    again: dict[int, outbox.Draft] = {}
+    for index, event in enumerate(events):
+        for draft in [draft for key, draft in earlier.items() if key.startswith(_stem(event))]:
+            if draft.facts == drafts.facts_of(event) or draft.rendered == drafts.text_of(game, event, record.seq + 1):
+                again[index] = earlier.pop(draft.key)
+                break
+    taken = {draft.key for draft in again.values()}
+    for index, event in enumerate(events):
+        if index in again:
+            yield event, again[index].key, again[index].facts
+        else:
+            key = next(key for number in count(1) if (key := f"{_stem(event)}{number}") not in taken)
+            taken.add(key)
+            yield event, key, drafts.facts_of(event)
+
+
+def _stem(event: Event) -> str:
+    match event.audience:
+        case To(slot=slot):
+            readers = f"to {slot}"
+        case Team(chat=chat):
+            readers = f"in {chat}"
+        case audience:
+            readers = "public" if isinstance(audience, Public) else "moderator"
+    return f"{CLOSING_KEY} {event.kind} {readers} #"
 
 
 def open_when_announced(game: Game) -> None:
@@ -189,6 +219,8 @@ def open_phase(
 ) -> None:
     deadline = deadline or game.deadline_if_opened(phase.plan, opened)
     games.change_phase(game.db, phase, opened=opened, opening_post=post, deadline=deadline, due=deadline)
+    if not phase.opened:
+        games.change_phase(game.db, phase, read_by=code_digest.of(game))
     games.recompute(game.db, game.name)
     game.log(f"{phase.plan.name} opened" + (f", until {game.when(deadline)}." if deadline else "."))
 

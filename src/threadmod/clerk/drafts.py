@@ -16,6 +16,7 @@ from threadmod.engine.events import Moderator, Public
 from threadmod.store import evidence, games, outbox
 from threadmod.store.outbox import UNSENT, Draft
 
+SAID_KEY = "said"
 LONGEST_SUBJECT = 60  # phpBB silently cuts a PM's subject here.
 _POSTED_BEFORE = "An earlier version of this has been posted."
 _FLIP_REJECTED = "You rejected the post that announces this. Approve it only if the thread has been told."
@@ -31,6 +32,11 @@ class Wanted(NamedTuple):
 def facts_of(event: Event, *more: object) -> str:
     shown = (event.kind, event.audience, event.template, event.view, event.lock, more)
     return hashlib.sha256(msgspec.json.encode(shown, order="deterministic")).hexdigest()[:16]
+
+
+def text_of(game: Game, event: Event, deadline_of: int) -> str:
+    phase = games.phase(game.db, game.name, deadline_of)
+    return game.press.render(event, has_deadline=bool(phase and (phase.plan.hours is not None or phase.deadline)))
 
 
 def propose(
@@ -68,8 +74,7 @@ def propose(
         return []
 
     deadline_of = seq if deadline_of is None else deadline_of
-    phase = games.phase(game.db, game.name, deadline_of)
-    text = game.press.render(event, has_deadline=bool(phase and (phase.plan.hours is not None or phase.deadline)))
+    text = text_of(game, event, deadline_of)
     posted_before = not repeats and any(draft.public and draft.status != "rejected" for draft in kept)
     warnings = [*event.warnings, *[_POSTED_BEFORE] * posted_before]
     is_public = isinstance(event.audience, Public)
@@ -89,6 +94,7 @@ def propose(
             remarks=event.remarks,
             warnings=warnings + (leaks.warnings(game, row["body"]) if is_public else []),
             deadline_of=deadline_of,
+            in_postgame=event.in_postgame or key.startswith(SAID_KEY),
             at_number=last_post.number if last_post else 0,
             # A count that keeps being replaced must not keep restarting its veto period.
             created=stale[0].created if stale and repeats else game.clock.now(),

@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
+from threadmod.clerk import ballots
 from threadmod.clerk.chores.replacements import HANDOVER_KEY
 from threadmod.clerk.game import Game
-from threadmod.clerk.replay import Replay
 from threadmod.drafting import chart
 from threadmod.engine import PUBLIC, Event, Slot
 from threadmod.engine.dice import Draw, seed_hash
@@ -30,13 +30,18 @@ def commitment(game: Game) -> Event:
     return Event("notice", PUBLIC, "The dice are sealed", "postgame/commitment", view)
 
 
-def events(game: Game) -> list[Event]:
+def events(game: Game) -> dict[str, Event]:
     """Of the same kind as the post that ends the game, so that they never go out unasked while it is held back."""
     assert game.record.result, "these posts give everything away"
     closed = [phase for phase in games.phases(game.db, game.name) if phase.closed]
     roles = _roles(game, closed[-1])
-    posts = (_roles_and_dice(game, closed, roles), _story(game, closed[1:]), _votes(game, closed[1:], roles))
-    return [post for post in posts if post]
+    ballots.fill_in(game)
+    posts = {
+        "proof": _roles_and_dice(game, closed, roles),
+        "story": _story(game, closed[1:]),
+        "votes": _votes(game, closed[1:], roles),
+    }
+    return {part: post for part, post in posts.items() if post}
 
 
 def _setup_code(game: Game) -> str:
@@ -86,22 +91,15 @@ def _story(game: Game, closed: Sequence[PhaseRecord]) -> Event | None:
 
 def _results(game: Game, phase: PhaseRecord) -> Iterator[dict[str, str]]:
     """The last night's results may still be waiting. A replacement's copies say nothing new."""
-    condition = "game = ? AND seq = ? AND kind = 'result' AND status NOT IN ('superseded', 'rejected')"
-    left_out = _left_out(game, phase)
+    condition = "game = ? AND seq = ? AND kind = 'result' AND in_postgame AND status NOT IN ('superseded', 'rejected')"
     drafts = [
         draft
         for draft in outbox.where(game.db, condition, game.name, phase.seq)
-        if not draft.key.startswith(HANDOVER_KEY) and left_out.isdisjoint(draft.key.split())
+        if not draft.key.startswith(HANDOVER_KEY)
     ]
     for addressee, body in dict.fromkeys((game.addressee(draft), draft.body) for draft in drafts):
         lines = filter(None, map(str.strip, read_bbcode(body).plain.splitlines()))
         yield {"addressee": addressee, "text": " ".join(each + "." * each[-1].isalnum() for each in lines)}
-
-
-def _left_out(game: Game, phase: PhaseRecord) -> set[str]:
-    """The templates of closing PMs that are not to be retold. A draft's key names its template."""
-    stored = game.db.value("SELECT events FROM closings WHERE game = ? AND seq = ?", game.name, phase.seq)
-    return {event["template"] for event in stored if not event.get("in_postgame", True)}
 
 
 def _votes(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) -> Event | None:
@@ -116,9 +114,7 @@ def _votes(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) ->
 
 
 def _day(game: Game, phase: PhaseRecord) -> chart.Day:
-    """A closing keeps the outcome and not each ballot, so the day's stored posts and rulings are read once more."""
-    ballots = getattr(Replay(game, phase).phase, "history", ())
-    votes = [chart.Vote(ballot.voter, ballot.target, ballot.number) for ballot in ballots]
+    votes = ballots.stored(game, phase)
     return chart.Day(phase.plan.name, sorted({*phase.living, *(vote.voter for vote in votes)}), votes)
 
 

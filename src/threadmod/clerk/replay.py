@@ -1,12 +1,15 @@
 """Rebuilding a phase from the store, and keeping it up to date without rebuilding it for each new post."""
 
 import heapq
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+import msgspec
+
 from threadmod.clerk.chores.signups import SignUps
 from threadmod.clerk.game import Game
+from threadmod.drafting.preview import to_html
 from threadmod.engine import Entry, Message, Phase, Post, Ruling
 from threadmod.engine.play import Play, Timing
 from threadmod.store import accounts, evidence, games, intray
@@ -24,10 +27,29 @@ def fresh_phase(game: Game, record: PhaseRecord) -> Phase[Any, Any]:
     return rules.phase(rules.load_state(record.state), table)
 
 
+def _kept_readings(answers: Mapping[str, str]) -> dict[str, str]:
+    """By entry and revision, the words that the moderator last chose to have read for it after an upgrade."""
+    asked = [key.rpartition(" ") for key in answers if key.startswith(f"{intray.REREAD_KEY} ")]
+    return {
+        stem.partition(" ")[2]: answer
+        for stem, _, number in sorted(asked, key=lambda each: int(each[2]))
+        if (answer := answers[f"{stem} {number}"]) != intray.NEW_READING
+    }
+
+
+def _in_other_words(entry: Entry, bbcode: str) -> Entry:
+    """Its subject could hold an order too, and what was answered about its own words is no answer about these."""
+    changes = {"html": "" if bbcode == intray.LEAVE_OUT else to_html(bbcode), "revision": f"{entry.revision}+"}
+    return msgspec.structs.replace(entry, **changes, **{"subject": ""} if isinstance(entry, Message) else {})
+
+
 class Replay:
     """A phase fed with everything stored for it. Posts are streamed through, never kept."""
 
-    def __init__(self, game: Game, record: PhaseRecord, *, with_late_edits: bool = False) -> None:
+    def __init__(
+        self, game: Game, record: PhaseRecord, *, with_late_edits: bool = False, reworded: Mapping[str, str] = {}
+    ) -> None:
+        """`reworded` gives BBCode to try in place of some entries' own, by their keys."""
         self.game = game
         self.record = record
         self.generation = game.record.generation
@@ -39,6 +61,8 @@ class Replay:
         self._carried: set[str] = set()  # PMs from before the phase opened.
 
         self.phase = fresh_phase(game, record)
+        self._reworded = reworded
+        self._kept = _kept_readings(self.phase.table.answers)
         opened = record.opened or game.clock.now()
         timing = Timing(opened, record.deadline, timedelta(seconds=record.extension_included), record.ended)
         self.play = Play(self.phase, timing, game.file.calendar)
@@ -88,6 +112,8 @@ class Replay:
                 self.inputs[entry.key] = each.n
                 if entry.kind == "PM" and entry.time < self.play.timing.opened and self.record.seq > 1:
                     self._carried.add(entry.key)
+                if words := self._reworded.get(entry.key) or self._kept.get(f"{entry.key} {entry.revision}"):
+                    entry = _in_other_words(entry, words)
                 self.play.feed(entry)
 
     def _entry(self, seen: Seen) -> Entry | None:

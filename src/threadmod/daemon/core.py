@@ -7,12 +7,14 @@ import sqlite3
 import traceback
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Self
 
+from threadmod.clerk import rereading
 from threadmod.clerk.books import Books
 from threadmod.clerk.game import Game
 from threadmod.clock import Clock
@@ -171,6 +173,8 @@ class Daemon:
                 if books is None or stamp != books.game.file_stamp():
                     books = Books(Game.load(self.db, self.clock, name))
                     stamp = books.game.file_stamp()
+                    with suppress(Exception):  # The game's own round tries again, and reports the fault.
+                        rereading.check(books.game)
             except Problem as problem:
                 intray.note(self.db, name, "trouble", "This game cannot be loaded", str(problem), self.clock.now())
                 continue

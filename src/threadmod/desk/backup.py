@@ -13,9 +13,10 @@ from threadmod.clock import Clock
 from threadmod.desk.desk import Desk
 from threadmod.desk.status import daemon_is_running
 from threadmod.engine import Choice, Question
-from threadmod.errors import Problem
+from threadmod.errors import Problem, about
 from threadmod.files import convert
 from threadmod.gamefile import Snapshot, from_snapshot
+from threadmod.rulesets import load_ruleset, ruleset_names
 from threadmod.sites import known_sites
 from threadmod.store import accounts, backup, games, intray
 from threadmod.store.database import FILE_NAME, Database, between_rounds
@@ -45,6 +46,8 @@ def restore(state: Path, file: Path, clock: Clock) -> tuple[list[str], Path | No
         _check_paths(file, files)
         if _is_export(copy):
             raise Problem(f"{file} is an exported game. Take it up with `threadmod import`.")
+        for record in records:
+            _check_state(copy, record.game)
         kept = _keep_what_is_replaced(state, clock)
         with Desk(state, clock) as desk, backup.copying(copy, desk.db):
             for record in records:
@@ -81,6 +84,7 @@ def take_over(desk: Desk, file: Path, account: str | None) -> Game:
         record = games.all_games(copy)[0]
         name, account = record.game, (account or record.account).strip()
         _refuse_a_second_copy(desk, record)
+        _check_state(copy, name)
         if record.roster.slot_of(None, account, desk.clock.now()) is not None:
             raise Problem(f"{account} plays in {name}, and so cannot moderate it.")
         exported = convert(copy.value("SELECT snapshot FROM games"), Snapshot, str(file))
@@ -111,6 +115,16 @@ def _about_the_old_inbox(game: Game, earlier: str) -> Question:
         f"{game.settings.account}, and to send those again, or enter them with `threadmod rule order`.",
         choices=(Choice("done", "That is done"),),
     )
+
+
+def _check_state(copy: Database, game: str) -> None:
+    """A newer rule set can store what this one cannot read, in a database of the same format."""
+    state = copy.value("SELECT state FROM closings WHERE game = ? ORDER BY seq DESC LIMIT 1", game)
+    snapshot = convert(copy.value("SELECT snapshot FROM games WHERE game = ?", game), Snapshot, game)
+    ruleset = str(tomlkit.parse(snapshot.text)["ruleset"]).lower()
+    if state and ruleset in ruleset_names():  # A plug-in may be installed afterwards.
+        with about(game):
+            load_ruleset(ruleset).load_state(state)
 
 
 def _refuse_a_second_copy(desk: Desk, record: games.GameRecord) -> None:

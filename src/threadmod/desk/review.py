@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from threadmod.clerk import closing, drafts
+from threadmod.clerk import closing, drafts, rereading
 from threadmod.clerk.books import Books
 from threadmod.clerk.game import Game
 from threadmod.desk.desk import Desk
@@ -190,6 +190,7 @@ def answer(desk: Desk, serial: int, given: str, *, remember: bool = False) -> No
         if asked is None or asked.answer is not None:
             raise Problem(f"Question {serial} is not open. It may have been settled meanwhile.")
         game, question = desk.game(asked.game), asked.question
+        rereading.check(game)
         choice = _choice(question, given.strip())
         if remember:
             slot = choice.slot if choice in question.choices else game.roster.find(choice.value)

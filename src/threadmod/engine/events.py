@@ -10,24 +10,25 @@ Kind = Literal["phase", "hammer", "count", "deadline", "notice", "role", "result
 """The moderator chooses, kind by kind, whether drafts wait for review."""
 
 
-class Public(Struct, frozen=True, tag=True):
+# The tags are stored, and hashed into each draft's facts, so they outlast any renaming.
+class Public(Struct, frozen=True, tag="Public"):
     """A post in the game thread."""
 
 
-class To(Struct, frozen=True, tag=True):
+class To(Struct, frozen=True, tag="To"):
     """A PM to whoever holds the slot when it is sent."""
 
     slot: Slot
 
 
-class Team(Struct, frozen=True, tag=True):
+class Team(Struct, frozen=True, tag="Team"):
     """A post in a chat's private topic or, where there is none, a PM to each of `members`."""
 
     chat: str
     members: tuple[Slot, ...]
 
 
-class Moderator(Struct, frozen=True, tag=True):
+class Moderator(Struct, frozen=True, tag="Moderator"):
     """A note in review. It is never sent."""
 
 

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -108,6 +109,7 @@ class Database:
             return
         if version:
             self.copy_to(self.path.with_name(f"{self.path.name}.format-{version}"))
+        self.connection.create_function("replace_pattern", 3, lambda text, old, new: re.sub(old, new, text))
         with self.transaction():
             for step in migrations[self.value("PRAGMA user_version") :]:
                 for statement in _statements(step.read_text(encoding="utf-8")):

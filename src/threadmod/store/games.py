@@ -41,6 +41,7 @@ class PhaseRecord(Struct, frozen=True):
     living: tuple[Slot, ...]
     talk: bool
     closed: datetime | None
+    read_by: str | None
 
 
 class Topic(Struct, frozen=True):

@@ -11,7 +11,11 @@ from threadmod.store.database import Database
 ROUTE_KEY = "which game"
 EDIT_KEY = "late edit"
 HANDOVER_KEY = "handed over"
+REREAD_KEY = "reread"
 """How the keys begin of the kinds of question that no rule set asks."""
+
+NEW_READING, LEAVE_OUT = "(new reading)", "(leave it out)"
+"""Answers about an entry that an upgrade reads differently. Any other is the words to read in its place."""
 
 
 class Asked(Struct, frozen=True):

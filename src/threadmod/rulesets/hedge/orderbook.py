@@ -128,7 +128,7 @@ class OrderBook:
     def _lines(self, slot: Slot, entry: Entry, ordered: Iterable[Order], under: str) -> Iterator[Line]:
         """An order that the game master has reworded gives way to the new words, in the same place."""
         for number, order in enumerate(ordered, 1):
-            part = f"{under} {number} {describe(order)}"
+            part = f"{under} {number}"
             answer = self._answer(entry, part)
             while answer and answer != LEAVE_OUT and self._typed(slot, answer).doubts:
                 part = f"{part} again"  # Not understood, so the order stands and will be asked about afresh.
