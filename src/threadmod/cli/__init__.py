@@ -17,6 +17,7 @@ _MODULES = {
     "rehearse": "demo",
     "new": "new",
     "login": "setup",
+    "try-out": "tryout",
     "check": "setup",
     "start": "setup",
     "run": "service",

@@ -46,7 +46,7 @@ def new(
     state: Path,
 ) -> None:
     """Write a commented game file for a thread. It makes no request to the forum."""
-    site, rules = _site(thread, site_name, state), load_ruleset(ruleset)
+    site, rules = site_of(thread, site_name, state), load_ruleset(ruleset)
     if topic_number(site, thread) is None:
         raise Problem(f"{thread!r} does not name a thread on {site.name}. Copy the link of the thread's title.")
     if (phase is None) != (post is None):
@@ -67,7 +67,7 @@ def new(
     click.echo(INBOX_WARNING)
 
 
-def _site(thread: str, name: str | None, state: Path) -> Site:
+def site_of(thread: str, name: str | None, state: Path) -> Site:
     if name:
         return load_site(name, state)
     for site in known_sites(state):

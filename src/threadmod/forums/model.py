@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
@@ -142,3 +142,5 @@ class Software:
     """
     read_messages: Callable[[Site, bytes], tuple[Message, ...] | None] = lambda site, saved: None
     """Read a saved page of the inbox, or give None for any other page. A PM that is only listed has no `html`."""
+    utc_offset: Callable[[Session], timedelta | None] | None = None
+    """Only where dates are read by the profile's `time_zone`: the offset of the clock that a guest is shown."""

@@ -4,6 +4,7 @@ from threadmod.forums.model import Software
 from threadmod.forums.smf.forum import Smf
 from threadmod.forums.smf.saved_messages import read_saved_messages
 from threadmod.forums.smf.thread_page import read_saved_page, topic_in
+from threadmod.forums.smf.zone import utc_offset
 
 SOFTWARE = Software(
     connect=Smf,
@@ -18,4 +19,5 @@ SOFTWARE = Software(
         "blank_pm": "index.php?action=pm;sa=send",
     },
     read_messages=read_saved_messages,
+    utc_offset=utc_offset,
 )

@@ -71,9 +71,13 @@ def printed_date(frame: LexborNode) -> str:
     return text_of(part(frame, ".keyinfo .smalltext")).rpartition(" on:")[2].strip("«» ")
 
 
-def stamps(page: LexborHTMLParser, dates: list[str], site: Site, served: datetime | None) -> list[Stamp]:
+def header_clock(page: LexborHTMLParser) -> LexborNode | None:
     clocks = [node for node in page.css(_CLOCK) if _TIME_OF_DAY.search(text_of(node))]
-    clock = clocks[-1] if clocks else None
+    return clocks[-1] if clocks else None
+
+
+def stamps(page: LexborHTMLParser, dates: list[str], site: Site, served: datetime | None) -> list[Stamp]:
+    clock = header_clock(page)
     if exact := re.fullmatch(r"[\dT:-]{19}Z", attribute(clock, "datetime")):  # SMF 2.1
         served = datetime.fromisoformat(exact[0])
     return read_dates(dates, text_of(clock), ZoneInfo(site.time_zone), served)
