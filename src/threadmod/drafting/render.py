@@ -67,7 +67,8 @@ class Press:
         for folder in self.folders:
             if not folder.is_dir():
                 raise Problem(f"templates: there is no folder {folder}.")
-            for file in folder.rglob("*.j2"):
+            # A copy of the whole shipped folder brings the game file's template, which no game uses.
+            for file in sorted(set(folder.rglob("*.j2")) - set(folder.glob("*.toml.j2"))):
                 with _explained(file.name):
                     self._environment(self.site.escape).get_template(file.relative_to(folder).as_posix())
 
