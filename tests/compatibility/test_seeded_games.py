@@ -22,7 +22,8 @@ def test_the_other_games_come_out_as_they_did(ruleset):
 
 
 def test_a_changed_rule_is_noticed():
-    recorded = recordings("mafia")[0]
-    recorded["files"]["game.toml"] = recorded["files"]["game.toml"].replace("2-shot Doctor", "1-shot Doctor")
-    with pytest.raises(AssertionError):
-        play_again(recorded)
+    with pytest.raises(AssertionError, match="is now"):
+        for recorded in recordings("mafia"):
+            files = recorded["files"]
+            files["game.toml"] = files["game.toml"].replace("[rules]", '[rules]\nendgame = "majority"', 1)
+            play_again(recorded)

@@ -1,5 +1,6 @@
 """What an upgrade may and may not do to a game in play."""
 
+from contextlib import closing
 from dataclasses import replace
 
 import msgspec
@@ -17,6 +18,7 @@ from threadmod.desk.desk import Desk
 from threadmod.errors import Problem
 from threadmod.rulesets import load_ruleset
 from threadmod.store import evidence, games, intray, outbox
+from threadmod.store.database import MIGRATIONS, Database
 
 LATE = sorted((FOLDER / "late").glob("*.json.gz"))
 
@@ -134,7 +136,8 @@ def test_what_comes_after_an_upgrade_is_simply_read(night, upgrade):
     assert standing(night, "PM")
 
 
-@pytest.mark.parametrize("name", ["jk9-day", pytest.param("cards-night", marks=pytest.mark.long)])
+@pytest.mark.parametrize("name", ["jk9-day", "cards-night"])
+@pytest.mark.long
 def test_a_phase_that_the_release_closed_is_reopened_and_says_nothing_twice(name, tmp_path):
     with opened(FOLDER / f"late/{name}.json.gz", tmp_path) as (stage, _):
         game = stage.desk.game()
@@ -162,6 +165,26 @@ def test_a_copy_with_a_newer_state_is_refused_whole(rig, tmp_path, copy):
         with pytest.raises(Problem, match="newer mafia"):
             backup.restore(state, file, rig.clock) if copy == "backup" else backup.take_over(desk, file, None)
         assert not games.all_games(desk.db)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("order 2 Buy 90 wood", "order 2"),
+        ("order 1 March 3 armies on D5 again again", "order 1 again again"),
+        ("doubt again 1 Sell 2 stone again became 2 Buy 9 wood", "doubt again 1 again became 2"),
+        ("doubt again", "doubt again"),
+    ],
+)
+def test_a_hedge_order_s_wording_is_taken_out_of_its_question_s_key(tmp_path, old, new):
+    with closing(Database(tmp_path / "old", MIGRATIONS[:1])) as db:
+        db.run("PRAGMA foreign_keys = OFF")
+        empty = dict.fromkeys(("inputs", "draws", "events", "trace"), "[]")
+        db.insert("closings", game="g", seq=0, state='{"map_text":""}', **empty)
+        db.insert("questions", game="g", seq=1, key=f"post 7 ab12 {old}", recomputed=1, question={"text": ""})
+    with closing(Database(tmp_path / "old")) as db:
+        assert db.value("SELECT key FROM questions") == f"post 7 ab12 {new}"
+        assert intray.open_questions(db, "g")[0].question.key == f"post 7 ab12 {new}"
 
 
 def test_days_that_the_release_closed_get_their_ballots_once(tmp_path):
