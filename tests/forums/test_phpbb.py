@@ -343,3 +343,13 @@ def test_a_players_topic_of_the_same_name_is_not_taken_for_ours(board, forum):
 
     board.before = lists
     assert (forum.find_private_topic("Mafia PT"), forum.find_private_topic("Dead PT")) == (7, None)
+
+
+def test_a_web_servers_403_is_named_and_is_no_lost_reply(board, forum):
+    refusal = httpx.Response(403, html="<html><body>Forbidden</body></html>")
+    board.before = lambda request: refusal if request.method == "POST" else None
+    with pytest.raises(Refused, match="HTTP 403"):
+        forum.post(1, "Count", "Text")
+    board.before = lambda request: refusal
+    with pytest.raises(NeedsModerator, match="HTTP 403"):
+        posts(forum)

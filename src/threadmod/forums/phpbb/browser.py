@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 from urllib.parse import urljoin, urlsplit
 
-from threadmod.forums.errors import NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
+from threadmod.forums.errors import Forbidden, NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
 from threadmod.forums.html import Form, attribute, read_form, text_of
 from threadmod.forums.model import Login, Member
 from threadmod.forums.phpbb import pages, refusals, styles
@@ -137,7 +137,7 @@ class Browser:
         reply = self.session.get(styles.in_style(url, self._style))
         if reply.location:
             raise _redirected(reply.url, reply.location)
-        page = pages.parse(reply.text)
+        page = pages.parse(reply.text, reply.status)
         if isinstance(ban := refusals.notice_refusal(page), NeedsModerator):
             raise ban
         self._form_ready = self.session.clock.monotonic() + FORM_SECONDS
@@ -155,7 +155,8 @@ class Browser:
         self._style, faults = None, 0
         for style in ids:
             try:
-                page = pages.parse(self.session.get_once(styles.in_style(url, style)).text)
+                reply = self.session.get_once(styles.in_style(url, style))
+                page = pages.parse(reply.text, reply.status)
             except Unavailable:  # phpBB crashes on a style whose files are gone. Several faults are an outage.
                 faults += 1
                 if faults == 3:
@@ -201,7 +202,7 @@ class Browser:
             raise Unavailable(f"could not log in: {lost}") from None
         if reply.location:
             return None
-        page = pages.parse(reply.text)
+        page = pages.parse(reply.text, reply.status)
         complaint = refusals.complaint_on(page)
         if not complaint and not page.css_first("form#login"):
             raise refusals.unexpected(page, "an answer to the login")
@@ -222,7 +223,9 @@ def _parse_answer(reply: Reply) -> Html:
     if reply.status >= 500 and reply.status != 503:  # Bot challenges come as 403 or 503.
         raise ReplyLost(f"the forum answered HTTP {reply.status}")
     try:
-        return pages.parse(reply.text)
+        return pages.parse(reply.text, reply.status)
+    except Forbidden:  # The form was served a moment ago, so it is the text that a filter dislikes.
+        raise Refused(f"the web server turned this text away (HTTP {reply.status}). Reword it.") from None
     except Unavailable as fault:
         raise ReplyLost(str(fault)) from None
 

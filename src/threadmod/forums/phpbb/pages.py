@@ -10,10 +10,10 @@ from threadmod.forums.html import attribute, parse_page, text_of
 Html = LexborHTMLParser
 
 
-def parse(text: str) -> Html:
+def parse(text: str, status: int = 200) -> Html:
     if is_crash(text):
         raise Unavailable("the forum's software failed (General Error)")
-    return parse_page(text, "body#phpbb")
+    return parse_page(text, "body#phpbb", status)
 
 
 def is_crash(text: str) -> bool:
