@@ -25,5 +25,5 @@ def test_a_changed_rule_is_noticed():
     with pytest.raises(AssertionError, match="is now"):
         for recorded in recordings("mafia"):
             files = recorded["files"]
-            files["game.toml"] = files["game.toml"].replace("[rules]", '[rules]\nendgame = "majority"', 1)
+            files["game.toml"] = files["game.toml"].replace("hammer = true", 'hammer = true\nendgame = "majority"')
             play_again(recorded)
