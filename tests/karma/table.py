@@ -2,7 +2,7 @@
 
 from threadmod.engine import Plan
 from threadmod.rulesets.karma import RULES
-from threadmod.rulesets.karma.state import Seat
+from threadmod.rulesets.karma.state import KarmaSeat
 from threadmod.testing import Game
 
 EXTRAS = ("Vera", "Wilf", "Xena", "Yusuf", "Zelda", "Quentin")
@@ -16,7 +16,7 @@ class Karma(Game):
         players = [*names.split(), *extras]
         super().__init__(RULES, players, {"confirm_hours": 0, "mafiosi": 1} | options, site=site)
         roles = [(_ROLES | {"Soldier": "Soldier"}).get(name.rstrip("123456"), "Townie") for name in players]
-        self.state.seats = [Seat(role, points=0 if role == "Mafioso" else 3) for role in roles]
+        self.state.seats = [KarmaSeat(role, points=0 if role == "Mafioso" else 3) for role in roles]
         kind, number = at.split()
         self.plan = Plan(kind, int(number), 48)
         self.state.stage, self.state.nights = kind.lower(), int(number) - (kind == "Day")

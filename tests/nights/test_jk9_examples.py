@@ -3,7 +3,7 @@
 import pytest
 
 from tests.nights.table import alive, eliminate, game_of
-from threadmod.mafia.village.state import Seat
+from threadmod.mafia.village.state import VillageSeat
 from threadmod.rulesets import jk9
 from threadmod.testing import Game
 
@@ -18,7 +18,7 @@ def position(cast, stage, **options):
     game = Game(jk9.RULES, [f"P{number}" for number in range(13)], {"confirm_hours": 0, "start": stage} | options)
     game.roster = game.roster.of(cast | filler)
     roles = game.options.catalogue()
-    game.state.seats = [Seat(roles.role(role), alive=name in cast) for name, role in (cast | filler).items()]
+    game.state.seats = [VillageSeat(roles.role(role), alive=name in cast) for name, role in (cast | filler).items()]
     game.reopen()
     return game
 

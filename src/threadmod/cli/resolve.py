@@ -17,7 +17,8 @@ from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml, read_text
 from threadmod.gamefile import MAX_PLAYERS, Name, read_options, reader_beside
 from threadmod.mafia.dealing import by_slot
-from threadmod.mafia.rule_set import NightRuleSet, Outcome
+from threadmod.mafia.night import NightOutcome
+from threadmod.mafia.night_rule_set import NightRuleSet
 from threadmod.reading.markup import read_bbcode
 from threadmod.rulesets import load_ruleset
 from threadmod.sites import load_site
@@ -59,6 +60,8 @@ def try_night(night: NightFile, path: Path = Path("night.toml")) -> dict[str, An
     with about(path):
         phase = rules.lone_night(list(night.players.values()), table)
         sent = by_slot(night.messages, roster, "messages")
+    if night.night == 1:  # A file with no number is tried as Night 1, whichever night its PMs came from.
+        phase.book.night = None
     pms = [(slot, text) for slot, texts in sent.items() for text in ([texts] if isinstance(texts, str) else texts)]
     messages = [
         Message(id=number, slot=slot, author=roster.name(slot), time=datetime.now(UTC), html=to_html(text))
@@ -72,15 +75,17 @@ def try_night(night: NightFile, path: Path = Path("night.toml")) -> dict[str, An
         for message in sorted(messages, key=lambda message: message.slot)
     ]
     questions = [f"You would be asked: {question.text}" for question in phase.questions() if not question.about]
+    held = {question.about for question in phase.questions() if question.holds}
+    asked = {*outcome.asked, *(message.slot for message in messages if message.key in held)}
     return {
         "deaths": [roster.name(slot) for slot in outcome.deaths],
         "results": _results(outcome, roster),
-        "asked": [roster.name(slot) for slot in outcome.asked],
-        "trace": [*readings, *questions, *outcome.trace],
+        "asked": [roster.name(slot) for slot in sorted(asked)],
+        "trace": [*readings, *questions, *phase.trace],
     }
 
 
-def _results(outcome: Outcome, roster: Roster) -> dict[str, str]:
+def _results(outcome: NightOutcome, roster: Roster) -> dict[str, str]:
     """Each result PM as its reader would see it."""
     press = Press(site=load_site("bay12"), zone=UTC)
     return {

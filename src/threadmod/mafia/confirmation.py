@@ -3,36 +3,31 @@
 import math
 import re
 from collections.abc import Collection, Sequence
-from typing import TypeVar
 
-from threadmod.engine import PUBLIC, Entry, Event, Message, Phase, Post, Ruling, Slot, Table
+from threadmod.engine import PUBLIC, Closing, Entry, Event, Message, Player, Post, Slot, Table, ruling
 from threadmod.engine.events import note
+from threadmod.mafia.announcing import OptionsT, StateT
+from threadmod.mafia.rulings import MafiaPhase
 
-StateT = TypeVar("StateT")
-OptionsT = TypeVar("OptionsT")
-
-CONFIRMATION_RULINGS = {"confirm PLAYER": "Count a player as having confirmed their role."}
 _JUST_CONFIRMS = 200  # A longer PM may hold something for the moderator to read.
 _DECLINES = re.compile(r"\b(?:replac\w+|drop(?:ping)? out|can'?t play|/out)\b", re.IGNORECASE)
 
 
-class Confirmation(Phase[StateT, OptionsT]):
-    """Any post or PM confirms, wherever it is made. A subclass writes `living` and `close`.
+class Confirmation(MafiaPhase[StateT, OptionsT]):
+    """Any post or PM confirms, wherever it is made.
 
     The thread is only ever told how many have confirmed: who is late can hint at who had a lot to read.
     """
 
     talk = False
 
-    def __init__(self, state: StateT, table: Table[OptionsT], share: float = 1) -> None:
-        """It ends once `share` of the players have confirmed."""
+    def __init__(self, state: StateT, table: Table[OptionsT]) -> None:
         super().__init__(state, table)
         self.confirmed: set[Slot] = set()
-        self._share = share
 
     def is_ready(self) -> bool:
         living = self.living()
-        return len(self.confirmed.intersection(living)) >= math.ceil(self._share * len(living))
+        return len(self.confirmed.intersection(living)) >= math.ceil(self.options.confirm_share * len(living))
 
     def on_post(self, post: Post) -> None:
         self._hear(post)
@@ -43,10 +38,9 @@ class Confirmation(Phase[StateT, OptionsT]):
         if message.chat is None and ("?" in said or len(said) > _JUST_CONFIRMS):
             self.tell_moderator(f"question {message.slot}", f"{message.author} has more to say", said[:1000])
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb != "confirm":
-            super().on_ruling(ruling)
-        self.confirmed.add(self.roster.find(ruling.text))
+    @ruling("Count a player as having confirmed their role.")
+    def rule_confirm(self, player: Player) -> None:
+        self.confirmed.add(player)
         self.over = self.is_ready()
 
     def owing(self) -> Collection[Slot]:
@@ -57,13 +51,14 @@ class Confirmation(Phase[StateT, OptionsT]):
         return Event("count", PUBLIC, "Confirmations", "daynight/confirmations", view)
 
     def summary(self) -> Sequence[str]:
-        silent = [self.roster.name(slot) for slot in self.living() if slot not in self.confirmed]
-        return [f"Yet to confirm: {', '.join(silent) or 'nobody'}."]
+        return [f"Yet to confirm: {self._silent() or 'nobody'}."]
 
-    def stragglers(self) -> list[Event]:
-        """For `close`: a note to the moderator, if anyone has not confirmed."""
-        silent = ", ".join(self.roster.name(slot) for slot in self.living() if slot not in self.confirmed)
-        return [note("Not everyone has confirmed", f"The game starts without word from {silent}.")] if silent else []
+    def close(self) -> Closing[StateT]:
+        stragglers = note("Not everyone has confirmed", f"The game starts without word from {self._silent()}.")
+        return self.go_on(first=[stragglers] if self._silent() else [])
+
+    def _silent(self) -> str:
+        return ", ".join(self.named(slot for slot in self.living() if slot not in self.confirmed))
 
     def _hear(self, entry: Entry) -> None:
         if entry.slot is None or entry.slot not in self.living():

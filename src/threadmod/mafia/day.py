@@ -1,4 +1,4 @@
-"""The day that every Mafia rule set subclasses."""
+"""A day's voting, in a game or outside one. `MafiaDay` makes it part of a game."""
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from threadmod.engine import PUBLIC, Choice, Event, Phase, Post, Question, Ruling, Slot, Table
+from threadmod.engine import PUBLIC, Choice, Event, Phase, Player, Post, Question, Rest, Slot, Table, ruling
 from threadmod.errors import Problem
 from threadmod.mafia import hand_counts
 from threadmod.mafia.ballot_box import BallotBox
@@ -21,12 +21,10 @@ from threadmod.reading.requests import asks_for_count, read_requests
 from threadmod.reading.targets import NOBODY, names_nobody
 from threadmod.reading.text import Style, Text
 
-__all__ = ["DAY_RULINGS", "NOBODY", "Day", "DayOptions", "Modifiers", "Verdict"]
+__all__ = ["NOBODY", "Day", "DayOptions", "Modifiers", "Verdict"]
 
 StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT", bound=DayOptions)
-
-DAY_RULINGS = {"vote VOTER [TARGET]": "Set a vote by hand. TARGET may be `nobody`; without it the vote is cleared."}
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
@@ -150,16 +148,14 @@ class Day(Phase[StateT, OptionsT]):
                 self.count_requested = post.time
                 self.read_as(post, "Asks for a vote count.")
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb != "vote":
-            super().on_ruling(ruling)
-            return
-        voter, target = self._ruled_vote(ruling.words)
+    @ruling("Set a vote by hand. TARGET may be `nobody`; without it the vote is cleared.", rest="TARGET")
+    def rule_vote(self, voter: Player, written: Rest = "") -> str:
+        target = self._ruled_target(voter, written)
         self._box.record(voter, target)
         self._box.doubts.settle(voter)
-        self.read_as(ruling, f"{self.roster.name(voter)}: {target_name(target, self.roster)}.")
         self.hammered, self._at_hammer, self.over = None, None, self._shortened
         self._look_for_hammer()
+        return f"{self.roster.name(voter)}: {target_name(target, self.roster)}."
 
     def standing(self) -> Event:
         return self._count()
@@ -240,18 +236,15 @@ class Day(Phase[StateT, OptionsT]):
             return int(answer) if answer in choices else None
         return None
 
-    def _ruled_vote(self, words: Sequence[str]) -> tuple[Slot, Target | None]:
-        if not words:
-            raise Problem("Say whose vote to set: vote VOTER [TARGET].")
-        voter, written = self.roster.find(words[0]), " ".join(words[1:])
+    def _ruled_target(self, voter: Slot, written: str) -> Target | None:
         if not self.tally.may_vote(voter):
             raise Problem(f"{self.roster.name(voter)} has no vote in {self.plan.name}.")
         if written.casefold() in ("", "unvote"):
-            return voter, None
+            return None
         target = NOBODY if names_nobody(written) and not self.names.is_name(written) else self.roster.find(written)
         if not self.tally.may_be_voted(target):
             raise Problem(f"{self.roster.name(target)} cannot be voted for in {self.plan.name}.")
-        return voter, target
+        return target
 
     def _petition(self, post: Post, text: Text, player: Slot) -> None:
         extend, shorten = self._petitions.extend, self._petitions.shorten

@@ -1,90 +1,97 @@
-"""The night that every Mafia rule set subclasses, and the short wait for one player's choice."""
+"""The night that every Mafia game subclasses, and the short wait for one player's choice."""
 
+from abc import abstractmethod
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any, TypeVar
+from dataclasses import dataclass
 
-from threadmod.engine import Event, Message, Phase, Roster, Ruling, Slot, Table, To
-from threadmod.errors import Problem
+from threadmod.engine import Closing, Event, Living, Message, Prose, Rest, Ruling, Slot, Table, ruling
+from threadmod.mafia.announcing import OptionsT, StateT
 from threadmod.mafia.orders.book import OrderBook, OrderRules, describe
 from threadmod.mafia.resolver import Report
-
-StateT = TypeVar("StateT")
-OptionsT = TypeVar("OptionsT")
-
-NIGHT_RULINGS = {
-    "action PLAYER ORDER": "Set a night action, written as a player would, even one that the rules refuse.",
-    "result PLAYER [TEXT]": "Send this at dawn in place of the player's results. Without TEXT they get none.",
-    "kill PLAYER": "At night, the player dies at dawn with the others, whatever happens.",
-    "spare PLAYER": "The player survives this night, whatever happens.",
-}
+from threadmod.mafia.rulings import InGame, MafiaPhase
+from threadmod.mafia.state import MAFIA_CHAT, Death
 
 
-def results_view(reports: Iterable[Report], roster: Roster) -> dict[str, Any]:
-    shown = [
-        {
-            "kind": report.kind,
-            "about": "" if report.about is None else roster.name(report.about),
-            "players": [roster.name(slot) for slot in report.players],
-            "finding": report.finding,
-        }
-        for report in reports
-    ]
-    return {"reports": shown}
+@dataclass(frozen=True, kw_only=True)
+class NightOutcome:
+    deaths: Sequence[Slot]
+    results: Sequence[Event]  # PMs.
+    asked: Collection[Slot] = ()  # Whose order needs a ruling, and so was not carried out.
+    remarks: Sequence[str] = ()
 
 
-class Night(Phase[StateT, OptionsT], OrderRules):
-    """Collects orders. A subclass writes `living`, `abilities` and `close`, and any other `OrderRules` it needs.
-
-    `close` resolves `book.final_orders()`, and passes the outcome through `ruled_deaths` and `results`, which apply
-    the moderator's rulings.
-    """
+class Night(MafiaPhase[StateT, OptionsT], OrderRules):
+    """Collects orders. A subclass writes `abilities` and `outcome`, and any other `OrderRules` that it needs."""
 
     talk = False
-    result_template = "daynight/result"
     ends_early = False  # Ending once all orders are in shows who has one, so by default a night runs its full length.
 
     def __init__(self, state: StateT, table: Table[OptionsT]) -> None:
         super().__init__(state, table)
         self.book = OrderBook(self, self)
         self.fates: dict[Slot, bool] = {}  # Whom the moderator has ruled to die, or not to.
-        self._ruled_results: dict[Slot, str] = {}
+        self.ruled_flips: dict[Slot, str] = {}
+        self.ruled_results: dict[Slot, list[Report]] = {}
+
+    @abstractmethod
+    def outcome(self) -> NightOutcome:
+        """Resolve `book.final_orders()`, and add to `trace`. `ruled_deaths` and `results` apply the rulings."""
+
+    def dawn_pms(self, outcome: NightOutcome) -> Sequence[Event]:
+        return outcome.results
+
+    def killed(self, slot: Slot) -> Death:
+        return Death(slot, "killed", self.plan.name, self.ruled_flips.get(slot, ""))
+
+    def partners(self, slot: Slot) -> Collection[Slot]:
+        mafia = self.sides()[MAFIA_CHAT]
+        return [other for other in mafia if other != slot] if slot in mafia else ()
+
+    def takes_orders_in(self, chat: str, slot: Slot) -> bool:
+        return chat.casefold() == MAFIA_CHAT.casefold() and slot in self.sides()[MAFIA_CHAT]
+
+    # What the engine calls.
 
     def on_message(self, message: Message) -> None:
         if message.slot in self.living():
             self.book.read(message)
             self._end_if_complete()
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb == "action":
-            self.book.rule(ruling)
-            self._end_if_complete()
-        elif ruling.verb == "result":
-            self._ruled_results[self.ruled_player(ruling)] = " ".join(ruling.words[1:]) or ruling.body
-        elif ruling.verb in ("kill", "spare"):
-            self.fates[self.ruled_player(ruling)] = ruling.verb == "kill"
-        else:
-            super().on_ruling(ruling)
-
     def owing(self) -> Collection[Slot]:
         return [slot for slot in self.living() if not self.book.has_answered(slot)]
 
     def summary(self) -> Sequence[str]:
-        waiting = ", ".join(map(self.roster.name, self.owing()))
+        waiting = ", ".join(self.named(self.owing()))
         orders = [describe(order, self.roster) for order in self.book.orders()]
         return [*orders, f"No order yet from {waiting}." if waiting else "Every order is in."]
 
-    def ruled_player(self, ruling: Ruling) -> Slot:
-        """The living player whom a ruling names first."""
-        if not ruling.words:
-            raise Problem(f"Say who: {ruling.verb} PLAYER.")
-        slot = self.roster.find(ruling.words[0])
-        if slot not in self.living():
-            raise Problem(f"{self.roster.name(slot)} is dead.")
-        return slot
+    def close(self) -> Closing[StateT]:
+        if self.is_decided():
+            return self.go_on()
+        outcome = self.outcome()
+        deaths = [self.killed(slot) for slot in outcome.deaths]
+        return self.go_on(deaths, after="night", first=self.dawn_pms(outcome), remarks=outcome.remarks)
+
+    # Rulings, which wait for dawn.
+
+    def rule_action(self, made: Ruling, player: Living, order: Rest) -> None:
+        self.read_as(made, self.book.rule(player, order))
+        self._end_if_complete()
+
+    def rule_result(self, made: Ruling, player: Living, text: Prose = "") -> None:
+        self.ruled_results[player] = [Report(to=player, kind="text", finding=text)] if text else []
+
+    def rule_kill(self, made: Ruling, player: InGame, flip: Rest = "") -> None:
+        self.ruled_flips[player] = self.checked_flip(made, flip)
+        self.fates[player] = True
+
+    @ruling("The player survives this night, whatever happens.")
+    def rule_spare(self, player: InGame) -> None:
+        self.fates[player] = False
 
     def has_ruled_result(self, slot: Slot) -> bool:
         """Whether the moderator has replaced what this player is told tonight."""
-        return slot in self._ruled_results
+        return slot in self.ruled_results
 
     def ruled_deaths(self, deaths: Collection[Slot]) -> list[Slot]:
         """Who dies, in the order of the player list, which says nothing of how."""
@@ -101,13 +108,8 @@ class Night(Phase[StateT, OptionsT], OrderRules):
         told: dict[Slot, list[Report]] = {}
         for report in dict.fromkeys(reports):
             told.setdefault(report.to, []).append(report)
-        for slot, text in self._ruled_results.items():
-            told[slot] = [Report(to=slot, kind="text", finding=text)] if text else []
-        return [
-            Event("result", To(slot), f"{self.plan.name} result", self.result_template, results_view(mine, self.roster))
-            for slot, mine in sorted(told.items())
-            if mine and slot not in dead
-        ]
+        told |= self.ruled_results
+        return [self.result_pm(slot, mine) for slot, mine in sorted(told.items()) if mine and slot not in dead]
 
     def _end_if_complete(self) -> None:
         if self.ends_early and not self.owing() and not self.book.doubtful:
@@ -121,3 +123,9 @@ class Twilight(Night[StateT, OptionsT]):
     """
 
     ends_early = True
+
+    def partners(self, slot: Slot) -> Collection[Slot]:
+        return ()
+
+    def takes_orders_in(self, chat: str, slot: Slot) -> bool:
+        return False

@@ -67,6 +67,7 @@ class Effect:
     shared: bool = True  # Whether it also lands on someone hiding behind its target.
     reports: bool = False  # Whether its user gets a result, and so "No Result" if it fails.
     by_day: bool = False  # Whether it means anything when it is resolved alone, as a day ability is.
+    ranks_with: str = ""  # For a game's own effect: the one whose place in the priority list it shares, or else last.
 
 
 @dataclass(frozen=True, kw_only=True)

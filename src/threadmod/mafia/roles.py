@@ -84,6 +84,9 @@ class Role(Struct, frozen=True, kw_only=True, omit_defaults=True):
         abilities = tuple(_tagged(ability, perk.tags) for ability in self.abilities)
         return replace(self, abilities=abilities, vests=self.vests + perk.vests, perks=())
 
+    def with_default_perk(self) -> "Role":
+        return self.with_perk(self.perks[0]) if self.perks else self
+
 
 @cache
 def shipped_roles(package: str = __package__) -> dict[str, RoleEntry]:

@@ -1,32 +1,111 @@
-"""What the Mafia games' rulings have in common."""
+"""The rulings that every Mafia game takes. The day adds `vote`, the night `spare`, and the confirmation `confirm`."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+import re
+from abc import abstractmethod
+from collections.abc import Iterable
+from typing import Annotated, Literal
 
-from threadmod.engine import PUBLIC, Event, Phase, Ruling, Slot
+from msgspec.structs import replace
+
+from threadmod.engine import Living, Prose, Rest, Ruling, Slot, ruling
+from threadmod.engine.arguments import players
 from threadmod.errors import Problem
+from threadmod.mafia.announcing import OptionsT, StateT
+from threadmod.mafia.flow import Flow
+from threadmod.mafia.resolver import Report
+from threadmod.mafia.state import Death, Ending
+
+# These go by the state, where `Living` goes by what the thread knows. In a pause the two can differ.
+InGame = Annotated[Slot, players(lambda phase: phase.state.living(), "is dead")]
+Out = Annotated[Slot, players(lambda phase: sorted({*phase.roster.slots} - {*phase.state.living()}), "is alive")]
+
+_NUMBER_AND_HOURS = re.compile(r"(?: (\d{1,4}))?(?: (\d{1,4}(?:\.\d+)?) ?(?:h|hours?)?)?")
+_BETWEEN_NAMES = re.compile(r"\s*(?:[,&]|\band\b)\s*")
 
 
-def is_among(ruling: Ruling, usages: Iterable[str]) -> bool:
-    """Whether it is one of these. If so, it is refused unless it has every word that is not in [brackets]."""
-    for usage in usages:
-        verb, *required = usage.split(" [")[0].split()
-        if verb == ruling.verb and len(ruling.words) < len(required):
-            raise Problem(f"Write it like: {usage}.")
-        if verb == ruling.verb:
-            return True
-    return False
+class MafiaPhase(Flow[StateT, OptionsT]):
+    """What a Mafia game subclasses once, to say what it changes. Each of its phases then inherits from that class.
 
+    To change what a ruling does, override its method with the same parameters. It needs no decorator again.
+    """
 
-def player(phase: Phase[Any, Any], written: str, *, alive: bool = True) -> Slot:
-    """The living player that a ruling names, or the dead one."""
-    slot = phase.roster.find(written)
-    if (slot in phase.living()) != alive:
-        raise Problem(f"{phase.roster.name(slot)} is {'dead' if alive else 'alive'}.")
-    return slot
+    @abstractmethod
+    def recast(self, slot: Slot, role: str) -> None:
+        """Give a player the role that the moderator names, or raise `Problem`."""
 
+    @abstractmethod
+    def set_shots(self, slot: Slot, ability: str, left: int) -> None:
+        """Likewise for the uses that are left of an ability."""
 
-def announcement(title: str, flips: Sequence[object] = (), *, revived: str = "", voters: int = 0) -> Event:
-    """Of deaths or a return in mid-phase. `voters` is how many are left, on a day with a majority to reach."""
-    view = {"deaths": flips, "revived": revived, "alive": voters, "majority": voters and voters // 2 + 1}
-    return Event("phase", PUBLIC, title, "daynight/ruled", view)
+    @ruling("By day the player dies at once; at night, at dawn. FLIP replaces what the thread is told.", rest="FLIP")
+    def rule_kill(self, made: Ruling, player: InGame, flip: Rest = "") -> None:
+        self.strike_down(made.key, Death(player, "killed", self.plan.name, self.checked_flip(made, flip)))
+
+    @ruling("Remove a player at once, by day or night.", rest="FLIP")
+    def rule_modkill(self, made: Ruling, player: InGame, flip: Rest = "") -> None:
+        self.strike_down(made.key, Death(player, "removed", self.plan.name, self.checked_flip(made, flip)))
+
+    @ruling("Bring a dead player back at once.")
+    def rule_revive(self, made: Ruling, player: Out) -> None:
+        seat, name = self.state.seats[player], self.roster.name(player)
+        seat.come_back()
+        self.seats_changed()
+        self.say(made.key, self.change_of_players(f"{name} is back", revived=name))
+
+    @ruling("Give a player another role, with all its shots, and send its PM.")
+    def rule_role(self, made: Ruling, player: InGame, role: Rest) -> None:
+        self.recast(player, role)
+        self.seats_changed()
+        self.say(made.key, self.role_pm(player))
+
+    @ruling("Set how many uses of an ability are left.")
+    def rule_shots(self, player: InGame, ability: Rest, number: int) -> None:
+        self.set_shots(player, ability, number)
+        self.seats_changed()
+
+    @ruling("Set an action, written as a player would, even one that the rules refuse.")
+    def rule_action(self, made: Ruling, player: Living, order: Rest) -> None:
+        raise Problem(f"Nobody acts in {self.plan.name}.")
+
+    @ruling("By day, send this at once. At night, send it at dawn in place of their results; without TEXT, none.")
+    def rule_result(self, made: Ruling, player: Living, text: Prose = "") -> None:
+        if text:
+            report = Report(to=player, kind="text", finding=text)
+            self.say(f"{made.key} result {player}", self.result_pm(player, [report]))
+
+    @ruling("Choose the phase that follows this one.")
+    def rule_next(self, kind: Literal["day", "night"], number: str = "", hours: Rest = "") -> None:
+        match = _NUMBER_AND_HOURS.fullmatch(f" {number} {hours}".rstrip().lower())
+        if not match or (match[2] and not float(match[2])):
+            raise Problem("Write it like: next day, next night 3, or next day 4 48 for a day of 48 hours.")
+        plan = self.plan_for(kind.capitalize(), int(match[1] or self.cycle() or 1))
+        if match[1] and plan.number != int(match[1]):
+            raise Problem(f"{plan.kind} {match[1]} has been played already.")
+        self.ruled_next = replace(plan, hours=float(match[2])) if match[2] else plan
+
+    @ruling("End the game now, with a side's name or a result in your own words.")
+    def rule_win(self, result: Rest) -> None:
+        self.ruled_ending, self.over = self.declared(result), True
+
+    def cycle(self) -> int | None:
+        """The number of the day or night that the game has reached."""
+        return self.plan.number
+
+    def declared(self, result: str) -> Ending:
+        """The ending that the moderator means by a side's name, or by words of their own."""
+        sides = {"Town": [], "Mafia": [], **self.sides()}
+        for name in reversed(sides):
+            if result.casefold().rstrip(".") in (name.casefold(), f"{name} wins".casefold()):
+                return Ending(f"{name} wins", sides[name])
+        return Ending(result.rstrip("."), [])
+
+    def checked_flip(self, made: Ruling, flip: str) -> str:
+        """`modkill Ann Bob` is far likelier to mean two players than that Ann was a Bob."""
+        readings = (filter(None, _BETWEEN_NAMES.split(flip)), _BETWEEN_NAMES.sub(" ", flip).split())
+        if not made.replayed and any(map(self._are_players, readings)):
+            raise Problem(f"{flip!r} would be announced as the flip. Make one `{made.verb}` ruling for each player.")
+        return flip
+
+    def _are_players(self, written: Iterable[str]) -> bool:
+        found = [self.names.is_name(each) for each in written]
+        return bool(found) and all(found)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
 
-from threadmod.engine import Choice, Event, Message, Phase, Roster, Ruling, Slot, To
+from threadmod.engine import Choice, Event, Message, Phase, Roster, Slot, To
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.orders.reader import Reading, Sender, read_orders
@@ -111,18 +111,15 @@ class OrderBook:
             phase.tell_moderator(f"question {slot}", f"{message.author} has a question", message.text.said[:1000])
         return self._enter(message, reading)
 
-    def rule(self, ruling: Ruling) -> None:
-        """`action PLAYER ORDER`: set an action whatever the rules say of it. The player is not told."""
-        if len(ruling.words) < 2:
-            raise Problem('Write it like: action Ann protect Bob, or: action Ann "no action".')
-        slot = self._phase.roster.find(ruling.words[0])
-        reading = self._read_words(" ".join(ruling.words[1:]), slot)
-        if slot not in self._phase.living() or not (reading.orders or reading.passes):
+    def rule(self, slot: Slot, words: str) -> str:
+        """Set an action whatever the rules say of it, and return how it was read. The player is not told."""
+        reading = self._read_words(words, slot)
+        if not (reading.orders or reading.passes):
             names = ", ".join(ability.name for ability in self._rules.abilities(slot)) or "none"
             why = reading.doubt or "gives no order that they can carry out"
             raise Problem(f"That {why}. {self._phase.roster.name(slot)}'s abilities now: {names}.")
         self._place(slot, reading.orders, reading.passes)
-        self._phase.read_as(ruling, self._in_words(reading.orders, reading.passes))
+        return self._in_words(reading.orders, reading.passes)
 
     def sender(self, slot: Slot) -> Sender:
         rules, living = self._rules, self._phase.living()

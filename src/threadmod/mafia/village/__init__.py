@@ -1,1 +1,1 @@
-"""A whole game of Mafia with ordinary roles, days and nights. `mafia` and `jk9` are both made by `game.rule_set`."""
+"""A whole game of Mafia with ordinary roles. `mafia`, `jk9` and most variants are made by `game.rule_set`."""

@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 
-from threadmod.engine import Event, Message, Ruling, Slot, To
+from threadmod.engine import Living, Message, Rest, Ruling, Slot, Table
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.manual_orders import ManualOrders
-from threadmod.mafia.night import results_view
 from threadmod.mafia.orders.book import OrderBook, OrderRules
 from threadmod.mafia.resolver import Report
-from threadmod.mafia.village.flow import VillagePhase
-from threadmod.mafia.village.state import Death
+from threadmod.mafia.state import Death
+from threadmod.mafia.village.options import VillageOptions
+from threadmod.mafia.village.rules import VillagePhase
+from threadmod.mafia.village.state import Village
 
 
 class DayActions(VillagePhase, OrderRules):
-    result_template = "daynight/result"
-
-    def open_book(self) -> None:
+    def __init__(self, state: Village, table: Table[VillageOptions]) -> None:
+        super().__init__(state, table)
         self.book = OrderBook(self, self)
-        self.day_trace: list[str] = []
         self._done: list[Order] = []
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
@@ -40,19 +39,13 @@ class DayActions(VillagePhase, OrderRules):
 
     def on_message(self, message: Message) -> None:
         if message.chat is None and message.slot in self.living() and self.abilities(message.slot):
-            self._carry_out(message.key, self.book.read(message))
+            self.carry_out(message.key, self.book.read(message))
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb == "action":
-            self.book.rule(ruling)
-            self._carry_out(ruling.key, self.book.orders())
-        elif ruling.verb == "result" and ruling.words:
-            text = " ".join(ruling.words[1:]) or ruling.body
-            self._report(ruling.key, [Report(to=self.ruled_on(ruling), kind="text", finding=text)] if text else [])
-        else:
-            super().on_ruling(ruling)
+    def rule_action(self, made: Ruling, player: Living, order: Rest) -> None:
+        self.read_as(made, self.book.rule(player, order))
+        self.carry_out(made.key, self.book.orders())
 
-    def _carry_out(self, key: str, orders: Sequence[Order]) -> None:
+    def carry_out(self, key: str, orders: Sequence[Order]) -> None:
         self.book.placed.clear()
         if not orders:
             return
@@ -62,18 +55,14 @@ class DayActions(VillagePhase, OrderRules):
             del self.said[receipt]  # It would offer a change of mind.
         manual = ManualOrders(self, orders, by_day=True)
         done = self.resolve(manual.orders)
-        self.day_trace += done.trace
+        self.trace += done.trace
         used = [Report(to=o.actor, kind="used", players=o.targets, finding=o.ability.name) for o in manual.orders]
-        self._report(key, [*used, *done.reports, *manual.reports(done)])
+        reports = [*used, *done.reports, *manual.reports(done)]
+        for slot in sorted({report.to for report in reports}):
+            self.say(f"{key} result {slot}", self.result_pm(slot, (each for each in reports if each.to == slot)))
         for slot in sorted(done.deaths.keys() & set(self.living())):
             death = Death(slot, "killed", self.plan.name)
             if self.has_last_choice(death):
                 text = "A day does not pause for it. Ask them, and enter what it does by ruling."
                 self.tell_moderator(f"last choice {slot}", f"{self.roster.name(slot)} has a last choice", text)
             self.strike_down(f"{key} death {slot}", death)
-
-    def _report(self, key: str, reports: Sequence[Report]) -> None:
-        for slot in sorted({report.to for report in reports}):
-            view = results_view((report for report in reports if report.to == slot), self.roster)
-            event = Event("result", To(slot), f"{self.plan.name} result", self.result_template, view)
-            self.say(f"{key} result {slot}", event)

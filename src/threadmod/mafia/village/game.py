@@ -1,115 +1,79 @@
 """Starting a game, and making a rule set of it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Slot, Table
-from threadmod.errors import Problem, about
-from threadmod.mafia.confirmation import CONFIRMATION_RULINGS
-from threadmod.mafia.day import DAY_RULINGS
-from threadmod.mafia.night import NIGHT_RULINGS
-from threadmod.mafia.roles import Catalogue, Role
-from threadmod.mafia.rule_set import NightRuleSet
-from threadmod.mafia.village import announcing
-from threadmod.mafia.village.flow import VILLAGE_RULINGS
+from threadmod.engine import Closing, Plan, Rulings, Table, UnderWay
+from threadmod.errors import Problem
+from threadmod.mafia.night_rule_set import NightRuleSet
+from threadmod.mafia.roles import Role
+from threadmod.mafia.state import Death
 from threadmod.mafia.village.options import VillageOptions
-from threadmod.mafia.village.phases import (
-    VillageConfirmation,
-    VillageDay,
-    VillageNight,
-    VillageTwilight,
-    first_plan,
-)
-from threadmod.mafia.village.state import Death, Seat, Stage, Village
-from threadmod.mafia.village.winning import ending
+from threadmod.mafia.village.phases import VillageConfirmation, VillageDay, VillageNight, VillageTwilight
+from threadmod.mafia.village.rules import VillagePhase
+from threadmod.mafia.village.setup import OpenOptions, deal_roles, read_roles
+from threadmod.mafia.village.state import Village, VillageSeat
 
-OptionsT = TypeVar("OptionsT", bound=VillageOptions)
-Dealer = Callable[[Table[OptionsT]], tuple[Sequence[Role | None], Sequence[str]]]
+Deal = Callable[[Table[Any]], tuple[Sequence[Role | None], Sequence[str]]]
 """Gives each slot's role, and a trace of how the setup came about."""
 
-_PHASES: dict[Stage, Callable[[Village, Table[VillageOptions]], Phase[Village, VillageOptions]]] = {
-    "confirmation": VillageConfirmation,
-    "day": VillageDay,
-    "twilight": VillageTwilight,
-    "night": VillageNight,
-}
+_PHASES = {"confirmation": VillageConfirmation, "day": VillageDay, "twilight": VillageTwilight, "night": VillageNight}
 
 
-def rule_set(name: str, options: type[OptionsT], dealer: Dealer[OptionsT]) -> NightRuleSet[Village, Any]:
-    night_rulings = {usage: text for usage, text in NIGHT_RULINGS.items() if not usage.startswith("kill")}
+def rule_set(
+    name: str,
+    options: type[VillageOptions] = OpenOptions,
+    deal: Deal = deal_roles,
+    rules: type[VillagePhase] = VillagePhase,
+    **more: Any,
+) -> NightRuleSet[Village, Any]:
+    """A game with ordinary roles. What `rules` overrides holds in every phase; `more` is passed on to `RuleSet`."""
+    phases: dict[str, Any] = {
+        stage: phase if issubclass(phase, rules) else type(phase.__name__, (rules, phase), {})
+        for stage, phase in _PHASES.items()
+    }
     return NightRuleSet(
         name=name,
         options=options,
         state=Village,
-        start=lambda table: _start(table, *dealer(table)),
-        phase=_phase,
+        start=lambda table: _start(rules, table, *deal(table)),
+        phase=lambda village, table: phases[village.stage](village, table),
         roles=lambda village: {slot: role.title for slot, role in village.roles().items()},
-        rulings=DAY_RULINGS | CONFIRMATION_RULINGS | VILLAGE_RULINGS | night_rulings,
+        rulings=Rulings(*phases.values()),
         joins_under_way=True,
-        lone_night=_lone_night,
+        lone_night=lambda written, table: phases["night"](_at_nightfall(written, table.options), table),
+        **more,
     )
 
 
-def read_roles(written: Iterable[str], catalogue: Catalogue, key: str) -> list[Role]:
-    with about(key):
-        return [catalogue.role(each) for each in written]
-
-
-def _phase(village: Village, table: Table[VillageOptions]) -> Phase[Village, VillageOptions]:
-    return _PHASES[village.stage](village, table)
-
-
-def _start(table: Table[VillageOptions], roles: Sequence[Role | None], trace: Sequence[str]) -> Closing[Village]:
-    options, roster = table.options, table.roster
-    village = Village([Seat(role) for role in roles])
-    if ending(village, options.endgame) and not table.under_way:
+def _start(
+    rules: type[VillagePhase], table: Table[VillageOptions], roles: Sequence[Role | None], trace: Sequence[str]
+) -> Closing[Village]:
+    may_choose = table.options.confirm_hours and not table.under_way
+    village = Village([VillageSeat(role if may_choose or not role else role.with_default_perk()) for role in roles])
+    setup = rules(village, table)
+    trace = [*trace, *(f"{table.roster.name(slot)} is the {role.title}." for slot, role in village.roles().items())]
+    if table.under_way:
+        return Closing(village, _join(setup, table.under_way), trace=trace)
+    if setup.ending():
         raise Problem(
             "rules.roles: one side has won before the game begins. Give the Town enemies, but fewer than half."
         )
-    trace = [*trace, *(f"{roster.name(slot)} is the {role.title}." for slot, role in village.roles().items())]
-    if table.under_way:
-        return _join(village, table, trace)
-    confirm = bool(options.confirm_hours and village.roles())
-    if not confirm:
-        _take_default_perks(village)
-    pms = [announcing.role_pm(village, slot, roster, options, confirm=confirm) for slot in village.roles()]
-    if confirm:
-        view = {"intro": options.intro, "players": [roster.name(slot) for slot in roster.slots]}
-        post = Event("phase", PUBLIC, "Role PMs are out", "daynight/welcome", view)
-        return Closing(village, Plan("Confirmation", hours=options.confirm_hours), [*pms, post], trace)
-    village.stage, plan = options.start, first_plan(options)
-    post = announcing.opening(village, plan, announcing.no_news(options.intro), roster, options)
-    return Closing(village, plan, [*pms, post], trace)
+    return setup.open_game(trace, confirm=bool(village.roles()))
 
 
-def _join(village: Village, table: Table[VillageOptions], trace: Sequence[str]) -> Closing[Village]:
-    begun, options = table.under_way, table.options
-    assert begun
+def _join(setup: VillagePhase, begun: UnderWay) -> Plan:
+    village = setup.state
     if begun.kind not in ("Day", "Night") or begun.number is None:
         raise Problem('under_way.phase: write it like "Day 2" or "Night 1".')
-    if village.roles() and len(options.deal) < len(village.seats):
+    if village.roles() and len(setup.options.deal) < len(village.seats):
         raise Problem("rules.deal: a game under way needs every player's role here.")
-    _take_default_perks(village)
-    for slot in sorted(begun.dead):
-        announcing.bury(village, Death(slot, "killed", ""), options)
-        village.seats[slot].fate = f"out before {begun.kind} {begun.number}"
-    village.stage = "day" if begun.kind == "Day" else "night"
-    hours = options.day_hours if begun.kind == "Day" else options.night_hours
-    return Closing(village, Plan(begun.kind, begun.number, hours), trace=trace)
+    plan = setup.plan_for(begun.kind, begun.number)
+    setup.bury([Death(slot, "out", f"before {plan.name}") for slot in sorted(begun.dead)])
+    setup.begin(plan)
+    return plan
 
 
-def _take_default_perks(village: Village) -> None:
-    roles: dict[Slot, Role] = village.roles()
-    for slot, role in roles.items():
-        if role.perks:
-            village.seats[slot].role = role.with_perk(role.perks[0])
-
-
-def _lone_night(written: Sequence[str], table: Table[VillageOptions]) -> VillageNight:
-    roles = read_roles(written, table.options.catalogue(), "players")
-    village = Village([Seat(role) for role in roles], stage="night")
-    _take_default_perks(village)
-    night = VillageNight(village, table)
-    if table.plan.number == 1:  # A night file with no number is tried as Night 1, whichever night its PMs came from.
-        night.book.night = None
-    return night
+def _at_nightfall(written: Sequence[str], options: VillageOptions) -> Village:
+    roles = read_roles(written, options.catalogue(), "players")
+    return Village([VillageSeat(role.with_default_perk()) for role in roles], stage="night")

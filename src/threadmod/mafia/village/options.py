@@ -1,31 +1,22 @@
 """The `[rules]` keys that games with ordinary roles share. docs/games/mafia.md describes them."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from threadmod.mafia.day_options import DayOptions
 from threadmod.mafia.effects import EFFECTS, PRIORITY
-from threadmod.mafia.resolver import NightRules
+from threadmod.mafia.options import Hours, MafiaOptions
+from threadmod.mafia.resolver import Effect, NightRules
 from threadmod.mafia.roles import Catalogue, shipped_roles
 
-Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
 
+class VillageOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    new_effects: ClassVar[Mapping[str, Effect]] = {}  # A variant's, besides the common ones.
 
-class VillageOptions(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
     roles: Annotated[tuple[str, ...], Meta(max_length=200)] = ()
-    deal: dict[str, str] = {}
-    intro: str = ""
-
-    start: Literal["day", "night"] = "day"
-    day_hours: Hours = 72
-    night_hours: Hours = 48
     twilight_hours: Hours = 24
-    confirm_hours: Annotated[float, Meta(ge=0, le=24 * 366)] = 48
-    confirm_share: Annotated[float, Meta(gt=0, le=1)] = 1
     fast_nights: bool = False
-    lock_at_night: bool = False
-    day_talk: bool = False
 
     flips: Literal["role", "alignment", "none"] = "role"
     endgame: Literal["parity", "unstoppable", "majority"] = "parity"
@@ -40,9 +31,11 @@ class VillageOptions(DayOptions, frozen=True, kw_only=True, forbid_unknown_field
         return Catalogue(shipped_roles())
 
     def night_rules(self) -> NightRules:
+        new = self.new_effects
+        ranks = [(*rank, *(name for name in new if new[name].ranks_with in rank)) for rank in PRIORITY]
         return NightRules(
-            effects=EFFECTS,
-            priority=PRIORITY,
+            effects={**EFFECTS, **new},
+            priority=[*ranks, [name for name in new if not new[name].ranks_with]],
             mutual_blocks_fail=self.mutual_blocks == "fail",
             blocked_are_seen=self.blocked_are_seen,
             hider_is_reported=self.hider_is_reported,

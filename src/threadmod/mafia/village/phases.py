@@ -5,33 +5,30 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from threadmod.engine import Choice, Closing, Event, Message, Plan, Ruling, Slot, Table, To
+from threadmod.engine import Choice, Closing, Event, Message, Plan, Slot, Table, To
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.confirmation import Confirmation
-from threadmod.mafia.day import Day, Modifiers
+from threadmod.mafia.day import Modifiers, Verdict
+from threadmod.mafia.elimination import MafiaDay
 from threadmod.mafia.manual_orders import ManualOrders
-from threadmod.mafia.night import Night, Twilight
+from threadmod.mafia.night import Night, NightOutcome, Twilight
 from threadmod.mafia.orders import cues
 from threadmod.mafia.resolver import Player
 from threadmod.mafia.roles import Perk
-from threadmod.mafia.rule_set import Outcome
+from threadmod.mafia.state import Death
 from threadmod.mafia.village.day_actions import DayActions
-from threadmod.mafia.village.flow import VillagePhase
 from threadmod.mafia.village.options import VillageOptions
-from threadmod.mafia.village.state import Death, Village
+from threadmod.mafia.village.rules import VillagePhase
+from threadmod.mafia.village.state import Village
 
 _TURNED_DOWN = re.compile(r"\b(?:not|no|dont|over|than|instead of|without)\b[^,.;!\n]{0,25}$")
-
-
-def first_plan(options: VillageOptions) -> Plan:
-    return Plan("Day", 1, options.day_hours) if options.start == "day" else Plan("Night", 0, options.night_hours)
 
 
 class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
     """Also takes the choices that some roles make before the game."""
 
     def __init__(self, state: Village, table: Table[VillageOptions]) -> None:
-        super().__init__(state, table, table.options.confirm_share)
+        super().__init__(state, table)
         self._offered = {slot: role.perks for slot, role in state.roles().items() if role.perks}
         self._chosen: dict[Slot, Perk] = {}
 
@@ -50,12 +47,11 @@ class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
         super().on_message(message)
 
     def close(self) -> Closing[Village]:
-        trace = []
         for slot, perks in self._offered.items():
             perk = self._chosen.get(slot, perks[0])
             self.state.seats[slot].role = self.state.roles()[slot].with_perk(perk)
-            trace.append(f"{self.roster.name(slot)} {'chose' if slot in self._chosen else 'gets'} {perk.name}.")
-        return self.go_on(first_plan(self.options), first=self.stragglers(), trace=trace)
+            self.trace.append(f"{self.roster.name(slot)} {'chose' if slot in self._chosen else 'gets'} {perk.name}.")
+        return super().close()
 
     def _perk_in(self, message: Message) -> Perk | None:
         perks, said = self._offered.get(message.slot, ()), message.text.said.lower().replace("'", "")[:2000]
@@ -71,40 +67,25 @@ class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
         return next((perk for perk in perks if perk.name == answer), None)
 
 
-class VillageDay(DayActions, Day[Village, VillageOptions]):
-    def __init__(self, state: Village, table: Table[VillageOptions]) -> None:
-        Day.__init__(self, state, table, state.living())
-        self.open_book()
-        self.seats_changed()
-
+class VillageDay(DayActions, MafiaDay[Village, VillageOptions]):
     def seats_changed(self) -> None:
-        self.set_living(self.state.living())
+        super().seats_changed()
         traits = {slot: role.traits for slot, role in self.state.roles().items()}
         weights = {slot: 2 for slot in traits if "double voter" in traits[slot]}
         shifts = {slot: ("loved" in traits[slot]) - ("hated" in traits[slot]) for slot in traits}
         self.modify(Modifiers(weights=weights, shifts=shifts), secret=True)
 
-    def close(self) -> Closing[Village]:
-        night = self.plan_for("Night", self.plan.number or 1)
-        if self.ruled_ending or self.ending():
-            return self.go_on(night, trace=self.day_trace)
-        verdict, count = self.verdict(), self.final_count()
-        deaths = [] if verdict.eliminated is None else self._elimination(verdict.eliminated)
-        voters = ", ".join(map(self.roster.name, verdict.voters))
-        trace = [f"{self.roster.name(death.slot)} is eliminated by {voters}." for death in deaths]
-        trace = [*self.day_trace, *(trace or ["Nobody is eliminated."])]
-        return self.go_on(night, deaths, after="day", first=[count], trace=trace)
-
-    def _elimination(self, slot: Slot) -> list[Death]:
+    def eliminate(self, verdict: Verdict) -> Sequence[Death]:
         """Without the roles, only the moderator knows whether the vote kills."""
-        if self.state.roles():
-            return [Death(slot, "eliminated", self.plan.name)]
+        slot = verdict.eliminated
+        if slot is None or self.state.roles():
+            return super().eliminate(verdict)
         text = f"The vote falls on {self.roster.name(slot)}. Are they out? Type their flip to have it announced."
         choices = [Choice("out", "They are out, with no flip"), Choice("in", "They stay in the game")]
         answer = self.ask(f"eliminate {slot}", text, choices, in_words=True)
         if answer is None or answer == "in":
-            return []
-        return [Death(slot, "eliminated", self.plan.name, "" if answer == "out" else answer)]
+            return super().eliminate(replace(verdict, eliminated=None))
+        return [replace(death, flip="" if answer == "out" else answer) for death in super().eliminate(verdict)]
 
 
 class VillageNight(VillagePhase, Night[Village, VillageOptions]):
@@ -112,7 +93,6 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
         super().__init__(state, table)
         self.ends_early = self.ends_early or (self.options.fast_nights and bool(state.roles()))
         self._number = self.plan.number or 0
-        self._flips: dict[Slot, str] = {}
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         return self.state.seats[slot].abilities("night")
@@ -138,33 +118,16 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
         if self.state.roles():
             super().on_message(message)
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb == "kill":
-            Night.on_ruling(self, ruling)
-            self._flips[self.ruled_player(ruling)] = " ".join(ruling.words[1:])
-        else:
-            super().on_ruling(ruling)
-
-    def outcome(self) -> Outcome:
+    def outcome(self) -> NightOutcome:
         manual = ManualOrders(self, self._final_orders())
         night = self.resolve(manual.orders)
         deaths = self.ruled_deaths(night.deaths)
-        return Outcome(
+        self.trace += [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
+        return NightOutcome(
             deaths=deaths,
             results=self.results([*night.reports, *manual.reports(night)], deaths),
             asked=sorted({*self.book.doubtful, *(order.actor for order in manual.unanswered)}),
-            trace=[*night.trace, *self.fates_in_words()] or ["Nobody acts."],
             remarks=night.remarks,
-        )
-
-    def close(self) -> Closing[Village]:
-        day = self.plan_for("Day", self._number + 1)
-        if self.ruled_ending or self.ending():
-            return self.go_on(day)
-        outcome = self.outcome()
-        deaths = [Death(slot, "killed", self.plan.name, self._flips.get(slot, "")) for slot in outcome.deaths]
-        return self.go_on(
-            day, deaths, after="night", first=outcome.results, trace=outcome.trace, remarks=outcome.remarks
         )
 
     def _final_orders(self) -> list[Order]:
@@ -188,8 +151,9 @@ class VillageTwilight(VillageNight, Twilight[Village, VillageOptions]):
     """The dying make their last choice. Nothing can prevent what they do."""
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
-        hows = [death.how for death in self.state.dying if death.slot == slot and slot in self.state.choosing]
-        return [ability for how in hows if how != "removed" for ability in self.state.seats[slot].abilities(how)]
+        seat, hows = self.state.seats[slot], [death.how for death in self.state.dying if death.slot == slot]
+        abilities = seat.role.abilities if seat.role and slot in self.state.choosing else ()
+        return [ability for ability in abilities if ability.when in hows]
 
     def partners(self, slot: Slot) -> Collection[Slot]:
         return ()
@@ -198,19 +162,17 @@ class VillageTwilight(VillageNight, Twilight[Village, VillageOptions]):
         if message.slot in self.state.choosing:
             super().on_message(message)
 
-    def close(self) -> Closing[Village]:
+    def following(self) -> Plan:
         assert self.state.after_twilight, "set when the game paused"
+        return self.state.after_twilight
+
+    def close(self) -> Closing[Village]:
         dying = [death for death in self.state.dying if death.slot in self.living()]
         dying = [death for death in dying if self.fates.get(death.slot, True)]
         outcome = self.outcome()
-        already = [death.slot for death in dying]
-        struck = [
-            Death(s, "killed", self.plan.name, self._flips.get(s, "")) for s in outcome.deaths if s not in already
-        ]
-        after = "night" if self.state.after_twilight.kind == "Day" else "day"
-        return self.go_on(
-            self.state.after_twilight, [*dying, *struck], after=after, first=outcome.results, trace=outcome.trace
-        )
+        struck = [self.killed(slot) for slot in outcome.deaths if all(death.slot != slot for death in dying)]
+        after = "night" if self.following().kind == "Day" else "day"
+        return self.go_on([*dying, *struck], after=after, first=outcome.results)
 
     def player_at(self, slot: Slot) -> Player:
         return VillagePhase.player_at(self, slot)

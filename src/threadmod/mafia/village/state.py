@@ -2,24 +2,25 @@
 
 from typing import Literal
 
-from msgspec import Struct
-
-from threadmod.engine import Chat, Plan, Slot
+from threadmod.engine import Plan, Slot
 from threadmod.mafia.abilities import Ability, Order, Trigger
 from threadmod.mafia.roles import Role
-
-DEAD_CHAT = "Dead"
+from threadmod.mafia.state import Death, MafiaState, Seat
 
 Stage = Literal["confirmation", "day", "twilight", "night"]
 
 
-class Seat(Struct, omit_defaults=True):
+class VillageSeat(Seat):
     role: Role | None  # None in a game where threadmod only counts.
     alive: bool = True
     used: dict[str, list[int]] = {}  # The nights on which each ability was used.
     vests_lost: int = 0
-    fate: str = ""  # "eliminated Day 1".
-    flip: str = ""  # What the thread was told at their death.
+
+    def go_out(self, fate: str, flip: str = "") -> None:
+        self.alive, self.fate, self.flip = False, fate, flip
+
+    def come_back(self) -> None:
+        self.alive, self.fate, self.flip = True, "", ""
 
     def abilities(self, when: Trigger) -> list[Ability]:
         return [ability for ability in self.role.abilities if ability.when == when] if self.role else []
@@ -28,23 +29,11 @@ class Seat(Struct, omit_defaults=True):
         return ability.shots is None or len(self.used.get(ability.name, ())) < ability.shots
 
 
-class Death(Struct, frozen=True):
-    slot: Slot
-    how: Literal["eliminated", "killed", "removed"]
-    phase: str
-    flip: str = ""  # The moderator's own words for it.
-
-
-class Village(Struct):
-    seats: list[Seat]
+class Village(MafiaState[VillageSeat]):
     stage: Stage = "confirmation"
     dying: list[Death] = []  # Held back while one of them has a choice to make.
     choosing: list[Slot] = []
     after_twilight: Plan | None = None
-    played: list[str] = []  # The phases so far, by name.
-
-    def living(self) -> list[Slot]:
-        return [slot for slot, seat in enumerate(self.seats) if seat.alive]
 
     def roles(self) -> dict[Slot, Role]:
         return {slot: seat.role for slot, seat in enumerate(self.seats) if seat.role}
@@ -67,12 +56,3 @@ class Village(Struct):
             for name in (*[role.team] * (role.side == "mafia"), *role.chats):
                 members.setdefault(name, []).append(slot)
         return members
-
-    def chats(self, *, day_talk: bool) -> list[Chat]:
-        living = self.living()
-        is_open = day_talk or self.stage == "night"
-        teams = [
-            Chat(name, tuple(slot for slot in members if slot in living), is_open)
-            for name, members in self.chat_members().items()
-        ]
-        return [*teams, Chat(DEAD_CHAT, tuple(slot for slot in range(len(self.seats)) if slot not in living))]

@@ -1,19 +1,15 @@
 """Whether the game is over."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from threadmod.engine import Slot
-from threadmod.mafia.village.state import Seat, Village
+from threadmod.mafia.state import Ending
+from threadmod.mafia.village.state import Village, VillageSeat
 
 Endgame = Literal["parity", "unstoppable", "majority"]
 
 _STOPS_MAFIA = {"parity": {"kill"}, "unstoppable": {"kill", "protect", "jail", "block"}}
 _STOPS_KILLER = {"kill", "jail", "block"}
-
-
-class Ending(NamedTuple):
-    result: str
-    winners: list[Slot]
 
 
 def ending(village: Village, endgame: Endgame) -> Ending | None:
@@ -45,7 +41,7 @@ def ending(village: Village, endgame: Endgame) -> Ending | None:
     return None
 
 
-def _stops(seat: Seat, effects: set[str]) -> bool:
+def _stops(seat: VillageSeat, effects: set[str]) -> bool:
     if seat.role and (seat.role.side != "town" or {"double voter", "loved"} & set(seat.role.traits)):
         return True
     return any(seat.has_left(ability) and effects & set(ability.effects) for ability in seat.abilities("night"))

@@ -7,7 +7,7 @@ from threadmod.practice.scripts import Act, Scene, Script, Writes, daynight
 from threadmod.rulesets.cards.aiming import NAMES_A_PLAYER, NAMES_TWO_PLAYERS
 from threadmod.rulesets.cards.catalogue import TYPES, Card
 from threadmod.rulesets.cards.dealer import Dealer
-from threadmod.rulesets.cards.flow import CardPhase
+from threadmod.rulesets.cards.rulings import CardPhase
 from threadmod.rulesets.cards.state import TOWN
 
 _TOWN_INSIGHT = 0.2  # How often the day's wagon is sure to be on the Mafia.

@@ -35,7 +35,7 @@ def _lists(scene: Scene, night: ListNight, slot: Slot) -> str:
     if rng.random() < 0.25:
         opening = rng.choice(_SHEEPING).format(name=daynight.nickname(scene, rng.choice(others)))
     parts = [opening + _typed(scene, ranking)]
-    if (kind := night.desk.action_kind(slot)) and rng.random() < 0.85:
+    if (kind := night.lists.action_kind(slot)) and rng.random() < 0.85:
         parts.append(rng.choice(_ACTION_HEADINGS[kind]) + _typed(scene, rng.sample(others, len(others))))
     return "\n\n".join([*parts, rng.choice(["", "Thanks!", "Good luck, everyone."])]).strip()
 

@@ -8,11 +8,11 @@ from typing import Any
 from threadmod.engine import Choice, Event, Message, Phase, Slot, To
 from threadmod.reading.text import NOT_SAID, Style
 from threadmod.rulesets.cards.dealer import Dealer
-from threadmod.rulesets.cards.dealings import Preparation, only, rehearsal
 from threadmod.rulesets.cards.orders import Order, Play, Refusal, Theft, Use, describe, is_cancelled, superseded
 from threadmod.rulesets.cards.reading.reader import MAX_ACTIONS, MAX_ORDERS, Reading, Writer, read_pm
 from threadmod.rulesets.cards.reading.tokens import Glossary
 from threadmod.rulesets.cards.state import TOWN
+from threadmod.rulesets.cards.transactions import Preparation, only, rehearsal
 
 _AS_READ, _IGNORE = "as read", "not an order"
 

@@ -1,29 +1,28 @@
 """The three phases: confirmation, in which the first packs are bought, then day and night."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from threadmod.engine import PUBLIC, Closing, Event, Message, Ruling, Slot, Table, To
+from threadmod.engine import PUBLIC, Closing, Event, Message, Rest, Ruling, Slot, Table
 from threadmod.mafia.confirmation import Confirmation
-from threadmod.mafia.day import Day, Modifiers
-from threadmod.mafia.night import Night, results_view
+from threadmod.mafia.day import Modifiers, Verdict
+from threadmod.mafia.elimination import MafiaDay
+from threadmod.mafia.night import Night, NightOutcome
+from threadmod.mafia.resolver import Report
+from threadmod.mafia.rulings import InGame
+from threadmod.mafia.state import Death
 from threadmod.mafia.village.options import VillageOptions
-from threadmod.mafia.village.phases import first_plan
 from threadmod.mafia.village.state import Village
 from threadmod.rulesets.cards import upkeep
 from threadmod.rulesets.cards.aiming import Aiming
 from threadmod.rulesets.cards.board import bind_lovers
-from threadmod.rulesets.cards.dealings import only, thieve, trade
-from threadmod.rulesets.cards.flow import CardPhase
 from threadmod.rulesets.cards.orders import Give, Play, Theft, Use
+from threadmod.rulesets.cards.rulings import CardPhase
 from threadmod.rulesets.cards.state import CardGame
+from threadmod.rulesets.cards.transactions import only, thieve, trade
 
 
 class CardConfirmation(CardPhase, Confirmation[Village, VillageOptions]):
-    def __init__(self, state: CardGame, table: Table[Any]) -> None:
-        Confirmation.__init__(self, state, table, table.options.confirm_share)
-        self.set_table()
-
     def on_message(self, message: Message) -> None:
         CardPhase.on_message(self, message)
         Confirmation.on_message(self, message)
@@ -34,23 +33,21 @@ class CardConfirmation(CardPhase, Confirmation[Village, VillageOptions]):
     def close(self) -> Closing[Village]:
         for slot in self.living():
             self.prepare(slot)
-        return self.turn_over(first_plan(self.options), first=self.stragglers())
+        return super().close()
 
 
-class CardDay(CardPhase, Day[Village, VillageOptions]):
+class CardDay(CardPhase, MafiaDay[Village, VillageOptions]):
     """Actions through a day's target card take effect at once."""
 
     def __init__(self, state: CardGame, table: Table[Any]) -> None:
-        Day.__init__(self, state, table, state.living())
-        self.set_table()
         self._second_votes: dict[int, bool] = {}  # Whether each Double-Voter card works today, by its serial.
-        self.seats_changed()
+        super().__init__(state, table)
         if any(due.until == self.plan.name for due in state.delayed):
             self._act("delayed", [])
 
     def seats_changed(self) -> None:
         dealer, living = self.dealer, self.state.living()
-        self.set_living(living)
+        super().seats_changed()
         for slot in living:
             if unrolled := [
                 each for each in dealer.played(slot, "double_voter") if each.serial not in self._second_votes
@@ -73,35 +70,28 @@ class CardDay(CardPhase, Day[Village, VillageOptions]):
         bind_lovers(self.dealer)
         self._act(key, [(slot, use) for use in uses])
 
-    def rule_actions(self, slot: Slot, uses: list[Use], key: str) -> None:
+    def take_ruled_uses(self, slot: Slot, uses: list[Use], key: str) -> None:
         self._act(key, [], ruled=[(slot, use) for use in uses])
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb == "kill" and ruling.words:
-            slot = self.ruled_on(ruling)
-            self.ruled_flips[slot] = " ".join(ruling.words[1:])
-            self.actions.toll.doom(slot, "by the moderator's ruling")
-            self._announce_deaths(ruling.key, self.actions.toll.settle())
-        else:
-            super().on_ruling(ruling)
+    def rule_kill(self, made: Ruling, player: InGame, flip: Rest = "") -> None:
+        """Unlike a modkill, it sets off the cards that a death does."""
+        flips = {player: self.checked_flip(made, flip)}
+        self.actions.toll.doom(player, "by the moderator's ruling")
+        self._announce_deaths(made.key, self.actions.toll.settle(), flips)
 
     def summary(self) -> Sequence[str]:
         return [*super().summary(), *self.card_summary()]
 
-    def close(self) -> Closing[Village]:
-        night, toll = self.plan_for("Night", self.plan.number or 1), self.actions.toll
-        if self.ruled_ending or self.ending():
-            return self.turn_over(night)
+    def eliminate(self, verdict: Verdict) -> Sequence[Death]:
         self._pay_for_packs()
-        verdict, count = self.verdict(), self.final_count()
-        if verdict.eliminated is None:
-            self.dealer.trace.append("Nobody is eliminated.")
+        out, toll = verdict.eliminated, self.actions.toll
+        if out is None:
+            super().eliminate(verdict)
         else:
-            upkeep.eliminate(self.dealer, toll, verdict.eliminated, verdict, self.tally)
-        dead = sorted(toll.settle(), key=lambda slot: slot != verdict.eliminated)
-        deaths = [self.death_of(slot, eliminated=slot == verdict.eliminated) for slot in dead]
+            upkeep.eliminate(self.dealer, toll, out, verdict, self.tally)
+        dead = sorted(toll.settle(), key=lambda slot: slot != out)
         upkeep.dusk(self.dealer, self.survivors())
-        return self.turn_over(night, deaths, after="day", first=[count])
+        return [Death(slot, "eliminated" if slot == out else "killed", self.plan.name) for slot in dead]
 
     def _pay_for_packs(self) -> None:
         """A purchase can be changed until something might depend on its having been paid for."""
@@ -122,18 +112,15 @@ class CardDay(CardPhase, Day[Village, VillageOptions]):
             self.say(
                 f"{key} reveal", Event("notice", PUBLIC, "A card is revealed", "cards/reveal", {"revealed": revealed})
             )
-        self._announce_deaths(key, self.actions.dead)
+        self._announce_deaths(key, self.actions.dead, {})
 
     def _send_results(self, key: str, slot: Slot) -> None:
         if reports := self.take_reports(slot):
-            view = results_view(reports, self.roster)
-            self.say(
-                f"{key} result {slot}", Event("result", To(slot), f"{self.plan.name} result", "cards/result", view)
-            )
+            self.say(f"{key} result {slot}", self.result_pm(slot, reports))
 
-    def _announce_deaths(self, key: str, dead: Sequence[Slot]) -> None:
+    def _announce_deaths(self, key: str, dead: Sequence[Slot], flips: Mapping[Slot, str]) -> None:
         for slot in dead:
-            self.strike_down(f"{key} death {slot}", self.death_of(slot))
+            self.strike_down(f"{key} death {slot}", Death(slot, "killed", self.plan.name, flips.get(slot, "")))
             self.dealer.fallen.discard(slot)
             if slot in self.actions.toll.rising:
                 self.said.pop(f"{key} death {slot} farewell", None)
@@ -142,8 +129,7 @@ class CardDay(CardPhase, Day[Village, VillageOptions]):
 
 class CardNight(CardPhase, Night[Village, VillageOptions]):
     def __init__(self, state: CardGame, table: Table[Any]) -> None:
-        Night.__init__(self, state, table)
-        self.set_table()
+        super().__init__(state, table)
         self._ruled_uses_of: dict[Slot, list[Use]] = {}
 
     def owing(self) -> Collection[Slot]:
@@ -155,26 +141,23 @@ class CardNight(CardPhase, Night[Village, VillageOptions]):
         has_everyone_written = set(self.living()) <= self.sheets.standing.keys()
         self.over = self.over or (self.options.fast_nights and has_everyone_written and not self.questions())
 
-    def rule_actions(self, slot: Slot, uses: list[Use], key: str) -> None:
+    def take_ruled_uses(self, slot: Slot, uses: list[Use], key: str) -> None:
         self._ruled_uses_of[slot] = uses
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb == "kill":
-            Night.on_ruling(self, ruling)
-            self.ruled_flips[self.ruled_player(ruling)] = " ".join(ruling.words[1:])
-        else:
-            super().on_ruling(ruling)
+    def take_reports(self, slot: Slot) -> list[Report]:
+        return self.ruled_results.get(slot, super().take_reports(slot))
+
+    def dawn_pms(self, outcome: NightOutcome) -> Sequence[Event]:
+        """The results go out on each player's sheet."""
+        return ()
 
     def summary(self) -> Sequence[str]:
         waiting = ", ".join(map(self.roster.name, self.owing()))
         return [*self.card_summary(), f"No order yet from {waiting}." if waiting else "Every action is in."]
 
-    def close(self) -> Closing[Village]:
+    def outcome(self) -> NightOutcome:
         """Boards, Theft, actions and deaths, trades, dawn."""
         dealer, living = self.dealer, self.living()
-        day = self.plan_for("Day", (self.plan.number or 0) + 1)
-        if self.ruled_ending or self.ending():
-            return self.turn_over(day)
         orders = {
             slot: self.prepare(slot).accepted
             for slot in dict.fromkeys([*self.sheets.standing, *living])
@@ -187,15 +170,15 @@ class CardNight(CardPhase, Night[Village, VillageOptions]):
         self._resolve(
             [(slot, use) for slot in orders if slot not in self._ruled_uses_of for use in only(Use, orders[slot])]
         )
-        deaths = [self.death_of(slot) for slot in self.actions.dead]
+        deaths = self.actions.dead
         trade(dealer, [(slot, gift) for slot in living for gift in only(Give, orders[slot])])
         upkeep.dawn(dealer, self.survivors())
-        return self.turn_over(day, deaths, after="night")
+        return NightOutcome(deaths=deaths, results=self.results(dealer.reports, deaths))
 
     def _resolve(self, uses: list[tuple[Slot, Use]]) -> None:
         actions = self.actions
         actions.chosen_killers, actions.toll.fates = self.sheets.killers, self.fates
-        self.dealer.trace += self.fates_in_words()
+        self.trace += self.fates_in_words()
         for slot in self.ruled_deaths(()):
             actions.toll.doom(slot, "by the moderator's ruling")
         actions.perform(uses, ruled=[(slot, use) for slot, ruled in self._ruled_uses_of.items() for use in ruled])

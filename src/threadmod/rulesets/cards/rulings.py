@@ -1,62 +1,85 @@
-"""The moderator's rulings on a player's cards, xp and condition."""
+"""The moderator's rulings on a player's actions, side, cards, xp and condition."""
 
-import re
+from typing import Literal
 
-from threadmod.engine import Slot
+from threadmod.engine import Amount, Living, Player, Rest, Ruling, Slot, ruling
 from threadmod.errors import Problem
 from threadmod.rulesets.cards.board import force
-from threadmod.rulesets.cards.dealer import Dealer
-from threadmod.rulesets.cards.state import Ailment, first_copy
+from threadmod.rulesets.cards.orders import Use
+from threadmod.rulesets.cards.rules import CardRules
+from threadmod.rulesets.cards.state import Ailment, first_copy, role_on
+from threadmod.rulesets.cards.transactions import only
 
-CARD_RULINGS = {
-    "xp PLAYER [+|-]NUMBER": "Set a player's xp, or add to it or take from it.",
-    "card PLAYER add|play|loosen|destroy CARD": "Deal a card, put it in a free slot, unplay it, or destroy it.",
-    "condition PLAYER CONDITION [off]": "Make a player poisoned, infected, hidden, blackmailed or pardoned, or end it.",
-}
 _AILMENTS = {"poisoned": "poison", "infected": "infect"}
+Condition = Literal["poisoned", "infected", "hidden", "blackmailed", "pardoned"]
 
 
-def set_xp(dealer: Dealer, slot: Slot, words: list[str]) -> None:
-    number = re.fullmatch(r"([+-]?)\d{1,4}", "".join(words))
-    if not number:
-        raise Problem("Write it like: xp Ann 3, or xp Ann +1.")
-    holding, ledger = dealer.holdings[slot], dealer.game.ledger
-    change = max(int(number[0]) - (0 if number[1] else holding.xp), -holding.xp)
-    holding.xp += change
-    ledger.xp_in += max(change, 0)
-    ledger.xp_out += max(-change, 0)
+class CardPhase(CardRules):
+    def recast(self, slot: Slot, role: str) -> None:
+        """A player's cards are their role, so all that is left to change is their side."""
+        self.state.seats[slot].role = role_on(self.options.team_named(role))
 
+    def set_shots(self, slot: Slot, ability: str, left: int) -> None:
+        raise Problem("Cards have no shots: they are paid for in xp. Use `xp` or `card`.")
 
-def move_card(dealer: Dealer, slot: Slot, words: list[str]) -> None:
-    holding = dealer.holdings[slot]
-    piles = {"add": [], "play": holding.hand, "loosen": holding.board + holding.alibi, "destroy": holding.copies()}
-    how = words[0].lower() if len(words) > 1 else ""
-    if how not in piles:
-        raise Problem("Write it like: card Ann add Protect. Or say play, loosen or destroy.")
-    card = dealer.catalogue.find(" ".join(words[1:]))
-    copy = first_copy(piles[how], card.name)
-    if how == "add":
-        dealer.hand(slot, dealer.mint(card.name))
-    elif copy is None:
-        raise Problem(f"{dealer.name(slot)} has no {card.name} to {how}.")
-    elif how == "destroy":
-        dealer.destroy(slot, copy)
-    elif how == "loosen":
-        dealer.loosen(slot, copy)
-        dealer.tidy(slot)
-    elif dealer.free_slots(slot, card.type) > 0:
-        force(dealer, slot, copy)
-    else:
-        raise Problem(f"{dealer.name(slot)} has no free {card.type} slot. Loosen or destroy a card first.")
+    def take_ruled_uses(self, slot: Slot, uses: list[Use], key: str) -> None:
+        raise Problem(f"Nobody acts in {self.plan.name}.")
 
+    def rule_action(self, made: Ruling, player: Living, order: Rest) -> None:
+        reading = self.sheets.read_words(player, order)
+        uses = only(Use, reading.orders)
+        cards = self.options.card_catalogue
+        unaimed = [use for use in uses if use.target is None and not (use.card and cards[use.card].effect == "hide")]
+        if reading.doubt or unaimed or len(uses) < len(reading.orders) or not (uses or reading.cancelled):
+            raise Problem('Write it like: action Ann Protect Bob, or: action Ann "no action".')
+        self.take_ruled_uses(player, uses, made.key)
+        self._record(made)
 
-def set_condition(dealer: Dealer, slot: Slot, words: list[str], cycle: int) -> None:
-    holding, (condition, *rest) = dealer.holdings[slot], [word.lower() for word in words or [""]]
-    if condition not in (*_AILMENTS, "hidden", "blackmailed", "pardoned") or rest not in ([], ["off"]):
-        raise Problem("Write it like: condition Ann poisoned, or condition Ann hidden off.")
-    if condition not in _AILMENTS:
-        setattr(holding, condition, not rest)
-    elif rest:
-        holding.ailments.pop(_AILMENTS[condition], None)
-    else:
-        holding.ailments[_AILMENTS[condition]] = Ailment(cycle + 1)
+    @ruling("Set a player's xp or, with + or -, add to it or take from it.")
+    def rule_xp(self, made: Ruling, player: Player, number: Amount) -> None:
+        holding, ledger = self.state.holdings[player], self.state.ledger
+        change = max(number.applied_to(holding.xp), 0) - holding.xp
+        holding.xp += change
+        ledger.xp_in += max(change, 0)
+        ledger.xp_out += max(-change, 0)
+        self._record(made)
+
+    @ruling("Deal a card, put it in a free slot, unplay it, or destroy it.", rest="CARD")
+    def rule_card(
+        self, made: Ruling, player: Player, how: Literal["add", "play", "loosen", "destroy"], written: Rest
+    ) -> None:
+        dealer, holding = self.dealer, self.state.holdings[player]
+        piles = {"add": [], "play": holding.hand, "loosen": holding.board + holding.alibi, "destroy": holding.copies()}
+        card = dealer.catalogue.find(written)
+        copy = first_copy(piles[how], card.name)
+        if how == "add":
+            dealer.hand(player, dealer.mint(card.name))
+        elif copy is None:
+            raise Problem(f"{dealer.name(player)} has no {card.name} to {how}.")
+        elif how == "destroy":
+            dealer.destroy(player, copy)
+        elif how == "loosen":
+            dealer.loosen(player, copy)
+            dealer.tidy(player)
+        elif dealer.free_slots(player, card.type) > 0:
+            force(dealer, player, copy)
+        else:
+            raise Problem(f"{dealer.name(player)} has no free {card.type} slot. Loosen or destroy a card first.")
+        self._record(made)
+
+    @ruling("Start a condition, or end it.")
+    def rule_condition(
+        self, made: Ruling, player: Player, condition: Condition, off: Literal["off"] | None = None
+    ) -> None:
+        holding = self.state.holdings[player]
+        if condition not in _AILMENTS:
+            setattr(holding, condition, not off)
+        elif off:
+            holding.ailments.pop(_AILMENTS[condition], None)
+        else:
+            holding.ailments[_AILMENTS[condition]] = Ailment((self.plan.number or 0) + 1)
+        self._record(made)
+
+    def _record(self, made: Ruling) -> None:
+        self.trace.append(f"By the moderator's ruling: {made.verb} {made.text}.")
+        self.seats_changed()

@@ -1,48 +1,62 @@
-"""Starting a game: sides, xp and role PMs."""
+"""Starting a game, or one night outside any game."""
 
-from msgspec.structs import fields
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
-from threadmod.engine import PUBLIC, Closing, Event, Plan, Table
-from threadmod.errors import Problem
-from threadmod.mafia.day_options import DayOptions
+from threadmod.engine import Closing, Phase, Table
+from threadmod.errors import Problem, about
 from threadmod.mafia.dealing import by_slot, deal
-from threadmod.mafia.roles import Role
-from threadmod.mafia.village.options import VillageOptions
-from threadmod.mafia.village.state import DEAD_CHAT, Seat
-from threadmod.rulesets.cards import views
-from threadmod.rulesets.cards.dealer import Dealer
+from threadmod.mafia.state import DEAD_CHAT
+from threadmod.mafia.village.state import VillageSeat
+from threadmod.rulesets.cards.catalogue import TYPES
 from threadmod.rulesets.cards.effects import check_card
 from threadmod.rulesets.cards.options import CardOptions
-from threadmod.rulesets.cards.state import TOWN, CardGame, Holding, Ledger
+from threadmod.rulesets.cards.phases import CardConfirmation, CardDay, CardNight
+from threadmod.rulesets.cards.rulings import CardPhase
+from threadmod.rulesets.cards.state import TOWN, CardGame, Holding, Ledger, role_on
 
-_SHARED_KEYS = (
-    "deal", "intro", "start", "day_hours", "night_hours", "confirm_hours", "confirm_share", "fast_nights",
-    "lock_at_night", "day_talk", "flips", *DayOptions.__struct_fields__,
-)  # fmt: skip
+PHASES: dict[str, type[Phase[Any, Any]]] = {"confirmation": CardConfirmation, "day": CardDay, "night": CardNight}
+_XP = re.compile(r"([0-9]{1,4}) ?xp", re.IGNORECASE)
 
 
-def start(table: Table[CardOptions]) -> Closing[CardGame]:
-    options, roster = table.options, table.roster
-    _check(options)
+def start(table: Table[CardOptions]) -> Closing[Any]:
+    _check(table.options)
     teams = _deal_sides(table)
-    roles = [Role(name="Collector") if team == TOWN else Role(name="Thief", side="mafia", team=team) for team in teams]
-    game = CardGame(
-        [Seat(role) for role in roles],
-        holdings=[Holding(xp=options.starting_xp) for _ in roles],
-        ledger=Ledger(xp_in=options.starting_xp * len(roles)),
+    trace = [f"{table.roster.name(slot)} is {team}." for slot, team in enumerate(teams)]
+    return CardPhase(_new_game(teams, table.options), table).open_game(trace)
+
+
+def lone_night(written: Sequence[str], table: Table[CardOptions]) -> CardNight:
+    """From words such as "Mafia, Kill, Single Mark, loose Protect, 3 xp". A board is taken as it is written."""
+    _check(table.options)
+    parts = [[part.strip() for part in each.split(",")] for each in written]
+    with about("players"):
+        night = CardNight(_new_game([table.options.team_named(side) for side, *_ in parts], table.options), table)
+        for holding, (_, *details) in zip(night.state.holdings, parts, strict=True):
+            for detail in filter(None, details):
+                name = re.sub(r"(?i)^loose ", "", detail)
+                if xp := _XP.fullmatch(detail):
+                    holding.xp = int(xp[1])
+                else:
+                    pile = holding.board if name == detail else holding.hand
+                    pile.append(night.dealer.mint(night.dealer.catalogue.find(name).name))
+            if holding.board:  # It gets the slots that it needs.
+                types = Counter(night.dealer.card(copy).type for copy in holding.board)
+                holding.board[-1].slots = tuple((types - Counter(TYPES)).elements())
+    return night
+
+
+def _new_game(teams: Sequence[str], options: CardOptions) -> CardGame:
+    return CardGame(
+        [VillageSeat(role_on(team)) for team in teams],
+        holdings=[Holding(xp=options.starting_xp) for _ in teams],
+        ledger=Ledger(xp_in=options.starting_xp * len(teams)),
     )
-    dealer = Dealer(game, options, roster, table.dice)
-    view = {"intro": options.intro, "players": [roster.name(slot) for slot in roster.slots]}
-    events = [views.role_pm(dealer, slot) for slot in roster.slots]
-    events.append(Event("phase", PUBLIC, "Role PMs are out", "daynight/welcome", view))
-    trace = [f"{roster.name(slot)} is {team}." for slot, team in enumerate(teams)]
-    return Closing(game, Plan("Confirmation", hours=options.confirm_hours), events, trace)
 
 
 def _check(options: CardOptions) -> None:
-    for key in fields(VillageOptions):
-        if key.name not in _SHARED_KEYS and getattr(options, key.name) != getattr(VillageOptions(), key.name):
-            raise Problem(f"rules.{key.name}: this key is for games with fixed roles, and does nothing in cards.")
     if not options.confirm_hours:
         raise Problem("rules.confirm_hours: give the players some time, since this is when they buy their first packs.")
     for card in options.card_catalogue.cards.values():

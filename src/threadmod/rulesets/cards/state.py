@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from threadmod.engine import Slot
+from threadmod.mafia.roles import Role
 from threadmod.mafia.village.state import Village
 from threadmod.rulesets.cards.catalogue import CardType
 from threadmod.rulesets.cards.orders import Use
@@ -72,6 +73,10 @@ class CardGame(Village):
     def team(self, slot: Slot) -> str:
         role = self.seats[slot].role
         return role.team if role else TOWN
+
+
+def role_on(team: str) -> Role:
+    return Role(name="Collector") if team == TOWN else Role(name="Thief", side="mafia", team=team)
 
 
 def first_copy(copies: list[Copy], card: str) -> Copy | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from threadmod.engine import Event, Plan, Slot, To
-from threadmod.mafia.night import results_view
+from threadmod.mafia.announcing import results_view
 from threadmod.mafia.resolver import Report
 from threadmod.rulesets.cards.catalogue import TYPES
 from threadmod.rulesets.cards.dealer import Dealer

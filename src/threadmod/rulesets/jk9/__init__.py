@@ -1,6 +1,6 @@
 """JK9++, a semi-open setup for thirteen players from the mafiascum wiki."""
 
-from threadmod.mafia.village.game import rule_set
+from threadmod.mafia import rule_set
 from threadmod.rulesets.jk9.setup import Options, deal_roles
 
 RULES = rule_set("jk9", Options, deal_roles)

@@ -12,8 +12,8 @@ from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml
 from threadmod.mafia.dealing import by_slot, deal
 from threadmod.mafia.roles import Catalogue, Role, shipped_roles
-from threadmod.mafia.village.game import read_roles
 from threadmod.mafia.village.options import VillageOptions
+from threadmod.mafia.village.setup import read_roles
 
 PLAYERS = 13
 MOST_POWER_ROLES = 7

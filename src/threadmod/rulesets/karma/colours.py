@@ -3,7 +3,7 @@
 from threadmod.engine import Slot
 from threadmod.rulesets.karma.options import Options
 from threadmod.rulesets.karma.perks import Role
-from threadmod.rulesets.karma.state import Colour, Seat, Town
+from threadmod.rulesets.karma.state import Colour, KarmaSeat, Town
 
 _TRUE_COLOURS: dict[Role, Colour] = {
     "Doctor": "blue",
@@ -24,14 +24,14 @@ def red_order(town: Town) -> list[Slot]:
     return sorted(town.living("Mafioso"), key=priority)
 
 
-def reveal(seat: Seat, options: Options, *, interrogated: bool) -> None:
+def reveal(seat: KarmaSeat, options: Options, *, interrogated: bool) -> None:
     """An interrogation always brings out blue. What else a check of either kind shows is an option."""
     colour = _TRUE_COLOURS.get(seat.role)
     if colour in options.checks_reveal or (interrogated and colour == "blue"):
         seat.revealed = colour
 
 
-def carry_blue(seat: Seat) -> None:
+def carry_blue(seat: KarmaSeat) -> None:
     """For a player whom tonight's check found blue. A blue role delivered after the check does not undo it."""
     if _TRUE_COLOURS.get(seat.role) == "blue":
         seat.revealed = "blue"
@@ -47,7 +47,7 @@ def draw_up_list(town: Town, options: Options) -> None:
             seat.revealed = "red"
 
 
-def _own_colour(seat: Seat) -> Colour:
+def _own_colour(seat: KarmaSeat) -> Colour:
     """Red, purple, blue, green, yellow: the first that applies."""
     if seat.role == "Suspect":
         return "red"

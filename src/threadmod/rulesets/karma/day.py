@@ -3,16 +3,17 @@
 import dataclasses
 from collections.abc import Sequence
 
-from threadmod.engine import Closing, Event, Message, Post, Ruling, Slot, Table, To
+from threadmod.engine import Event, Living, Message, Post, Rest, Ruling, Slot, Table, To
 from threadmod.mafia.abilities import Ability
-from threadmod.mafia.day import NOBODY, Day, Modifiers
+from threadmod.mafia.day import NOBODY, Modifiers, Verdict
+from threadmod.mafia.elimination import MafiaDay
 from threadmod.mafia.orders.book import OrderBook, OrderRules
 from threadmod.mafia.orders.reader import Sender
-from threadmod.rulesets.karma.announcing import News
-from threadmod.rulesets.karma.flow import KarmaPhase
+from threadmod.mafia.state import Death
 from threadmod.rulesets.karma.forgery import both_votes
 from threadmod.rulesets.karma.options import Options
 from threadmod.rulesets.karma.perks import CHECK, GUN, ITEM_ABILITIES
+from threadmod.rulesets.karma.rules import KarmaPhase
 from threadmod.rulesets.karma.state import Town
 
 
@@ -22,12 +23,10 @@ class _DayBook(OrderBook):
         return dataclasses.replace(super().sender(slot), likeliest=())
 
 
-class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
+class KarmaDay(KarmaPhase, MafiaDay[Town, Options], OrderRules):
     def __init__(self, state: Town, table: Table[Options]) -> None:
-        super().__init__(state, table, state.living())
+        super().__init__(state, table)
         self.book = _DayBook(self, self)
-        self._trace: list[str] = []
-        self.seats_changed()
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         return () if self.state.seats[slot].role == "Mafioso" else (GUN, CHECK)
@@ -38,9 +37,8 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
         return "it can only be used at night" if ability == CHECK and not self.options.checks_by_day else ""
 
     def seats_changed(self) -> None:
-        living = self.state.living()
-        self.set_living(living)
-        forgers = [slot for slot in living if "Document Forgery" in self.state.seats[slot].items]
+        super().seats_changed()
+        forgers = [slot for slot in self.living() if "Document Forgery" in self.state.seats[slot].items]
         self.modify(Modifiers(separate_votes=dict.fromkeys(forgers, 2)))
 
     def on_post(self, post: Post) -> None:
@@ -57,39 +55,32 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
             self.book.read(message)
             self._take_shots(message.key)
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb == "action":
-            self.book.rule(ruling)
-            self._take_shots(ruling.key)
-        else:
-            super().on_ruling(ruling)
+    def rule_action(self, made: Ruling, player: Living, order: Rest) -> None:
+        self.read_as(made, self.book.rule(player, order))
+        self._take_shots(made.key)
 
-    def close(self) -> Closing[Town]:
-        if self.ending():
-            return self.go_on(News(), trace=self._trace)
-        seats, count = self.state.seats, self.final_count()
+    def eliminate(self, verdict: Verdict) -> Sequence[Death]:
+        seats = self.state.seats
         for order in self.book.final_orders():
             if order.targets[0] in self.living() and "Background Check" in seats[order.actor].items:
                 seats[order.actor].items.remove("Background Check")
                 self.state.day_checks.append((order.actor, order.targets[0]))
                 checker, subject = map(self.roster.name, (order.actor, order.targets[0]))
-                self._trace.append(f"{checker} looks into {subject}'s karma.")
+                self.trace.append(f"{checker} looks into {subject}'s karma.")
         forgers = [slot for slot in self.living() if len(self.tally.targets_of(slot)) > 1]
         for slot in forgers:
             seats[slot].items.remove("Document Forgery")
-            self._trace.append(f"{self.roster.name(slot)} spends a Document Forgery.")
-        lynched = self._lynched(forgers)
+            self.trace.append(f"{self.roster.name(slot)} spends a Document Forgery.")
+        if verdict.eliminated is None:
+            return super().eliminate(verdict)
+        lynched = self._lynched(verdict.eliminated, forgers)
         # Someone who helps lynch both kinds of player in one day ends up neutral.
         for slot in sorted(lynched, key=lambda slot: seats[slot].role != "Mafioso"):
             self._lynch(slot)
-        trace = self._trace if lynched else [*self._trace, "Nobody is eliminated."]
-        return self.go_on(News(after="day", deaths=lynched), [count], trace)
+        return [Death(slot, "eliminated", self.plan.name) for slot in lynched]
 
-    def _lynched(self, forgers: Sequence[Slot]) -> list[Slot]:
+    def _lynched(self, first: Slot, forgers: Sequence[Slot]) -> list[Slot]:
         """Where Forgery means two lynches, a clear runner-up goes too if a forger voted for both."""
-        first = self.verdict().eliminated
-        if first is None:
-            return []
         totals = {target: self.tally.total(target) for target in self.tally.wagons() if target != first}
         runners_up = [target for target, total in totals.items() if total == max(totals.values())]
         if self.options.forgery == "votes" or len(runners_up) != 1 or runners_up == [NOBODY]:
@@ -101,12 +92,11 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
         """Those on the wagon gain good karma if it is a Mafioso, and lose it if not."""
         victim = self.state.seats[slot]
         voters = list(dict.fromkeys(ballot.voter for ballot in self.tally.wagons().get(slot, ())))
-        victim.fate = f"eliminated {self.plan.name}"
         for voter in voters:
             self.state.seats[voter].good_karma = victim.role == "Mafioso"
         karma = "good" if victim.role == "Mafioso" else "neutral"
         names = ", ".join(map(self.roster.name, voters))
-        self._trace.append(f"{self.roster.name(slot)} is eliminated by {names}. The voters' karma is now {karma}.")
+        self.trace.append(f"{self.roster.name(slot)} is eliminated by {names}. The voters' karma is now {karma}.")
 
     def _take_shots(self, key: str) -> None:
         for held_under, placed in list(self.book.placed.items()):
@@ -126,13 +116,15 @@ class KarmaDay(KarmaPhase, Day[Town, Options], OrderRules):
         for bomb in bombs:
             town.bombs.remove(bomb)
             town.note_detonation(bomb)
-            self._trace.append(f"{name(shooter)} draws on {name(target)}, and dies by {name(bomb.planter)}'s bomb.")
+            self.trace.append(f"{name(shooter)} draws on {name(target)}, and dies by {name(bomb.planter)}'s bomb.")
         # This takes the place of the ordinary receipt, which would offer a change of mind.
         view = {"target": name(target), "landed": not bombs}
         self.say(f"receipt {shooter}", Event("result", To(shooter), "Your shot", "karma/shot", view))
         if bombs:
-            self.die_now(shooter, "killed", f"shot {key}")
+            self.strike_down(f"shot {key}", Death(shooter, "killed", self.plan.name))
             return
         town.seats[shooter].become("Suspect")
-        self._trace.append(f"{name(shooter)} shoots {name(target)} by day, and becomes a Suspect.")
-        self.die_now(target, "killed", f"shot {key}", shooter)
+        self.trace.append(f"{name(shooter)} shoots {name(target)} by day, and becomes a Suspect.")
+        self.shooter = shooter
+        self.strike_down(f"shot {key}", Death(target, "killed", self.plan.name))
+        self.shooter = None

@@ -2,24 +2,24 @@
 
 import dataclasses
 from collections.abc import Collection, Sequence
+from typing import Annotated
 
-from threadmod.engine import Closing, Event, Message, Ruling, Slot, Table, To
+from threadmod.engine import Argument, Event, Living, Message, Slot, Table, To, ruling
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Ability, Order
-from threadmod.mafia.night import Night
+from threadmod.mafia.night import Night, NightOutcome
 from threadmod.mafia.orders.book import OrderBook
 from threadmod.mafia.orders.reader import Sender
-from threadmod.mafia.rule_set import Outcome
 from threadmod.rulesets.karma import colours
-from threadmod.rulesets.karma.announcing import News
-from threadmod.rulesets.karma.flow import KarmaPhase
 from threadmod.rulesets.karma.options import Options
 from threadmod.rulesets.karma.perks import INTERROGATE, ITEM_ABILITIES, PERKS, ROLE_ABILITIES, TEAM_KILL, Perk, one_of
 from threadmod.rulesets.karma.resolution import KarmaResolution
+from threadmod.rulesets.karma.rules import KarmaPhase
 from threadmod.rulesets.karma.shop import Shop
-from threadmod.rulesets.karma.state import MAFIA_CHAT, Town
+from threadmod.rulesets.karma.state import Town
 
-BUY_RULING = {"buy PLAYER PERK": "Set tonight's purchase, or `nothing`. The player must be able to buy it."}
+_WARES = (*(perk.name for perk in PERKS), "nothing")
+Ware = Annotated[str, Argument(lambda _, written: one_of(_WARES, written), "rest", lambda _: _WARES)]
 
 
 class _NightBook(OrderBook):
@@ -33,19 +33,11 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
         super().__init__(state, table)
         self.book = _NightBook(self, self)
         self.shop = Shop(self)
-        self._checked: list[tuple[Slot, Slot]] = []
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         seat = self.state.seats[slot]
         held = [ROLE_ABILITIES.get(seat.role), *map(ITEM_ABILITIES.get, sorted(set(seat.items)))]
         return [ability for ability in held if ability]
-
-    def partners(self, slot: Slot) -> Collection[Slot]:
-        mafia = self.state.side(mafia=True)
-        return [other for other in mafia if other != slot] if slot in mafia else ()
-
-    def takes_orders_in(self, chat: str, slot: Slot) -> bool:
-        return chat.casefold() == MAFIA_CHAT.casefold() and self.state.seats[slot].role == "Mafioso"
 
     def owing(self) -> Collection[Slot]:
         shoppers = [slot for slot in self.living() if slot not in self.shop.orders and self.shop.on_offer(slot)]
@@ -64,27 +56,17 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
         elif rest := self.shop.read(message, can_act=bool(self.abilities(message.slot))):
             super().on_message(rest)
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb == "kill":
-            Night.on_ruling(self, ruling)
-        elif ruling.verb == "buy":
-            slot = self.ruled_player(ruling)
-            name = one_of([*(perk.name for perk in PERKS), "nothing"], " ".join(ruling.words[1:]))
-            perks = [perk for perk in PERKS if perk.name == name]
-            if why := self.shop.refusal(slot, perks):
-                raise Problem(f"{self.roster.name(slot)} cannot buy {name} ({why}). Use `points`, `give` or `role`.")
-            self.shop.place(slot, perks)
-        else:
-            super().on_ruling(ruling)
+    @ruling("Set tonight's purchase, or `nothing`. The player must be able to buy it.")
+    def rule_buy(self, player: Living, perk: Ware) -> None:
+        perks = [each for each in PERKS if each.name == perk]
+        if why := self.shop.refusal(player, perks):
+            raise Problem(f"{self.roster.name(player)} cannot buy {perk} ({why}). Use `points`, `give` or `role`.")
+        self.shop.place(player, perks)
 
-    def close(self) -> Closing[Town]:
-        if self.ending():
-            return self.go_on(News())
-        outcome = self.outcome()
-        news = News(after="night", deaths=outcome.deaths, checked=[subject for _, subject in self._checked])
-        return self.go_on(news, () if self.ending() else outcome.results, outcome.trace, outcome.remarks)
+    def dawn_pms(self, outcome: NightOutcome) -> Sequence[Event]:
+        return () if self.is_decided() else outcome.results
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> NightOutcome:
         """After the actions come the deaths, checks, new Suspects, perks and the list, in that order."""
         town, living = self.state, self.living()
         orders = [order for order in self.book.final_orders() if order.targets[0] in living]
@@ -95,31 +77,30 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
             town.note_detonation(bomb)
         town.bombs = [] if self.options.bombs_last == "night" else night.planted
         deaths = self.ruled_deaths(night.deaths)
-        trace = [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
-        for slot in deaths:
-            town.seats[slot].fate = f"killed {self.plan.name}"
+        self.trace += [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
+        self.bury([self.killed(slot) for slot in deaths])
         self._reveal_checks(night)
-        found_blue = [subject for _, subject in self._checked if town.seats[subject].revealed == "blue"]
+        found_blue = [subject for _, subject in self.checked if town.seats[subject].revealed == "blue"]
         disgraced = {slot: deed for slot, deed in sorted(night.disgraced.items()) if slot in self.living()}
         for slot, deed in disgraced.items():
             town.seats[slot].become("Suspect")
-            trace.append(f"{self.roster.name(slot)} {deed}, and becomes a Suspect.")
+            self.trace.append(f"{self.roster.name(slot)} {deed}, and becomes a Suspect.")
         bought = {slot: self._deliver(slot) for slot in self.living()}
-        trace += [f"{self.roster.name(slot)} buys {perk.name}." for slot in bought for perk in bought[slot]]
+        self.trace += [f"{self.roster.name(slot)} buys {perk.name}." for slot in bought for perk in bought[slot]]
         for slot in found_blue:
             colours.carry_blue(town.seats[slot])
         colours.draw_up_list(town, self.options)
-        trace += [
+        self.trace += [
             f"The check on {self.roster.name(subject)} shows {town.seats[subject].shown}."
-            for subject in dict.fromkeys(subject for _, subject in self._checked)
+            for subject in dict.fromkeys(subject for _, subject in self.checked)
         ]
         listed = ", ".join(f"{self.roster.name(slot)} {town.seats[slot].shown}" for slot in self.living())
+        self.trace.append(f"The list: {listed or 'nobody is left'}.")
         told = (self._dawn_pm(slot, disgraced.get(slot, ""), bought[slot]) for slot in self.living())
-        return Outcome(
+        return NightOutcome(
             deaths=deaths,
             results=[*filter(None, told), *self.results((), deaths)],
             asked=sorted({*self.book.doubtful, *self.shop.doubtful}),
-            trace=[*trace, f"The list: {listed or 'nobody is left'}."],
             remarks=night.remarks,
         )
 
@@ -141,7 +122,7 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
         for checker, subject, interrogated in checks:
             if subject in self.living():
                 colours.reveal(town.seats[subject], self.options, interrogated=interrogated)
-                self._checked.append((checker, subject))
+                self.checked = [*self.checked, (checker, subject)]
 
     def _deliver(self, slot: Slot) -> list[Perk]:
         seat, perks = self.state.seats[slot], self.shop.orders.get(slot, [])
@@ -156,11 +137,11 @@ class KarmaNight(KarmaPhase, Night[Town, Options]):
 
     def _dawn_pm(self, slot: Slot, deed: str, bought: Sequence[Perk]) -> Event | None:
         seats = self.state.seats
-        subjects = sorted({subject for checker, subject in self._checked if checker == slot})
+        subjects = sorted({subject for checker, subject in self.checked if checker == slot})
         if self.has_ruled_result(slot) or not (deed or bought or subjects):
             return None
-        view = self.herald.house_rules() | {
-            "checked": [{"name": self.roster.name(subject), "karma": seats[subject].shown} for subject in subjects],
+        view = self.house_rules() | {
+            "checked": [self.listed(subject) for subject in subjects],
             "deed": deed,
             "bought": [{"name": perk.name, "role": perk.role} for perk in bought],
             "points": seats[slot].points,

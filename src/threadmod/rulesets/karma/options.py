@@ -4,27 +4,18 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from threadmod.mafia.day_options import DayOptions
+from threadmod.mafia.options import MafiaOptions
 from threadmod.rulesets.karma.perks import Perk, PerkName, Role
 
-Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
 Points = Annotated[int, Meta(ge=0, le=1000)]
 Paint = Annotated[str, Meta(pattern=r"^(?:[A-Za-z]{3,20}|#[0-9A-Fa-f]{6})$")]
 
 
-class Options(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Options(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
     votes: Literal["red", "bold"] | None = "red"
     hammer: bool = False
 
     mafiosi: Annotated[int, Meta(ge=1)] | None = None  # None: five in eighteen.
-    deal: dict[str, str] = {}
-    intro: str = ""
-    start: Literal["day", "night"] = "day"
-    day_hours: Hours = 72
-    night_hours: Hours = 48
-    confirm_hours: Annotated[float, Meta(ge=0, le=24 * 366)] = 48
-    day_talk: bool = False
-
     starting_points: Points = 3
     costs: dict[PerkName, Points] = {}
     role_colours: dict[Role, Paint] = {}

@@ -1,19 +1,18 @@
 """Starting a game, or one night outside any game."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Table
+from threadmod.engine import Closing, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.confirmation import Confirmation
 from threadmod.mafia.dealing import by_slot, deal
-from threadmod.rulesets.karma.announcing import Herald, News
 from threadmod.rulesets.karma.day import KarmaDay
-from threadmod.rulesets.karma.flow import KarmaPhase, begin_next
 from threadmod.rulesets.karma.night import KarmaNight
 from threadmod.rulesets.karma.options import Options
 from threadmod.rulesets.karma.perks import ITEMS, ROLES, Item, Role, one_of
-from threadmod.rulesets.karma.state import Colour, Seat, Town
+from threadmod.rulesets.karma.rules import KarmaPhase
+from threadmod.rulesets.karma.state import Colour, KarmaSeat, Town
 
 _MAFIA_SHARE = 5 / 18
 _DETAIL = re.compile(r"[,+;()]|\bwith\b|\band\b", re.IGNORECASE)
@@ -22,32 +21,18 @@ _COUNT = re.compile(r"([0-9]{1,4}) (point|confirmation)s?", re.IGNORECASE)
 
 
 class KarmaConfirmation(KarmaPhase, Confirmation[Town, Options]):
-    def close(self) -> Closing[Town]:
-        return self.go_on(News(), self.stragglers())
+    pass
 
 
-def phase(town: Town, table: Table[Options]) -> Phase[Town, Options]:
-    kinds: dict[str, Callable[[Town, Table[Options]], KarmaPhase]] = {
-        "confirmation": KarmaConfirmation,
-        "day": KarmaDay,
-        "night": KarmaNight,
-    }
-    return kinds[town.stage](town, table)
+PHASES: dict[str, type[KarmaPhase]] = {"confirmation": KarmaConfirmation, "day": KarmaDay, "night": KarmaNight}
 
 
 def start(table: Table[Options]) -> Closing[Town]:
     options, roster = table.options, table.roster
-    seats = [Seat(role, points=0 if role == "Mafioso" else options.starting_points) for role in _deal(table)]
-    town = Town(seats, table.dice.of("red order").shuffled(roster.slots))
-    herald = Herald(town, roster, options)
+    seats = [KarmaSeat(role, points=0 if role == "Mafioso" else options.starting_points) for role in _deal(table)]
+    town = Town(seats, red_lots=table.dice.of("red order").shuffled(roster.slots))
     trace = [f"The Mafiosi are {', '.join(map(roster.name, town.side(mafia=True)))}."]
-    pms = [herald.role_pm(slot, confirm=bool(options.confirm_hours)) for slot in roster.slots]
-    if options.confirm_hours:
-        view = {"intro": options.intro, "players": [roster.name(slot) for slot in roster.slots]}
-        post = Event("phase", PUBLIC, "Role PMs are out", "daynight/welcome", view)
-        return Closing(town, Plan("Confirmation", hours=options.confirm_hours), [*pms, post], trace)
-    plan, _ = begin_next(town, table.plan, herald, options)
-    return Closing(town, plan, [*pms, herald.opening(plan, News(), options.intro)], trace)
+    return KarmaPhase(town, table).open_game(trace)
 
 
 def _deal(table: Table[Options]) -> list[Role]:
@@ -66,13 +51,13 @@ def lone_night(written: Sequence[str], table: Table[Options]) -> KarmaNight:
     unspent = table.options.starting_points + max((table.plan.number or 1) - 1, 0)
     with about("players"):
         seats = [_seat(each, unspent) for each in written]
-    return KarmaNight(Town(seats, list(table.roster.slots), stage="night"), table)
+    return KarmaNight(Town(seats, red_lots=list(table.roster.slots), stage="night"), table)
 
 
-def _seat(written: str, points: int) -> Seat:
+def _seat(written: str, points: int) -> KarmaSeat:
     """From words such as "Soldier, Derringer, 2 points" or "Mafioso, 3 confirmations, good karma"."""
     role, *details = [part.strip() for part in _DETAIL.split(written) if part.strip()] or [""]
-    seat = Seat(one_of(ROLES, role))
+    seat = KarmaSeat(one_of(ROLES, role))
     seat.points = 0 if seat.role == "Mafioso" else points
     for detail in details:
         count = _COUNT.fullmatch(detail)

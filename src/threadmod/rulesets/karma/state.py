@@ -1,17 +1,17 @@
 """What the game remembers between phases."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
 from threadmod.engine import Slot
+from threadmod.mafia.state import MafiaState, Seat
 from threadmod.rulesets.karma.perks import Item, Role
 
 Colour = Literal["yellow", "green", "blue", "purple", "red"]
-MAFIA_CHAT, DEAD_CHAT = "Mafia", "Dead"
 
 
-class Seat(Struct, omit_defaults=True):
+class KarmaSeat(Seat):
     role: Role
     points: int = 0
     items: list[Item] = []
@@ -19,7 +19,6 @@ class Seat(Struct, omit_defaults=True):
     revealed: Colour | None = None  # What a check or a detonation has shown of this role.
     confirmations: list[int] = []  # The nights on which this Mafioso confirmed the kill.
     shown: Colour = "yellow"  # In the latest list.
-    fate: str = ""  # "eliminated Day 1". Empty for the living.
 
     def become(self, role: Role) -> None:
         if role != self.role:
@@ -31,14 +30,8 @@ class Bomb(Struct, frozen=True):
     target: Slot
 
 
-class Ending(NamedTuple):
-    result: str
-    winners: list[Slot]
-
-
-class Town(Struct):
-    seats: list[Seat]
-    red_lots: list[Slot]  # Every slot, shuffled at the start, to rank Mafiosi who have confirmed no kill.
+class Town(MafiaState[KarmaSeat]):
+    red_lots: list[Slot] = []  # Every slot, shuffled at the start, to rank Mafiosi who have confirmed no kill.
     stage: Literal["confirmation", "day", "night"] = "confirmation"
     nights: int = 0  # How many have begun.
     bombs: list[Bomb] = []
@@ -55,10 +48,3 @@ class Town(Struct):
         """A Bomb Enthusiast shows purple from their first detonation on."""
         if self.seats[bomb.planter].role == "Bomb Enthusiast":
             self.seats[bomb.planter].revealed = "purple"
-
-    def ending(self) -> Ending | None:
-        """The Town wins once the Mafia is dead, even if nobody is left. The Mafia wins at parity."""
-        mafiosi = len(self.living("Mafioso"))
-        if not mafiosi:
-            return Ending("Town wins", self.side(mafia=False))
-        return Ending("Mafia wins", self.side(mafia=True)) if 2 * mafiosi >= len(self.living()) else None

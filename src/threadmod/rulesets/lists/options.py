@@ -1,23 +1,24 @@
 """The game file's `[rules]`. docs/games/lists.md describes them."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from threadmod.mafia.day_options import DayOptions
-
-Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
-HoursOrNone = Annotated[float, Meta(ge=0, le=24 * 366)]
+from threadmod.mafia.options import Hours, HoursOrNone, MafiaOptions
 
 
-class Options(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Options(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    unused: ClassVar[Mapping[str, str]] = {
+        "start": "this game opens with its one day in the thread",
+        "night_hours": "set `list_hours` and `change_hours` instead",
+        "lock_at_night": "most nights of this game take no time",
+    }
+
     hammer: bool = False
+    day_talk: bool = True
 
     goons: Annotated[int, Meta(ge=1)] | None = None  # None: two in seven, rounded down.
-    deal: dict[str, str] = {}
-    intro: str = ""
-    confirm_hours: HoursOrNone = 48
-    day_hours: Hours = 72
     list_hours: Hours = 24
     change_hours: HoursOrNone = 0
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Collection, Sequence
 
-from threadmod.engine import Choice, Closing, Message, Ruling, Slot, Table
-from threadmod.mafia import rulings
+from threadmod.engine import Choice, Closing, Message, Rest, Slot, Table, ruling
+from threadmod.errors import Problem
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.confirmation import Confirmation
-from threadmod.mafia.day import Day
 from threadmod.mafia.effects import EFFECTS, PRIORITY
-from threadmod.mafia.night import Night
+from threadmod.mafia.elimination import MafiaDay
+from threadmod.mafia.night import Night, NightOutcome
 from threadmod.mafia.resolver import NightRules, Player, Resolution
-from threadmod.rulesets.lists.announcing import News
-from threadmod.rulesets.lists.flow import ListPhase
+from threadmod.mafia.state import Death
 from threadmod.rulesets.lists.options import Options
+from threadmod.rulesets.lists.rules import ListPhase
 from threadmod.rulesets.lists.state import Role, Town
 
 _ABILITIES: dict[Role, Ability] = {
@@ -24,8 +24,7 @@ _NOBODY = "nobody"
 
 
 class ListConfirmation(ListPhase, Confirmation[Town, Options]):
-    def close(self) -> Closing[Town]:
-        return self.go_on(News(), self.stragglers())
+    pass
 
 
 class TakesLists(ListPhase):
@@ -33,29 +32,17 @@ class TakesLists(ListPhase):
 
     def on_message(self, message: Message) -> None:
         if message.slot in self.living():
-            self.desk.read(message)
+            self.lists.read(message)
 
 
-class ThreadDay(TakesLists, Day[Town, Options]):
-    def __init__(self, state: Town, table: Table[Options]) -> None:
-        super().__init__(state, table, state.living())
-
-    def seats_changed(self) -> None:
-        self.set_living(self.living())
-
-    def close(self) -> Closing[Town]:
-        if self.ending():
-            return self.go_on(News())
-        verdict, count = self.verdict(), self.final_count()
-        deaths = [] if verdict.eliminated is None else [verdict.eliminated]
-        self.bury(deaths, "eliminated")
-        voters = ", ".join(map(self.roster.name, verdict.voters))
-        trace = [f"{self.roster.name(slot)} is eliminated by {voters}." for slot in deaths]
-        return self.go_on(News(after="day", deaths=deaths), [count], trace or ["Nobody is eliminated."])
+class ThreadDay(TakesLists, MafiaDay[Town, Options]):
+    pass
 
 
 class ListNight(TakesLists, Night[Town, Options]):
     """Night 1 is when the lists are due. The order book holds only the actions that the moderator sets."""
+
+    by_lists = True
 
     def __init__(self, state: Town, table: Table[Options]) -> None:
         super().__init__(state, table)
@@ -66,39 +53,34 @@ class ListNight(TakesLists, Night[Town, Options]):
         return [ability] if ability else []
 
     def unavailable(self, slot: Slot, ability: Ability) -> str:
-        return ability.limit_reached(self.plan.number or 1, ())
-
-    def partners(self, slot: Slot) -> Collection[Slot]:
-        mafia = self.state.side(mafia=True)
-        return [other for other in mafia if other != slot] if slot in mafia else ()
+        return "spent" if self.state.seats[slot].shots == 0 else ability.limit_reached(self.plan.number or 1, ())
 
     def owing(self) -> Collection[Slot]:
-        return [] if self.over else [slot for slot in self.living() if self.desk.owed_by(slot)]
+        return [] if self.over else [slot for slot in self.living() if self.lists.owed_by(slot)]
 
     def summary(self) -> Sequence[str]:
-        owed = [f"{self.roster.name(slot)} ({' and '.join(self.desk.owed_by(slot))})" for slot in self.owing()]
+        owed = [f"{self.roster.name(slot)} ({' and '.join(self.lists.owed_by(slot))})" for slot in self.owing()]
         return [*self.lists_in_words(), f"Lists to come: {', '.join(owed) or 'none'}."]
 
-    def close(self) -> Closing[Town]:
-        if self.ending():
-            return self.go_on(News())
+    def outcome(self) -> NightOutcome:
         players = {slot: self._at_nightfall(slot) for slot in self.roster.slots}
         night = Resolution(players, NightRules(effects=EFFECTS, priority=PRIORITY, fixed_order=True))
         night.run([*self.book.orders(), *self._listed_orders()])
         deaths = self.ruled_deaths(night.deaths)
-        self.bury(deaths, "killed")
+        for seat in (self.state.seats[action.actor] for action in night.actions):
+            seat.shots = seat.shots and seat.shots - 1
         # Inspecting the night's victim is wasted, and a dead Cop's list does not move.
         found = [each for each in night.reports if each.kind == "investigate" and not {each.to, each.about} & {*deaths}]
         for report in found:
             assert report.about is not None
             self.state.seats[report.to].findings.append((report.about, not report.finding))
-        trace = [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
-        return self.go_on(News(after="night", deaths=deaths), self.results(found, deaths), trace)
+        self.trace += [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
+        return NightOutcome(deaths=deaths, results=self.results(found, deaths))
 
     def _listed_orders(self) -> list[Order]:
         """Every target is picked from those alive at nightfall."""
         town, rankings = self.state, self.rankings()
-        picks = [(goon, rankings.victim()) for goon in town.living("Mafia Goon")[:1]]
+        picks = [(goon, rankings.victim()) for goon in town.living("Mafia Goon") if self.book.usable(goon)][:1]
         picks += [(doctor, rankings.patient(doctor)) for doctor in town.living("Town Doctor")]
         picks += [(cop, rankings.suspect(cop)) for cop in town.living("Town Cop")]
         return [
@@ -119,34 +101,35 @@ class ListDay(TakesLists):
     """The lowest total of positions is eliminated."""
 
     talk = False
+    by_lists = True
 
     def __init__(self, state: Town, table: Table[Options]) -> None:
         super().__init__(state, table)
-        self.over = True
+        self.over = self.plan.hours is None
         self._ruled: list[Slot] | None = None
 
     def summary(self) -> Sequence[str]:
         return self.lists_in_words()
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb == "eliminate":
-            self._ruled = [] if ruling.text.lower() == _NOBODY else [rulings.player(self, ruling.text)]
-        else:
-            super().on_ruling(ruling)
+    @ruling("On a day that the lists decide, eliminate this player, or `nobody`, instead.")
+    def rule_eliminate(self, player: Rest) -> None:
+        chosen = [] if player.lower() == _NOBODY else [self.roster.find(player)]
+        if not set(chosen) <= set(self.living()):
+            raise Problem(f"{self.roster.name(chosen[0])} is dead.")
+        self._ruled = chosen
 
     def close(self) -> Closing[Town]:
-        if self.ending():
-            return self.go_on(News())
-        totals = self.rankings().totals()
+        if self.is_decided():
+            return self.go_on()
+        totals = self.totals = self.rankings().totals()
         lowest = [slot for slot, total in totals.items() if total == min(totals.values())]
         chosen = self._untied(lowest) if self._ruled is None else self._ruled
         deaths = [slot for slot in chosen if slot in self.living()]
         added = ", ".join(f"{self.roster.name(slot)} {total}" for slot, total in totals.items()) or "none"
         who = self.roster.name(deaths[0]) if deaths else "Nobody"
         by_ruling = "" if self._ruled is None else ", by the moderator's ruling"
-        trace = [*self.lists_in_words(), f"Totals: {added}.", f"{who} is eliminated{by_ruling}."]
-        self.bury(deaths, "eliminated")
-        return self.go_on(News(after="day", deaths=deaths, totals=totals), trace=trace)
+        self.trace += [*self.lists_in_words(), f"Totals: {added}.", f"{who} is eliminated{by_ruling}."]
+        return self.go_on([Death(slot, "eliminated", self.plan.name) for slot in deaths], after="day")
 
     def _untied(self, lowest: list[Slot]) -> list[Slot]:
         """By default a tie for the lowest total eliminates nobody."""

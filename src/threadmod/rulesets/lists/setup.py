@@ -1,18 +1,17 @@
-"""Starting a game."""
+"""Starting a game, or one night outside any game."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Table
+from threadmod.engine import Closing, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.dealing import by_slot, deal
-from threadmod.rulesets.lists.announcing import Herald
-from threadmod.rulesets.lists.flow import ListPhase, role_named
 from threadmod.rulesets.lists.options import Options
 from threadmod.rulesets.lists.phases import ListConfirmation, ListDay, ListNight, ThreadDay
-from threadmod.rulesets.lists.state import Role, Seat, Town
+from threadmod.rulesets.lists.rules import ListPhase, role_named
+from threadmod.rulesets.lists.state import ListSeat, Role, Town
 
 _FEWEST_PLAYERS = 7
-_PHASES: dict[str, Callable[[Town, Table[Options]], ListPhase]] = {
+PHASES: dict[str, type[ListPhase]] = {
     "confirmation": ListConfirmation,
     "thread": ThreadDay,
     "night": ListNight,
@@ -20,22 +19,15 @@ _PHASES: dict[str, Callable[[Town, Table[Options]], ListPhase]] = {
 }
 
 
-def phase(town: Town, table: Table[Options]) -> Phase[Town, Options]:
-    return _PHASES[town.stage](town, table)
-
-
 def start(table: Table[Options]) -> Closing[Town]:
-    options, roster = table.options, table.roster
-    town = Town([Seat(role) for role in _deal(table)])
-    herald = Herald(town, roster, options)
-    trace = [f"{roster.name(slot)} is a {seat.role}." for slot, seat in enumerate(town.seats)]
-    pms = [herald.role_pm(slot, confirm=bool(options.confirm_hours)) for slot in roster.slots]
-    if options.confirm_hours:
-        view = {"intro": options.intro, "players": [roster.name(slot) for slot in roster.slots]}
-        post = Event("phase", PUBLIC, "Role PMs are out", "daynight/welcome", view)
-        return Closing(town, Plan("Confirmation", hours=options.confirm_hours), [*pms, post], trace)
-    town.stage = "thread"
-    return Closing(town, Plan("Day", 1, options.day_hours), [*pms, herald.first_day(options.intro)], trace)
+    town = Town([ListSeat(role) for role in _deal(table)])
+    trace = [f"{table.roster.name(slot)} is a {seat.role}." for slot, seat in enumerate(town.seats)]
+    return ListPhase(town, table).open_game(trace)
+
+
+def lone_night(written: Sequence[str], table: Table[Options]) -> ListNight:
+    with about("players"):
+        return ListNight(Town([ListSeat(role_named(each)) for each in written], stage="night"), table)
 
 
 def _deal(table: Table[Options]) -> list[Role]:

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Post, Slot, Table, To
+from threadmod.engine import PUBLIC, Choice, Event, Message, Post, Slot, Table, To
 from threadmod.engine.events import note
-from threadmod.mafia.day import Day, Modifiers
+from threadmod.mafia.day import Modifiers, Verdict
+from threadmod.mafia.elimination import MafiaDay
+from threadmod.mafia.state import Death
 from threadmod.rulesets.role_madness import broadcasts
-from threadmod.rulesets.role_madness.flow import MadnessPhase
 from threadmod.rulesets.role_madness.options import Options
 from threadmod.rulesets.role_madness.powers import BROADCASTER
+from threadmod.rulesets.role_madness.rulings import MadnessPhase
 from threadmod.rulesets.role_madness.state import Madness
 
 _POST, _REFUSE, _IGNORE = "post it", "refuse it", "not a broadcast"
@@ -25,17 +27,16 @@ def broadcast_refusal(slot: Slot, why: str) -> Event:
     return Event("notice", To(slot), "Your broadcast", "role-madness/broadcast_refused", view)
 
 
-class MadnessDay(MadnessPhase, Day[Madness, Options]):
+class MadnessDay(MadnessPhase, MafiaDay[Madness, Options]):
     def __init__(self, state: Madness, table: Table[Options]) -> None:
-        super().__init__(state, table, state.living())
+        super().__init__(state, table)
         self._broadcasts: Counter[Slot] = Counter()
         self._unanswered: dict[Slot, str] = {}
-        self.seats_changed()
 
     def seats_changed(self) -> None:
         """A clone doubles a vote, but the majority goes by "number of players, always"."""
         seats, living = self.state.seats, set(self.state.living())
-        self.set_living(living)
+        super().seats_changed()
         weights = {slot: 1 + len(seats[slot].clones) for slot in living}
         self.modify(
             Modifiers(
@@ -79,22 +80,19 @@ class MadnessDay(MadnessPhase, Day[Madness, Options]):
         else:
             self._vet(message, words, is_clear=request is not None)
 
-    def close(self) -> Closing[Madness]:
-        lives = self.lives()
-        if self.ending():
-            return self.go_on(lives)
-        verdict, count = self.verdict(), self.final_count()
+    def eliminate(self, verdict: Verdict) -> Sequence[Death]:
         if verdict.eliminated is None:
-            lives.trace.append("Nobody is eliminated.")
-        else:
-            voters = ", ".join(map(self.roster.name, verdict.voters))
-            lives.trace.append(f"The vote falls on {self.roster.name(verdict.eliminated)}, by {voters}.")
-            lives.lynch(verdict.eliminated)
-        lapsed = [
+            return super().eliminate(verdict)
+        voters = ", ".join(self.named(verdict.voters))
+        self.trace.append(f"The vote falls on {self.roster.name(verdict.eliminated)}, by {voters}.")
+        self.lives.lynch(verdict.eliminated)
+        return ()
+
+    def dusk_notes(self) -> Sequence[Event]:
+        return [
             note(f"{self.roster.name(slot)}'s broadcast was not posted", f"The day ended before you ruled on: {words}")
             for slot, words in self._unanswered.items()
         ]
-        return self.go_on(lives, [count, *lapsed])
 
     def _vet(self, message: Message, words: str, *, is_clear: bool) -> None:
         """A broadcast needs consent. It is a question, so that no review setting can post it unseen."""

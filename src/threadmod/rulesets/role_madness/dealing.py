@@ -10,7 +10,7 @@ from threadmod.errors import Problem, about
 from threadmod.mafia.dealing import by_slot, deal
 from threadmod.rulesets.role_madness.options import Options
 from threadmod.rulesets.role_madness.powers import LOVERS, PASSIVES
-from threadmod.rulesets.role_madness.state import Passive, Seat
+from threadmod.rulesets.role_madness.state import MadnessSeat, Passive
 
 _OTHER_NAMES = {"lover": LOVERS, "sk": "Serial Killer", "vig": "Vigilante", "vengeful": "Zombie"}
 _MARKS = ("worn", "cloned")  # For a player who starts without Deathproof, or with a clone.
@@ -40,7 +40,7 @@ def names_in(written: str, known: Collection[str]) -> list[str]:
     return found
 
 
-def seats_as_written(written: Sequence[str], options: Options) -> list[Seat]:
+def seats_as_written(written: Sequence[str], options: Options) -> list[MadnessSeat]:
     """For a night tried alone, where a Trait that is not named plays no part."""
     options.check()
     hands = [_read_hand(each, options, "players") for each in written]
@@ -50,7 +50,7 @@ def seats_as_written(written: Sequence[str], options: Options) -> list[Seat]:
     return _seats(hands)
 
 
-def deal_seats(options: Options, roster: Roster, dice: Dice) -> list[Seat]:
+def deal_seats(options: Options, roster: Roster, dice: Dice) -> list[MadnessSeat]:
     options.check()
     if len(roster.slots) < 3:
         raise Problem("players: Role Madness needs at least 3, and is best with 6.")
@@ -124,13 +124,13 @@ def _deal_passives(hands: list[Hand], dice: Dice) -> None:
             waiting.pop().passive = name
 
 
-def _seats(hands: Sequence[Hand]) -> list[Seat]:
+def _seats(hands: Sequence[Hand]) -> list[MadnessSeat]:
     """Lovers pair off in the order of the player list."""
     lovers = [slot for slot, hand in enumerate(hands) if hand.passive == LOVERS]
     partners = dict(zip(lovers[::2], lovers[1::2], strict=False))
     partners |= {second: first for first, second in partners.items()}
     return [
-        Seat(
+        MadnessSeat(
             profession=hand.profession,
             dealt=", ".join(filter(None, (hand.profession, hand.active, hand.passive))),
             powers=list(filter(None, (hand.profession, hand.active))),

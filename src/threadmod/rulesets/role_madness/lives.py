@@ -9,11 +9,11 @@ from threadmod.rulesets.role_madness.state import Happening, Madness, News, Pass
 class Lives:
     """Changes the game, adds to its news, and says why in `trace`."""
 
-    def __init__(self, game: Madness, roster: Roster, options: Options) -> None:
+    def __init__(self, game: Madness, roster: Roster, options: Options, trace: list[str]) -> None:
         self.game = game
         self.options = options
         self.name = roster.name
-        self.trace: list[str] = []
+        self.trace = trace
 
     def report(self, slot: Slot, what: Happening, why: str) -> None:
         self.game.news.append(News(slot, what))

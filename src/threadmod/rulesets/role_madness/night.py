@@ -6,19 +6,18 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from threadmod.engine import Closing, Message, Slot, Table
+from threadmod.engine import Event, Message, Plan, Slot, Table
 from threadmod.mafia.abilities import Ability, Order
-from threadmod.mafia.night import Night, Twilight
+from threadmod.mafia.night import Night, NightOutcome, Twilight
 from threadmod.mafia.orders.book import describe
-from threadmod.mafia.rule_set import Outcome
-from threadmod.rulesets.role_madness import announcing, broadcasts
-from threadmod.rulesets.role_madness.book import MadnessBook
+from threadmod.rulesets.role_madness import broadcasts
 from threadmod.rulesets.role_madness.dawn import Dawn
 from threadmod.rulesets.role_madness.day import broadcast_refusal
 from threadmod.rulesets.role_madness.effects import MadResolution
-from threadmod.rulesets.role_madness.flow import MadnessPhase
 from threadmod.rulesets.role_madness.options import Options
+from threadmod.rulesets.role_madness.order_book import MadnessBook
 from threadmod.rulesets.role_madness.powers import BROADCASTER, MAFIA_KILL
+from threadmod.rulesets.role_madness.rulings import MadnessPhase
 from threadmod.rulesets.role_madness.state import Madness
 
 _MAFIA_VERBS = ("nightkill", "nk", "mafia kill", "mafiakill", "mk", "factional", "factional kill", "faction kill")
@@ -30,12 +29,11 @@ _BITE = Ability(name="kill", effects=("kill",), verbs=("bite", "eat", "zombie"))
 class MadnessNight(MadnessPhase, Night[Madness, Options]):
     """A Profession, an Active Trait and the Mafia's kill may all be used on one night."""
 
-    result_template = "role-madness/result"
-
     def __init__(self, state: Madness, table: Table[Options]) -> None:
         super().__init__(state, table)
         self.book = MadnessBook(self, self)
         self.ends_early = self.options.fast_nights
+        self._gained: list[Slot] = []  # Who has a power at dawn that they lacked at nightfall.
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         """With a clone they can "use any of their abilities twice", once-per-game ones included."""
@@ -71,13 +69,7 @@ class MadnessNight(MadnessPhase, Night[Madness, Options]):
         return "" if all(slot in within_reach for slot in order.targets) else "the abducted cannot be targeted"
 
     def partners(self, slot: Slot) -> Collection[Slot]:
-        mafia = self.state.on_side("mafia", self.options)
-        has_a_say = slot in mafia and not self.state.seats[slot].abducted
-        return [other for other in mafia if other != slot] if has_a_say else []
-
-    def takes_orders_in(self, chat: str, slot: Slot) -> bool:
-        is_mafia = slot in self.state.on_side("mafia", self.options)
-        return is_mafia and chat.casefold() == announcing.MAFIA_CHAT.casefold()
+        return () if self.state.seats[slot].abducted else super().partners(slot)
 
     def summary(self) -> Sequence[str]:
         return [*super().summary(), *self.holdings()]
@@ -92,32 +84,22 @@ class MadnessNight(MadnessPhase, Night[Madness, Options]):
             message = replace(message, html=html.escape(request.before).replace("\n", "<br>"), subject="")
         super().on_message(message)
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> NightOutcome:
         """Resolve the night as far as any Zombie's choice."""
-        game, lives, at_nightfall = self.state, self.lives(), self.state.living()
+        game, at_nightfall = self.state, self.state.living()
+        held = [Counter(seat.powers) for seat in game.seats]
         night = MadResolution(game, self.roster, self.options)
         night.run(self._final_orders(night.trace))
-        reports = Dawn(night, lives).run()
+        self.trace += night.trace
+        reports = Dawn(night, self.lives).run()
+        self.trace += [] if self.trace else ["Nobody acts."]
+        self._gained = [slot for slot in game.living() if Counter(game.seats[slot].powers) - held[slot]]
         deaths = [slot for slot in at_nightfall if not game.seats[slot].alive]
-        return Outcome(
-            deaths=deaths,
-            results=self.results(reports, deaths),
-            asked=sorted(self.book.doubtful),
-            trace=[*night.trace, *lives.trace] or ["Nobody acts."],
-            remarks=night.remarks,
-        )
+        results = self.results(reports, deaths)
+        return NightOutcome(deaths=deaths, results=results, asked=self.book.doubtful, remarks=night.remarks)
 
-    def close(self) -> Closing[Madness]:
-        lives = self.lives()
-        if self.ending():
-            return self.go_on(lives)
-        game = self.state
-        held = [Counter(seat.powers) for seat in game.seats]
-        outcome = self.outcome()
-        lives.trace += outcome.trace
-        gained = [slot for slot in game.living() if Counter(game.seats[slot].powers) - held[slot]]
-        roles = [announcing.role_pm(game, slot, self.roster, self.options, changed=True) for slot in gained]
-        return self.go_on(lives, [*outcome.results, *roles], outcome.remarks)
+    def dawn_pms(self, outcome: NightOutcome) -> Sequence[Event]:
+        return [*outcome.results, *map(self.role_pm, self._gained)]
 
     def _final_orders(self, trace: list[str]) -> list[Order]:
         """A ruling may have overtaken an order, and a cloned Mafioso cannot lend a partner their second kill."""
@@ -150,13 +132,16 @@ class ZombieTwilight(MadnessPhase, Twilight[Madness, Options]):
         if message.slot in self.state.zombies:
             super().on_message(message)
 
-    def close(self) -> Closing[Madness]:
-        game, lives = self.state, self.lives()
+    def following(self) -> Plan:
+        return self.state.after_twilight or super().following()
+
+    def outcome(self) -> NightOutcome:
+        game, lives = self.state, self.lives
         chosen = {order.actor: order.targets[0] for order in self.book.final_orders()}
         victims, zombies, game.zombies = game.within_reach(self.options), game.zombies, []
-        for zombie in sorted(zombies) if victims and not self.ruled_ending else ():
+        for zombie in sorted(zombies) if victims else ():
             if zombie not in chosen:
                 chosen[zombie] = self.dice.of("zombie", zombie).pick(victims)
                 lives.trace.append(f"{self.roster.name(zombie)} chose nobody, so the dice choose.")
             lives.bite(zombie, chosen[zombie])
-        return self.go_on(lives, self.results([]))
+        return NightOutcome(deaths=(), results=self.results([]))

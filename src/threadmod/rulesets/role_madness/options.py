@@ -1,30 +1,29 @@
 """The game file's `[rules]`. docs/games/role-madness.md describes each key."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Word
-from threadmod.mafia.day_options import DayOptions
+from threadmod.mafia.options import Hours, HoursOrNone, MafiaOptions
 from threadmod.rulesets.role_madness.powers import MAFIA_KILL, PASSIVES, PLAGUES, Power, shipped_powers
 
-Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
 Cause = Literal["plague", "suicide", "zombie"]
 
 
-class Options(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Options(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    unused: ClassVar[Mapping[str, str]] = {"start": "this game opens with Night 1"}
+
     deal: dict[str, Annotated[str, Meta(max_length=300)]] = {}
     professions: Annotated[tuple[Word, ...], Meta(max_length=200)] = ()
     random_traits: bool = True
     custom: Annotated[dict[Word, Power], Meta(max_length=50)] = {}
-    intro: str = ""
 
-    day_hours: Hours = 72
-    night_hours: Hours = 48
+    confirm_hours: HoursOrNone = 0
     zombie_hours: Hours = 24
     fast_nights: bool = False
-    day_talk: bool = False
     at_deadline: Literal["plurality", "majority"] = "majority"
 
     endgame: Literal["parity", "majority", "town gone"] = "parity"

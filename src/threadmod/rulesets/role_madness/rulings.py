@@ -1,104 +1,82 @@
-"""The moderator's rulings, which every phase takes."""
+"""The rulings that work differently in a game of many lives, and those that only Role Madness has."""
 
-from collections.abc import Callable
-
-from threadmod.engine import Phase, Ruling, Slot
+from threadmod.engine import Rest, Ruling, Slot, ruling
 from threadmod.errors import Problem
-from threadmod.mafia.rulings import announcement, is_among
-from threadmod.rulesets.role_madness import announcing
+from threadmod.mafia.rulings import InGame, Out
+from threadmod.mafia.state import Death
 from threadmod.rulesets.role_madness.dealing import names_in
-from threadmod.rulesets.role_madness.options import Options
-from threadmod.rulesets.role_madness.powers import LOVERS, PASSIVES, SERIAL_KILLER
-from threadmod.rulesets.role_madness.state import Madness, Passive
-from threadmod.rulesets.role_madness.winning import Ending, ending, victory
+from threadmod.rulesets.role_madness.powers import LOVERS, PASSIVES
+from threadmod.rulesets.role_madness.rules import MadnessRules
+from threadmod.rulesets.role_madness.state import Passive
 
-RULINGS = {
-    "kill PLAYER": "The player suffers one death when this phase ends, which no save stops.",
-    "spare PLAYER": "The player loses no life when this phase ends, whatever happens.",
-    "modkill PLAYER": "Remove a player at once, whatever lives they have.",
-    "revive PLAYER": "Bring a removed player back at once.",
-    "give PLAYER THING": "Give a Profession's ability, a Trait, Deathproof, a clone or an abduction.",
-    "take PLAYER THING": "Take one of those away.",
-    "lovers PLAYER PLAYER": "Make two players Lovers.",
-    "role PLAYER PROFESSION": "Change a player's Profession, and their side with it.",
-    "win RESULT": "End the game now, with Town, Mafia, Serial Killer or a result in your own words.",
-}
 _DEATHPROOF, _CLONE, _ABDUCTION = "Deathproof", "clone", "abduction"
+_MOST_SHOTS = 10
 
 
-class RuledPhase(Phase[Madness, Options]):
-    ruled_ending: Ending | None = None
+class MadnessPhase(MadnessRules):
+    @ruling("One death when this phase ends, which no save stops. FLIP is told if it is their last.", rest="FLIP")
+    def rule_kill(self, made: Ruling, player: InGame, flip: Rest = "") -> None:
+        self.state.seats[player].flip = self.checked_flip(made, flip)
+        self.state.spared = [each for each in self.state.spared if each != player]
+        self.state.doomed.append(player)
 
-    def seats_changed(self) -> None:
-        """A ruling has changed who is alive, or what they have."""
+    @ruling("The player loses no life when this phase ends, whatever happens.")
+    def rule_spare(self, player: InGame) -> None:
+        self.state.spared.append(player)
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        handlers: dict[str, Callable[[Ruling], None]] = {
-            "kill": self._doom,
-            "spare": self._spare,
-            "modkill": self._modkill,
-            "revive": self._revive,
-            "give": self._give_or_take,
-            "take": self._give_or_take,
-            "lovers": self._pair,
-            "role": self._recast,
-            "win": self._declare,
-        }
-        if is_among(ruling, RULINGS):
-            handlers[ruling.verb](ruling)
-            self.seats_changed()
+    def rule_modkill(self, made: Ruling, player: InGame, flip: Rest = "") -> None:
+        self.strike_down(made.key, Death(player, "removed", self.state.phase_name, self.checked_flip(made, flip)))
+
+    def rule_revive(self, made: Ruling, player: Out) -> None:
+        """A removal that was waiting on a Zombie was never announced, so neither is the return."""
+        game = self.state
+        game.news = [each for each in game.news if (each.slot, each.what) != (player, "removed")]
+        game.zombies = [each for each in game.zombies if each != player]
+        if game.seats[player].fate:
+            super().rule_revive(made, player)
         else:
-            super().on_ruling(ruling)
+            game.seats[player].come_back()
 
-    def _player(self, written: str) -> Slot:
-        slot = self.roster.find(written)
-        if not self.state.seats[slot].alive:
-            raise Problem(f"{self.roster.name(slot)} is out of the game.")
-        return slot
+    @ruling("Change a player's Profession, and their side with it.", rest="PROFESSION")
+    def rule_role(self, made: Ruling, player: InGame, role: Rest) -> None:
+        self.recast(player, role)
+        self._send_role(player)
 
-    def _doom(self, ruling: Ruling) -> None:
-        slot = self._player(ruling.text)
-        self.state.spared = [each for each in self.state.spared if each != slot]
-        self.state.doomed.append(slot)
+    def recast(self, slot: Slot, role: str) -> None:
+        seat, powers = self.state.seats[slot], self.options.powers
+        seat.profession = _one_of(role, [name for name in powers if not powers[name].is_trait])
+        seat.powers = [seat.profession, *(name for name in seat.powers if powers[name].is_trait)]
+        seat.dealt += f"; later {seat.profession}"
 
-    def _spare(self, ruling: Ruling) -> None:
-        self.state.spared.append(self._player(ruling.text))
+    def set_shots(self, slot: Slot, ability: str, left: int) -> None:
+        """A once-a-game power is held once for each use that is left."""
+        seat, powers = self.state.seats[slot], self.options.powers
+        limited = [name for name in dict.fromkeys([*seat.powers, *seat.spent]) if powers[name].once]
+        named = [name for name in limited if ability.casefold() in (name.casefold(), powers[name].action)]
+        if not named or left > _MOST_SHOTS:
+            held = ", ".join(limited) or "none"
+            raise Problem(f"Give up to {_MOST_SHOTS} uses of one of that player's once-a-game abilities: {held}.")
+        seat.powers = [name for name in seat.powers if name != named[0]] + named[:1] * left
+        seat.spent = [name for name in seat.spent if name != named[0]] + named[:1] * (not left)
 
-    def _modkill(self, ruling: Ruling) -> None:
-        slot = self._player(ruling.text)
-        seat, name = self.state.seats[slot], self.roster.name(slot)
-        seat.alive, seat.fate = False, f"removed {self.state.phase_name}"
-        self._announce(ruling, f"{name} is out", [{"name": name, "how": "removed", "flip": ""}])
-        self.say(f"{ruling.key} farewell", announcing.farewell(slot))
-        if not self.state.zombies and ending(self.state, self.options):
-            self.over = True
+    @ruling("Give a Profession's ability, a Trait, Deathproof, a clone or an abduction.")
+    def rule_give(self, player: InGame, thing: Rest) -> None:
+        self._give_or_take(player, thing, gives=True)
 
-    def _revive(self, ruling: Ruling) -> None:
-        game, slot = self.state, self.roster.find(ruling.text)
-        seat, name = game.seats[slot], self.roster.name(slot)
-        if seat.alive:
-            raise Problem(f"{name} is in the game.")
-        was_announced = bool(seat.fate)
-        seat.alive, seat.fate, seat.clones, seat.abducted = True, "", [], False
-        game.news = [each for each in game.news if (each.slot, each.what) != (slot, "removed")]
-        game.zombies = [each for each in game.zombies if each != slot]
-        if was_announced:
-            self._announce(ruling, f"{name} is back", [], revived=name)
+    @ruling("Take away anything that `give` can give.")
+    def rule_take(self, player: InGame, thing: Rest) -> None:
+        self._give_or_take(player, thing, gives=False)
 
-    def _announce(self, ruling: Ruling, title: str, deaths: list[dict[str, str]], revived: str = "") -> None:
-        voters = sum(not seat.fate for seat in self.state.seats) if self.plan.kind == "Day" else 0
-        self.say(ruling.key, announcement(title, deaths, revived=revived, voters=voters))
+    @ruling("Make two players Lovers.")
+    def rule_lovers(self, player: InGame, other: InGame) -> None:
+        if player == other:
+            raise Problem("Lovers must be two different players.")
+        self.state.seats[player].passives.append(Passive(LOVERS, other))
+        self.state.seats[other].passives.append(Passive(LOVERS, player))
 
-    def _one_of(self, ruling: Ruling, known: list[str]) -> str:
-        names = names_in(" ".join(ruling.words[1:]), known)
-        if len(names) != 1:
-            raise Problem(f"Name one of: {', '.join(known)}.")
-        return names[0]
-
-    def _give_or_take(self, ruling: Ruling) -> None:
-        slot, gives = self._player(ruling.words[0]), ruling.verb == "give"
+    def _give_or_take(self, slot: Slot, written: str, *, gives: bool) -> None:
         seat = self.state.seats[slot]
-        thing = self._one_of(ruling, [*self.options.powers, *PASSIVES, _DEATHPROOF, _CLONE, _ABDUCTION])
+        thing = _one_of(written, [*self.options.powers, *PASSIVES, _DEATHPROOF, _CLONE, _ABDUCTION])
         if thing == _DEATHPROOF:
             seat.deathproof = gives
         elif thing == _ABDUCTION:
@@ -114,31 +92,17 @@ class RuledPhase(Phase[Madness, Options]):
         elif not gives:
             seat.use_up(thing)
         elif thing == LOVERS:
-            raise Problem("Lovers come in pairs. Write it like: lovers PLAYER PLAYER.")
+            raise Problem("Lovers come in pairs. Write it like: lovers PLAYER OTHER.")
         else:
             seat.passives.append(Passive(thing))
-
-    def _pair(self, ruling: Ruling) -> None:
-        one, other = self._player(ruling.words[0]), self._player(" ".join(ruling.words[1:]))
-        if one == other:
-            raise Problem("Lovers must be two different players.")
-        self.state.seats[one].passives.append(Passive(LOVERS, other))
-        self.state.seats[other].passives.append(Passive(LOVERS, one))
-
-    def _recast(self, ruling: Ruling) -> None:
-        slot, powers = self._player(ruling.words[0]), self.options.powers
-        seat = self.state.seats[slot]
-        seat.profession = self._one_of(ruling, [name for name in powers if not powers[name].is_trait])
-        seat.powers = [seat.profession, *(name for name in seat.powers if powers[name].is_trait)]
-        seat.dealt += f"; later {seat.profession}"
-        self._send_role(slot)
+        self.seats_changed()
 
     def _send_role(self, slot: Slot) -> None:
-        self.say(f"role {slot}", announcing.role_pm(self.state, slot, self.roster, self.options, changed=True))
+        self.say(f"role {slot}", self.role_pm(slot))
 
-    def _declare(self, ruling: Ruling) -> None:
-        faction = ruling.text.title()
-        is_faction = faction in ("Town", "Mafia", SERIAL_KILLER)
-        own_words = Ending(ruling.text.rstrip("."), [], [])
-        self.ruled_ending = victory(faction, self.state, self.options) if is_faction else own_words
-        self.over = True
+
+def _one_of(written: str, known: list[str]) -> str:
+    names = names_in(written, known)
+    if len(names) != 1:
+        raise Problem(f"Name one of: {', '.join(known)}.")
+    return names[0]

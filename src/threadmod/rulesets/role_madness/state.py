@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from threadmod.engine import Slot
+from threadmod.engine import Plan, Slot
+from threadmod.mafia.state import MafiaState, Seat
 from threadmod.rulesets.role_madness.options import Options
 
 Happening = Literal["cloned", "immune", "clone died", "deathproof", "saved", "magician", "removed", "abducted", "back"]
@@ -16,7 +17,7 @@ class Passive(Struct):
     partner: Slot | None = None  # A Lover's.
 
 
-class Seat(Struct):
+class MadnessSeat(Seat, omit_defaults=False):
     profession: str  # As dealt. It sets the side and the win condition, which no theft moves.
     dealt: str  # The whole hand, for the moderator and the post-game.
     powers: list[str] = []  # The Professions and Active Traits that they can use now.
@@ -28,8 +29,13 @@ class Seat(Struct):
     abducted: bool = False
     immune: bool = False  # To today's lynch.
     lynched: bool = False
-    alive: bool = True
-    fate: str = ""  # Set when the thread is told of the removal, which can wait on a Zombie.
+    alive: bool = True  # Their `fate` follows once the thread is told, which can wait on a Zombie.
+
+    def go_out(self, fate: str, flip: str = "") -> None:
+        self.alive, self.fate, self.flip = False, fate, flip
+
+    def come_back(self) -> None:
+        self.alive, self.fate, self.flip, self.clones, self.abducted = True, "", "", [], False
 
     def has(self, passive: str) -> bool:
         return any(each.name == passive for each in self.passives)
@@ -51,11 +57,11 @@ class News(Struct, frozen=True):
     what: Happening
 
 
-class Madness(Struct):
-    seats: list[Seat]
+class Madness(MafiaState[MadnessSeat]):
     number: int = 1  # Night 1 is followed by Day 1.
     is_night: bool = True  # It stays so until the morning's post, through any Zombie's choice.
     twilights: int = 0
+    begun: bool = True  # False until the first night opens.
 
     # What the next opening post is waiting to announce or to start.
     news: list[News] = []
@@ -63,13 +69,14 @@ class Madness(Struct):
     taken: list[Slot] = []  # Abducted from dawn.
     doomed: list[Slot] = []  # By the moderator's ruling, as are the spared.
     spared: list[Slot] = []
+    after_twilight: Plan | None = None
 
     @property
     def phase_name(self) -> str:
         return f"{'Night' if self.is_night else 'Day'} {self.number}"
 
-    def living(self) -> list[Slot]:
-        return [slot for slot, seat in enumerate(self.seats) if seat.alive]
+    def has_played(self, phase: Plan, current: Plan) -> bool:
+        return self.begun and (phase.number or 0, phase.kind == "Day") <= (self.number, not self.is_night)
 
     def as_announced(self) -> "Madness":
         """A copy with the waiting news undone, so that nothing public runs ahead of the thread."""

@@ -1,45 +1,36 @@
 """Who has won. The text gives the third parties their conditions, and the Town and Mafia have the usual ones."""
 
-from typing import NamedTuple
-
 from threadmod.engine import Slot
 from threadmod.rulesets.role_madness.options import Options
 from threadmod.rulesets.role_madness.powers import JESTER, SERIAL_KILLER, SURVIVOR
 from threadmod.rulesets.role_madness.state import Madness
 
 
-class Ending(NamedTuple):
-    result: str
-    winners: list[Slot]
-    joined_by: list[Slot]
+def sides(game: Madness, options: Options) -> dict[str, list[Slot]]:
+    """A Serial Killer wins only alive."""
+    killers = [slot for slot in game.living() if game.seats[slot].profession == SERIAL_KILLER]
+    return {"Town": game.on_side("town", options), "Mafia": game.on_side("mafia", options), SERIAL_KILLER: killers}
 
 
-def ending(game: Madness, options: Options) -> Ending | None:
+def result(game: Madness, options: Options) -> str:
+    """The side that has won, or a draw in words. Empty while the game goes on."""
     living = game.living()
-    mafia = [slot for slot in game.on_side("mafia", options) if slot in living]
+    town, mafia, killers = ([slot for slot in side if slot in living] for side in sides(game, options).values())
     others = len(living) - len(mafia)
     if not living:
-        return Ending("Nobody is left: a draw", [], [])
-    if any(game.seats[slot].profession == SERIAL_KILLER for slot in living):
-        return victory(SERIAL_KILLER, game, options) if len(living) == 1 else None
+        return "Nobody is left: a draw"
+    if killers:
+        return SERIAL_KILLER if len(living) == 1 else ""
     if not mafia:
-        return victory("Town", game, options)
-    town_gone = not set(game.on_side("town", options)).intersection(living)
-    enough = {"parity": len(mafia) >= others, "majority": len(mafia) > others, "town gone": town_gone}
-    if enough[options.endgame]:
-        return victory("Mafia", game, options)
-    return None
+        return "Town"
+    enough = {"parity": len(mafia) >= others, "majority": len(mafia) > others, "town gone": not town}
+    return "Mafia" if enough[options.endgame] else ""
 
 
-def victory(faction: str, game: Madness, options: Options) -> Ending:
+def joint_winners(game: Madness) -> list[Slot]:
     """A Jester who was lynched and a Survivor who lives "win jointly with whichever faction ends up winning"."""
-    if faction == SERIAL_KILLER:
-        winners = [slot for slot in game.living() if game.seats[slot].profession == SERIAL_KILLER]
-    else:
-        winners = game.on_side(faction.lower(), options)
-    joined_by = [
+    return [
         slot
         for slot, seat in enumerate(game.seats)
         if (seat.profession == JESTER and seat.lynched) or (seat.profession == SURVIVOR and seat.alive)
     ]
-    return Ending(f"{faction} wins", winners, joined_by)

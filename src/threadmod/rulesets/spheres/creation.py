@@ -2,21 +2,33 @@
 
 from collections.abc import Collection, Sequence
 from itertools import count
+from typing import Any
 
 from msgspec.structs import replace
 
-from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Ruling, Slot, Table, To
+from threadmod.engine import (
+    PUBLIC,
+    Chat,
+    Choice,
+    Closing,
+    Event,
+    Message,
+    Phase,
+    Player,
+    Rest,
+    Slot,
+    Table,
+    To,
+    ruling,
+)
 from threadmod.errors import Problem
-from threadmod.mafia.village import announcing
-from threadmod.mafia.village.state import Village
-from threadmod.rulesets.spheres.flow import SpheresPhase
 from threadmod.rulesets.spheres.graph import Fault
 from threadmod.rulesets.spheres.names import BLUE, RED, spheres_in
 from threadmod.rulesets.spheres.options import Options
 from threadmod.rulesets.spheres.reading import Submission, read_submission
+from threadmod.rulesets.spheres.rules import SpheresPhase
 from threadmod.rulesets.spheres.state import Spheres
 
-CREATION_RULINGS = {"route PLAYER SPHERES": "Set a player's route before the game, even one that the rules refuse."}
 _NO_ROUTE = "no route"
 
 
@@ -24,15 +36,29 @@ def in_words(route: Sequence[str], arrow: str = "->") -> str:
     return f" {arrow} ".join(route)
 
 
-class Creation(SpheresPhase):
-    """It lasts until the moderator ends it, since the roles can only be written once the routes are in."""
+class Creation(Phase[Spheres, Options]):
+    """It lasts until the moderator ends it, since the roles can only be written once the routes are in.
+
+    Nobody has a role yet, so it takes none of the rulings of play.
+    """
 
     talk = False
 
     def __init__(self, state: Spheres, table: Table[Options]) -> None:
         super().__init__(state, table)
-        self.take_stock()
+        self.game = SpheresPhase(state, table)
+        self.workshop = self.game.workshop
         self.graph = self.workshop.graph
+        self._confirmed: set[Slot] = set()
+
+    def living(self) -> Collection[Slot]:
+        return self.game.living()
+
+    def chats(self) -> Sequence[Chat]:
+        return self.game.chats()
+
+    def overview(self) -> Event:
+        return self.game.overview()
 
     def on_message(self, message: Message) -> None:
         if message.chat is not None:
@@ -46,19 +72,21 @@ class Creation(SpheresPhase):
             if route := self._ruled_route(message, submission) if submission.doubt else submission.route:
                 self._check(message, route)
 
-    def on_ruling(self, ruling: Ruling) -> None:
-        if ruling.verb != "route":
-            raise Problem(f"There is no ruling {ruling.verb!r} until the roles are out.")
-        route = spheres_in(" ".join(ruling.words[1:]))
+    @ruling("Set a player's route before the game, even one that the rules refuse.")
+    def rule_route(self, player: Player, spheres: Rest) -> str:
+        route = spheres_in(spheres)
         if not route:
             raise Problem("Write it like: route Ann Kill, Limitation, Daytime, Convolution, Setup Knowledge.")
-        slot = self.roster.find(ruling.words[0])
-        self.withdraw(("route", slot))
-        self._accept(slot, tuple(route))
-        self.read_as(ruling, f"{self.roster.name(slot)}: {in_words(route)}.")
+        self.withdraw(("route", player))
+        self._accept(player, tuple(route))
+        return f"{self.roster.name(player)}: {in_words(route)}."
+
+    @ruling("Stop waiting for a player's route.")
+    def rule_confirm(self, player: Player) -> None:
+        self._confirmed.add(player)
 
     def owing(self) -> Collection[Slot]:
-        return [slot for slot, sheet in enumerate(self.state.sheets) if not sheet.route]
+        return [slot for slot, sheet in enumerate(self.state.sheets) if not sheet.route and slot not in self._confirmed]
 
     def standing(self) -> Event:
         players = len(self.state.sheets)
@@ -72,7 +100,7 @@ class Creation(SpheresPhase):
             for slot, sheet in enumerate(self.state.sheets)
         ]
 
-    def close(self) -> Closing[Village]:
+    def close(self) -> Closing[Any]:
         if missing := [self.roster.name(slot) for slot in self.roster.slots if slot not in self.workshop.designs]:
             text = f"The game file has no role for {', '.join(missing)}. Write them under rules.designs."
             for attempt in count():
@@ -80,19 +108,16 @@ class Creation(SpheresPhase):
                     return Closing(self.state, self.plan)
         return self.deal()
 
-    def deal(self, intro: str = "") -> Closing[Village]:
+    def deal(self, *, intro: bool = False) -> Closing[Any]:
         state, trace = self.state, []
-        for slot, design in sorted(self.workshop.designs.items()):
-            sheet = state.sheets[slot]
-            sheet.hats, sheet.fruit = list(design.hats), list(design.fruit)
-            self.workshop.cast(state, slot)
+        for slot, sheet in enumerate(state.sheets):
+            self.workshop.equip(state, slot)
             trace.append(f"{self.roster.name(slot)} is the {state.roles()[slot].title} ({in_words(sheet.route, '→')}).")
-        state.stage = self.options.start
-        plan = self.plan_for("Day", 1) if state.stage == "day" else self.plan_for("Night", 0)
-        post = self.opening(plan, announcing.no_news(intro))
+        closing = self.game.open_game(trace, confirm=False, intro=intro)
+        *pms, post = closing.events
         if not any(sheet.alignment in ("mafia", "anti-town") for sheet in state.sheets):
             post = replace(post, remarks=("No role is anti-town.",))
-        return Closing(state, plan, [*map(self.role_pm, self.roster.slots), post], trace)
+        return Closing(state, closing.next, [*pms, post], trace)
 
     def _ruled_route(self, message: Message, submission: Submission) -> tuple[str, ...]:
         is_whole = submission.route and not self.graph.fault(submission.route, self.options.blue_spheres)

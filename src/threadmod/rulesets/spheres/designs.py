@@ -17,14 +17,6 @@ from threadmod.rulesets.spheres.names import WORD, sphere_named, spheres_in
 from threadmod.rulesets.spheres.options import Design, Hat, Options
 from threadmod.rulesets.spheres.state import Alignment, Spheres
 
-_NOT_IN_THIS_GAME = {
-    "roles": "write each player's role under rules.designs",
-    "deal": "write each player's role under rules.designs",
-    "endgame": "you declare the end of this game yourself",
-    "extensions": "there are no extensions in this game",
-    "confirm_hours": "sending a route confirms a player",
-    "confirm_share": "sending a route confirms a player",
-}
 _SIDES: dict[Alignment, tuple[Side, str]] = {
     "town": ("town", "Town"),
     "mafia": ("mafia", "Mafia"),
@@ -66,6 +58,12 @@ class Workshop(NamedTuple):
         sheet.alignment, sheet.faction = design.alignment, design.team or ("" if side == "solo" else label)
         sheet.wincon, sheet.second_wincon = design.wincon, design.second_wincon
 
+    def equip(self, state: Spheres, slot: Slot) -> None:
+        """Give a player all that their design starts them with."""
+        design, sheet = self.designs[slot], state.sheets[slot]
+        sheet.hats, sheet.fruit = list(design.hats), list(design.fruit)
+        self.cast(state, slot)
+
     def warnings(self, state: Spheres, slot: Slot) -> tuple[str, ...]:
         """The text allows exceptions, so these are only pointed out (ruling 4)."""
         design, route = self.designs[slot], state.sheets[slot].route
@@ -81,9 +79,7 @@ class Workshop(NamedTuple):
 
 
 def read_workshop(options: Options, roster: Roster) -> Workshop:
-    for key, why in _NOT_IN_THIS_GAME.items():
-        if getattr(options, key) != getattr(Options(), key):
-            raise Problem(f"rules.{key}: {why}.")
+    options.refuse_unused()
     with about("rules.graph"):
         graph = load_graph(options.graph)
     with about("rules.grants"):

@@ -1,16 +1,16 @@
 """Starting a game of Spheres, and making a rule set of it."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
-from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, RuleSet, Slot, Table
-from threadmod.errors import Problem
-from threadmod.mafia.day import DAY_RULINGS
-from threadmod.mafia.night import NIGHT_RULINGS
-from threadmod.mafia.village.flow import VILLAGE_RULINGS
-from threadmod.mafia.village.state import Seat, Stage
-from threadmod.rulesets.spheres.creation import CREATION_RULINGS, Creation, in_words
-from threadmod.rulesets.spheres.flow import SPHERES_RULINGS
+from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Rulings, Slot, Table
+from threadmod.errors import Problem, about
+from threadmod.mafia.night_rule_set import NightRuleSet
+from threadmod.mafia.roles import checked_ability
+from threadmod.mafia.village.state import Stage, VillageSeat
+from threadmod.rulesets.spheres.creation import Creation, in_words
+from threadmod.rulesets.spheres.designs import read_workshop
+from threadmod.rulesets.spheres.effects import EFFECTS
 from threadmod.rulesets.spheres.names import BLUE, RED, spheres_in
 from threadmod.rulesets.spheres.options import Options
 from threadmod.rulesets.spheres.phases import SpheresDay, SpheresNight, SpheresTwilight
@@ -18,7 +18,7 @@ from threadmod.rulesets.spheres.state import Sheet, Spheres
 
 FEWEST_PLAYERS = 3
 
-_PHASES: dict[Stage, Callable[[Spheres, Table[Options]], Phase[Any, Any]]] = {
+_PHASES: dict[Stage, type[Phase[Any, Any]]] = {
     "confirmation": Creation,
     "day": SpheresDay,
     "twilight": SpheresTwilight,
@@ -31,12 +31,12 @@ def start(table: Table[Options]) -> Closing[Any]:
     options, slots = table.options, table.roster.slots
     if len(slots) < FEWEST_PLAYERS:
         raise Problem(f"players: a game of Spheres needs at least {FEWEST_PLAYERS}.")
-    state = Spheres([Seat(None) for _ in slots], sheets=[Sheet() for _ in slots])
+    state = Spheres([VillageSeat(None) for _ in slots], sheets=[Sheet() for _ in slots])
     creation = Creation(state, table)
     for slot, design in creation.workshop.designs.items():
         state.sheets[slot].route = tuple(spheres_in(design.route))
     if not creation.owing():
-        return creation.deal(options.intro)
+        return creation.deal(intro=True)
     view = {
         "intro": options.intro,
         "players": [table.roster.name(slot) for slot in slots],
@@ -59,19 +59,30 @@ def roles(state: Spheres) -> dict[Slot, str]:
     return described
 
 
-def _rulings() -> dict[str, str]:
-    """Where two tables have the same verb, the later one's usage is kept."""
-    tables = (DAY_RULINGS, NIGHT_RULINGS, VILLAGE_RULINGS, CREATION_RULINGS, SPHERES_RULINGS)
-    return dict({usage.split()[0]: (usage, text) for table in tables for usage, text in table.items()}.values())
+def lone_night(written: Sequence[str], table: Table[Options]) -> SpheresNight:
+    """A player with a design has that role. Anyone else has the common role that is written for them."""
+    state = Spheres([VillageSeat(None) for _ in written], stage="night", sheets=[Sheet() for _ in written])
+    workshop = read_workshop(table.options, table.roster)
+    for slot, name in enumerate(written):
+        if slot in workshop.designs:
+            state.sheets[slot].asked_for = name
+            workshop.equip(state, slot)
+            continue
+        with about("players"):
+            role = state.seats[slot].role = table.options.catalogue().role(name).with_default_perk()
+            for ability in role.abilities:
+                checked_ability(ability, EFFECTS)
+    return SpheresNight(state, table)
 
 
-RULES = RuleSet(
+RULES = NightRuleSet(
     name="spheres",
     options=Options,
     state=Spheres,
     start=start,
     phase=lambda state, table: _PHASES[state.stage](state, table),
     roles=roles,
-    rulings=_rulings(),
+    rulings=Rulings(*_PHASES.values()),
+    lone_night=lone_night,
     weekends_count=False,
 )

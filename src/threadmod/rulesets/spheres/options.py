@@ -1,12 +1,14 @@
 """The game file's `[rules]`. docs/games/spheres.md describes the keys."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
 from threadmod.engine import TextFile
 from threadmod.mafia.abilities import Ability, Word
-from threadmod.mafia.village.options import Hours, VillageOptions
+from threadmod.mafia.options import Hours
+from threadmod.mafia.village.options import VillageOptions
 from threadmod.rulesets.spheres.state import Alignment
 
 Abilities = Annotated[tuple[Ability, ...], Meta(max_length=20)]
@@ -37,6 +39,15 @@ class Design(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Options(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    unused: ClassVar[Mapping[str, str]] = {
+        "roles": "write each player's role under rules.designs",
+        "deal": "write each player's role under rules.designs",
+        "endgame": "you declare the end of this game yourself",
+        "extensions": "there are no extensions in this game",
+        "confirm_hours": "sending a route confirms a player",
+        "confirm_share": "sending a route confirms a player",
+    }
+
     designs: dict[str, Design] = {}
     hats: Annotated[dict[Word, Hat], Meta(max_length=200)] = {}
     grants: Annotated[tuple[Ability, ...], Meta(max_length=200)] = ()  # Abilities that can be gained in play.

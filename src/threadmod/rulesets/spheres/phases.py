@@ -2,23 +2,19 @@
 
 from collections.abc import Collection, Sequence
 
-from threadmod.engine import Choice, Message, Post, Ruling, Slot, Table
+from threadmod.engine import Choice, Message, Post, Slot, Table
 from threadmod.mafia.abilities import Order
 from threadmod.mafia.orders.book import describe
 from threadmod.mafia.resolver import Resolution
+from threadmod.mafia.state import Death
 from threadmod.mafia.village.phases import VillageDay, VillageNight, VillageTwilight
-from threadmod.mafia.village.state import Death
-from threadmod.rulesets.spheres import standing
-from threadmod.rulesets.spheres.flow import SpheresPhase
+from threadmod.rulesets.spheres import factions
 from threadmod.rulesets.spheres.options import Options
+from threadmod.rulesets.spheres.rules import SpheresPhase
 from threadmod.rulesets.spheres.state import Spheres
 
 
 class SpheresDay(SpheresPhase, VillageDay):
-    def __init__(self, state: Spheres, table: Table[Options]) -> None:
-        super().__init__(state, table)
-        self.take_stock()
-
     def on_post(self, post: Post) -> None:
         self.said.pop(f"talk {post.slot}", None)  # A ruling has undone the hammer, so they were not late after all.
         super().on_post(post)
@@ -27,17 +23,13 @@ class SpheresDay(SpheresPhase, VillageDay):
         if self.hammered is not None:
             self.flag(post, "after the hammer")
 
-    def on_message(self, message: Message) -> None:
-        super().on_message(message)
-        self.deliver_now(message.key)
-
-    def on_ruling(self, ruling: Ruling) -> None:
-        super().on_ruling(ruling)
-        self.deliver_now(ruling.key)
+    def carry_out(self, key: str, orders: Sequence[Order]) -> None:
+        super().carry_out(key, orders)
+        self.deliver_now(key)
 
     def strike_down(self, key: str, death: Death) -> None:
         super().strike_down(key, death)
-        if claims := standing.claims(self.state, self.roster):
+        if claims := factions.claims(self.state, self.roster):
             self.tell_moderator("ending", "The game may be over", f"{' '.join(claims.values())} If so, rule `win`.")
 
 
@@ -49,7 +41,6 @@ class SpheresNight(SpheresPhase, VillageNight):
 
     def __init__(self, state: Spheres, table: Table[Options]) -> None:
         super().__init__(state, table)
-        self.take_stock()
         self._heard: set[Slot] = set()
 
     def on_post(self, post: Post) -> None:
@@ -81,6 +72,4 @@ class SpheresNight(SpheresPhase, VillageNight):
 
 
 class SpheresTwilight(SpheresPhase, VillageTwilight):
-    def __init__(self, state: Spheres, table: Table[Options]) -> None:
-        super().__init__(state, table)
-        self.take_stock()
+    pass

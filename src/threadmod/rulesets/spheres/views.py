@@ -7,15 +7,15 @@ from msgspec.structs import asdict
 
 from threadmod.engine import Event, Roster, Slot, To
 from threadmod.mafia.abilities import Ability
-from threadmod.mafia.village import announcing
+from threadmod.mafia.announcing import View
 from threadmod.rulesets.spheres.designs import Workshop
 from threadmod.rulesets.spheres.effects import spheres_of
-from threadmod.rulesets.spheres.options import Options
 from threadmod.rulesets.spheres.state import Spheres
 
 
-def role_pm(state: Spheres, slot: Slot, roster: Roster, options: Options, workshop: Workshop) -> Event:
-    sheet, shared = state.sheets[slot], announcing.role_pm(state, slot, roster, options).view
+def role_pm(state: Spheres, slot: Slot, roster: Roster, workshop: Workshop, shared: View) -> Event:
+    """`shared` is the view of an ordinary role PM."""
+    sheet = state.sheets[slot]
     is_allied = sheet.faction and sheet.alignment in ("neutral", "anti-town")
     allies = [other for other, each in enumerate(state.sheets) if is_allied and each.faction == sheet.faction]
     view = {key: shared[key] for key in ("player", "role", "flavour", "traits", "vests", "chats", "day_talk")} | {
@@ -27,7 +27,7 @@ def role_pm(state: Spheres, slot: Slot, roster: Roster, options: Options, worksh
         "allies": [roster.name(other) for other in allies if other != slot],
         "wincon": sheet.wincon,
         "second_wincon": sheet.second_wincon,
-        "act_and_kill": options.act_and_kill,
+        "act_and_kill": shared["act_and_kill"],
     }
     return Event("role", To(slot), "Your role", "spheres/role", view, workshop.warnings(state, slot))
 

@@ -16,13 +16,13 @@ from threadmod.reading.names import Names
 from threadmod.reading.text import Span, Style, Text
 from threadmod.rulesets.cards.aiming import NAMES_TWO_PLAYERS
 from threadmod.rulesets.cards.catalogue import Card
-from threadmod.rulesets.cards.dealings import only
 from threadmod.rulesets.cards.orders import Buy, Give, Order, Play, Theft, Use, is_cancelled
 from threadmod.rulesets.cards.reading import meanings
 from threadmod.rulesets.cards.reading.accounting import ANOTHER_TIME, Account
 from threadmod.rulesets.cards.reading.meanings import UnclearError
 from threadmod.rulesets.cards.reading.statements import ADDITIONS, NEGATORS, PRONOUNS, REVISIONS, Splitter, Statement
 from threadmod.rulesets.cards.reading.tokens import Glossary, Token, in_words, tidied, tokenise
+from threadmod.rulesets.cards.transactions import only
 
 MAX_ORDERS = 30
 MAX_ACTIONS = 12

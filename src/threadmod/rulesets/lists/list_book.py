@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Literal
 
 from threadmod.engine import Choice, Event, Message, Phase, Slot, Team, To
+from threadmod.mafia.state import MAFIA_CHAT
 from threadmod.reading.text import NOT_SAID, Style
 from threadmod.rulesets.lists import cues
 from threadmod.rulesets.lists.marking import Named
@@ -13,7 +14,7 @@ from threadmod.rulesets.lists.options import Options
 from threadmod.rulesets.lists.rankings import completed
 from threadmod.rulesets.lists.reader import Reading, read_lists
 from threadmod.rulesets.lists.sections import Section
-from threadmod.rulesets.lists.state import ACTION_LISTS, MAFIA_CHAT, Town
+from threadmod.rulesets.lists.state import ACTION_LISTS, Town
 
 _IGNORE = "not a list"
 _MOST_GUESSES = 6
@@ -29,7 +30,7 @@ class Submission:
     unclear: Named | None = None  # The first name that is not clearly one player's.
 
 
-class Desk:
+class ListBook:
     """Each list replaces the last of its kind, and the Mafia share one kill list."""
 
     def __init__(self, phase: Phase[Town, Options]) -> None:

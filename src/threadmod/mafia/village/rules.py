@@ -1,0 +1,160 @@
+"""What a game with ordinary roles supplies to the common flow: role PMs, flips, last choices and the ending."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import asdict, replace
+
+from threadmod.engine import Event, Plan, Slot, To
+from threadmod.errors import Problem
+from threadmod.mafia.abilities import Order
+from threadmod.mafia.announcing import View
+from threadmod.mafia.flow import Pause
+from threadmod.mafia.resolver import Player, Resolution
+from threadmod.mafia.rulings import MafiaPhase
+from threadmod.mafia.state import Death, Ending
+from threadmod.mafia.village.options import VillageOptions
+from threadmod.mafia.village.state import Village
+from threadmod.mafia.village.winning import ending
+
+_MASONS = "Masons"
+_ONLY_IF_TOLD = ("blocked", "saved", "swapped", "vest")
+
+
+class VillagePhase(MafiaPhase[Village, VillageOptions]):
+    role_template = "daynight/role"
+
+    def sides(self) -> Mapping[str, list[Slot]]:
+        sides: dict[str, list[Slot]] = {}
+        for slot, role in self.state.roles().items():
+            sides.setdefault(role.team or role.seen_as, []).append(slot)
+        return sides
+
+    def chat_members(self) -> Mapping[str, list[Slot]]:
+        return self.state.chat_members()
+
+    def ending(self) -> Ending | None:
+        return ending(self.state, self.options.endgame)
+
+    # What is said. A game that is only counted has no roles, and sends no PMs.
+
+    def role_pms(self, *, confirm: bool = False) -> list[Event]:
+        return super().role_pms(confirm=confirm) if self.state.roles() else []
+
+    def farewells(self, deaths: Sequence[Death]) -> list[Event]:
+        return super().farewells(deaths) if self.state.roles() else []
+
+    def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
+        role, options = self.state.roles()[slot], self.options
+        chats = [
+            {
+                "name": name,
+                "others": self.named(other for other in members if other != slot),
+                "trusted": name == _MASONS,
+                "is_team": name == role.team,
+            }
+            for name, members in self.chat_members().items()
+            if slot in members
+        ]
+        view = {
+            "player": self.roster.name(slot),
+            "role": role.title,
+            "side": role.side,
+            "flavour": role.flavour,
+            "abilities": [asdict(ability) for ability in role.abilities],
+            "traits": role.traits,
+            "vests": role.vests,
+            "perks": [asdict(perk) for perk in role.perks],
+            "chats": chats,
+            "day_talk": options.day_talk,
+            "act_and_kill": options.act_and_kill,
+            "blocked_are_seen": options.blocked_are_seen,
+            "endgame": options.endgame,
+            "confirm": confirm,
+        }
+        return Event("role", To(slot), "Your role", self.role_template, view)
+
+    def opening_view(self, plan: Plan, news: View) -> View:
+        return super().opening_view(plan, news) | {"fast": self.options.fast_nights and bool(self.state.roles())}
+
+    def unmasked(self, slot: Slot) -> View:
+        seat = self.state.seats[slot]
+        return {"name": self.roster.name(slot), "role": seat.role.title if seat.role else seat.flip, "fate": seat.fate}
+
+    # From phase to phase.
+
+    def has_last_choice(self, death: Death) -> bool:
+        seat = self.state.seats[death.slot]
+        return death.how in ("eliminated", "killed") and any(map(seat.has_left, seat.abilities(death.how)))
+
+    def pause(self, deaths: Sequence[Death], coming: Plan) -> Pause | None:
+        village = self.state
+        waited = [death.slot for death in village.dying]
+        village.choosing = [each.slot for each in deaths if each.slot not in waited and self.has_last_choice(each)]
+        if not village.choosing:
+            village.dying, village.after_twilight = [], None
+            return None
+        village.stage, village.dying, village.after_twilight = "twilight", list(deaths), coming
+        plan = replace(self.plan_for("Twilight", self.plan.number or 1), hours=self.options.twilight_hours)
+        view = {"hours": f"{plan.hours:g}"}
+        prompts = [
+            Event("result", To(slot), "Your last choice", "daynight/last_choice", view, in_postgame=False)
+            for slot in village.choosing
+        ]
+        return Pause(plan, prompts)
+
+    def bury(self, deaths: Sequence[Death]) -> None:
+        super().bury([replace(death, flip=death.flip or self.usual_flip(death.slot)) for death in deaths])
+
+    def usual_flip(self, slot: Slot) -> str:
+        role = self.state.seats[slot].role
+        flips = {"role": role.title, "alignment": role.team or role.seen_as} if role else {}
+        return flips.get(self.options.flips, "")
+
+    def begin(self, plan: Plan) -> None:
+        self.state.stage = "day" if plan.kind == "Day" else "night"
+
+    # Actions, by night or by day.
+
+    def player_at(self, slot: Slot) -> Player:
+        """The player as the resolver sees them, but for their defences, which work only at night."""
+        role = self.state.seats[slot].role
+        if role is None:
+            return Player(name=self.roster.name(slot))
+        traits = frozenset((*role.traits, *["armed"] * (role.side == "mafia"))) - {"bulletproof"}
+        return Player(name=self.roster.name(slot), role=role.seen_as, hostile=role.side != "town", traits=traits)
+
+    def resolve(self, orders: Sequence[Order]) -> Resolution:
+        """Carry out orders, and spend the shots and vests that they use. A blocked shot is spent too."""
+        seats = self.state.seats
+        resolution = self.resolution({slot: self.player_at(slot) for slot in self.roster.slots})
+        resolution.run(orders)
+        for action in resolution.actions:
+            seats[action.actor].used.setdefault(action.ability.name, []).append(self.plan.number or 0)
+        for slot, lost in resolution.vests_lost.items():
+            seats[slot].vests_lost += lost
+        told = self.options.tell
+        resolution.reports = [
+            each for each in resolution.reports if each.kind not in _ONLY_IF_TOLD or each.kind in told
+        ]
+        return resolution
+
+    def resolution(self, players: Mapping[Slot, Player]) -> Resolution:
+        return Resolution(players, self.options.night_rules())
+
+    # What the rulings need.
+
+    def recast(self, slot: Slot, role: str) -> None:
+        seat = self.state.seats[slot]
+        if seat.role is None:
+            raise Problem("threadmod holds no roles in a count-only game.")
+        seat.role, seat.used, seat.vests_lost = self.options.catalogue().role(role).with_default_perk(), {}, 0
+
+    def set_shots(self, slot: Slot, ability: str, left: int) -> None:
+        seat = self.state.seats[slot]
+        abilities = seat.role.abilities if seat.role else ()
+        named = [each for each in abilities if each.name.casefold() == ability.casefold()]
+        if not (seat.role and named):
+            names = ", ".join(each.name for each in abilities) or "none"
+            raise Problem(f"There is no {ability!r}. That player's abilities: {names}.")
+        limited = replace(named[0], shots=len(seat.used.get(named[0].name, ())) + left)
+        seat.role = replace(seat.role, abilities=tuple(limited if each in named else each for each in abilities))

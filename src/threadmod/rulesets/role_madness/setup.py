@@ -1,0 +1,39 @@
+"""Starting a game, or one night outside any game."""
+
+from collections.abc import Sequence
+
+from threadmod.engine import Closing, Table
+from threadmod.errors import Problem
+from threadmod.mafia.confirmation import Confirmation
+from threadmod.rulesets.role_madness import dealing
+from threadmod.rulesets.role_madness.day import MadnessDay
+from threadmod.rulesets.role_madness.night import MadnessNight, ZombieTwilight
+from threadmod.rulesets.role_madness.options import Options
+from threadmod.rulesets.role_madness.rulings import MadnessPhase
+from threadmod.rulesets.role_madness.state import Madness
+
+
+class MadnessConfirmation(MadnessPhase, Confirmation[Madness, Options]):
+    pass
+
+
+PHASES: dict[str, type[MadnessPhase]] = {
+    "Night": MadnessNight,
+    "Day": MadnessDay,
+    "Twilight": ZombieTwilight,
+    "Confirmation": MadnessConfirmation,
+}
+
+
+def start(table: Table[Options]) -> Closing[Madness]:
+    options, roster = table.options, table.roster
+    game = Madness(dealing.deal_seats(options, roster, table.dice), begun=False)
+    setup = MadnessPhase(game, table)
+    if setup.ending():
+        key = "professions" if options.professions else "deal"
+        raise Problem(f"rules.{key}: one side has won before the game begins. Give the Town enemies, but under half.")
+    return setup.open_game([f"{roster.name(slot)} is dealt {seat.dealt}." for slot, seat in enumerate(game.seats)])
+
+
+def lone_night(written: Sequence[str], table: Table[Options]) -> MadnessNight:
+    return MadnessNight(Madness(dealing.seats_as_written(written, table.options), number=table.plan.number or 1), table)
