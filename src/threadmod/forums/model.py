@@ -144,3 +144,5 @@ class Software:
     """Read a saved page of the inbox, or give None for any other page. A PM that is only listed has no `html`."""
     utc_offset: Callable[[Session], timedelta | None] | None = None
     """Only where dates are read by the profile's `time_zone`: the offset of the clock that a guest is shown."""
+    page_at: Callable[[Session, int, int], Page] | None = None
+    """As a guest, a topic's page that holds the post with this number. Without it, `count` reads every page."""

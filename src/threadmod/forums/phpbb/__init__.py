@@ -1,15 +1,25 @@
 """phpBB 3.3, as it comes and with mafiascum's styles and extensions. The board's language must be English."""
 
+from threadmod.forums.errors import TooLarge
 from threadmod.forums.model import Page, Software
 from threadmod.forums.phpbb import pages, threads
+from threadmod.forums.phpbb.browser import Browser
 from threadmod.forums.phpbb.forum import PhpBB
 from threadmod.forums.phpbb.saved_messages import read_saved_messages
-from threadmod.forums.session import decode
+from threadmod.forums.session import Session, decode
 from threadmod.sites import Site
 
 
 def _read_page(site: Site, saved: bytes) -> Page:
     return threads.read_page(pages.parse(decode(site, saved)))
+
+
+def _page_at(session: Session, topic: int, number: int) -> Page:
+    browser = Browser(session, None)
+    try:
+        return threads.read_page(browser.read(threads.thread_url(topic, number)).page)
+    except TooLarge:
+        return threads.read_page(browser.read(threads.thread_url(topic, number, threads.SHORT_PAGE)).page)
 
 
 def _topic_in(url: str) -> int | None:
@@ -30,4 +40,5 @@ SOFTWARE = Software(
         "new_topic": "posting.php?mode=post&f={forum}",
     },
     read_messages=read_saved_messages,
+    page_at=_page_at,
 )

@@ -1,10 +1,19 @@
 """Simple Machines Forum 2.0 in its Core and Curve themes, and 2.1 in Curve2."""
 
-from threadmod.forums.model import Software
+from threadmod.forums.model import Page, Software
+from threadmod.forums.session import Session
+from threadmod.forums.smf.account import Account
 from threadmod.forums.smf.forum import Smf
 from threadmod.forums.smf.saved_messages import read_saved_messages
 from threadmod.forums.smf.thread_page import read_saved_page, topic_in
+from threadmod.forums.smf.threads import Threads
 from threadmod.forums.smf.zone import utc_offset
+
+
+def _page_at(session: Session, topic: int, number: int) -> Page:
+    page = Threads(Account(session, None)).page(topic, str(number))
+    return page.holding([entry.posted_at(entry.stamp.likeliest) for entry in page.entries])
+
 
 SOFTWARE = Software(
     connect=Smf,
@@ -20,4 +29,5 @@ SOFTWARE = Software(
     },
     read_messages=read_saved_messages,
     utc_offset=utc_offset,
+    page_at=_page_at,
 )

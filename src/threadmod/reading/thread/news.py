@@ -1,0 +1,255 @@
+"""What one post by a moderator announces: a count, deaths, replacements, a new phase, the end of the game."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from threadmod.reading.english import is_ordinary
+from threadmod.reading.text import Style, Text
+from threadmod.reading.thread.accounts import Accounts
+
+_LONGEST_LINE = 600
+_MOST_LINES = 300
+_CARDINALS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty"
+)
+_ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth"
+_NUMBERS = {word: number for words in (_CARDINALS, _ORDINALS) for number, word in enumerate(words.split())}
+_N = rf"(\d{{1,2}}|{_CARDINALS.replace(' ', '|')})(?![a-z\d])"
+_DAY = rf"\b(?:day ?#?|d(?=\d)){_N}"
+_NIGHT = rf"\b(?:night ?#?|n(?=\d)){_N}"
+_BEGINS = (
+    r"[ ,:]+(?:phase )?(?:has |is |shall |will )?(?:now |officially |finally )*"
+    r"(?:beg[iua]ns?|start(?:s|ed)?|dawn(?:s|ed)|open(?:s|ed)?|commence[sd]?|fall(?:s|en)|arrived|underway|here)\b"
+)
+_IT_IS = r"\b(?:it is|it['’]?s|welcome to|start of|dawn of|beginning of|begin|start|we are in|now in|enter) (?:now )?"
+_LATER = re.compile(r"\b(?:when|once|after|since|until|before|if|unless|as soon as)\b|(?:will|shall) (?!now)", re.I)
+_NOT_YET = re.compile(r" (?:in|when|once|after|at|on|tomorrow|as soon|soon|shortly)\b", re.I)
+
+
+def _opening(numbered: str, bare: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{numbered}|\b{bare}){_BEGINS}|{_IT_IS}(?:{numbered}|{bare}\b)|^\W*{numbered}\W*$", re.I)
+
+
+_DAWN = _opening(_DAY, "day(?:time)?")
+_DUSK = _opening(_NIGHT, "night(?:time)?")
+_NIGHT_ENDS = re.compile(rf"(?:{_NIGHT}|\bnight) (?:has |is )?(?:now )?(?:over|ended|ends(?= and|\W*$))\b", re.I)
+_QUIET_NIGHT = re.compile(
+    r"\b(?:no ?(?:one|body) (?:has |was |is )?(?:died|dies|dead|(?:been )?killed)|no deaths?)", re.I
+)
+_NIGHT_TALK = re.compile(
+    rf"\bnight (?:actions?|choices|deadline)\b|\b(?:send|submit|get)\b.{{0,30}}\bactions\b|\bactions are due\b|"
+    rf"(?:{_NIGHT}|\bnight) (?:will )?(?:ends?|lasts?)\b|\bdeadline for {_NIGHT}",
+    re.I,
+)
+
+COUNT_HEADING = re.compile(
+    r"vot(?:e|ing)s? ?-?(?:count|tally|total)|\bvc\b|\bfinal count\b|\bnot? ?-?voting\b|\bcurrent votes", re.I
+)
+NOT_VOTING = re.compile(r"[\W\d]*(?:not? ?-?vot(?:ing|e|ers)|non-?voters|unvoted|idle|abstain\w*)\b", re.I)
+_COUNT_OF_DAY = re.compile(
+    rf"(?:count|vc)\W{{0,4}}d?(\d)[.-]\d|{_DAY}.{{0,20}}(?:count|vc)\b|(?:count|vc)\b.{{0,16}}{_DAY}", re.I
+)
+_ALIVE = re.compile(
+    rf"\b{_N}\)? (?:players? |people |of you )?(?:still |left |are )?(?:alive|living|remaining players)"
+    rf"|\bwith {_N} (?:players?|people|voters|votes (?:in|available)|left|remaining)\b|\balive: ?{_N}",
+    re.I,
+)
+_THRESHOLD = re.compile(r"\bto (?:lynch|eliminate|hammer|execute)\b|\b[le]-\d|\bday (?:\w+ )?(?:will )?end", re.I)
+_TALLIED = re.compile(r"[(\[]\d\d?(?: votes?)?[)\]]|[:–-] ?\d\d?\b|\b\d\d? votes?\b")
+
+_DIES = re.compile(
+    r"\b(?:(?:mod|night|day)?-?killed|lynched|eliminated|executed|hanged|hung|shot(?<!-shot)|died|dies|dead|murdered|"
+    r"slain|stabbed|voted out|removed from the game)\b",
+    re.I,
+)
+_VOTED_OUT = re.compile(r"\b(?:lynched|eliminated|executed|hanged|hung|voted out)\b", re.I)
+_ROLE = re.compile(
+    r"\b(?:vanilla|town(?:ie|sperson)?|mafia|mafioso|goon|villager|werewolf|scum|serial killer|cop|doctor|vt|"
+    r"godfather|roleblocker|jailkeeper|tracker|vigilante|mason|survivor|cult\w*|third.party)\b",
+    re.I,
+)
+_WAS = re.compile(r"\W*(?:\w+ )?(?:was|were|is)\b|\s*[,:(–—-]|\W*(?:the|an?)\b", re.I)
+_SUPPOSED = re.compile(r"\b(?:will|would|could|should|may|might|if|unless|not|never|to be)\b|n['’]t\b|\?", re.I)
+_SENTENCE_END = re.compile(r"(?<=[a-z)]{2}[.!?])\s+")
+_WON = re.compile(
+    r"\b(?:town|mafia|scum|village|\w*wolves|killer|sk|cult)(?:ies|s| team)? (?:has |have )?(?:wins?|won|victory|"
+    r"(?:is |are )?victorious)\b(?! (?:when|if|con|once|by|with))|\bgame(?: is|['’]s)?(?: now)? over\b|\bendgamed\b|"
+    r"\bgame (?:has )?end(?:s|ed) (?:in|with)\b|"
+    r"\bsurviv\w+\W+(?:and|to) w[io]n|\bcongrat\w+\W+(?:to )?(?:the )?(?:town|mafia|scum)",
+    re.I,
+)
+_REPLACES = re.compile(
+    r"\b(?:(?P<passive>(?:(?:has been|is being|was|is|will be|being|has|gets) )?(?:now )?(?:force.?)?"
+    r"(?:replaced|subbed|filled|taken over)(?: out)? (?:by|with))"
+    r"|(?:(?:has|is|will be|will|who|who is|who will be|for|shall) )?(?:\w+ly |now )?"
+    r"(?:repla?c(?:es|ed|ing|e)(?: in(?:to)?)?(?: for)?|(?:sub(?:s|bed|bing)?|steps?|stepping|is|comes?) in for|"
+    r"tak(?:es?|ing|en) over(?: for| from)?|(?:the|as a|our) replacement for))\b(?! out\b)",
+    re.I,
+)
+_CLAUSE_END = re.compile(
+    r"[!?;:()]|\.(?: |$)| [-–—] |\b(?:effective|as of|starting|immediately|in post)\b|['’]s\b", re.I
+)
+_HEADS = re.compile(r"[(\[][^()\[\]\n]{0,80}\bhydra\b[^()\[\]\n]{0,80}[)\]]|\bhydra(?: of|:) [^.\n]{0,80}", re.I)
+_ALSO = re.compile(r",? and |, | & ")
+
+
+class Replacement(NamedTuple):
+    new: str
+    old: str
+
+
+class News(Struct, frozen=True, kw_only=True):
+    roll: frozenset[str] = frozenset()  # Everyone that a vote count names.
+    whole_roll: bool = False  # The count lists those who are not voting too.
+    alive: int | None = None  # As in "With 9 alive".
+    flips: dict[str, bool] = {}  # Who is said to have died, and whether that is plain: a death and a role.
+    elimination: bool = False  # One of them was voted out.
+    dawn: bool = False
+    dusk: bool = False
+    day: int | None = None  # The day that it opens or counts.
+    night: int | None = None
+    won: bool = False
+    leaving: frozenset[str] = frozenset()  # Those named in talk of replacing.
+
+    @property
+    def living(self) -> int | None:
+        return self.alive or (len(self.roll) if self.whole_roll else None)
+
+
+def lines_of(text: Text) -> list[str]:
+    """A moderator's own lines. Some put their counts in a code block, or in a quote that is nobody's."""
+    unsaid = Style.STRUCK | Style.QUOTE if text.quoted else Style.STRUCK
+    lines = (line.strip() for line in without_heads(text.without(unsaid).plain).split("\n"))
+    return [line if len(line) <= _LONGEST_LINE else line[-_LONGEST_LINE:] for line in lines if line][:_MOST_LINES]
+
+
+def without_heads(words: str) -> str:
+    """A hydra is one account that several members share. Their own accounts are not playing."""
+    return _HEADS.sub("", words) if "ydra" in words else words
+
+
+def read_news(lines: Sequence[str], accounts: Accounts) -> News:
+    whole = "\n".join(lines)
+    counted = _count_lines(lines, whole, accounts)
+    roll = frozenset(named.account for line in counted for named in accounts.named_in(line))
+    sentences = [part for line in lines if line not in counted for part in _SENTENCE_END.split(line)]
+    dawn, dusk = _opened(_DAWN, sentences, bool(roll)), _opened(_DUSK, sentences, bool(roll))
+    day = _number(dawn) or _number(_COUNT_OF_DAY.search(whole))
+    morning = any(_says(pattern, sentences) for pattern in (_NIGHT_ENDS, _QUIET_NIGHT))
+    return News(
+        roll=roll,
+        whole_roll=bool(roll) and any(NOT_VOTING.match(line) for line in lines),
+        alive=_number(_ALIVE.search(whole)),
+        flips=dict(_flips(sentences, accounts)),
+        elimination=any(_VOTED_OUT.search(each) and not _SUPPOSED.search(each) for each in sentences),
+        dawn=bool(dawn) or morning,
+        dusk=bool(dusk) or (not dawn and not morning and _NIGHT_TALK.search(whole) is not None),
+        day=day,
+        night=_number(dusk),
+        won=_says(_WON, sentences),
+        leaving=frozenset(n.account for each in sentences if "replac" in each.lower() for n in accounts.named_in(each)),
+    )
+
+
+def _number(match: re.Match[str] | None) -> int | None:
+    written = match[match.lastindex].lower() if match and match.lastindex else ""
+    return int(written) if written.isdecimal() else _NUMBERS.get(written)
+
+
+def _says(pattern: re.Pattern[str], sentences: list[str]) -> bool:
+    return any((match := pattern.search(each)) and not _LATER.search(each, 0, match.end()) for each in sentences)
+
+
+def _opened(pattern: re.Pattern[str], sentences: list[str], in_count: bool) -> re.Match[str] | None:
+    """Where it says that a phase begins now. "Day 2" on a line of its own does, unless it heads a count."""
+    found = [
+        match
+        for sentence in sentences
+        for match in pattern.finditer(sentence)
+        if not _LATER.search(sentence, 0, match.end())
+        and not _NOT_YET.match(sentence, match.end())
+        and not (in_count and match.lastindex == pattern.groups)
+    ]
+    return max(found, key=lambda match: bool(match.lastindex), default=None)
+
+
+def _count_lines(lines: Sequence[str], whole: str, accounts: Accounts) -> set[str]:
+    """The lines of a vote count, in any layout: those that hold names and little else."""
+    if not (COUNT_HEADING.search(whole) or _THRESHOLD.search(whole) or len(_TALLIED.findall(whole)) > 2):
+        return set()
+    listing = {line for line in lines if _is_listing(line, accounts)}
+    named = {each.account for line in listing for each in accounts.named_in(line)}
+    return listing if len(named) > 2 else set()
+
+
+def _is_listing(line: str, accounts: Accounts) -> bool:
+    if NOT_VOTING.match(line):
+        return True
+    if len(line.split()) > 12 + 4 * sum(map(line.count, ",;[")) or not (named := accounts.named_in(line)):
+        return False
+    edges = [0, *(edge for each in named for edge in (each.start, each.end)), len(line)]
+    rest = " ".join(line[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    if _ROLE.search(rest) or re.search(r"repla|prod|v/?la", rest, re.I):
+        return False
+    return len(re.findall(r"\b(?!votes?\b)[^\W\d]{2,}", rest)) <= len(named) and (
+        len(named) > 1 or not _DIES.search(rest)
+    )
+
+
+def _flips(sentences: list[str], accounts: Accounts) -> Iterator[tuple[str, bool]]:
+    plain: dict[str, bool] = {}
+    for number, sentence in enumerate(sentences):
+        following = " ".join(sentences[number + 1 : number + 3])
+        if (
+            len(sentence) < 30
+            and _DIES.search(sentences[number - 1][-40:] if number else "")
+            and _ROLE.search(following)
+        ):
+            for each in accounts.named_in(sentence):  # "Last night there died... / Ann / Cop".
+                plain.setdefault(each.account, False)
+        if not (_DIES.search(sentence) or _ROLE.search(sentence)) or _SUPPOSED.search(sentence):
+            continue
+        named = accounts.named_in(sentence)
+        if not named:
+            continue
+        rest = sentence
+        for each in named:
+            rest = rest[: each.start] + " " * (each.end - each.start) + rest[each.end :]
+        dies = _DIES.search(rest)
+        role = _ROLE.search(rest, named[0].end) if dies or _WAS.match(sentence, named[0].end) else None
+        if dies or (role and role.start() - named[0].end < 40):
+            shown = dies and (role or _ROLE.search(following))
+            for each in named:
+                plain[each.account] = plain.get(each.account, False) or bool(shown)
+    yield from plain.items()
+
+
+def read_replacements(lines: Sequence[str], accounts: Accounts) -> list[Replacement]:
+    """Each "A replaces B". A name that is no known account is kept as written: some players never post."""
+    found = []
+    for line in lines:
+        verbs = list(_REPLACES.finditer(line))
+        edges = [0, *(edge for verb in verbs for edge in verb.span()), len(line)]
+        pieces = [line[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        for verb, before, after in zip(verbs, pieces, pieces[1:], strict=False):
+            left, right = _beside(before, accounts, last=True), _beside(after, accounts, last=False)
+            size = min(len(left), len(right))
+            pairs = zip(left[len(left) - size :], right[:size], strict=True)
+            found += [Replacement(*(pair[::-1] if verb["passive"] else pair)) for pair in pairs if pair[0] != pair[1]]
+    return found
+
+
+def _beside(words: str, accounts: Accounts, *, last: bool) -> list[str]:
+    """The names next to the verb: the `last` ones in the words before it, or the first ones after it."""
+    clauses = [clause for clause in _CLAUSE_END.split(words) if clause.strip(" ,")] or [""]
+    clause = clauses[-1 if last else 0].strip(" ,")
+    if named := accounts.named_in(clause):
+        return [each.account for each in named]
+    written = _ALSO.split(clause)[-1 if last else 0].strip(" .*@").removeprefix("And ")
+    parts = written.split()
+    is_name = 0 < len(parts) <= 3 and not all(is_ordinary(part) or "replac" in part.lower() for part in parts)
+    return [written] if is_name and not _SUPPOSED.search(written) else []
