@@ -9,6 +9,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from threadmod.drafting.preview import to_html
 from threadmod.drafting.render import Press
 from threadmod.engine import (
@@ -39,6 +41,7 @@ from threadmod.engine.events import Moderator, Public
 from threadmod.engine.play import Play, Timing
 from threadmod.files import convert
 from threadmod.gamefile import SETUP
+from threadmod.orders.conformance import check_grammar as check_grammar
 from threadmod.sites import load_site
 
 MODERATOR_NAME = "Moderator"
@@ -179,6 +182,7 @@ class Game:
         self.play = Play(phase, Timing(self._opened, deadline), Calendar(), strict=True)
         for entry in self._entries:
             self.play.feed(entry)
+        self.roster = replace(self.roster, words=phase.roster.words)
 
     @contextmanager
     def trying(self) -> Iterator[None]:

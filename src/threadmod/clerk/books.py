@@ -104,7 +104,8 @@ class Books:
 
     def _save(self, replay: Replay) -> None:
         game, record, play = self.game, replay.record, replay.play
-        if replay.phase.roster != game.roster and len(replay.phase.roster.slots) > len(game.roster.slots):
+        roster = replay.phase.roster  # A phase may seat a newcomer, or be taught a word.
+        if len(roster.slots) > len(game.roster.slots) or roster.words.keys() > game.roster.words.keys():
             games.change(game.db, game.name, roster=replay.phase.roster)
         living, talk = sorted(replay.phase.living()), replay.phase.talk
         games.change_phase(game.db, record, ends=play.ends, due=play.deadline, living=living, talk=talk)

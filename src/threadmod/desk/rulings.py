@@ -75,6 +75,14 @@ def _alias(game: Game, nickname: str, player: Player) -> str:
     return f"“{nickname}” now means {game.roster.name(player)}."
 
 
+@ruling("Read a word in orders as another: skellys skeletons")
+def _word(game: Game, word: str, meaning: Rest) -> str:
+    if not all(0 < len(each.strip()) <= MAX_NAME for each in (word, meaning)):
+        raise Problem(f"A word and its meaning each have 1 to {MAX_NAME} characters.")
+    games.change(game.db, game.name, roster=game.roster.with_word(word, meaning))
+    return f"“{word}” now means “{meaning}”."
+
+
 def _newcomer(game: Game, name: str) -> Account:
     taken = game.roster.slot_of(None, name, _now(game))
     if taken is not None and (taken in game.phase.living or not game.phase.opened):

@@ -12,6 +12,7 @@ from threadmod.engine.roster import Account, Slot
 from threadmod.engine.rulings import rulings_of
 from threadmod.engine.table import Plan, Table
 from threadmod.errors import Problem
+from threadmod.reading.text import Marked
 
 StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT")
@@ -58,6 +59,7 @@ class Phase(ABC, Generic[StateT, OptionsT]):
         self.count_requested: datetime | None = None  # When a player last asked for `standing`.
         self.said: dict[str, Event] = {}
         self.readings: dict[str, list[str]] = {}
+        self.marked: dict[str, Marked] = {}  # By entry, like `readings`: which words were taken for an order.
         self._asked: dict[Hashable, Question] = {}
 
     # What a rule set overrides.
@@ -147,7 +149,7 @@ class Phase(ABC, Generic[StateT, OptionsT]):
         `about` is an entry or a stable name, and `part` tells apart several questions about it. Only the latest
         question on a `topic`, such as one player's order, stays open.
         """
-        key = f"{about if isinstance(about, str) else f'{about.key} {about.revision}'} {part}".strip()
+        key = _question_key(about, part)
         self.withdraw(topic)
         if key not in self.table.answers:
             self._asked[key if topic is None else topic] = Question(
@@ -162,6 +164,10 @@ class Phase(ABC, Generic[StateT, OptionsT]):
             )
         return self.table.answers.get(key)
 
+    def answer_to(self, about: Entry | str, part: str = "") -> str | None:
+        """The moderator's answer, if there is one, without asking."""
+        return self.table.answers.get(_question_key(about, part))
+
     def withdraw(self, topic: Hashable) -> None:
         """Drop the open question on a topic, because a later entry has settled it."""
         self._asked.pop(topic, None)
@@ -174,3 +180,7 @@ class Phase(ABC, Generic[StateT, OptionsT]):
             self.names = self.roster.names()
             slot = self.roster.slots[-1]
         return slot
+
+
+def _question_key(about: Entry | str, part: str) -> str:
+    return f"{about if isinstance(about, str) else f'{about.key} {about.revision}'} {part}".strip()

@@ -34,6 +34,7 @@ class Account(Struct, frozen=True):
 class Roster(Struct, frozen=True):
     accounts: tuple[tuple[Account, ...], ...] = ()  # Per slot: its holder, their other accounts, earlier holders.
     aliases: dict[str, Slot] = {}
+    words: dict[str, str] = {}  # The players' own words for things, as the moderator has taught them.
 
     @classmethod
     def of(cls, players: Iterable[str | Sequence[str]]) -> "Roster":
@@ -95,6 +96,9 @@ class Roster(Struct, frozen=True):
 
     def with_alias(self, alias: str, slot: Slot) -> "Roster":
         return replace(self, aliases=self.aliases | {alias: slot})
+
+    def with_word(self, word: str, meaning: str) -> "Roster":
+        return replace(self, words=self.words | {word.casefold(): meaning})
 
     def having_seen(self, member_id: int, name: str) -> "Roster":
         """Learn an account's member id from its name, or its new name from its id."""

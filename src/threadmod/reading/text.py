@@ -28,6 +28,14 @@ class Span(NamedTuple):
     style: Style
 
 
+class Marked(NamedTuple):
+    """An author's own words, and where in them an order was found. The words in neither list are pleasantries."""
+
+    text: str = ""
+    used: tuple[tuple[int, int], ...] = ()
+    unread: tuple[tuple[int, int], ...] = ()
+
+
 @dataclass(frozen=True)
 class Text:
     """Line breaks and the edges of blocks are newlines within the spans; list items start a line."""

@@ -1,0 +1,275 @@
+"""Whether words that have the shape of an order are meant as one, now and without conditions.
+
+The rules look at where a word stands, and cues.toml says which class it is in. What leads up to an order must be known
+to commit to it. What follows it is let by, unless it qualifies the order, points back at it or looks like another.
+"""
+
+from collections.abc import Sequence
+from enum import Enum
+from itertools import pairwise, takewhile
+
+from threadmod.orders.clauses import IDLE, Clause, Phrase, besides, has
+from threadmod.orders.tokens import Token
+
+_SHORT = 6  # Words. A longer clause with "it" or "that" in it is seldom about the order.
+_REACH = 12  # Clauses, on either side of an order in its sentence.
+
+
+class Stance(Enum):
+    """Each value completes "The PM ..."."""
+
+    REFUSED = "says what not to do"
+    CONDITIONAL = "is conditional"
+    LATER = "may be meant for another time"
+    TENTATIVE = "may not be final"
+    TAKEN_BACK = "may take an order back"
+    QUESTION = "is a question"
+    HEDGED = "is hedged"
+    BYGONE = "may speak of the past"
+    REPORTED = "may be talk, or about someone else"
+    CHOICE = "offers a choice"
+    QUALIFIED = "has words that may change the order"
+    ANOTHER = "may hold an order that was not understood"
+
+
+MUSING = (Stance.QUESTION, Stance.HEDGED, Stance.BYGONE, Stance.REPORTED)
+"""Stances that a firm order can overrule."""
+
+_BY_CUE = {
+    "proviso": Stance.CONDITIONAL,
+    "condition": Stance.CONDITIONAL,
+    "later": Stance.LATER,
+    "tentative": Stance.TENTATIVE,
+    "hearsay": Stance.REPORTED,
+    "bygone": Stance.BYGONE,
+    "hedge": Stance.HEDGED,
+    "alternative": Stance.CHOICE,
+}
+_COMMITS = ("intent", "request", "revision", "result", "joint", "contrast", "affirmation")
+_AGAINST = ("negation", "refusal", "retraction")
+
+
+def _cued(phrases: Sequence[Phrase], *cues: str) -> Stance | None:
+    return next((stance for cue, stance in _BY_CUE.items() if cue in (cues or _BY_CUE) and has(phrases, cue)), None)
+
+
+def is_about_others(phrases: Sequence[Phrase]) -> bool:
+    """Whether its subject is somebody else."""
+    first = next(iter(besides(phrases, "reason", "result", "purpose", "condition", "hedge")), None)
+    is_name = first is not None and first.is_noun and "number" not in first.tokens[0].senses
+    return (
+        is_name or any(each.of("other") and each.of("subject") for each in phrases) or has([first or _BLANK], "other")
+    )
+
+
+_BLANK = Phrase(())
+
+
+def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final: bool) -> Stance | None:
+    """What an order's own sentence says of it. None if it is meant."""
+    clause = clauses[at]
+
+    def in_sentence(other: Clause) -> bool:
+        return other.sentence == clause.sentence
+
+    before = list(takewhile(in_sentence, reversed(clauses[max(at - _REACH, 0) : at])))
+    after = list(takewhile(in_sentence, clauses[at + 1 : at + _REACH]))
+    verb = next((token.senses["verb"] for token in used if "verb" in token.senses and not token.nouns), None)
+    starts_with_verb = verb is not None and used[0].senses.get("verb") is verb
+    # "Shooting Ann" and "the attack on B4" may be the subject of whatever follows.
+    may_be_subject = not (verb and starts_with_verb and verb.form != "ing") or has(clause.lead[-1:], "article")
+    return (
+        _of_what_precedes(clause, before)
+        or _of_lead(clause.lead, is_polite=any(has(each.phrases, "pleasantry") for each in (clause, *after)))
+        or (Stance.BYGONE if verb and starts_with_verb and verb.form == "past" and clause.lead else None)
+        or _of_tail(clause.tail, strictly=final or (may_be_subject and not has(clause.lead, "speaker")))
+        or _of_what_follows(clause, after)
+        or _of_question_mark(clause, after)
+    )
+
+
+def _of_lead(lead: Sequence[Phrase], *, is_polite: bool) -> Stance | None:
+    """Only words that commit to an order may lead up to it: "I think I'll", "please", "going to"."""
+    left = besides(lead, *_COMMITS, *["permission"] * is_polite)
+    if not left:
+        return Stance.QUALIFIED if [each.words for each in lead] == ["to"] else None
+    if all(each.of(*_AGAINST) for each in left):
+        return Stance.REFUSED if len(left) == 1 else Stance.QUALIFIED
+    if stance := _cued(left):
+        return stance
+    # "After much thought I will ..." starts afresh, unlike "I doubt I will ..." or "No way I will ...".
+    fresh = max(
+        (at for at, each in enumerate(lead) if each.of("speaker") or each.words in ("let", "please")), default=0
+    )
+    if fresh and not besides(lead[fresh:], *_COMMITS) and not has(lead[:fresh], *_AGAINST, "auxiliary"):
+        is_governed = has(lead[:fresh], "speaker") or is_about_others(lead[:fresh])
+        is_subordinate = fresh == 1 if lead[0].of("reason") else is_governed
+        return Stance.REPORTED if is_subordinate else None
+    return Stance.QUESTION if has(left, "permission") else Stance.REPORTED
+
+
+def _of_tail(tail: Sequence[Phrase], *, strictly: bool) -> Stance | None:
+    """The words straight after an order, up to any reason."""
+    words = list(takewhile(lambda each: not each.of("purpose"), tail))
+    purpose = besides(tail[len(words) + 1 :], "intent")
+    if purpose and all(each.of("later", "bygone") for each in purpose):  # "... for tomorrow".
+        return Stance.LATER
+    left = besides(words, "revision", "affirmation")
+    if len(left) > 1 and left[0].of("negation", "refusal") and all(each.is_noun for each in left[1:]):
+        return None  # "... instead of Bob".
+    if stance := _cued(left):
+        return stance
+    if has(left, *_AGAINST, "auxiliary") or any(each.is_noun for each in left):
+        return Stance.QUALIFIED
+    return Stance.QUALIFIED if strictly and besides(left, "intent") else None
+
+
+def _of_what_precedes(clause: Clause, before: Sequence[Clause]) -> Stance | None:
+    """Earlier clauses govern an order, back to a "so" or a "but". The nearest comes first."""
+    is_headed = False
+    for nearer, each in pairwise([clause, *before]):
+        if has(nearer.lead[:1], "result", "contrast"):
+            break
+        words = each.phrases
+        is_headed = is_headed or ":" in each.end
+        is_inverted = len(words) > 2 and words[0].words in ("should", "were", "had") and each.match is None
+        if is_inverted or each.opens("condition", "proviso"):
+            return Stance.CONDITIONAL
+        if each.match is not None and not each.lead:
+            continue
+        # "I might go out and shoot Ann" has one subject, and one "might".
+        shares_subject = nearer.opens("joint") and not has(nearer.lead, "speaker") and not each.end
+        is_fragment = len(besides(words, "intent")) <= 2 and not has(words, "auxiliary")
+        if (is_headed or shares_subject or is_fragment) and (stance := _cued(each.lead)):
+            return stance
+        if (
+            (shares_subject or ":" in each.end)
+            and has(each.lead, "negation")
+            and besides(words, "negation", "revision")
+        ):
+            return Stance.QUALIFIED
+        if has(words[-2:], "hearsay") or (shares_subject and each.match is None and is_about_others(words)):
+            return Stance.REPORTED
+    return None
+
+
+def _of_what_follows(clause: Clause, after: Sequence[Clause]) -> Stance | None:
+    """A condition belongs to the order if nothing has come between them. Otherwise it is part of a reason."""
+    for at, each in enumerate(after):
+        if each.opens("condition", "proviso"):
+            is_set_off = each.lead[0].of("joint", "result") or bool((after[at - 1] if at else clause).end)
+            if each.opens("proviso") or not (is_set_off and _has_main_clause(after[at:])):
+                return Stance.CONDITIONAL
+        elif each.opens("alternative"):
+            return Stance.CHOICE
+        elif each.match is None and _goes_on_listing(each):
+            return Stance.ANOTHER
+        if besides(each.phrases) or each.match is not None:
+            break
+    return None
+
+
+def _goes_on_listing(clause: Clause) -> bool:
+    """As in "play Windfall and Zzyzx", where no such card is known."""
+    left = besides(clause.lead)
+    return (
+        clause.opens("joint") and bool(left) and all(not each.cues and each.tokens[0].text.istitle() for each in left)
+    )
+
+
+def _has_main_clause(clauses: Sequence[Clause]) -> bool:
+    """Whether an "if" has a consequence of its own, as in "if this works I'm a genius"."""
+    words = clauses[0].phrases
+    condition = next(at for at, each in enumerate(words) if each.of("condition", "proviso"))
+    rest = words[condition + 2 :]
+    has_second_subject = any(one.of("subject") and not other.of(*IDLE) for one, other in pairwise(rest))
+    return has_second_subject or any(besides(each.phrases) or each.match is not None for each in clauses[1:])
+
+
+def _of_question_mark(clause: Clause, after: Sequence[Clause]) -> Stance | None:
+    if "?" not in (after[-1] if after else clause).end or has(clause.lead, "request", "permission"):
+        return None
+    is_another_question = any(each.match is None and each.lead and not each.opens("reason") for each in after)
+    return None if is_another_question else Stance.QUESTION
+
+
+def of_remark(clauses: Sequence[Clause], at: int, *, final: bool) -> Stance | None:
+    """What a clause with no order in it says of the order before it. None if it leaves that alone."""
+    clause = clauses[at]
+    words = clause.lead
+    starts_sentence = at == 0 or clauses[at - 1].sentence != clause.sentence
+    sentence = list(takewhile(lambda each: each.sentence == clause.sentence, clauses[at : at + _REACH]))
+    if has(words, "tentative"):
+        return Stance.TENTATIVE
+    if clause.opens("proviso") or (starts_sentence and clause.opens("condition") and not _has_main_clause(sentence)):
+        return Stance.CONDITIONAL
+    if is_about_others(words) or clause.opens("reason", "condition"):
+        return None
+    if takes_back(words) or _points_back(words):
+        return Stance.TAKEN_BACK
+    if has(words, "later", "hedge") and not besides(words, "later", "hedge", "negation", "pointer", *_COMMITS):
+        return _cued(words, "later", "hedge")
+    if starts_sentence and clause.opens("alternative"):
+        return Stance.CHOICE
+    is_short = len(besides(words, "intent")) <= 3
+    if final and is_short and has(words, "negation", "later") and has(words, "pointer") and has(words, "speaker"):
+        return Stance.QUALIFIED
+    return None
+
+
+def takes_back(words: Sequence[Phrase]) -> bool:
+    """A word for retracting, a second thought, or a "not" with nothing else to deny: "Nope", "I'd rather not"."""
+    if is_about_others(words):
+        return False
+    for at, each in enumerate(words):
+        if each.of("retraction") and not has(words[max(at - 2, 0) : at], "negation"):
+            return True
+    left = besides(words, "intent", "auxiliary", "hedge", "pointer", "affirmation", "revision", "alternative", "later")
+    if left and all(each.of("negation") for each in left):
+        return True
+    said = [each for each in words if each.of("revision") or not each.of(*IDLE)]
+    return bool(said) and (said[-1].of("negation") or (said[0].of("revision") and not _is_verb(said)))
+
+
+def _is_verb(said: Sequence[Phrase]) -> bool:
+    """ "Wait for the flip" and "hang on to it" are no second thoughts."""
+    return len(said) > 1 and said[1].words in ("to", "for", "until")
+
+
+def _points_back(words: Sequence[Phrase]) -> bool:
+    """A short clause that does something to "that" or "it": "Delete that", "I'll leave it for now"."""
+    if len(besides(words, "intent")) > _SHORT or has(words[:1], "greeting"):
+        return False
+    for at, each in enumerate(words):
+        if not each.of("pointer", "affirmation"):
+            continue
+        is_object = at + 1 == len(words) or words[at + 1].of(*IDLE, "particle", "later")
+        acts = bool(besides(words[:at], "intent", "auxiliary", "subject")) and each.of("pointer")
+        if is_object and (acts or has(words[:at], "negation")):
+            return True
+    return False
+
+
+def of_preamble(clause: Clause) -> Stance | None:
+    """What an earlier sentence says of the orders to come."""
+    words = clause.lead
+    if has(words, "tentative") and not is_about_others(words):
+        return Stance.TENTATIVE
+    return Stance.LATER if has(words, "later") and not besides(words, "later", "intent", "pointer") else None
+
+
+def looks_like_an_order(phrases: Sequence[Phrase]) -> bool:
+    """Whether unread words hold a game verb with a player, square or amount."""
+    nouns = [at for at, each in enumerate(phrases) if each.is_noun]
+    for at, each in enumerate(phrases):
+        token = each.tokens[0]
+        if len(each.tokens) > 1 or "verb" not in token.senses or not nouns or nouns == [at]:
+            continue
+        if not each.of("light") or any(other.is_noun for other in phrases[at + 1 : at + 4]):
+            return True
+    return False
+
+
+def is_a_reason(clause: Clause) -> bool:
+    """Whether it only says what somebody else does: "because he will kill Ann"."""
+    return clause.opens("reason") and is_about_others(clause.lead)

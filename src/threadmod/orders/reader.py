@@ -1,0 +1,309 @@
+"""From a message to its orders, its doubts and the words that were not read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Generic
+
+from threadmod.orders import judge
+from threadmod.orders.clauses import Clause, Phrase, besides, clauses_of, has
+from threadmod.orders.grammar import Grammar, Match, OrderT, UnclearError, distinct
+from threadmod.orders.judge import MUSING, Stance
+from threadmod.orders.tokens import Token, numbered, plain
+from threadmod.reading.text import Marked, Style, Text
+
+_LONGEST_QUOTE = 80
+_MOST_QUOTES = 3
+_LIKELY_MEANT = (Stance.QUALIFIED, Stance.ANOTHER, Stance.CHOICE)
+
+
+@dataclass(frozen=True)
+class Reading(Generic[OrderT]):
+    """With a `doubt`, nothing is to be carried out: `orders` is only what is clear so far."""
+
+    orders: tuple[OrderT, ...] = ()
+    withdrawn: tuple[OrderT, ...] = ()  # "Don't shoot Ann", "cancel the pack".
+    doubt: str = ""  # Completes "The PM ...".
+    guesses: tuple[tuple[OrderT, ...], ...] = ()  # Each is all that the message may order. The best comes first.
+    faint: bool = False  # The doubt is about what is most likely talk.
+    name: str = ""  # A doubtful name, as typed.
+    revises: bool = False  # It begins by taking something back: "Scrap my first try", "Actually, ...".
+    asks: bool = False  # It has a question in it.
+    stressed: bool = False  # An order is in bold, red or vote tags.
+    unread: tuple[Token, ...] = ()
+    marked: Marked = field(default_factory=Marked)
+
+    @property
+    def quotes(self) -> list[str]:
+        """What was not read, in brief, for a receipt."""
+        words = [" ".join(self.marked.text[start:end].split()) for start, end in self.marked.unread]
+        quotes = [each if len(each) <= _LONGEST_QUOTE else each[: _LONGEST_QUOTE - 1].rstrip() + "…" for each in words]
+        return quotes if len(quotes) <= _MOST_QUOTES else [*quotes[: _MOST_QUOTES - 1], "…", quotes[-1]]
+
+
+def read(
+    text: Text | str, grammar: Grammar[OrderT], *, final: bool = False, taught: Mapping[str, str] | None = None
+) -> Reading[OrderT]:
+    """`final` treats every order as one that cannot be undone. `taught` gives words that stand for others."""
+    said = (plain(text) if isinstance(text, str) else text).without(grammar.unsaid)
+    if said.refused:
+        return Reading(doubt=f"was not read, because {said.refused}")
+    if len(said.plain) <= grammar.longest:
+        return _Reader(said, grammar, final, taught).reading()
+    loud = "\n".join(dict.fromkeys(said.runs(Style.BOLD) + said.runs(Style.RED)))
+    guess = read(loud, grammar, taught=taught).orders if len(loud) <= grammar.longest else ()
+    why = f"was not read, because it is over {grammar.longest:,} characters long"
+    return Reading(doubt=why, guesses=(guess,) if guess else ())
+
+
+@dataclass(eq=False)
+class _Statement(Generic[OrderT]):
+    match: Match[OrderT]
+    stance: Stance | None = None
+    revises: bool = False
+    adds: bool = False
+    names_more: bool = False  # As in "Ann instead of Bob", where a correction could be of either.
+    overruled: bool = False
+
+    @property
+    def is_firm(self) -> bool:
+        return self.stance is None and not self.match.doubt
+
+    @property
+    def stressed(self) -> bool:
+        return any(token.stressed for token in self.match.tokens if not token.is_mark)
+
+
+class _Reader(Generic[OrderT]):
+    def __init__(self, text: Text, grammar: Grammar[OrderT], final: bool, taught: Mapping[str, str] | None) -> None:
+        self.grammar = grammar
+        self.final = final
+        self.text = "".join(span.text for span in text.spans)
+        self.tokens = grammar.tokenise(text, taught)
+        self.matches = [match for match in grammar.match(self.tokens) if match.tokens]
+        self.clauses = self._cut()
+        self.statements: dict[int, _Statement[OrderT]] = {}
+        self.stray: Stance | None = None  # A doubt about no order in particular.
+        self.revises = False
+
+    def _cut(self) -> list[Clause]:
+        owners = {token.index: at for at, match in enumerate(self.matches) for token in match.tokens}
+        return clauses_of(self.tokens, owners, self.grammar.vocabulary.cues, self.grammar.plan)
+
+    def reading(self) -> Reading[OrderT]:
+        self._drop_mentions()
+        if sum(len(match.orders) + bool(match.doubt) for match in self.matches) > self.grammar.most_orders:
+            return Reading(doubt=f"was not read, because it has over {self.grammar.most_orders} orders")
+        self._take_corrections()
+        self._judge()
+        self._settle_rivals()
+        return self._summed_up([each for each in self.statements.values() if not each.overruled])
+
+    def _drop_mentions(self) -> None:
+        """Nouns alone are an order only in a clause of their own, and a verb alone is none in "a lucky draw"."""
+        mentions = set()
+        for at, clause in enumerate(self.clauses):
+            if clause.match is None:
+                continue
+            first, *rest = self.matches[clause.match].tokens
+            if not rest and "verb" in first.senses and has(clause.lead[-1:], "article"):
+                mentions.add(clause.match)
+            elif self.matches[clause.match].bare:
+                last = self.clauses[at - 1] if at and self.clauses[at - 1].sentence == clause.sentence else clause
+                lead = besides(clause.lead, "intent", "revision", "retraction", "request", "result", "hedge")
+                tail = [each for each in besides(clause.tail[:1], "revision", "later") if each.words != "it is"]
+                is_pronoun = not rest and not first.nouns and "verb" not in first.senses and first.senses
+                if (
+                    lead
+                    or tail
+                    or (is_pronoun and len(self.tokens) > 2)
+                    or has((clause.lead or last.lead)[-1:], "greeting")
+                ):
+                    mentions.add(clause.match)
+        if mentions:
+            self.matches = [match for at, match in enumerate(self.matches) if at not in mentions]
+            self.clauses = self._cut()
+
+    def _take_corrections(self) -> None:
+        """ "March 2 on B4. Make that 3" changes the one number in the order before it."""
+        before, latest, cue = list(self.matches), None, list[Phrase]()
+        for clause in self.clauses:
+            if clause.match is not None:
+                is_plain = not any(each.is_noun for each in clause.phrases)
+                latest, cue = clause.match if is_plain else None, []
+                continue
+            left = besides(clause.lead, "revision", "negation")
+            latest = None if clause.opens("joint") else latest
+            cue += clause.lead
+            if latest is not None and len(left) == 1 and left[0].is_noun and has(cue, "revision"):
+                words = [token for each in cue for token in each.tokens]
+                if not has(clause.lead, "negation", "addition") and "?" not in clause.end:
+                    self.matches[latest] = self._corrected(self.matches[latest], left[0].tokens[0], words)
+            if left:
+                latest, cue = None, []
+        if self.matches != before:
+            self.clauses = self._cut()
+
+    def _corrected(self, match: Match[OrderT], new: Token, words: list[Token]) -> Match[OrderT]:
+        old = [token for token in match.tokens if set(token.senses) & set(new.nouns)]
+        if len(old) != 1:
+            return match
+        again = list(self.grammar.match(numbered([replace(new if each in old else each) for each in match.tokens])))
+        return replace(again[0], tokens=[*match.tokens, *words]) if len(again) == 1 and again[0].orders else match
+
+    def _judge(self) -> None:
+        latest: _Statement[OrderT] | None = None
+        preamble: Stance | None = None
+        for at, clause in enumerate(self.clauses):
+            match = None if clause.match is None else self.matches[clause.match]
+            if clause.match is not None and match and (match.orders or match.doubt):
+                latest = self.statements.setdefault(clause.match, _Statement(match))
+                stance = judge.of_order(self.clauses, at, match.tokens, final=self._is_final(latest))
+                if not (stance is Stance.REPORTED and judge.is_a_reason(clause)):
+                    latest.stance = latest.stance or stance or preamble
+                    latest.revises |= has(clause.phrases, "revision")
+                    latest.names_more |= any(each.is_noun for each in clause.phrases)
+                    latest.adds |= has(clause.phrases, "addition")
+                    self.revises |= latest.revises and len(self.statements) == 1
+                    if judge.looks_like_an_order(clause.tail) and not judge.is_about_others(clause.tail):
+                        self.stray = Stance.ANOTHER
+                    continue
+                del self.statements[clause.match]
+                latest = next(reversed(self.statements.values()), None)
+            elif not judge.is_a_reason(clause) and judge.looks_like_an_order(clause.phrases):
+                self.stray = Stance.ANOTHER
+            if latest is None:
+                preamble = preamble or judge.of_preamble(clause)
+                self.revises |= judge.takes_back(clause.lead)
+            elif clause.match is None:
+                stance = judge.of_remark(self.clauses, at, final=self._is_final(latest))
+                latest.stance = latest.stance or stance
+                if not stance and self._names_another(at, latest.match):
+                    self.stray = Stance.ANOTHER
+
+    def _is_final(self, statement: _Statement[OrderT]) -> bool:
+        return self.final or any(map(self.grammar.is_final, statement.match.orders))
+
+    def _names_another(self, at: int, match: Match[OrderT]) -> bool:
+        """A clause that is only another noun of the order's kind: "Shoot Ann. Bob too"."""
+        words = self.clauses[at].lead
+        left = besides(words, "revision", "hedge", "alternative")
+        if (
+            not left
+            or not all(each.is_noun for each in left)
+            or has([*self.clauses[at - 1].lead[-1:], *words], "greeting")
+        ):
+            return False
+        used = [(kind, token.value(kind)) for token in match.tokens for kind in token.senses]
+        named = [(kind, each.tokens[0].value(kind)) for each in left for kind in each.tokens[0].nouns]
+        return any(each not in used and each[0] in dict(used) for each in named)
+
+    def _settle_rivals(self) -> None:
+        """A later order replaces one that was taken back or only mused on. Otherwise two that clash are a doubt."""
+        statements = list(self.statements.values())
+        for at, later in enumerate(statements):
+            earlier = [each for each in statements[:at] if not each.overruled]
+            rivals = [each for each in earlier if self._clash(each.match, later.match)]
+            for rival in rivals:
+                self._settle(rival, later)
+            if earlier and not rivals and later.revises and not later.adds:
+                earlier[-1].stance = earlier[-1].stance or Stance.TAKEN_BACK
+            for each in earlier:  # A bold line often repeats what the prose has said.
+                is_echo = each.match.orders == later.match.orders and each.stressed != later.stressed
+                each.overruled |= is_echo and each.is_firm and later.is_firm and not later.overruled
+
+    def _clash(self, one: Match[OrderT], other: Match[OrderT]) -> bool:
+        return any(self.grammar.clash(earlier, later) for earlier in one.orders for later in other.orders)
+
+    def _settle(self, earlier: _Statement[OrderT], later: _Statement[OrderT]) -> None:
+        is_same = list(earlier.match.orders) == list(later.match.orders)
+        if later.stance is Stance.REFUSED:
+            earlier.overruled = is_same
+        elif earlier.stance is Stance.REFUSED:
+            earlier.overruled = is_same and later.is_firm
+        elif not later.is_firm:
+            later.overruled = earlier.is_firm and earlier.stressed and not later.stressed and later.stance in MUSING
+        elif is_same and earlier.is_firm:
+            later.overruled = True
+        elif (
+            earlier.stance in (*MUSING, Stance.TAKEN_BACK)
+            or (earlier.stance is None and later.revises and not (earlier.names_more and later.match.bare))
+            or (earlier.match.bare and not later.match.bare)
+        ):
+            # Of "A and B. No, C", only what C clashes with is replaced.
+            kept = [o for o in earlier.match.orders if not any(self.grammar.clash(o, n) for n in later.match.orders)]
+            earlier.overruled = not kept
+            earlier.stance = earlier.stance or (Stance.TAKEN_BACK if kept else None)
+        elif earlier.is_firm:
+            why = "gives two orders that cannot both stand"
+            later.match = replace(later.match, doubt=why, others=[earlier.match.orders])
+            earlier.overruled = True
+
+    def _summed_up(self, statements: list[_Statement[OrderT]]) -> Reading[OrderT]:
+        refused = [each for each in statements if each.stance is Stance.REFUSED and not each.match.doubt]
+        doubted = [each for each in statements if not each.is_firm and each not in refused]
+        firm = [each for each in statements if each.is_firm]
+        used, unread = self._used_and_unread([*firm, *refused])
+        reading = Reading(
+            orders=tuple(order for each in firm for order in each.match.orders),
+            withdrawn=tuple(order for each in refused for order in each.match.orders),
+            revises=self.revises,
+            asks=any(token.word == "?" for token in self.tokens),
+            stressed=any(each.stressed for each in statements),
+            unread=tuple(token for token in self.tokens if token in unread),
+            marked=Marked(self.text, tuple(self._spans(used)), tuple(self._spans(unread))),
+        )
+        if doubted:
+            first = doubted[0]
+            return replace(
+                reading,
+                doubt=first.stance.value if first.stance else first.match.doubt,
+                guesses=tuple(distinct(_guesses([each for each in statements if each not in refused]))),
+                faint=not firm and not self.stray and all(each.stance in MUSING for each in doubted),
+                name=first.match.name,
+            )
+        try:
+            if self.revises and self.grammar.standing and not statements:
+                raise UnclearError("may take back an earlier order")
+            self.grammar.check(reading.orders, reading.unread)
+        except UnclearError as unclear:
+            return replace(reading, doubt=unclear.why, guesses=tuple(distinct([*unclear.guesses, reading.orders])))
+        return replace(reading, doubt=self.stray.value, guesses=(reading.orders,)) if self.stray else reading
+
+    def _used_and_unread(self, taken: list[_Statement[OrderT]]) -> tuple[set[Token], set[Token]]:
+        """Pleasantries, and the words that lead up to an order, are neither."""
+        accounted = [match for match in self.matches if not (match.orders or match.doubt)]
+        used = {token for match in (*accounted, *(each.match for each in taken)) for token in match.tokens}
+        unread = {token for match in self.matches for token in match.tokens if token not in used}
+        for clause in self.clauses:
+            statement = self.statements.get(-1 if clause.match is None else clause.match)
+            if statement and statement.stance is Stance.REFUSED and statement in taken:
+                used.update(token for each in clause.lead for token in each.tokens)
+            framing = ("intent", "request", "permission", "result", "revision") if statement in taken else ()
+            for words in (clause.lead, clause.tail):
+                if besides(words, *framing) or (statement and statement not in taken):
+                    unread.update(token for each in words for token in each.tokens if token not in used)
+        return used, {token for token in unread if not token.is_mark}
+
+    def _spans(self, chosen: set[Token]) -> Iterator[tuple[int, int]]:
+        words = (token for token in self.tokens if not token.is_mark)
+        for is_chosen, run in groupby(words, chosen.__contains__):
+            if is_chosen:
+                tokens = list(run)
+                yield tokens[0].start, tokens[-1].end
+
+
+def _guesses(statements: Sequence[_Statement[OrderT]]) -> Iterator[Sequence[OrderT]]:
+    def orders(chosen: Sequence[_Statement[OrderT]]) -> list[OrderT]:
+        return [order for each in chosen for order in each.match.orders]
+
+    likely = [each for each in statements if each.stance is None or each.stance in _LIKELY_MEANT]
+    yield orders(likely)
+    for at, each in enumerate(likely):
+        for other in each.match.others:
+            yield [*orders(likely[:at]), *other, *orders(likely[at + 1 :])]
+    yield orders(statements)
+    yield orders([each for each in statements if each.is_firm])
+    for each in statements:
+        yield each.match.orders
+        yield from each.match.others

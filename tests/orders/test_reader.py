@@ -1,0 +1,112 @@
+import random
+
+import pytest
+
+from tests.orders.orchard import Orchard, Order
+from threadmod.orders import Vocabulary, read
+from threadmod.reading.markup import read_bbcode
+from threadmod.testing import check_grammar
+
+ASK = "ask"
+
+
+def outcome(text, **options):
+    grammar = Orchard()
+    reading = read(read_bbcode(text), grammar, **options)
+    words = [*map(grammar.describe, reading.orders), *(f"not {grammar.describe(each)}" for each in reading.withdrawn)]
+    return ASK if reading.doubt else "; ".join(words)
+
+
+def test_the_shapes_that_every_game_is_tried_on():
+    check_grammar(Orchard(), ["give Boris two apples and a cherry", "guard Cleo", "fell B4"], other="Marsh Hen")
+
+
+def test_the_conformance_check_can_fail():
+    class Mute(Orchard):
+        def describe(self, order):
+            return order.verb
+
+    class Greedy(Orchard):
+        vocabulary = Vocabulary(verbs={"guard": "guard"}, patterns={"guard": ["(do not) <guard> {player}"]})
+
+    with pytest.raises(AssertionError, match="Its description"):
+        check_grammar(Mute(), ["guard Cleo"])
+    with pytest.raises(AssertionError, match="Do not guard Cleo"):
+        check_grammar(Greedy(), ["guard Cleo"])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Harvesting 3x pippins, two cherries", "pick 3 apple; pick 2 cherry"),
+        ("Pick:\n- 2 apples\n- 1 cherry", "pick 2 apple; pick 1 cherry"),
+        ("pick a no thanks plum", "pick 1 No Thanks Plum"),
+        ("Sieze b2", "fell B2"),
+        ("Gaurd: RC", "guard RadiantComet"),
+        ("Boris, please", "guard Boris"),
+        ("Thanks, Boris", ""),
+        ("Boris is very quiet", ""),
+        ("Cleo's claim is odd, so I'll watch over her.", "guard Cleo"),
+        ("Guard Marsh", ASK),
+        ("Guard Boris on N2", "guard Boris"),
+        ("Guard Boris on night 3", ASK),
+    ],
+)
+def test_names_numbers_and_slips(text, expected):
+    assert outcome(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[b]Guard: Boris[/b]. He is useful if town, and if he is scum I want to know now.", "guard Boris"),
+        ("Guard Boris because Cleo will fell B4", "guard Boris"),
+        ("Guard Boris instead of Cleo", "guard Boris"),
+        ("Don't guard Boris, pick an apple", "pick 1 apple; not guard Boris"),
+        ("Don't guard Boris and pick an apple", ASK),
+        ("Guard Boris. No wait, guard Cleo.", "guard Cleo"),
+        ("Guard Boris... I mean Cleo", "guard Cleo"),
+        ("Guard Boris instead of Ann... I mean Cleo", ASK),
+        ("I was going to guard Boris, but I'll guard Cleo", "guard Cleo"),
+        ("Guard Boris. Guard Cleo.", ASK),
+        ("Guard Boris. Cleo too.", ASK),
+        ("Give Boris 2 apples. Make that 4, I'm rich.", "give 4 apple to Boris"),
+        ("Pick an apple and hang on to the cherry", "pick 1 apple"),
+        ("Pick an apple. Actually, pick a cherry.", ASK),
+        ("Pick an apple. She sent dear old Boris something.", ASK),
+        ("Pick an apple with a flourish", "pick 1 apple"),
+        ("Fell B4 with a flourish", ASK),
+        ("I might go out and guard Boris", ASK),
+    ],
+)
+def test_what_is_meant(text, expected):
+    assert outcome(text) == expected
+
+
+def test_the_words_used_and_unread_are_kept_and_pleasantries_are_neither():
+    reading = read("Hi! I'll guard Boris, he looks lonely. Thanks!", Orchard())
+    assert [reading.marked.text[start:end] for start, end in reading.marked.used] == ["guard Boris"]
+    assert reading.quotes == ["he looks lonely"]
+
+
+def test_the_best_guess_comes_first():
+    guard, pick = Order("guard", "", whom=1), Order("pick", "apple")
+    reading = read("Pick an apple. Guard Boris. Delete that.", Orchard())
+    assert (reading.orders, reading.guesses[:2]) == ((pick,), ((pick,), (pick, guard)))
+
+
+def test_a_message_past_the_limit_is_asked_about_with_its_bold_words_as_the_guess():
+    reading = read(read_bbcode("[b]Guard Boris[/b] " + "la " * 20_000), Orchard())
+    assert "over 10,000 characters" in reading.doubt
+    assert reading.guesses == ((Order("guard", "", whom=1),),)
+
+
+def test_any_jumble_is_read_and_no_word_is_both_used_and_unread():
+    words = (
+        "pick give guard fell 2 ² apple Boris Boris's Marsh B4 not if or and to that I'll make , . ? ( ) : \n ' … N3 ½"
+    )
+    rng, grammar = random.Random(1), Orchard()
+    for _ in range(500):
+        marked = read(" ".join(rng.choices(words.split(" "), k=rng.randint(0, 14))), grammar).marked
+        used, unread = ({at for span in spans for at in range(*span)} for spans in (marked.used, marked.unread))
+        assert not used & unread
