@@ -4,14 +4,15 @@ import pytest
 
 from threadmod.engine import Dice, TextFile
 from threadmod.errors import Problem
+from threadmod.orders import read
 from threadmod.paths import shipped
 from threadmod.rulesets.card_table import RULES
 from threadmod.rulesets.card_table.catalogue import Catalogue
 from threadmod.rulesets.card_table.importing import read_catalogue
-from threadmod.rulesets.card_table.moves import read_moves
+from threadmod.rulesets.card_table.moves import Moves
 from threadmod.rulesets.card_table.script import SCRIPT
 from threadmod.rulesets.card_table.state import Piece
-from threadmod.testing import Game
+from threadmod.testing import Game, check_grammar
 
 CSV = (shipped("examples") / "card-table-cards.csv").read_text()
 CARDS = Catalogue(read_catalogue(CSV, "cards.csv"))
@@ -40,10 +41,36 @@ def names(game, zone, slot=0):
 
 def test_a_deck_list_is_read_however_it_is_laid_out():
     game = new_game()
-    game.pm("Ann", "Hi there!\nCreatures (5):\n* 2x harbour cat\nSalt, the Ferryman x2\nthree Windfalls, Fog Bank (2)")
+    game.pm(
+        "Ann", "Hi, lovely day!\nCreatures (5):\n* 2x harbour cat\nSalt, the Ferryman x2\nthree Windfalls, Fog Bank (2)"
+    )
     receipt = game.pms_to("Ann")[-1]
     assert "2 x Harbour Cat; 2 x Salt, the Ferryman; 3 x Windfall; 2 x Fog Bank" in receipt
-    assert "not take for cards: Hi there!" in receipt
+    assert "not take for cards: lovely day" in receipt
+
+
+@pytest.mark.parametrize(
+    "pm",
+    [
+        "Hey there here is my deck 2 Harbour Cat, 3 Windfall and 1 Fog Bank. Thanks!",
+        "Hello! 2 Harbour Cat\n3 Windfall\nFog Bank",
+        "2x Harbour Cat - cheap, and good with Fog Bank\n3x Windfall (card draw)\n1x Fog Bank, for emergencies",
+        "[code]Harbour Cat: 2\nWindfall x 3\n1 copy of Fog Bank[/code]",
+        "2 Harbour Cat 3 Windfall 1 Fog Bank",
+    ],
+)
+def test_greetings_and_remarks_lose_no_card(pm):
+    game = new_game()
+    game.pm("Ann", pm)
+    assert "2 x Harbour Cat; 3 x Windfall; Fog Bank" in game.pms_to("Ann")[-1]
+
+
+def test_a_deck_that_is_not_final_is_asked_about():
+    game = new_game()
+    game.pm("Ann", "Just a draft:\n2 Harbour Cat\n3 Windfall")
+    assert not game.phase.decks
+    game.answer(game.questions[0], game.questions[0].choices[1].value)
+    assert len(game.phase.decks[0]) == 5
 
 
 @pytest.mark.parametrize(
@@ -91,7 +118,10 @@ def test_anyone_with_the_seed_can_repeat_the_shuffle():
         ("Play:\nFog Bank\n2 Harbour Cats\nYour turn", "play fog bank; play 2 harbour cat; end turn"),
         ("Make three Wasp tokens and attack", "make 3 wasp"),
         ("Nice play! Good draw too. That makes sense.", ""),
+        ("Paly Harbuor Cat", "play harbour cat"),
+        ("Draw 2. Make that 1.", "draw 1"),
         ("Can I play Windfall now?", ASK),
+        ("Draw a card. Actually, no.", ASK),
         ("If he blocks I'll play Windfall", ASK),
         ("Next turn I'll play Windfall", ASK),
         ("Play Windfall. Wait, no.", ASK),
@@ -106,8 +136,12 @@ def test_anyone_with_the_seed_can_repeat_the_shuffle():
     ],
 )
 def test_reading_moves(post, expected):
-    reading = read_moves(post, CARDS)
-    assert (ASK if reading.doubt else "; ".join(map(str, reading.moves))) == expected
+    reading = read(post, Moves(CARDS))
+    assert (ASK if reading.doubt else "; ".join(map(str, reading.orders))) == expected
+
+
+def test_moves_are_judged_as_every_games_orders_are():
+    check_grammar(Moves(CARDS), ["play 2 Harbour Cats", "draw a card", "discard Windfall from my hand"], other="Bob")
 
 
 def test_a_played_card_is_shown_with_its_text_and_image():
@@ -258,6 +292,6 @@ def test_a_remark_about_a_token_is_asked_about_and_not_refused():
 
 def test_a_card_named_in_the_players_own_words_is_played_with_one_key():
     game = playing()
-    game.post("Ann", "Harbour Cat hits the field!")
+    game.post("Ann", "Harbour Cat wanders over!")
     game.answer(game.questions[0], game.questions[0].choices[0].value)
     assert names(game, "play") == ["Harbour Cat"]

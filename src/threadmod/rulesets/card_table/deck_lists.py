@@ -1,25 +1,21 @@
 """Deck lists as players write them, and the checks on a deck."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
+from threadmod.orders import Grammar, Match, Token, Vocabulary, lines
+from threadmod.reading.english import is_ordinary
+from threadmod.reading.text import Style
 from threadmod.rulesets.card_table.catalogue import LONGEST_NAME, Card, Catalogue, Lookup, key_of
-from threadmod.rulesets.card_table.options import Options
+from threadmod.rulesets.card_table.moves import every_card
+from threadmod.rulesets.card_table.options import LARGEST_DECK, Options
 
-_BULLET = re.compile(r"^(?:[*•·–-]+ ?|\d{1,3}[.)] )")
-_COUNTED = (
-    re.compile(r"[x×]?(?P<count>\d{1,4})(?: ?[x×*] ?| copies of | copy of | ?[:-] | )(?P<name>.+)", re.IGNORECASE),
-    re.compile(r"(?P<count>\d{1,4}) (?P<name>.+)"),
-    re.compile(r"(?P<name>.+?)(?: ?[:,-])? ?(?: [x×*] ?|\([x×]?| )(?P<count>\d{1,4})[x×]?\)?", re.IGNORECASE),
-)
-_NUMBER_WORDS = {word: str(n) for n, word in enumerate(("one", "two", "three", "four", "five", "six"), 1)}
-_TOTAL = re.compile(r"(total|deck)\b.{0,20}|\d+ cards\b.{0,12}", re.IGNORECASE)
-_HEADING = re.compile(r"[^:]{0,40}(:|\(\d+ cards\):?)", re.IGNORECASE)
-_BRACKETED_COUNT = re.compile(r"[^:]{0,40}\(\d+\)")
-_ONLY_A_COUNT = re.compile(r"[x×]? ?\d{1,4}[x×]?\.?", re.IGNORECASE)
+_BETWEEN_ENTRIES = frozenset({",", ";", "and", ".", "!", ":", "\n"})
+_AROUND_A_COUNT = frozenset({"x", "*", "copies", "copy", "of", ":", "-", "—", "(", ")"})
+_BEFORE_A_NAME = frozenset({"•", "a", "an", "the"})
+_TOTALS = frozenset({"total", "deck", "cards"})
 
 
 class Line(NamedTuple):
@@ -28,65 +24,113 @@ class Line(NamedTuple):
     found: Lookup
 
 
-def read_deck_list(text: str, catalogue: Catalogue, most: int) -> list[Line] | None:
-    """One card a line, or several between commas. None if there are more than `most`."""
-    items = []
-    for line in text.splitlines():
-        for item in _items(_BULLET.sub("", " ".join(line.split())), catalogue):
-            items.append(item)
-            if len(items) > most:
-                return None
-    kept: list[Line] = []
-    for item in reversed(items):
-        read = _line(item, catalogue)
-        if read.found.sure or not _is_heading(item, read, kept):
-            kept.insert(0, read)
-    return kept
+class DeckList(Grammar[Line]):
+    """The whole list is one order: a remark on any line may take it back, and no card is dropped unremarked."""
+
+    vocabulary = Vocabulary(cues={"filler": "deck, list, decklist"})
+    unsaid = Style.QUOTE | Style.STRUCK  # A list often comes in a code box.
+    longest = 20_000
+    most_orders = LARGEST_DECK + 50
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        self.nouns = {"card": every_card(tuple(catalogue.cards.values()))}
+
+    def describe(self, order: Line) -> str:
+        return f"{1 if order.copies is None else order.copies} {order.written}"
+
+    def match(self, tokens: Sequence[Token]) -> Iterator[Match[Line]]:
+        entries = islice((entry for line in lines(tokens) for entry in _entries(line)), 4 * self.most_orders)
+        kept: list[Line] = []
+        used: list[Token] = []
+        for line, words in reversed([each for entry in entries for each in self._lines(entry)]):
+            if line.found.sure or not _is_heading(line, words, kept):
+                kept.insert(0, line)
+                used[:0] = words
+            else:
+                yield Match((), words)
+        if any(line.found.sure or (line.copies and line.found.cards) for line in kept):
+            yield Match(kept, used)
+
+    def _lines(self, entry: list[Token]) -> Iterator[tuple[Line, list[Token]]]:
+        """A card is in the list if it has a count or begins its entry. Otherwise it is part of a remark."""
+        cards = [at for at, token in enumerate(entry) if "card" in token.senses]
+        done = 0
+        for at in cards:
+            name, end = self._narrowed(entry, at)
+            before = _count_in(entry[done:at][::-1])
+            after = [] if before else _count_in(entry[end:])
+            if before or after or all(token.word in _BEFORE_A_NAME for token in entry[:at]):
+                done = end + len(after)
+                yield self._line(name, before or after), entry[at - len(before) : done]
+        if not cards:
+            yield from self._unknown([token for token in entry if token.word != "•"])
+
+    def _narrowed(self, entry: list[Token], at: int) -> tuple[str, int]:
+        """A card's name with any `(set 3)` or `[RARE]` that tells it from its namesakes, and where that ends."""
+        name, rest = entry[at].value("card"), [token.word for token in entry[at + 1 : at + 8]]
+        if (
+            rest[:1] == ["("]
+            and ")" in rest
+            and self.catalogue.named(f"{name} ({' '.join(rest[1 : rest.index(')')])})")
+        ):
+            return f"{name} ({' '.join(rest[1 : rest.index(')')])})", at + rest.index(")") + 2
+        return entry[at].text if self.catalogue.named(entry[at].text) else name, at + 1
+
+    def _unknown(self, entry: list[Token]) -> Iterator[tuple[Line, list[Token]]]:
+        """Words that are no card's name, but have a count or are like one."""
+        count = _count_in(entry) or _count_in(entry[::-1])
+        count = count if any(token.nouns for token in count) else []
+        name = [token for token in entry if token not in count and not token.is_mark]
+        if name and (count or not all(is_ordinary(token.word) for token in name)):
+            line = self._line(" ".join(dict.fromkeys(token.text for token in name)), count)
+            if count or line.found.cards:
+                yield line, entry
+
+    def _line(self, name: str, count: list[Token]) -> Line:
+        found = self.catalogue.look_up(name)
+        dealable = [card for card in found.cards if not card.token]
+        copies = next((token.value("number") for token in count if "number" in token.senses), None)
+        return Line(name[:LONGEST_NAME], copies, found._replace(cards=dealable or found.cards))
 
 
-def _is_heading(item: str, line: Line, below: Sequence[Line]) -> bool:
+def _entries(line: list[Token]) -> Iterator[list[Token]]:
+    """The colon of `Windfall: 3` joins, and that of `Spells: 3 Windfall` parts."""
+    entry: list[Token] = []
+    for at, token in enumerate(line):
+        rest = [each for each in line[at + 1 : at + 4] if not each.is_mark]
+        joins = token.word == ":" and rest and ("number" in rest[0].senses) and _ends_entry(line[at + 2 : at + 3])
+        if token.word not in _BETWEEN_ENTRIES or joins:
+            entry.append(token)
+        elif entry:
+            yield [*entry, token] if token.word == ":" else entry
+            entry = []
+    if entry:
+        yield entry
+
+
+def _ends_entry(following: list[Token]) -> bool:
+    return all(token.is_mark for token in following)
+
+
+def _count_in(tokens: list[Token]) -> list[Token]:
+    """The tokens that give a count at the start of these: `3`, `x3`, `(3)`, `3 copies of` read backwards."""
+    for at, token in enumerate(tokens[:4]):
+        if "number" in token.senses and "card" not in token.senses:
+            closes = [each for each in tokens[at + 1 : at + 2] if each.word in ("x", "(", ")") and at]
+            return tokens[: at + 1 + len(closes)]
+        if token.word not in _AROUND_A_COUNT:
+            break
+    return []
+
+
+def _is_heading(line: Line, words: list[Token], below: Sequence[Line]) -> bool:
     """`Creatures (5)` is a heading, and `Harbor Kat (3)` a slip that must not vanish from the deck unremarked."""
-    if _TOTAL.fullmatch(item):
-        return True
     if line.found.close:
         return False
-    running_totals = list(accumulate(each.copies or 1 for each in below if each.found.cards))
-    return bool(_HEADING.fullmatch(item) or (_BRACKETED_COUNT.fullmatch(item) and line.copies in running_totals))
-
-
-def _items(line: str, catalogue: Catalogue) -> Iterator[str]:
-    """Split at commas, but not at one within a name."""
-    heading, colon, rest = line.partition(": ")
-    if colon and not (_is_card(line, catalogue) or _is_card(heading, catalogue) or _ONLY_A_COUNT.fullmatch(rest)):
-        line = rest
-    parts = [part.strip(" .") for part in re.split(r"[,;]", line) if part.strip(" .")]
-    at = 0
-    while at < len(parts):
-        size = next((n for n in (3, 2) if _is_card(", ".join(parts[at : at + n]), catalogue)), 1)
-        item = ", ".join(parts[at : at + size])
-        yield from [item] if _is_card(item, catalogue) else filter(None, re.split(r"(?:^| )and ", item))
-        at += size
-
-
-def _readings(item: str) -> Iterator[tuple[str, int | None]]:
-    yield item, None
-    first, space, rest = item.partition(" ")
-    item = _NUMBER_WORDS.get(first.lower(), first) + space + rest
-    for pattern in _COUNTED if len(item) < 2 * LONGEST_NAME else ():
-        if match := pattern.fullmatch(item):
-            yield match["name"], int(match["count"])
-
-
-def _is_card(item: str, catalogue: Catalogue) -> bool:
-    return any(catalogue.named(name) for name, _ in _readings(item))
-
-
-def _line(item: str, catalogue: Catalogue) -> Line:
-    readings = list(_readings(item))
-    name, count = next((each for each in readings if catalogue.named(each[0])), readings[min(1, len(readings) - 1)])
-    found = catalogue.look_up(name)
-    dealable = [card for card in found.cards if not card.token]
-    return Line(name[:LONGEST_NAME], count, found._replace(cards=dealable or found.cards))
+    running_totals = accumulate(each.copies or 1 for each in below if each.found.cards)
+    is_total = any(token.word in _TOTALS for token in words)
+    return is_total or words[-1].word == ":" or (words[-1].word == ")" and line.copies in list(running_totals))
 
 
 def faults_in(deck: Sequence[Card], options: Options) -> list[str]:

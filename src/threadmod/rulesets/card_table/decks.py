@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 
 from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Plan, Slot, Table, To
-from threadmod.reading.text import Style
+from threadmod.orders import Inbox
 from threadmod.rulesets.card_table.catalogue import MOST_CANDIDATES, Card
-from threadmod.rulesets.card_table.deck_lists import Line, faults_in, illegal_in, read_deck_list
+from threadmod.rulesets.card_table.deck_lists import DeckList, Line, faults_in, illegal_in
 from threadmod.rulesets.card_table.options import LARGEST_DECK, Options
 from threadmod.rulesets.card_table.rulings import TablePhase
 from threadmod.rulesets.card_table.state import CardTable, Piece, Seat, Shown
 from threadmod.rulesets.card_table.views import hand_pm, in_words, public_view, tally
 
-MOST_LINES = LARGEST_DECK + 50
-
 
 class Decks(TablePhase):
     def __init__(self, state: CardTable, table: Table[Options]) -> None:
         super().__init__(state, table)
+        self.inbox = Inbox(self, lambda slot: DeckList(self.catalogue))
         self.decks: dict[Slot, list[Card]] = {}
 
     def living(self) -> list[Slot]:
@@ -29,16 +28,14 @@ class Decks(TablePhase):
         return [f"{self.roster.name(slot)}: a deck of {len(deck)}" for slot, deck in self.decks.items()]
 
     def on_message(self, message: Message) -> None:
-        lines = None if message.text.refused else read_deck_list(_own_words(message), self.catalogue, MOST_LINES)
-        if lines is None:
-            reason = message.text.refused or f"it has over {MOST_LINES} entries"
-            self.tell_moderator(f"unread {message.slot}", f"{message.author}'s PM was not read", reason)
-            self._reply(message, [], [f"It could not be read: {reason}."], [])
-        elif any(line.found.sure or (line.copies and line.found.cards) for line in lines):
+        reading = self.inbox.read(message, message.slot)
+        if reading.orders or reading.doubt:
             self.withdraw(message.slot)
-            self._take_list(message, lines)
+            settled = self.inbox.settle(message, message.slot, reading, topic=message.slot)
+            if settled and settled.orders:
+                self._take_list(message, settled.orders, settled.quotes)
 
-    def _take_list(self, message: Message, lines: Sequence[Line]) -> None:
+    def _take_list(self, message: Message, lines: Sequence[Line], unread: Sequence[str]) -> None:
         deck: list[Card] = []
         faults, skipped = [], []
         for line in lines:
@@ -58,8 +55,8 @@ class Decks(TablePhase):
             else:
                 skipped.append(line.written)
         faults += faults_in(deck, self.options)
-        if faults or self._is_meant_as_deck(message, deck, skipped):
-            self._reply(message, deck, faults, skipped)
+        if faults or self._is_meant_as_deck(message, deck, [*skipped, *unread]):
+            self._reply(message, deck, faults, [*skipped, *unread])
         return None
 
     def _is_meant_as_deck(self, message: Message, deck: Sequence[Card], skipped: Sequence[str]) -> bool:
@@ -115,8 +112,3 @@ class Decks(TablePhase):
         view = public_view(state, self.catalogue, self.roster) | {"shown": dealt, "result": ""}
         hands = [hand_pm(state, self.catalogue, slot, plan.name) for slot in state.order]
         return Closing(state, plan, [Event("phase", PUBLIC, plan.name, "card-table/turn", view), *hands], trace)
-
-
-def _own_words(message: Message) -> str:
-    """A list often comes in a code box."""
-    return message.text.without(Style.QUOTE | Style.STRUCK).plain

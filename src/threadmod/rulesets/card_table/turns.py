@@ -5,7 +5,6 @@ the phase, and hands are sent only from a closing: by the time a player sees a c
 """
 
 from collections.abc import Sequence
-from itertools import count
 from typing import Annotated
 
 from threadmod.engine import (
@@ -27,21 +26,41 @@ from threadmod.engine import (
 from threadmod.engine.arguments import players
 from threadmod.engine.rulings import rulings_of
 from threadmod.errors import Problem
-from threadmod.rulesets.card_table.moves import Move, Reading, read_moves
+from threadmod.orders import Inbox, Reading
+from threadmod.rulesets.card_table.moves import Move, Moves
 from threadmod.rulesets.card_table.options import Options
 from threadmod.rulesets.card_table.playing import Playing, RefusedError, UnansweredError
 from threadmod.rulesets.card_table.rulings import SEATED, Dealer, TablePhase
 from threadmod.rulesets.card_table.state import CardTable, Shown
 from threadmod.rulesets.card_table.views import hand_pm, in_words, public_view
 
-_AS_READ, _WITH_PLAY, _NO_MOVE = "(as read)", "(with the card played)", "(no move)"
+_EFFECTS = frozenset(
+    {"shuffle", "shuffles", "mulligan", "search", "tutor", "mill", "reveal", "return", "exile", "destroy", "destroys"}
+    | {"sacrifice", "sac", "scry", "bounce", "steal", "concede", "resign", "forfeit"}
+)
 
 StillIn = Annotated[Slot, players(lambda turn: turn.living(), "is out of the game")]
+
+
+class _Posts(Inbox[Move]):
+    nothing = Choice("(no move)", "No move")
+
+    def part(self, attempt: int) -> str:
+        return f"try {attempt}"
+
+    def answered(self, slot: Slot, reading: Reading[Move], answer: str) -> Reading[Move]:
+        """Games stored in format 1 have these two answers."""
+        if answer == "(as read)" and "in their hand" in reading.doubt:
+            return Reading(reading.orders)
+        if answer in ("(as read)", "(with the card played)"):
+            return Reading(max((reading.orders, *reading.guesses), key=len))
+        return super().answered(slot, reading, answer)
 
 
 class Turn(TablePhase):
     def __init__(self, state: CardTable, table: Table[Options]) -> None:
         super().__init__(state, table)
+        self.inbox = _Posts(self, self._grammar)
         self.hands_sent = self._hands()
         self.unannounced: list[Shown] = []
         self.trace: list[str] = []
@@ -83,18 +102,17 @@ class Turn(TablePhase):
         if self.questions():  # Each move depends on those before it.
             self.read_as(entry, "waits for your answer about an earlier post")
             return
-        reading = (
-            Reading(doubt=entry.text.refused) if entry.text.refused else read_moves(entry.text.said, self.catalogue)
-        )
-        if reading.effects:
-            text = f"{entry.key} speaks of: {', '.join(dict.fromkeys(reading.effects))}. Only a ruling does that."
+        reading = self.inbox.read(entry, slot)
+        if effects := dict.fromkeys(token.word for token in reading.unread if token.word in _EFFECTS):
+            text = f"{entry.key} speaks of: {', '.join(effects)}. Only a ruling does that."
             self.tell_moderator(f"effects {slot}", f"{entry.author} may need a ruling", text)
             self.read_as(entry, text)
-        moves: list[Move] = []
+        settled = self.inbox.settle(entry, slot, reading)
+        if not settled or not (moves := list(settled.orders)):
+            return
         try:
-            moves = self._settled(entry, slot, reading)
-            if moves:
-                self._make(entry, slot, moves)
+            if (made := self._make(entry, slot, moves)) and settled.unread:
+                self.inbox.receipt(slot, settled, made)
         except UnansweredError:
             self.read_as(entry, "unclear, so it waits for your answer")
         except RefusedError as refusal:
@@ -102,36 +120,15 @@ class Turn(TablePhase):
             self.read_as(entry, f"{', '.join(map(str, moves))}: refused ({refusal})")
             self.say(f"refused {slot}", Event("notice", To(slot), "Your move", "card-table/refused", view))
 
-    def _settled(self, entry: Entry, slot: Slot, reading: Reading) -> list[Move]:
-        unplayed = self._unplayed_card(slot, reading)
-        doubt = reading.doubt or (unplayed and f"it names {unplayed}, which is in their hand")
-        if not doubt:
-            return reading.moves
-        guesses = {_AS_READ: reading.moves, _WITH_PLAY: [Move("play", unplayed), *reading.moves] if unplayed else []}
-        choices = [Choice(value, ", ".join(map(str, moves))) for value, moves in guesses.items() if moves]
-        choices.append(Choice(_NO_MOVE, "No move"))
-        text = f"What does {entry.author} do? ({doubt[0].upper()}{doubt[1:]}.) Pick one, or type the moves plainly."
-        for attempt in count(1):
-            answer = self.ask(entry, text, choices, part=f"try {attempt}", in_words=True)
-            if answer is None:
-                raise UnansweredError
-            if answer in (*guesses, _NO_MOVE):
-                break
-            typed = read_moves(answer, self.catalogue)
-            if typed.moves and not typed.doubt:
-                return typed.moves
-            text = f"{answer!r} was not read: {typed.doubt or 'it holds no move'}. What does {entry.author} do?"
-        return guesses.get(answer or "", [])
+    def _grammar(self, slot: Slot) -> Moves:
+        seat, cards = self.state.seats[slot], self.catalogue.cards
+        shown = {piece.card for each in self.state.seats.values() for piece in each.play}
+        unseen = [cards[piece.card] for piece in seat.hand if piece.card not in shown]
+        return Moves(self.catalogue, [cards[piece.card] for piece in seat.hand + seat.play], unseen)
 
-    def _unplayed_card(self, slot: Slot, reading: Reading) -> str:
-        """A player who names a card that only they can see may be playing it in words of their own."""
-        hidden = {piece.card for piece in self.state.seats[slot].hand}
-        hidden -= {piece.card for seat in self.state.seats.values() for piece in seat.play}
-        hidden -= {card.id for move in reading.moves for card in self.catalogue.named(move.name)}
-        named = [card for name in reading.mentioned for card in self.catalogue.named(name) if card.id in hidden]
-        return named[0].name if named else ""
+    def _make(self, entry: Entry, slot: Slot, moves: list[Move]) -> list[Move]:
+        """Returns the moves that were made."""
 
-    def _make(self, entry: Entry, slot: Slot, moves: list[Move]) -> None:
         def ask(key: str, text: str, choices: Sequence[Choice]) -> str:
             if (answer := self.ask(entry, text, choices, part=key)) is None:
                 raise UnansweredError
@@ -140,7 +137,8 @@ class Turn(TablePhase):
         is_active = slot == self.state.order[0]
         if Move("end") in moves and not is_active:
             if moves == [Move("end")]:  # They may be passing up a response, or hurrying someone along.
-                return self.read_as(entry, "no move: it is not their turn")
+                self.read_as(entry, "no move: it is not their turn")
+                return []
             moves = [move for move in moves if move.verb != "end"]
         draws = sum(move.number for move in moves if move.verb == "draw")
         if draws and (doubt := self._doubt_about_drawing(draws, is_active=is_active)) and entry.kind != "order":
@@ -157,7 +155,8 @@ class Turn(TablePhase):
             self.next_player = self._player_after(slot)
             playing.shown.append(Shown("ends", self.roster.name(slot)))
         self.over = self.over or bool(draws) or self.next_player is not None
-        return self._announce(entry.key, playing.shown)
+        self._announce(entry.key, playing.shown)
+        return moves
 
     def _doubt_about_drawing(self, draws: int, *, is_active: bool) -> str:
         """A card once seen cannot be unseen."""
