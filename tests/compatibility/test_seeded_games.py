@@ -4,11 +4,11 @@ import pytest
 
 from tests.compatibility.seeded_games import RULESETS, play_again, recordings
 
-SLOW = ("hedge", "cards", "heroes", "spheres", "card-table")
+QUICK = ("mafia", "lists", "karma")
 
 
 @pytest.mark.parametrize(
-    "ruleset", [pytest.param(name, marks=[pytest.mark.long] * (name in SLOW)) for name in RULESETS]
+    "ruleset", [pytest.param(name, marks=[pytest.mark.long] * (name not in QUICK)) for name in RULESETS]
 )
 def test_a_game_comes_out_as_it_did(ruleset):
     assert play_again(recordings(ruleset)[0]).result
@@ -21,6 +21,7 @@ def test_the_other_games_come_out_as_they_did(ruleset):
         assert play_again(recorded).result
 
 
+@pytest.mark.long
 def test_a_changed_rule_is_noticed():
     with pytest.raises(AssertionError, match="is now"):
         for recorded in recordings("mafia"):

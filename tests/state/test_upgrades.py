@@ -105,6 +105,7 @@ def test_an_order_that_is_read_differently_waits_for_the_moderator(night, upgrad
     assert [target in order for order in standing(night, "PM")] == [True]
 
 
+@pytest.mark.long
 def test_a_kept_vote_counts_as_it_did_and_the_post_game_says_so(rig, upgrade):
     day_one(rig, {"at_deadline": "plurality"})
     rig.vote("Ann", "Eve")
@@ -129,6 +130,7 @@ def test_new_wording_asks_nothing_and_sends_nothing_again(night, upgrade):
     assert (night.questions, len(night.inbox("Bob"))) == ([], told)
 
 
+@pytest.mark.long
 def test_what_comes_after_an_upgrade_is_simply_read(night, upgrade):
     night.pm("Bob", "protect Eve")
     upgrade(night, {"kind": "none"}, [])
@@ -156,6 +158,7 @@ def test_a_phase_that_the_release_closed_is_reopened_and_says_nothing_twice(name
 
 
 @pytest.mark.parametrize("copy", ["backup", "export"])
+@pytest.mark.long
 def test_a_copy_with_a_newer_state_is_refused_whole(rig, tmp_path, copy):
     rig.start()
     rig.game.db.run("""UPDATE closings SET state = '{"$version": 99, "$state": {}}'""")
@@ -187,6 +190,7 @@ def test_a_hedge_order_s_wording_is_taken_out_of_its_question_s_key(tmp_path, ol
         assert intray.open_questions(db, "g")[0].question.key == f"post 7 ab12 {new}"
 
 
+@pytest.mark.long
 def test_days_that_the_release_closed_get_their_ballots_once(tmp_path):
     with opened(FOLDER / "late/mafia-night.json.gz", tmp_path) as (stage, _):
         game = stage.desk.game()

@@ -20,7 +20,7 @@ from threadmod.store import outbox
 
 LATE = FOLDER / "late"
 NAMES = sorted(path.name.removesuffix(".json.gz") for path in LATE.glob("*.json.gz"))
-QUICK = ("mafia-night", "karma-night", "lists-night", "role-madness-day")
+QUICK = ("mafia-night", "role-madness-day")
 STORY = ("phase", "hammer", "notice", "role", "result", "receipt")
 
 
@@ -80,7 +80,8 @@ def assert_the_deal_and_the_dice_check_out(game):
     assert proof.check(told, re.findall(r"[0-9a-f]{64}", sealed.body)).seed == game.record.seed
 
 
-@pytest.mark.parametrize("copy", ["backup", pytest.param("export", marks=pytest.mark.long)])
+@pytest.mark.parametrize("copy", ["backup", "export"])
+@pytest.mark.long
 def test_a_backup_or_an_export_of_the_release_is_taken_up_whole(copy, tmp_path):
     path, file = LATE / "mafia-night.json.gz", tmp_path / copy
     file.write_bytes(gzip.decompress((LATE / f"mafia-night.{copy}.gz").read_bytes()))
