@@ -57,6 +57,7 @@ class Stub:
     offset: timedelta = timedelta(0)
     pm_mode: str = "all"
     capacity: str = ""
+    head: str = ""
     content_type: str = "text/html; charset=ISO-8859-1"
     requests: list[str] = field(default_factory=list)
     sent: list[dict] = field(default_factory=list)
@@ -86,7 +87,7 @@ class Stub:
     def page(self, body):
         logout = '<li id="button_logout"><a href="?action=logout;abc=123">Logout</a></li>' if self.logged_in else ""
         header = f'<ul><li id="time">{self.date(self.clock.now())}</li><li id="name"><em>Host</em></li>{logout}</ul>'
-        text = f'<html><body>{header}<div id="bodyarea">{body}</div></body></html>'
+        text = f'<html>{self.head}<body>{header}<div id="bodyarea">{body}</div></body></html>'
         headers = {"Date": format_datetime(self.clock.now(), usegmt=True), "Content-Type": self.content_type}
         return httpx.Response(200, text=text, headers=headers)
 
@@ -143,7 +144,7 @@ class Stub:
     def thread(self, place):
         kind, number = re.fullmatch(r"([a-z]*)(\d+)", place).groups()
         total, position, mark = len(self.posts), int(number), None
-        if kind:
+        if kind and position:  # SMF 2.1 ignores `msg0`.
             older = sum((post.id if kind == "msg" else post.time.timestamp()) < position for post in self.posts)
             mark = min(older, total - 1) if kind == "from" else None
             position = total - older - 1 if self.newest_first else older

@@ -15,7 +15,7 @@ from threadmod.clock import SystemClock
 from threadmod.daemon.core import Daemon
 from threadmod.desk import rulings, setup
 from threadmod.desk.desk import Desk
-from threadmod.drafting.escaping import ZERO_WIDTH, escape, printable
+from threadmod.drafting.escaping import escape, printable, visible
 from threadmod.forums.model import Member
 
 # SMF refuses an asterisk in a name and trims an escape from its ends. phpBB refuses `"` and anything above U+FFFF.
@@ -42,7 +42,7 @@ def venue(request):
 
 def shown(html):
     """The words that a reader sees."""
-    return " ".join(LexborHTMLParser(html.replace("<br>", " ")).text().replace(ZERO_WIDTH, "").split())
+    return " ".join(visible(LexborHTMLParser(html.replace("<br>", " ")).text()).split())
 
 
 def posts(forum, topic):
@@ -76,7 +76,8 @@ def test_escaped_text_is_shown_as_it_was_typed(venue):
     moderator.send_pm(player.whoami(), "Quoted", escape(TEXT, venue.site.escape))
     for written in (posts(player, venue.topic)[-1], newest_pm(player)):
         assert shown(written.html) == expected
-        assert not LexborHTMLParser(written.html).css("body :not(br)")
+        for element in LexborHTMLParser(written.html).css("body :not(br)"):  # SMF 2.1 links even a bare address.
+            assert venue.site.software == "smf" and element.text() in ("//a.test", "ann@a.test")
 
 
 def test_members_with_awkward_names_are_found_read_and_written_to(venue):

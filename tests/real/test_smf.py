@@ -10,13 +10,14 @@ import pytest
 from msgspec.structs import replace
 
 from tests.real import smf
+from threadmod.drafting.escaping import visible
 from threadmod.forums.errors import Missing, NeedsModerator, NewPosts, Refused, ReplyLost
 from threadmod.forums.model import Login, Member, Source
 from threadmod.forums.smf import SOFTWARE
 
 AWKWARD = (
     "[b]Vote Count[/b] &#91;color=red&#93;x&#91;/color&#93; <script>alert('&')</script> \"q\" &amp; &#38;#91;\n"
-    "&#47;me (&#56;) :) ]]>  two  spaces «ë» € 雪 🙂 \\n [nobbc][i]a@b[/i][/nobbc]\n"
+    "&#47;me (&#56;) &#58;) ]]>  two  spaces «ë» € 雪 🙂 \\n [nobbc][i]a@b[/i][/nobbc]\n"
     "[spoiler=More][code]a\n  <b>[/code][/spoiler][url=http://forum.test/?action=logout;a=b]link[/url]"
 )
 DEFAULT_LOOK = {
@@ -127,7 +128,8 @@ def test_posts_in_quick_succession_wait_out_flood_control(host, player, topic):
 def test_awkward_text_looks_the_same_after_its_source_is_saved_again(host, topic):
     post = host.post(topic, 'A "subject" <&> &#91;1&#93; 雪', AWKWARD)
     before = posts(host, topic)[-1].html
-    assert "[color=red]x[/color] &lt;script&gt;" in before and "«ë» € 雪 🙂" in before and "<img" not in before
+    assert "[color=red]x[/color] &lt;script&gt;" in visible(before)
+    assert "«ë» € 雪 🙂" in before and "<img" not in before
     source = host.source(topic, post)
     host.edit(topic, post, source)
     assert (posts(host, topic)[-1].html, host.source(topic, post)) == (before, source)

@@ -22,6 +22,11 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
+def visible(text: str) -> str:
+    """Without the unseen marks that keep text from acting as BBCode: ours, and the word joiner used on SMF 2.1."""
+    return text.replace(ZERO_WIDTH, "").replace("\u2060", "")
+
+
 def escape(text: str, method: Escape) -> str:
     text = printable(text)
     if method == "entities":

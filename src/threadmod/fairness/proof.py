@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from urllib.parse import quote, unquote
 
-from threadmod.drafting.escaping import ZERO_WIDTH, printable
+from threadmod.drafting.escaping import printable, visible
 from threadmod.drafting.preview import decode_entities
 from threadmod.engine.dice import Draw, die, seed_hash
 from threadmod.errors import Problem
@@ -126,4 +126,4 @@ def _draws_in(line: str) -> Iterator[Draw]:
 
 
 def _tidy(line: str) -> str:
-    return " ".join(printable(line).replace(ZERO_WIDTH, "").split())
+    return " ".join(visible(printable(line)).split())

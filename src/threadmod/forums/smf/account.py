@@ -14,8 +14,9 @@ from threadmod.forums.html import Form, read_form, text_of
 from threadmod.forums.model import Login, Member
 from threadmod.forums.session import Reply, Session
 from threadmod.forums.smf import layout
+from threadmod.forums.smf.entities import without_entities
 from threadmod.forums.smf.refusals import Flood, Maintenance, StaleForm, form_refusal, refusal
-from threadmod.forums.smf.stored import padded, refuse_if_cut
+from threadmod.forums.smf.stored import refuse_if_cut
 
 T = TypeVar("T")
 
@@ -36,6 +37,7 @@ class Account:
     def __init__(self, session: Session, login: Login | None) -> None:
         self.session = session
         self.site = session.site
+        self.is_2_1 = False  # By the last page read.
         self._login = login
         self._refused: set[str] = set()  # Digests of passwords. More tries with one would lock the member out.
 
@@ -86,7 +88,8 @@ class Account:
 
     def submit(self, form: Form, changes: Mapping[str, str | None], success: str) -> str:
         """Send a form once, and return the redirect that accepts it, which must match `success` and is not followed."""
-        if message := padded(changes.get("message") or ""):
+        if message := changes.get("message"):
+            message = without_entities(message) if self.is_2_1 else message
             refuse_if_cut(changes.get("subject") or "", message, self.session.charset)
             changes = {**changes, "message": message}
         reply = self.session.post(form.action, form.filled({"message_mode": "0", **changes}))
@@ -118,6 +121,7 @@ class Account:
         page = layout.parse(reply.text, reply.status)
         if isinstance(error := refusal(page), NeedsModerator | Maintenance):  # Logging in would not help.
             raise error
+        self.is_2_1 = layout.is_2_1(page)
         return Served(page, reply)
 
     def _sent_elsewhere(self, location: str) -> ForumError:

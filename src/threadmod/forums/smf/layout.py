@@ -27,6 +27,11 @@ def parse(text: str, status: int = 200) -> LexborHTMLParser:
     return parse_page(_BODY_LINE.sub(_contained, text), _LANDMARK, status)
 
 
+def is_2_1(page: LexborHTMLParser) -> bool:
+    """SMF 2.1 itself, not the theme, declares this variable on every page."""
+    return any("var smf_session_var" in script.text() for script in page.css("script"))
+
+
 def session_token(page: LexborHTMLParser) -> str | None:
     """`NAME=VALUE` from the logout link. A page without one was served to a guest."""
     token = _TOKEN.search(attribute(page.css_first("#button_logout a, #nojs_logout a"), "href"))

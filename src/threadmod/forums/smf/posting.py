@@ -9,8 +9,9 @@ from threadmod.forums.html import Form
 from threadmod.forums.model import Source
 from threadmod.forums.smf import layout
 from threadmod.forums.smf.account import Account
+from threadmod.forums.smf.entities import with_entities
 from threadmod.forums.smf.refusals import Locked, refusal
-from threadmod.forums.smf.stored import as_typed, body_as_typed
+from threadmod.forums.smf.stored import as_typed
 from threadmod.forums.smf.thread_page import read_thread_page
 from threadmod.forums.smf.threads import Threads
 
@@ -50,7 +51,8 @@ class Posting:
         stored = _STORED.search(self._account.get_xml(f"action=quotefast;quote={post};modify"))
         if not stored or int(stored[2]) != post:
             raise Unavailable(f"the forum did not send the text of post {post}")
-        return Source(as_typed(stored[1]), body_as_typed(stored[3]))
+        bbcode = as_typed(stored[3].replace("&amp;#", "&#38;#"))  # An entity that shows as typed goes on doing so.
+        return Source(as_typed(stored[1]), with_entities(bbcode) if self._account.is_2_1 else bbcode)
 
     def edit(self, topic: int, post: int, source: Source) -> None:
         changes: dict[str, str | None] = {"subject": source.subject, "message": source.bbcode, "last_msg": None}

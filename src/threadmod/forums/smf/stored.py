@@ -10,8 +10,6 @@ _BODY_BYTES = 65_534
 _SUBJECT_BYTES = 255
 _SUBJECT_LENGTH = 100
 _ENTITY = re.compile(r"&#(?:\d{1,7}|x[0-9a-fA-F]{1,6});")
-_SHORT_ENTITY = re.compile(r"&#(\d{1,3});")
-_PADDED_ENTITY = re.compile(r"&#0{1,3}(\d{1,3});")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;", "\n": "<br />", "\r": ""}
 _ESCAPED = re.compile(r"&(?:amp|lt|gt|quot|#0?39|#(?:[3-9]\d\d|[1-9]\d{3,6}));")
 _SHORT_COLOUR = re.compile(r"\[/?(?:black|blue|green|red|white)\]")
@@ -28,16 +26,6 @@ def refuse_if_cut(subject: str, bbcode: str, charset: str) -> None:
 def as_typed(stored: str) -> str:
     """Text that is stored as `stored` again. Entities for ASCII stay, since they keep BBCode and smileys inert."""
     return _ESCAPED.sub(lambda entity: unescape(entity[0]), stored)
-
-
-def body_as_typed(stored: str) -> str:
-    """SMF 2.1 also stores what `padded` made, and shows a short entity that was typed by hand as it was typed."""
-    return as_typed(_PADDED_ENTITY.sub(r"&#\1;", stored).replace("&amp;#", "&#38;#"))
-
-
-def padded(bbcode: str) -> str:
-    """SMF 2.1 keeps an entity for an ASCII character only if it has four digits. 2.0 drops the zeros again."""
-    return _SHORT_ENTITY.sub(lambda entity: f"&#{entity[1]:0>4};", bbcode)
 
 
 def as_shown(subject: str) -> str:

@@ -82,7 +82,8 @@ def read_thread_page(page: LexborHTMLParser, site: Site, served: datetime | None
     frames = list(layout.frames(page))
     if not frames or not page.css_first("#forumposts") or page.css_first("form[name=pmFolder]"):
         raise Unavailable("the page is not a page of a thread")
-    canonical = _TOPIC.search(attribute(page.css_first("link[rel=canonical]"), "href"))
+    # Where a thread can be shown on one page, SMF 2.1 gives that as the canonical form of every page.
+    canonical = _TOPIC.search(attribute(page.css_first('link[rel=canonical]:not([href$=";all"])'), "href"))
     start = int(canonical[2] or 0) if canonical else _reply_number(frames[0])
     newest_first = _id(frames[0]) > _id(frames[-1]) if len(frames) > 1 else _reply_number(frames[0]) != start
     if newest_first:

@@ -52,7 +52,7 @@ class Threads:
     def _first_page(self, topic: int, since: int | None) -> ThreadPage:
         if since is None:
             page = self.page(topic, "0")
-            return self.page(topic, "msg0") if page.entries[0].number else page
+            return self.page(topic, "msg1") if page.entries[0].number else page  # SMF 2.1 takes `msg0` for `0`.
         page = self.page(topic, f"msg{since}")
         if page.entries[0].id > since and page.entries[0].number:  # It was deleted, and its place began the page.
             return self.page(topic, str(page.start + len(page.entries) if page.newest_first else page.start - 1))

@@ -114,7 +114,7 @@ def saved(sent: str) -> str:
 
     def character(entity: re.Match[str]) -> str:
         code = int(entity[1])
-        return chr(code) if 0xA0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF else f"&#{code};"
+        return chr(code) if 0xA0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF else entity[0]
 
     return _ENTITY.sub(character, sent).replace("\r", "").strip()
 
