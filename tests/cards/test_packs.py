@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from click.testing import CliRunner
 
-from threadmod.cli.cards import cards
 from threadmod.errors import Problem
+from threadmod.rulesets.cards.commands import cards
 
 
 def run(*arguments):

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from tests.cards.table import PLAYERS, CardTable, assert_accounted_for
-from threadmod.practice.scripts.cards import SCRIPT
 from threadmod.rulesets.cards import RULES
 from threadmod.rulesets.cards.options import CardOptions
+from threadmod.rulesets.cards.script import SCRIPT
 from threadmod.testing import Game
 
 VARIANTS = (

@@ -7,9 +7,9 @@ import pytest
 from tests.karma.table import Karma
 from threadmod.errors import Problem
 from threadmod.practice.scripts import Scene
-from threadmod.practice.scripts.karma import SCRIPT
 from threadmod.rulesets.karma import RULES
 from threadmod.rulesets.karma.perks import ITEMS, ROLES
+from threadmod.rulesets.karma.script import SCRIPT
 from threadmod.testing import Game
 
 NAMES = (

@@ -7,8 +7,8 @@ import pytest
 from tests.lists.table import DEAL, Lists, day_after
 from threadmod.errors import Problem
 from threadmod.practice.scripts import Scene
-from threadmod.practice.scripts.lists import SCRIPT
 from threadmod.rulesets.lists import RULES
+from threadmod.rulesets.lists.script import SCRIPT
 from threadmod.testing import Game
 
 NAMES = ["Aldous", "Bramble Jam", "corvid", "Dovetail", "Ember42", "Foxglove", "Gilt Edge", "Hob", "Inkwell", "Jetsam"]

@@ -1,7 +1,7 @@
 """What the shared day and night offer to a rule set with rules of its own."""
 
 from threadmod.mafia.abilities import Ability, Order
-from threadmod.mafia.resolver import Player, Resolution
+from threadmod.mafia.resolver import NightPlayer, Resolution
 from threadmod.mafia.village.options import VillageOptions
 from threadmod.reading.text import Style
 from threadmod.rulesets.mafia import RULES
@@ -33,7 +33,9 @@ def test_a_rule_set_can_reorder_what_is_pending():
             self.pending.sort(key=self.rank, reverse=True)
 
     def first_line(kind):
-        night = kind({slot: Player(name=name) for slot, name in enumerate(PLAYERS)}, VillageOptions().night_rules())
+        night = kind(
+            {slot: NightPlayer(name=name) for slot, name in enumerate(PLAYERS)}, VillageOptions().night_rules()
+        )
         visit, check = (Ability(name=effect, effects=(effect,)) for effect in ("visit", "investigate"))
         night.run([Order(actor=0, ability=visit, targets=(2,)), Order(actor=1, ability=check, targets=(2,))])
         return night.trace[0]

@@ -5,7 +5,7 @@ from threadmod.engine import UnderWay
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.effects import EFFECTS, PRIORITY
-from threadmod.mafia.resolver import NightRules, Player, Resolution
+from threadmod.mafia.resolver import NightPlayer, NightRules, Resolution
 from threadmod.rulesets.mafia import RULES
 from threadmod.testing import Game
 
@@ -246,7 +246,7 @@ def test_a_fixed_order_lets_an_action_land_before_what_would_have_stopped_it(fix
     block, kill = Ability(name="block", effects=("block",)), Ability(name="kill", effects=("kill",))
     redirect = Ability(name="redirect", effects=("redirect",), targets=2)
     rules = NightRules(effects=EFFECTS, priority=PRIORITY, fixed_order=fixed_order)
-    resolution = Resolution({slot: Player(name=name) for slot, name in enumerate(TOWN)}, rules)
+    resolution = Resolution({slot: NightPlayer(name=name) for slot, name in enumerate(TOWN)}, rules)
     resolution.run([Order(0, block, (1,)), Order(1, kill, (3,)), Order(2, redirect, (0, 4))])
     assert set(resolution.deaths) == deaths
 

@@ -5,9 +5,9 @@ import pytest
 
 from tests.nights.table import game_of, night
 from threadmod.engine import Dice
-from threadmod.practice.scripts.mafia import SCRIPT
+from threadmod.mafia.village.script import SCRIPT
 from threadmod.rulesets import jk9, mafia
-from threadmod.rulesets.jk9.setup import Options, fault_in, read_table, roll
+from threadmod.rulesets.jk9.setup import Jk9Options, fault_in, read_table, roll
 from threadmod.testing import Game
 
 NAMES = ["Alder", "Birdsong", "Cinder Fox", "dunmore", "Elspeth", "Fennel88", "Gorse", "Hazel Wren", "Ironwood"]
@@ -82,7 +82,7 @@ def test_secrets_change_no_public_draft(count):
 
 
 def test_every_roll_of_the_shipped_table_is_a_legal_setup():
-    table, catalogue = read_table(Options()), Options().catalogue()
+    table, catalogue = read_table(Jk9Options()), Jk9Options().catalogue()
     for numbers in combinations_with_replacement((50, 65, 75, 85, 100), 7):
         roles, _ = roll(table, Dice("", script=numbers))
         assert fault_in([catalogue.role(role) for role in [*roles, *["Vanilla"] * (13 - len(roles))]]) == ""

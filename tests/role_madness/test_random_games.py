@@ -5,8 +5,8 @@ import pytest
 from tests.role_madness.table import game_of, night
 from threadmod.engine import PUBLIC
 from threadmod.practice.scripts import Scene, Script
-from threadmod.practice.scripts.role_madness import SCRIPT
 from threadmod.rulesets.role_madness import RULES
+from threadmod.rulesets.role_madness.script import SCRIPT
 from threadmod.testing import Game
 
 NAMES = ["Alder", "Birdsong", "Cinder Fox", "dunmore", "Elspeth", "Fennel88", "Gorse", "Hazel Wren", "Ironwood"]

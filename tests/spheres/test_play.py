@@ -6,8 +6,8 @@ import pytest
 from tests.nights.table import alive
 from threadmod.errors import Problem
 from threadmod.paths import shipped
-from threadmod.practice.scripts.spheres import SCRIPT
 from threadmod.rulesets.spheres import RULES
+from threadmod.rulesets.spheres.script import SCRIPT
 from threadmod.testing import Game
 
 EXAMPLE = tomllib.loads((shipped("examples") / "spheres.toml").read_text(encoding="utf-8"))

@@ -4,12 +4,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from click.testing import CliRunner
 
-from threadmod.cli.spheres import spheres
 from threadmod.engine import TextFile
 from threadmod.errors import Problem
 from threadmod.gamefile import load_game_file
 from threadmod.paths import shipped
 from threadmod.rulesets.spheres import RULES
+from threadmod.rulesets.spheres.commands import spheres
 from threadmod.rulesets.spheres.graph import load_graph
 from threadmod.rulesets.spheres.names import BLUE, RED
 from threadmod.testing import Game

@@ -5,9 +5,10 @@ import pytest
 from tests.rig import Rig
 from threadmod.desk import backup, review
 from threadmod.gamefile import load_game_file
+from threadmod.mafia.village import script as mafia
 from threadmod.paths import shipped
 from threadmod.practice.performance import Performance, approve_everything
-from threadmod.practice.scripts import Script, mafia
+from threadmod.practice.scripts import Script
 
 BACKUPS_TRIED = 6
 

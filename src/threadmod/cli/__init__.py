@@ -31,8 +31,6 @@ _MODULES = {
     "count": "count",
     "resolve": "resolve",
     "verify": "verify",
-    "cards": "cards",
-    "spheres": "spheres",
     "backup": "backup",
     "restore": "backup",
     "export": "backup",

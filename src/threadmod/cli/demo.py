@@ -15,10 +15,10 @@ from threadmod.daemon.core import Daemon
 from threadmod.desk import review, setup
 from threadmod.desk.desk import Desk
 from threadmod.drafting.escaping import printable
+from threadmod.errors import Problem
 from threadmod.gamefile import load_game_file
-from threadmod.paths import shipped
 from threadmod.practice.board import Message, Post
-from threadmod.practice.performance import Performance, approve_everything, script_for
+from threadmod.practice.performance import Performance, approve_everything
 from threadmod.practice.stage import Stage
 from threadmod.rulesets import load_ruleset
 from threadmod.sites import load_site
@@ -61,7 +61,10 @@ class _Narrator:
 def demo(ruleset: str, site: str, yes: bool, seed: str, state: Path | None) -> None:
     """Watch scripted players play a game on a practice forum, and moderate it."""
     rules = load_ruleset(ruleset)
-    script, file = script_for(rules.name), load_game_file(rules.example or shipped("examples") / f"{rules.name}.toml")
+    script = rules.scripted_players()
+    if rules.example is None:
+        raise Problem(f"{rules.name} has no example game file to play. Try it with `threadmod rehearse`.")
+    file = load_game_file(rules.example)
     with tempfile.TemporaryDirectory() as scratch:
         if state:
             state.mkdir(mode=0o700, parents=True, exist_ok=True)

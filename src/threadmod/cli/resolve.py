@@ -79,15 +79,15 @@ def try_night(night: NightFile, path: Path = Path("night.toml")) -> dict[str, An
     asked = {*outcome.asked, *(message.slot for message in messages if message.key in held)}
     return {
         "deaths": [roster.name(slot) for slot in outcome.deaths],
-        "results": _results(outcome, roster),
+        "results": _results(outcome, roster, rules.templates),
         "asked": [roster.name(slot) for slot in sorted(asked)],
         "trace": [*readings, *questions, *phase.trace],
     }
 
 
-def _results(outcome: NightOutcome, roster: Roster) -> dict[str, str]:
+def _results(outcome: NightOutcome, roster: Roster, templates: Path) -> dict[str, str]:
     """Each result PM as its reader would see it."""
-    press = Press(site=load_site("bay12"), zone=UTC)
+    press = Press(site=load_site("bay12"), zone=UTC, game_templates=templates)
     return {
         roster.name(event.audience.slot): decode_entities(read_bbcode(press.render(event)).plain)
         for event in outcome.results

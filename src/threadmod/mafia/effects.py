@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from threadmod.engine import Slot
-from threadmod.mafia.resolver import Action, Effect, Player, Report, Resolution
+from threadmod.mafia.resolver import Action, Effect, NightPlayer, Report, Resolution
 
 PRIORITY = (
     ("commute",),
@@ -183,7 +183,7 @@ def subjects(night: Resolution, action: Action) -> Iterator[tuple[Slot, Slot]]:
         yield from ((hider, hider) for hider in action.landed[len(action.targets) :])
 
 
-def check(kind: str, what: str, find: Callable[[Player], str | bool]) -> Effect:
+def check(kind: str, what: str, find: Callable[[NightPlayer], str | bool]) -> Effect:
     """An investigation of something that a player is."""
 
     def apply(night: Resolution, action: Action) -> None:
@@ -196,7 +196,7 @@ def check(kind: str, what: str, find: Callable[[Player], str | bool]) -> Effect:
     return Effect(apply=apply, targets=None, reports=True, by_day=True)
 
 
-def _looks_town(player: Player) -> bool:
+def _looks_town(player: NightPlayer) -> bool:
     return "godfather" in player.traits or not (player.hostile or "miller" in player.traits)
 
 

@@ -16,7 +16,7 @@ from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.loops import first_knots
 
 
-class Player(Struct, frozen=True, kw_only=True):
+class NightPlayer(Struct, frozen=True, kw_only=True):
     """What the night needs to know of someone who is in the game at nightfall."""
 
     name: str
@@ -84,7 +84,7 @@ class NightRules:
 class Resolution:
     """One night. Call `run`, then read `deaths`, `reports`, `trace` and `remarks`."""
 
-    def __init__(self, players: Mapping[Slot, Player], rules: NightRules) -> None:
+    def __init__(self, players: Mapping[Slot, NightPlayer], rules: NightRules) -> None:
         self.players = players
         self.rules = rules
         self.actions: list[Action] = []

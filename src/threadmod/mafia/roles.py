@@ -29,7 +29,7 @@ _NIGHT = re.compile(r"night (\d{1,2})\b")
 _MAX_WORDS = 12
 
 
-class Perk(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class RolePerk(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     """One side of a choice that a player makes before the game."""
 
     name: Word
@@ -50,7 +50,7 @@ class RoleEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     vests: Annotated[int, Meta(ge=0)] = 0
     tags: tuple[Tag, ...] = ()  # Added to its kills or, for `ninja`, to all its actions.
     chats: tuple[Word, ...] = ()
-    perks: tuple[Perk, ...] = ()  # The player picks one. The first is the default.
+    perks: tuple[RolePerk, ...] = ()  # The player picks one. The first is the default.
     seen_as: str = ""  # What a Role Cop is told, if not its name.
     flavour_name: str = ""
     flavour: str = ""
@@ -64,7 +64,7 @@ class Role(Struct, frozen=True, kw_only=True, omit_defaults=True):
     traits: tuple[str, ...] = ()
     vests: int = 0
     chats: tuple[str, ...] = ()
-    perks: tuple[Perk, ...] = ()
+    perks: tuple[RolePerk, ...] = ()
     seen_as: str = ""
     flavour_name: str = ""
     flavour: str = ""
@@ -80,7 +80,7 @@ class Role(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def traits_on(self, night: int) -> set[str]:
         return {trait.removeprefix("odd night " if night % 2 else "even night ") for trait in self.traits}
 
-    def with_perk(self, perk: Perk) -> "Role":
+    def with_perk(self, perk: RolePerk) -> "Role":
         abilities = tuple(_tagged(ability, perk.tags) for ability in self.abilities)
         return replace(self, abilities=abilities, vests=self.vests + perk.vests, perks=())
 
@@ -114,7 +114,7 @@ def checked_ability(ability: Ability, effects: Mapping[str, Effect] = EFFECTS) -
     return ability
 
 
-class Catalogue:
+class RoleCatalogue:
     """Reads a role's name as alignment, limits and entries, in any order and letter case."""
 
     def __init__(self, *tables: Mapping[str, RoleEntry], compose: bool = True) -> None:
@@ -126,7 +126,7 @@ class Catalogue:
             for name, entry in table.items()
             for written in (name, *entry.also, entry.flavour_name or name)
         }
-        self._earlier = Catalogue(*tables[:-1]) if len(tables) > 1 else None
+        self._earlier = RoleCatalogue(*tables[:-1]) if len(tables) > 1 else None
 
     def role(self, written: str) -> Role:
         role = self._compose(written, ())

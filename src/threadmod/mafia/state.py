@@ -9,7 +9,7 @@ from threadmod.engine import Plan, Slot
 MAFIA_CHAT, DEAD_CHAT = "Mafia", "Dead"
 
 
-class Seat(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class MafiaSeat(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     fate: str = ""  # "eliminated Day 1". Empty until the thread is told that they are out.
     flip: str = ""  # What the thread was told of them, where that is not simply their role.
 
@@ -24,7 +24,7 @@ class Seat(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True)
         self.fate = self.flip = ""
 
 
-SeatT = TypeVar("SeatT", bound=Seat)
+SeatT = TypeVar("SeatT", bound=MafiaSeat)
 
 
 class MafiaState(Struct, Generic[SeatT], forbid_unknown_fields=True):

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Callable
 from datetime import timedelta
-from importlib import import_module
 from itertools import cycle
 
 from threadmod.clerk.game import Game
@@ -21,14 +20,7 @@ MOST_WAITS = 200  # Polls with nothing moving, after which the performance has p
 
 
 def script_for(ruleset: str) -> Script:
-    if load_ruleset(ruleset).script:
-        return load_ruleset(ruleset).scripted_players()
-    module = f"threadmod.practice.scripts.{ruleset.replace('-', '_')}"
-    try:
-        script: Script = import_module(module).SCRIPT
-    except ModuleNotFoundError:
-        raise Problem(f"{ruleset} has no scripted players. Try it with `threadmod rehearse`.") from None
-    return script
+    return load_ruleset(ruleset).scripted_players()
 
 
 def approve_everything(stage: Stage, script: Script) -> None:

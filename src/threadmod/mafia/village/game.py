@@ -42,7 +42,7 @@ def rule_set(
         rulings=Rulings(*phases.values()),
         joins_under_way=True,
         lone_night=lambda written, table: phases["night"](_at_nightfall(written, table.options), table),
-        **more,
+        **{"script": f"{__package__}.script:SCRIPT", **more},
     )
 
 

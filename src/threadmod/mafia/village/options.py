@@ -8,7 +8,7 @@ from msgspec import Meta
 from threadmod.mafia.effects import EFFECTS, PRIORITY
 from threadmod.mafia.options import Hours, MafiaOptions
 from threadmod.mafia.resolver import Effect, NightRules
-from threadmod.mafia.roles import Catalogue, shipped_roles
+from threadmod.mafia.roles import RoleCatalogue, shipped_roles
 
 
 class VillageOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -27,8 +27,8 @@ class VillageOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fie
     hider_follows_swap: bool = False
     tell: tuple[Literal["blocked", "saved", "swapped", "vest"], ...] = ()
 
-    def catalogue(self) -> Catalogue:
-        return Catalogue(shipped_roles())
+    def catalogue(self) -> RoleCatalogue:
+        return RoleCatalogue(shipped_roles())
 
     def night_rules(self) -> NightRules:
         new = self.new_effects

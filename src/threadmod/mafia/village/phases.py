@@ -13,8 +13,8 @@ from threadmod.mafia.elimination import MafiaDay
 from threadmod.mafia.manual_orders import ManualOrders
 from threadmod.mafia.night import Night, NightOutcome, Twilight
 from threadmod.mafia.orders import cues
-from threadmod.mafia.resolver import Player
-from threadmod.mafia.roles import Perk
+from threadmod.mafia.resolver import NightPlayer
+from threadmod.mafia.roles import RolePerk
 from threadmod.mafia.state import Death
 from threadmod.mafia.village.day_actions import DayActions
 from threadmod.mafia.village.options import VillageOptions
@@ -30,7 +30,7 @@ class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
     def __init__(self, state: Village, table: Table[VillageOptions]) -> None:
         super().__init__(state, table)
         self._offered = {slot: role.perks for slot, role in state.roles().items() if role.perks}
-        self._chosen: dict[Slot, Perk] = {}
+        self._chosen: dict[Slot, RolePerk] = {}
 
     def is_ready(self) -> bool:
         return super().is_ready() and self._offered.keys() <= self._chosen.keys()
@@ -53,7 +53,7 @@ class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
             self.trace.append(f"{self.roster.name(slot)} {'chose' if slot in self._chosen else 'gets'} {perk.name}.")
         return super().close()
 
-    def _perk_in(self, message: Message) -> Perk | None:
+    def _perk_in(self, message: Message) -> RolePerk | None:
         perks, said = self._offered.get(message.slot, ()), message.text.said.lower().replace("'", "")[:2000]
         found = [(perk, word) for perk in perks for w in perk.words for word in re.finditer(rf"\b{re.escape(w)}", said)]
         wanted = {perk for perk, word in found if not _TURNED_DOWN.search(said[: word.start()][-40:])}
@@ -135,7 +135,7 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
         orders = self.book.final_orders()
         return [each for each in orders if each.ability.dead_targets or all(slot in living for slot in each.targets)]
 
-    def player_at(self, slot: Slot) -> Player:
+    def player_at(self, slot: Slot) -> NightPlayer:
         seat, player = self.state.seats[slot], super().player_at(slot)
         if seat.role is None:
             return player
@@ -174,5 +174,5 @@ class VillageTwilight(VillageNight, Twilight[Village, VillageOptions]):
         after = "night" if self.following().kind == "Day" else "day"
         return self.go_on([*dying, *struck], after=after, first=outcome.results)
 
-    def player_at(self, slot: Slot) -> Player:
+    def player_at(self, slot: Slot) -> NightPlayer:
         return VillagePhase.player_at(self, slot)

@@ -9,7 +9,7 @@ from threadmod.errors import Problem
 from threadmod.mafia.abilities import Order
 from threadmod.mafia.announcing import View
 from threadmod.mafia.flow import Pause
-from threadmod.mafia.resolver import Player, Resolution
+from threadmod.mafia.resolver import NightPlayer, Resolution
 from threadmod.mafia.rulings import MafiaPhase
 from threadmod.mafia.state import Death, Ending
 from threadmod.mafia.village.options import VillageOptions
@@ -115,13 +115,13 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
 
     # Actions, by night or by day.
 
-    def player_at(self, slot: Slot) -> Player:
+    def player_at(self, slot: Slot) -> NightPlayer:
         """The player as the resolver sees them, but for their defences, which work only at night."""
         role = self.state.seats[slot].role
         if role is None:
-            return Player(name=self.roster.name(slot))
+            return NightPlayer(name=self.roster.name(slot))
         traits = frozenset((*role.traits, *["armed"] * (role.side == "mafia"))) - {"bulletproof"}
-        return Player(name=self.roster.name(slot), role=role.seen_as, hostile=role.side != "town", traits=traits)
+        return NightPlayer(name=self.roster.name(slot), role=role.seen_as, hostile=role.side != "town", traits=traits)
 
     def resolve(self, orders: Sequence[Order]) -> Resolution:
         """Carry out orders, and spend the shots and vests that they use. A blocked shot is spent too."""
@@ -138,7 +138,7 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
         ]
         return resolution
 
-    def resolution(self, players: Mapping[Slot, Player]) -> Resolution:
+    def resolution(self, players: Mapping[Slot, NightPlayer]) -> Resolution:
         return Resolution(players, self.options.night_rules())
 
     # What the rulings need.

@@ -11,7 +11,7 @@ from threadmod.errors import Problem, about
 from threadmod.files import convert
 from threadmod.mafia.abilities import Ability, Tag
 from threadmod.mafia.dealing import by_slot, deal
-from threadmod.mafia.roles import TEAM_KILL, Catalogue, Role, RoleEntry, checked_ability, shipped_roles
+from threadmod.mafia.roles import TEAM_KILL, Role, RoleCatalogue, RoleEntry, checked_ability, shipped_roles
 from threadmod.mafia.village.options import VillageOptions
 
 FEWEST_PLAYERS = 3
@@ -29,12 +29,12 @@ class OpenOptions(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fiel
         """For a game file that lists none: a quarter Goons, a Cop from five players, and a Doctor from seven."""
         return ["Goon"] * max((players + 1) // 4, 1) + ["Cop"] * (players >= 5) + ["Doctor"] * (players >= 7)
 
-    def catalogue(self) -> Catalogue:
+    def catalogue(self) -> RoleCatalogue:
         custom = {}
         for name, entry in self.custom.items():
             with about(f"rules.custom.{name}"):
                 custom[name] = replace(entry, abilities=tuple(map(self._checked, entry.abilities)))
-        catalogue = Catalogue({**shipped_roles(), **self.new_roles}, custom)
+        catalogue = RoleCatalogue({**shipped_roles(), **self.new_roles}, custom)
         for name, entry in custom.items():
             (role,) = read_roles([name], catalogue, f"rules.custom.{name}")
             if entry.team and role.side != "mafia":
@@ -51,7 +51,7 @@ class OpenOptions(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fiel
         return checked_ability(replace(ability, tags=tags, variant_of=base), self.night_rules().effects)
 
 
-def read_roles(written: Iterable[str], catalogue: Catalogue, key: str) -> list[Role]:
+def read_roles(written: Iterable[str], catalogue: RoleCatalogue, key: str) -> list[Role]:
     with about(key):
         return [catalogue.role(each) for each in written]
 

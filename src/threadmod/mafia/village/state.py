@@ -5,12 +5,12 @@ from typing import Literal
 from threadmod.engine import Plan, Slot
 from threadmod.mafia.abilities import Ability, Order, Trigger
 from threadmod.mafia.roles import Role
-from threadmod.mafia.state import Death, MafiaState, Seat
+from threadmod.mafia.state import Death, MafiaSeat, MafiaState
 
 Stage = Literal["confirmation", "day", "twilight", "night"]
 
 
-class VillageSeat(Seat):
+class VillageSeat(MafiaSeat):
     role: Role | None  # None in a game where threadmod only counts.
     alive: bool = True
     used: dict[str, list[int]] = {}  # The nights on which each ability was used.

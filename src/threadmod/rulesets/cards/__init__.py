@@ -2,6 +2,7 @@
 
 from threadmod.engine import Rulings, Slot
 from threadmod.mafia.night_rule_set import NightRuleSet
+from threadmod.paths import shipped
 from threadmod.rulesets.cards import setup
 from threadmod.rulesets.cards.options import CardOptions
 from threadmod.rulesets.cards.state import CardGame
@@ -21,4 +22,7 @@ RULES = NightRuleSet(
     roles=_roles,
     rulings=Rulings(*setup.PHASES.values()),
     lone_night=setup.lone_night,
+    example=shipped("examples") / "cards.toml",
+    script=f"{__name__}.script:SCRIPT",
+    commands=f"{__name__}.commands:cards",
 )

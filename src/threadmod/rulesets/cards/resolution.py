@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from threadmod.engine import Plan, Slot
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.loops import first_knots
-from threadmod.mafia.resolver import Action, NightRules, Player, Resolution
+from threadmod.mafia.resolver import Action, NightPlayer, NightRules, Resolution
 from threadmod.rulesets.cards.aiming import NAMES_A_PLAYER
 from threadmod.rulesets.cards.catalogue import Card
 from threadmod.rulesets.cards.dealer import Dealer
@@ -39,7 +39,7 @@ class CardResolution(Resolution):
     """One phase's actions. A night calls `perform` once, and a day once for each PM."""
 
     def __init__(self, dealer: Dealer, plan: Plan, rules: NightRules, ask: Ask) -> None:
-        super().__init__({slot: Player(name=dealer.name(slot)) for slot in dealer.roster.slots}, rules)
+        super().__init__({slot: NightPlayer(name=dealer.name(slot)) for slot in dealer.roster.slots}, rules)
         self.reports, self.trace = dealer.reports, dealer.trace
         self.dealer = dealer
         self.plan = plan

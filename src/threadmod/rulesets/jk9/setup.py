@@ -11,7 +11,7 @@ from threadmod.engine import Dice, Table, TextFile
 from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml
 from threadmod.mafia.dealing import by_slot, deal
-from threadmod.mafia.roles import Catalogue, Role, shipped_roles
+from threadmod.mafia.roles import Role, RoleCatalogue, shipped_roles
 from threadmod.mafia.village.options import VillageOptions
 from threadmod.mafia.village.setup import read_roles
 
@@ -20,18 +20,18 @@ MOST_POWER_ROLES = 7
 UNIQUE = ("1-Shot Tracker", "Jailkeeper", "Hider", "Role Cop", "1-Shot Bus Driver", "JOAT", "Serial Killer")
 
 
-class Options(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Jk9Options(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
     table: TextFile | None = None
     at_deadline: Literal["plurality", "majority"] = "majority"
     endgame: Literal["parity", "unstoppable", "majority"] = "unstoppable"
     act_and_kill: bool = False
     blocked_are_seen: bool = True
 
-    def catalogue(self) -> Catalogue:
-        return Catalogue(shipped_roles(__package__), compose=False)
+    def catalogue(self) -> RoleCatalogue:
+        return RoleCatalogue(shipped_roles(__package__), compose=False)
 
 
-class Letter(Struct, frozen=True, forbid_unknown_fields=True):
+class SetupLetter(Struct, frozen=True, forbid_unknown_fields=True):
     up_to: Annotated[int, Meta(ge=1, le=100)]
     roles: tuple[str, ...] = ()
 
@@ -39,10 +39,10 @@ class Letter(Struct, frozen=True, forbid_unknown_fields=True):
 class SetupTable(Struct, frozen=True, forbid_unknown_fields=True):
     draws: Annotated[int, Meta(ge=1, le=PLAYERS)]
     enemies: tuple[tuple[str, ...], ...]
-    letters: dict[str, Letter]
+    letters: dict[str, SetupLetter]
 
 
-def deal_roles(table: Table[Options]) -> tuple[list[Role], list[str]]:
+def deal_roles(table: Table[Jk9Options]) -> tuple[list[Role], list[str]]:
     options, catalogue = table.options, table.options.catalogue()
     if len(table.roster.slots) != PLAYERS:
         raise Problem(f"players: JK9++ is for {PLAYERS}, and {len(table.roster.slots)} are listed.")
@@ -58,7 +58,7 @@ def deal_roles(table: Table[Options]) -> tuple[list[Role], list[str]]:
     return deal(roles, fixed, table.roster, table.dice), trace
 
 
-def read_table(options: Options) -> SetupTable:
+def read_table(options: Jk9Options) -> SetupTable:
     file = options.table or TextFile("table.toml", files(__package__).joinpath("table.toml").read_text("utf-8"))
     source = f"rules.table: {file.name}"
     table = convert(parse_toml(file.text, source), SetupTable, source)

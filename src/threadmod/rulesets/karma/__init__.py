@@ -2,17 +2,20 @@
 
 from threadmod.engine import Rulings
 from threadmod.mafia.night_rule_set import NightRuleSet
+from threadmod.paths import shipped
 from threadmod.rulesets.karma import setup
-from threadmod.rulesets.karma.options import Options
-from threadmod.rulesets.karma.state import Town
+from threadmod.rulesets.karma.options import KarmaOptions
+from threadmod.rulesets.karma.state import KarmaTown
 
 RULES = NightRuleSet(
     name="karma",
-    options=Options,
-    state=Town,
+    options=KarmaOptions,
+    state=KarmaTown,
     start=setup.start,
     phase=lambda town, table: setup.PHASES[town.stage](town, table),
     roles=lambda town: {slot: seat.role for slot, seat in enumerate(town.seats)},
     rulings=Rulings(*setup.PHASES.values()),
     lone_night=setup.lone_night,
+    example=shipped("examples") / "karma.toml",
+    script=f"{__name__}.script:SCRIPT",
 )

@@ -6,9 +6,9 @@ from threadmod.engine import PUBLIC, Event, Plan, Slot, To
 from threadmod.mafia.announcing import View
 from threadmod.mafia.rulings import MafiaPhase
 from threadmod.mafia.state import MAFIA_CHAT
-from threadmod.rulesets.karma.options import Options
+from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import PERKS, Role
-from threadmod.rulesets.karma.state import Town
+from threadmod.rulesets.karma.state import KarmaTown
 
 _ROLE_COLOURS: dict[Role, str] = {
     "Mafioso": "maroon",
@@ -21,7 +21,7 @@ _ROLE_COLOURS: dict[Role, str] = {
 }
 
 
-class KarmaAnnouncer(MafiaPhase[Town, Options]):
+class KarmaAnnouncer(MafiaPhase[KarmaTown, KarmaOptions]):
     players_template = "karma/players"
     opening_template = "karma/opening"
     game_over_template = "karma/game_over"

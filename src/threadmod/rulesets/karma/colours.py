@@ -1,9 +1,9 @@
 """The karma system: which colour each living player shows in the day's list."""
 
 from threadmod.engine import Slot
-from threadmod.rulesets.karma.options import Options
+from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import Role
-from threadmod.rulesets.karma.state import Colour, KarmaSeat, Town
+from threadmod.rulesets.karma.state import Colour, KarmaSeat, KarmaTown
 
 _TRUE_COLOURS: dict[Role, Colour] = {
     "Doctor": "blue",
@@ -14,7 +14,7 @@ _TRUE_COLOURS: dict[Role, Colour] = {
 }
 
 
-def red_order(town: Town) -> list[Slot]:
+def red_order(town: KarmaTown) -> list[Slot]:
     """The living Mafiosi as they turn red: most kill confirmations first, then the latest one, then by lot."""
 
     def priority(slot: Slot) -> tuple[int, int, int]:
@@ -24,7 +24,7 @@ def red_order(town: Town) -> list[Slot]:
     return sorted(town.living("Mafioso"), key=priority)
 
 
-def reveal(seat: KarmaSeat, options: Options, *, interrogated: bool) -> None:
+def reveal(seat: KarmaSeat, options: KarmaOptions, *, interrogated: bool) -> None:
     """An interrogation always brings out blue. What else a check of either kind shows is an option."""
     colour = _TRUE_COLOURS.get(seat.role)
     if colour in options.checks_reveal or (interrogated and colour == "blue"):
@@ -37,7 +37,7 @@ def carry_blue(seat: KarmaSeat) -> None:
         seat.revealed = "blue"
 
 
-def draw_up_list(town: Town, options: Options) -> None:
+def draw_up_list(town: KarmaTown, options: KarmaOptions) -> None:
     """Set what everyone shows until the next dawn. For every two living Suspects, one Mafioso is red."""
     marked = red_order(town)[: len(town.living("Suspect")) // 2]
     for slot in town.living():

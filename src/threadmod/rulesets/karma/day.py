@@ -11,10 +11,10 @@ from threadmod.mafia.orders.book import OrderBook, OrderRules
 from threadmod.mafia.orders.reader import Sender
 from threadmod.mafia.state import Death
 from threadmod.rulesets.karma.forgery import both_votes
-from threadmod.rulesets.karma.options import Options
+from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import CHECK, GUN, ITEM_ABILITIES
 from threadmod.rulesets.karma.rules import KarmaPhase
-from threadmod.rulesets.karma.state import Town
+from threadmod.rulesets.karma.state import KarmaTown
 
 
 class _DayBook(OrderBook):
@@ -23,8 +23,8 @@ class _DayBook(OrderBook):
         return dataclasses.replace(super().sender(slot), likeliest=())
 
 
-class KarmaDay(KarmaPhase, MafiaDay[Town, Options], OrderRules):
-    def __init__(self, state: Town, table: Table[Options]) -> None:
+class KarmaDay(KarmaPhase, MafiaDay[KarmaTown, KarmaOptions], OrderRules):
+    def __init__(self, state: KarmaTown, table: Table[KarmaOptions]) -> None:
         super().__init__(state, table)
         self.book = _DayBook(self, self)
 

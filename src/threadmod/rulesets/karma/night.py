@@ -11,12 +11,12 @@ from threadmod.mafia.night import Night, NightOutcome
 from threadmod.mafia.orders.book import OrderBook
 from threadmod.mafia.orders.reader import Sender
 from threadmod.rulesets.karma import colours
-from threadmod.rulesets.karma.options import Options
+from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import INTERROGATE, ITEM_ABILITIES, PERKS, ROLE_ABILITIES, TEAM_KILL, Perk, one_of
 from threadmod.rulesets.karma.resolution import KarmaResolution
 from threadmod.rulesets.karma.rules import KarmaPhase
 from threadmod.rulesets.karma.shop import Shop
-from threadmod.rulesets.karma.state import Town
+from threadmod.rulesets.karma.state import KarmaTown
 
 _WARES = (*(perk.name for perk in PERKS), "nothing")
 Ware = Annotated[str, Argument(lambda _, written: one_of(_WARES, written), "rest", lambda _: _WARES)]
@@ -28,8 +28,8 @@ class _NightBook(OrderBook):
         return dataclasses.replace(super().sender(slot), partners=())
 
 
-class KarmaNight(KarmaPhase, Night[Town, Options]):
-    def __init__(self, state: Town, table: Table[Options]) -> None:
+class KarmaNight(KarmaPhase, Night[KarmaTown, KarmaOptions]):
+    def __init__(self, state: KarmaTown, table: Table[KarmaOptions]) -> None:
         super().__init__(state, table)
         self.book = _NightBook(self, self)
         self.shop = Shop(self)

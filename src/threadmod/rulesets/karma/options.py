@@ -11,7 +11,7 @@ Points = Annotated[int, Meta(ge=0, le=1000)]
 Paint = Annotated[str, Meta(pattern=r"^(?:[A-Za-z]{3,20}|#[0-9A-Fa-f]{6})$")]
 
 
-class Options(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class KarmaOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
     votes: Literal["red", "bold"] | None = "red"
     hammer: bool = False
 

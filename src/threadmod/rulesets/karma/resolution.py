@@ -5,20 +5,20 @@ from collections.abc import Iterable
 from threadmod.engine import Roster, Slot
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.loops import first_knots
-from threadmod.mafia.resolver import Action, Effect, NightRules, Player, Resolution
-from threadmod.rulesets.karma.options import Options
+from threadmod.mafia.resolver import Action, Effect, NightPlayer, NightRules, Resolution
+from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import ATTACK, BOMB, CHECK, GUN, INTERROGATE
-from threadmod.rulesets.karma.state import Bomb, Town
+from threadmod.rulesets.karma.state import Bomb, KarmaTown
 
 _BLAST = Ability(name="bomb", effects=("kill",), tags=("unblockable",))
 
 
 class KarmaResolution(Resolution):
-    """Changes nothing in the `Town`. Besides the deaths, read `planted`, `detonated`, `checks` and `disgraced`."""
+    """Changes nothing in the `KarmaTown`. Besides the deaths, read `planted`, `detonated`, `checks` and `disgraced`."""
 
-    def __init__(self, town: Town, roster: Roster, options: Options) -> None:
+    def __init__(self, town: KarmaTown, roster: Roster, options: KarmaOptions) -> None:
         players = {
-            slot: Player(name=roster.name(slot), role=seat.role, hostile=seat.role == "Mafioso")
+            slot: NightPlayer(name=roster.name(slot), role=seat.role, hostile=seat.role == "Mafioso")
             for slot, seat in enumerate(town.seats)
         }
         super().__init__(players, _RULES)

@@ -9,10 +9,10 @@ from threadmod.mafia.confirmation import Confirmation
 from threadmod.mafia.dealing import by_slot, deal
 from threadmod.rulesets.karma.day import KarmaDay
 from threadmod.rulesets.karma.night import KarmaNight
-from threadmod.rulesets.karma.options import Options
+from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import ITEMS, ROLES, Item, Role, one_of
 from threadmod.rulesets.karma.rules import KarmaPhase
-from threadmod.rulesets.karma.state import Colour, KarmaSeat, Town
+from threadmod.rulesets.karma.state import Colour, KarmaSeat, KarmaTown
 
 _MAFIA_SHARE = 5 / 18
 _DETAIL = re.compile(r"[,+;()]|\bwith\b|\band\b", re.IGNORECASE)
@@ -20,22 +20,22 @@ _REVEALED: dict[str, Colour] = {"blue karma": "blue", "purple karma": "purple"}
 _COUNT = re.compile(r"([0-9]{1,4}) (point|confirmation)s?", re.IGNORECASE)
 
 
-class KarmaConfirmation(KarmaPhase, Confirmation[Town, Options]):
+class KarmaConfirmation(KarmaPhase, Confirmation[KarmaTown, KarmaOptions]):
     pass
 
 
 PHASES: dict[str, type[KarmaPhase]] = {"confirmation": KarmaConfirmation, "day": KarmaDay, "night": KarmaNight}
 
 
-def start(table: Table[Options]) -> Closing[Town]:
+def start(table: Table[KarmaOptions]) -> Closing[KarmaTown]:
     options, roster = table.options, table.roster
     seats = [KarmaSeat(role, points=0 if role == "Mafioso" else options.starting_points) for role in _deal(table)]
-    town = Town(seats, red_lots=table.dice.of("red order").shuffled(roster.slots))
+    town = KarmaTown(seats, red_lots=table.dice.of("red order").shuffled(roster.slots))
     trace = [f"The Mafiosi are {', '.join(map(roster.name, town.side(mafia=True)))}."]
     return KarmaPhase(town, table).open_game(trace)
 
 
-def _deal(table: Table[Options]) -> list[Role]:
+def _deal(table: Table[KarmaOptions]) -> list[Role]:
     options, players = table.options, len(table.roster.slots)
     mafiosi = options.mafiosi or max(round(players * _MAFIA_SHARE), 1)
     if 2 * mafiosi >= players:
@@ -47,11 +47,11 @@ def _deal(table: Table[Options]) -> list[Role]:
     return deal([starting[slot >= mafiosi] for slot in table.roster.slots], fixed, table.roster, table.dice)
 
 
-def lone_night(written: Sequence[str], table: Table[Options]) -> KarmaNight:
+def lone_night(written: Sequence[str], table: Table[KarmaOptions]) -> KarmaNight:
     unspent = table.options.starting_points + max((table.plan.number or 1) - 1, 0)
     with about("players"):
         seats = [_seat(each, unspent) for each in written]
-    return KarmaNight(Town(seats, red_lots=list(table.roster.slots), stage="night"), table)
+    return KarmaNight(KarmaTown(seats, red_lots=list(table.roster.slots), stage="night"), table)
 
 
 def _seat(written: str, points: int) -> KarmaSeat:

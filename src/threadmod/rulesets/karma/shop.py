@@ -9,10 +9,10 @@ from threadmod.engine import Choice, Event, Message, Phase, Slot, To
 from threadmod.mafia.orders import cues
 from threadmod.mafia.orders.reader import MAX_CHARACTERS
 from threadmod.reading.text import Span, Style, Text
-from threadmod.rulesets.karma.options import Options
+from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import PERKS, Perk
 from threadmod.rulesets.karma.purchases import Basket, is_small_talk, read_basket, without
-from threadmod.rulesets.karma.state import Town
+from threadmod.rulesets.karma.state import KarmaTown
 
 _NOTHING, _IGNORE = "nothing", "no change"
 _COURTEOUS = cues.any_of("thanks?; thx; cheers; confirm\\w*; got it; understood; noted; good ?night; nothing")
@@ -21,7 +21,7 @@ _COURTEOUS = cues.any_of("thanks?; thx; cheers; confirm\\w*; got it; understood;
 class Shop:
     """The last valid order stands. Points are taken, and perks handed over, at dawn."""
 
-    def __init__(self, phase: Phase[Town, Options]) -> None:
+    def __init__(self, phase: Phase[KarmaTown, KarmaOptions]) -> None:
         self.orders: dict[Slot, list[Perk]] = {}  # Empty for one who has said that they buy nothing.
         self.doubtful: set[Slot] = set()
         self._phase = phase

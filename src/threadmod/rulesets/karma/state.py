@@ -5,13 +5,13 @@ from typing import Literal
 from msgspec import Struct
 
 from threadmod.engine import Slot
-from threadmod.mafia.state import MafiaState, Seat
+from threadmod.mafia.state import MafiaSeat, MafiaState
 from threadmod.rulesets.karma.perks import Item, Role
 
 Colour = Literal["yellow", "green", "blue", "purple", "red"]
 
 
-class KarmaSeat(Seat):
+class KarmaSeat(MafiaSeat):
     role: Role
     points: int = 0
     items: list[Item] = []
@@ -30,7 +30,7 @@ class Bomb(Struct, frozen=True):
     target: Slot
 
 
-class Town(MafiaState[KarmaSeat]):
+class KarmaTown(MafiaState[KarmaSeat]):
     red_lots: list[Slot] = []  # Every slot, shuffled at the start, to rank Mafiosi who have confirmed no kill.
     stage: Literal["confirmation", "day", "night"] = "confirmation"
     nights: int = 0  # How many have begun.

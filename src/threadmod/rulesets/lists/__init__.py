@@ -2,17 +2,20 @@
 
 from threadmod.engine import Rulings
 from threadmod.mafia.night_rule_set import NightRuleSet
+from threadmod.paths import shipped
 from threadmod.rulesets.lists import setup
-from threadmod.rulesets.lists.options import Options
-from threadmod.rulesets.lists.state import Town
+from threadmod.rulesets.lists.options import ListOptions
+from threadmod.rulesets.lists.state import ListTown
 
 RULES = NightRuleSet(
     name="lists",
-    options=Options,
-    state=Town,
+    options=ListOptions,
+    state=ListTown,
     start=setup.start,
     phase=lambda town, table: setup.PHASES[town.stage](town, table),
     roles=lambda town: {slot: seat.role for slot, seat in enumerate(town.seats)},
     rulings=Rulings(*setup.PHASES.values()),
     lone_night=setup.lone_night,
+    example=shipped("examples") / "lists.toml",
+    script=f"{__name__}.script:SCRIPT",
 )

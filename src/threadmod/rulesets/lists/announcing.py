@@ -8,11 +8,11 @@ from threadmod.engine import Event, Plan, Slot, To
 from threadmod.mafia.announcing import View
 from threadmod.mafia.rulings import MafiaPhase
 from threadmod.mafia.state import MAFIA_CHAT, Ending
-from threadmod.rulesets.lists.options import Options
-from threadmod.rulesets.lists.state import ACTION_LISTS, Town
+from threadmod.rulesets.lists.options import ListOptions
+from threadmod.rulesets.lists.state import ACTION_LISTS, ListTown
 
 
-class ListAnnouncer(MafiaPhase[Town, Options]):
+class ListAnnouncer(MafiaPhase[ListTown, ListOptions]):
     opening_template = "lists/first_day"
     game_over_template = "lists/game_over"
 

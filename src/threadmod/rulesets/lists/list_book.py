@@ -10,11 +10,11 @@ from threadmod.mafia.state import MAFIA_CHAT
 from threadmod.reading.text import NOT_SAID, Style
 from threadmod.rulesets.lists import cues
 from threadmod.rulesets.lists.marking import Named
-from threadmod.rulesets.lists.options import Options
+from threadmod.rulesets.lists.options import ListOptions
 from threadmod.rulesets.lists.rankings import completed
 from threadmod.rulesets.lists.reader import Reading, read_lists
 from threadmod.rulesets.lists.sections import Section
-from threadmod.rulesets.lists.state import ACTION_LISTS, Town
+from threadmod.rulesets.lists.state import ACTION_LISTS, ListTown
 
 _IGNORE = "not a list"
 _MOST_GUESSES = 6
@@ -33,7 +33,7 @@ class Submission:
 class ListBook:
     """Each list replaces the last of its kind, and the Mafia share one kill list."""
 
-    def __init__(self, phase: Phase[Town, Options]) -> None:
+    def __init__(self, phase: Phase[ListTown, ListOptions]) -> None:
         self._phase = phase
         self._town = phase.state
 

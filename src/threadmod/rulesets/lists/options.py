@@ -8,7 +8,7 @@ from msgspec import Meta
 from threadmod.mafia.options import Hours, HoursOrNone, MafiaOptions
 
 
-class Options(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class ListOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
     unused: ClassVar[Mapping[str, str]] = {
         "start": "this game opens with its one day in the thread",
         "night_hours": "set `list_hours` and `change_hours` instead",

@@ -9,11 +9,11 @@ from threadmod.mafia.confirmation import Confirmation
 from threadmod.mafia.effects import EFFECTS, PRIORITY
 from threadmod.mafia.elimination import MafiaDay
 from threadmod.mafia.night import Night, NightOutcome
-from threadmod.mafia.resolver import NightRules, Player, Resolution
+from threadmod.mafia.resolver import NightPlayer, NightRules, Resolution
 from threadmod.mafia.state import Death
-from threadmod.rulesets.lists.options import Options
+from threadmod.rulesets.lists.options import ListOptions
 from threadmod.rulesets.lists.rules import ListPhase
-from threadmod.rulesets.lists.state import Role, Town
+from threadmod.rulesets.lists.state import ListTown, Role
 
 _ABILITIES: dict[Role, Ability] = {
     "Mafia Goon": Ability(name="kill", effects=("kill",), team=True, self_target=True),
@@ -23,7 +23,7 @@ _ABILITIES: dict[Role, Ability] = {
 _NOBODY = "nobody"
 
 
-class ListConfirmation(ListPhase, Confirmation[Town, Options]):
+class ListConfirmation(ListPhase, Confirmation[ListTown, ListOptions]):
     pass
 
 
@@ -35,16 +35,16 @@ class TakesLists(ListPhase):
             self.lists.read(message)
 
 
-class ThreadDay(TakesLists, MafiaDay[Town, Options]):
+class ThreadDay(TakesLists, MafiaDay[ListTown, ListOptions]):
     pass
 
 
-class ListNight(TakesLists, Night[Town, Options]):
+class ListNight(TakesLists, Night[ListTown, ListOptions]):
     """Night 1 is when the lists are due. The order book holds only the actions that the moderator sets."""
 
     by_lists = True
 
-    def __init__(self, state: Town, table: Table[Options]) -> None:
+    def __init__(self, state: ListTown, table: Table[ListOptions]) -> None:
         super().__init__(state, table)
         self.over = self.plan.hours is None
 
@@ -90,11 +90,11 @@ class ListNight(TakesLists, Night[Town, Options]):
             if target is not None and not self.book.has_answered(actor)
         ]
 
-    def _at_nightfall(self, slot: Slot) -> Player:
+    def _at_nightfall(self, slot: Slot) -> NightPlayer:
         """The Cop "cannot be doctored", which is what the resolver calls macho."""
         role = self.state.seats[slot].role
         traits = frozenset({"macho"} if role == "Town Cop" else ())
-        return Player(name=self.roster.name(slot), hostile=role == "Mafia Goon", traits=traits)
+        return NightPlayer(name=self.roster.name(slot), hostile=role == "Mafia Goon", traits=traits)
 
 
 class ListDay(TakesLists):
@@ -103,7 +103,7 @@ class ListDay(TakesLists):
     talk = False
     by_lists = True
 
-    def __init__(self, state: Town, table: Table[Options]) -> None:
+    def __init__(self, state: ListTown, table: Table[ListOptions]) -> None:
         super().__init__(state, table)
         self.over = self.plan.hours is None
         self._ruled: list[Slot] | None = None
@@ -118,7 +118,7 @@ class ListDay(TakesLists):
             raise Problem(f"{self.roster.name(chosen[0])} is dead.")
         self._ruled = chosen
 
-    def close(self) -> Closing[Town]:
+    def close(self) -> Closing[ListTown]:
         if self.is_decided():
             return self.go_on()
         totals = self.totals = self.rankings().totals()

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from threadmod.engine import Slot
-from threadmod.rulesets.lists.options import Options
-from threadmod.rulesets.lists.state import Town
+from threadmod.rulesets.lists.options import ListOptions
+from threadmod.rulesets.lists.state import ListTown
 
 
 def completed(ranking: Iterable[Slot], owner: Slot, living: Sequence[Slot]) -> list[Slot]:
@@ -17,7 +17,7 @@ def completed(ranking: Iterable[Slot], owner: Slot, living: Sequence[Slot]) -> l
 class Rankings:
     """The lists as they stand with those now alive. An empty list means that the player has none."""
 
-    def __init__(self, town: Town, options: Options) -> None:
+    def __init__(self, town: ListTown, options: ListOptions) -> None:
         self._town = town
         self._options = options
         self._living = town.living()

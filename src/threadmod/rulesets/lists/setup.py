@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from threadmod.engine import Closing, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.dealing import by_slot, deal
-from threadmod.rulesets.lists.options import Options
+from threadmod.rulesets.lists.options import ListOptions
 from threadmod.rulesets.lists.phases import ListConfirmation, ListDay, ListNight, ThreadDay
 from threadmod.rulesets.lists.rules import ListPhase, role_named
-from threadmod.rulesets.lists.state import ListSeat, Role, Town
+from threadmod.rulesets.lists.state import ListSeat, ListTown, Role
 
 _FEWEST_PLAYERS = 7
 PHASES: dict[str, type[ListPhase]] = {
@@ -19,18 +19,18 @@ PHASES: dict[str, type[ListPhase]] = {
 }
 
 
-def start(table: Table[Options]) -> Closing[Town]:
-    town = Town([ListSeat(role) for role in _deal(table)])
+def start(table: Table[ListOptions]) -> Closing[ListTown]:
+    town = ListTown([ListSeat(role) for role in _deal(table)])
     trace = [f"{table.roster.name(slot)} is a {seat.role}." for slot, seat in enumerate(town.seats)]
     return ListPhase(town, table).open_game(trace)
 
 
-def lone_night(written: Sequence[str], table: Table[Options]) -> ListNight:
+def lone_night(written: Sequence[str], table: Table[ListOptions]) -> ListNight:
     with about("players"):
-        return ListNight(Town([ListSeat(role_named(each)) for each in written], stage="night"), table)
+        return ListNight(ListTown([ListSeat(role_named(each)) for each in written], stage="night"), table)
 
 
-def _deal(table: Table[Options]) -> list[Role]:
+def _deal(table: Table[ListOptions]) -> list[Role]:
     """One Cop and one Doctor. A larger game adds only Goons and Vanillas."""
     options, players = table.options, len(table.roster.slots)
     if players < _FEWEST_PLAYERS:

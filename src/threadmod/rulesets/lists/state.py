@@ -3,7 +3,7 @@
 from typing import Literal
 
 from threadmod.engine import Slot
-from threadmod.mafia.state import MafiaState, Seat
+from threadmod.mafia.state import MafiaSeat, MafiaState
 
 Role = Literal["Mafia Goon", "Vanilla Townie", "Town Cop", "Town Doctor"]
 ListKind = Literal["elimination", "kill", "protect", "inspect"]
@@ -11,7 +11,7 @@ ListKind = Literal["elimination", "kill", "protect", "inspect"]
 ACTION_LISTS: dict[Role, ListKind] = {"Mafia Goon": "kill", "Town Doctor": "protect", "Town Cop": "inspect"}
 
 
-class ListSeat(Seat):
+class ListSeat(MafiaSeat):
     role: Role
     ranking: list[Slot] = []  # Their elimination list as sent, which is the backup if they sheep.
     shepherd: Slot | None = None  # Whom they sheep.
@@ -21,7 +21,7 @@ class ListSeat(Seat):
     shots: int | None = None  # How many night actions they have left, if a ruling has limited them.
 
 
-class Town(MafiaState[ListSeat]):
+class ListTown(MafiaState[ListSeat]):
     stage: Literal["confirmation", "thread", "night", "day"] = "confirmation"
     kill_list: list[Slot] = []
     quiet_phases: int = 0

@@ -1,5 +1,6 @@
 """Mafia with the common roles, a moderator's own setup, or no roles at all."""
 
 from threadmod.mafia import rule_set
+from threadmod.paths import shipped
 
-RULES = rule_set("mafia")
+RULES = rule_set("mafia", example=shipped("examples") / "mafia.toml")

@@ -6,7 +6,7 @@ from threadmod.engine import PUBLIC, Event, Plan, Slot, To
 from threadmod.mafia.announcing import View
 from threadmod.mafia.rulings import MafiaPhase
 from threadmod.mafia.state import MAFIA_CHAT, Ending
-from threadmod.rulesets.role_madness.options import Options
+from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.powers import MAFIA_KILL
 from threadmod.rulesets.role_madness.state import Happening, Madness
 from threadmod.rulesets.role_madness.winning import joint_winners
@@ -14,7 +14,7 @@ from threadmod.rulesets.role_madness.winning import joint_winners
 _TOPICS = {"saved": "saves", "deathproof": "deathproof", "cloned": "clones", "clone died": "clones"}
 
 
-class MadnessAnnouncer(MafiaPhase[Madness, Options]):
+class MadnessAnnouncer(MafiaPhase[Madness, MadnessOptions]):
     opening_template = "role-madness/opening"
     result_template = "role-madness/result"
     game_over_template = "role-madness/game_over"

@@ -17,25 +17,25 @@ _COMMAND = re.compile(
 _WRAPPERS = ("<>", '""', "“”")
 
 
-class Request(NamedTuple):
+class BroadcastRequest(NamedTuple):
     before: str  # The rest of the PM.
     words: str
 
 
-def request_in(message: Message) -> Request | None:
+def request_in(message: Message) -> BroadcastRequest | None:
     """The text's "[broadcast <message>]", however loosely typed. The message may stand in a quote or a code block."""
     said = message.text.said
     command = _COMMAND.search(said)
     if not command:
         in_subject = _COMMAND.fullmatch(message.subject.strip())
-        return Request("", _unwrapped(said)) if in_subject else None
+        return BroadcastRequest("", _unwrapped(said)) if in_subject else None
     words = said[command.end() :].strip()
     if command["bracket"] and "]" not in command[0] and "]" in words:
         words = words[: words.rindex("]")]
     whole = message.text.without(Style.STRUCK).plain
     if not words and (again := _COMMAND.search(whole)):
         words = whole[again.end() :]
-    return Request(said[: command.start()].strip(), _unwrapped(words))
+    return BroadcastRequest(said[: command.start()].strip(), _unwrapped(words))
 
 
 def speaks_of_broadcasting(message: Message) -> bool:

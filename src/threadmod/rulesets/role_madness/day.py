@@ -9,7 +9,7 @@ from threadmod.mafia.day import Modifiers, Verdict
 from threadmod.mafia.elimination import MafiaDay
 from threadmod.mafia.state import Death
 from threadmod.rulesets.role_madness import broadcasts
-from threadmod.rulesets.role_madness.options import Options
+from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.powers import BROADCASTER
 from threadmod.rulesets.role_madness.rulings import MadnessPhase
 from threadmod.rulesets.role_madness.state import Madness
@@ -27,8 +27,8 @@ def broadcast_refusal(slot: Slot, why: str) -> Event:
     return Event("notice", To(slot), "Your broadcast", "role-madness/broadcast_refused", view)
 
 
-class MadnessDay(MadnessPhase, MafiaDay[Madness, Options]):
-    def __init__(self, state: Madness, table: Table[Options]) -> None:
+class MadnessDay(MadnessPhase, MafiaDay[Madness, MadnessOptions]):
+    def __init__(self, state: Madness, table: Table[MadnessOptions]) -> None:
         super().__init__(state, table)
         self._broadcasts: Counter[Slot] = Counter()
         self._unanswered: dict[Slot, str] = {}

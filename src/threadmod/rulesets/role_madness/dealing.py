@@ -8,7 +8,7 @@ from itertools import count
 from threadmod.engine import Dice, Roster
 from threadmod.errors import Problem, about
 from threadmod.mafia.dealing import by_slot, deal
-from threadmod.rulesets.role_madness.options import Options
+from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.powers import LOVERS, PASSIVES
 from threadmod.rulesets.role_madness.state import MadnessSeat, Passive
 
@@ -40,7 +40,7 @@ def names_in(written: str, known: Collection[str]) -> list[str]:
     return found
 
 
-def seats_as_written(written: Sequence[str], options: Options) -> list[MadnessSeat]:
+def seats_as_written(written: Sequence[str], options: MadnessOptions) -> list[MadnessSeat]:
     """For a night tried alone, where a Trait that is not named plays no part."""
     options.check()
     hands = [_read_hand(each, options, "players") for each in written]
@@ -50,7 +50,7 @@ def seats_as_written(written: Sequence[str], options: Options) -> list[MadnessSe
     return _seats(hands)
 
 
-def deal_seats(options: Options, roster: Roster, dice: Dice) -> list[MadnessSeat]:
+def deal_seats(options: MadnessOptions, roster: Roster, dice: Dice) -> list[MadnessSeat]:
     options.check()
     if len(roster.slots) < 3:
         raise Problem("players: Role Madness needs at least 3, and is best with 6.")
@@ -71,7 +71,7 @@ def deal_seats(options: Options, roster: Roster, dice: Dice) -> list[MadnessSeat
     return _seats(hands)
 
 
-def _read_hand(written: str, options: Options, key: str) -> Hand:
+def _read_hand(written: str, options: MadnessOptions, key: str) -> Hand:
     with about(key):
         names = names_in(written, [*options.powers, *PASSIVES, *_MARKS, *_SIDES])
     powers = [name for name in names if name in options.powers]
@@ -86,7 +86,7 @@ def _read_hand(written: str, options: Options, key: str) -> Hand:
     return Hand(profession, active, passive, tuple(name for name in names if name in _MARKS))
 
 
-def _listed(options: Options, players: int) -> list[str]:
+def _listed(options: MadnessOptions, players: int) -> list[str]:
     hands = [_read_hand(each, options, "rules.professions") for each in options.professions]
     if any(hand != Hand(hand.profession) or not hand.profession for hand in hands):
         raise Problem("rules.professions: list only Professions here. Traits go in rules.deal.")
@@ -95,7 +95,7 @@ def _listed(options: Options, players: int) -> list[str]:
     return [hand.profession for hand in hands]
 
 
-def _rolled(fixed: list[str], players: int, options: Options, dice: Dice) -> list[str]:
+def _rolled(fixed: list[str], players: int, options: MadnessOptions, dice: Dice) -> list[str]:
     """The text gives no proportions. These are about a quarter Mafia and a fifth third parties: 2 and 1 in 6."""
     setup, powers = list(fixed), options.powers
     for side, wanted in {"mafia": (players + 2) // 4, "third": players // 5, "town": players}.items():

@@ -8,8 +8,8 @@ from threadmod.engine import Roster, Slot
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.effects import EFFECTS
 from threadmod.mafia.loops import first_knots
-from threadmod.mafia.resolver import Action, Effect, NightRules, Player, Report, Resolution
-from threadmod.rulesets.role_madness.options import Options
+from threadmod.mafia.resolver import Action, Effect, NightPlayer, NightRules, Report, Resolution
+from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.powers import INSECURE
 from threadmod.rulesets.role_madness.state import Madness
 
@@ -33,11 +33,11 @@ _FRET = Ability(name=INSECURE, effects=("fret",), targets=0)
 
 
 class MadResolution(Resolution):
-    def __init__(self, game: Madness, roster: Roster, options: Options) -> None:
+    def __init__(self, game: Madness, roster: Roster, options: MadnessOptions) -> None:
         rules = NightRules(
             effects=_EFFECTS, priority=PRIORITY, fixed_order=True, blocked_are_seen=options.blocked_are_seen
         )
-        super().__init__({slot: Player(name=roster.name(slot)) for slot in roster.slots}, rules)
+        super().__init__({slot: NightPlayer(name=roster.name(slot)) for slot in roster.slots}, rules)
         self.traits: Mapping[Slot, Sequence[str]] = {slot: game.seats[slot].traits(options) for slot in game.living()}
         self.powers = {power.action: power for power in options.powers.values()}
         self.cursed: set[Slot] = set()

@@ -1,7 +1,7 @@
 """What a death costs, and the Passive Traits that one sets off."""
 
 from threadmod.engine import Roster, Slot
-from threadmod.rulesets.role_madness.options import Options
+from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.powers import LOVERS, MAGICIAN, ZOMBIE
 from threadmod.rulesets.role_madness.state import Happening, Madness, News, Passive
 
@@ -9,7 +9,7 @@ from threadmod.rulesets.role_madness.state import Happening, Madness, News, Pass
 class Lives:
     """Changes the game, adds to its news, and says why in `trace`."""
 
-    def __init__(self, game: Madness, roster: Roster, options: Options, trace: list[str]) -> None:
+    def __init__(self, game: Madness, roster: Roster, options: MadnessOptions, trace: list[str]) -> None:
         self.game = game
         self.options = options
         self.name = roster.name

@@ -14,7 +14,7 @@ from threadmod.rulesets.role_madness import broadcasts
 from threadmod.rulesets.role_madness.dawn import Dawn
 from threadmod.rulesets.role_madness.day import broadcast_refusal
 from threadmod.rulesets.role_madness.effects import MadResolution
-from threadmod.rulesets.role_madness.options import Options
+from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.order_book import MadnessBook
 from threadmod.rulesets.role_madness.powers import BROADCASTER, MAFIA_KILL
 from threadmod.rulesets.role_madness.rulings import MadnessPhase
@@ -26,10 +26,10 @@ _TRAIT_VERBS = ("my trait", "my active", "trait on")
 _BITE = Ability(name="kill", effects=("kill",), verbs=("bite", "eat", "zombie"))
 
 
-class MadnessNight(MadnessPhase, Night[Madness, Options]):
+class MadnessNight(MadnessPhase, Night[Madness, MadnessOptions]):
     """A Profession, an Active Trait and the Mafia's kill may all be used on one night."""
 
-    def __init__(self, state: Madness, table: Table[Options]) -> None:
+    def __init__(self, state: Madness, table: Table[MadnessOptions]) -> None:
         super().__init__(state, table)
         self.book = MadnessBook(self, self)
         self.ends_early = self.options.fast_nights
@@ -115,7 +115,7 @@ class MadnessNight(MadnessPhase, Night[Madness, Options]):
         return kept
 
 
-class ZombieTwilight(MadnessPhase, Twilight[Madness, Options]):
+class ZombieTwilight(MadnessPhase, Twilight[Madness, MadnessOptions]):
     """A Zombie who is removed takes a living player of their choice along. Nothing can stop that kill."""
 
     def living(self) -> Collection[Slot]:

@@ -13,7 +13,7 @@ from threadmod.rulesets.role_madness.powers import MAFIA_KILL, PASSIVES, PLAGUES
 Cause = Literal["plague", "suicide", "zombie"]
 
 
-class Options(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class MadnessOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
     unused: ClassVar[Mapping[str, str]] = {"start": "this game opens with Night 1"}
 
     deal: dict[str, Annotated[str, Meta(max_length=300)]] = {}

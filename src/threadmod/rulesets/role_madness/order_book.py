@@ -9,7 +9,7 @@ from threadmod.engine import Message, Phase, Slot
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.orders.book import OrderBook, OrderRules
 from threadmod.mafia.orders.reader import Sender
-from threadmod.rulesets.role_madness.options import Options
+from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.state import Madness
 
 _UNCOMMON = ("abduct", "clone", "curse", "steal")  # The shared reader knows the game's other actions.
@@ -22,7 +22,7 @@ _A_HEADING = re.compile(r"(^|>|\n)( ?)(profession|(?:active )?trait|active)(?= ?
 
 
 class MadnessBook(OrderBook):
-    def __init__(self, phase: Phase[Madness, Options], rules: OrderRules) -> None:
+    def __init__(self, phase: Phase[Madness, MadnessOptions], rules: OrderRules) -> None:
         super().__init__(phase, rules)
         self._seats = phase.state.seats
         self._mentioned: list[str] = []

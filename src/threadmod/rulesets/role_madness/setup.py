@@ -8,12 +8,12 @@ from threadmod.mafia.confirmation import Confirmation
 from threadmod.rulesets.role_madness import dealing
 from threadmod.rulesets.role_madness.day import MadnessDay
 from threadmod.rulesets.role_madness.night import MadnessNight, ZombieTwilight
-from threadmod.rulesets.role_madness.options import Options
+from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.rulings import MadnessPhase
 from threadmod.rulesets.role_madness.state import Madness
 
 
-class MadnessConfirmation(MadnessPhase, Confirmation[Madness, Options]):
+class MadnessConfirmation(MadnessPhase, Confirmation[Madness, MadnessOptions]):
     pass
 
 
@@ -25,7 +25,7 @@ PHASES: dict[str, type[MadnessPhase]] = {
 }
 
 
-def start(table: Table[Options]) -> Closing[Madness]:
+def start(table: Table[MadnessOptions]) -> Closing[Madness]:
     options, roster = table.options, table.roster
     game = Madness(dealing.deal_seats(options, roster, table.dice), begun=False)
     setup = MadnessPhase(game, table)
@@ -35,5 +35,5 @@ def start(table: Table[Options]) -> Closing[Madness]:
     return setup.open_game([f"{roster.name(slot)} is dealt {seat.dealt}." for slot, seat in enumerate(game.seats)])
 
 
-def lone_night(written: Sequence[str], table: Table[Options]) -> MadnessNight:
+def lone_night(written: Sequence[str], table: Table[MadnessOptions]) -> MadnessNight:
     return MadnessNight(Madness(dealing.seats_as_written(written, table.options), number=table.plan.number or 1), table)

@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from threadmod.engine import Plan, Slot
-from threadmod.mafia.state import MafiaState, Seat
-from threadmod.rulesets.role_madness.options import Options
+from threadmod.mafia.state import MafiaSeat, MafiaState
+from threadmod.rulesets.role_madness.options import MadnessOptions
 
 Happening = Literal["cloned", "immune", "clone died", "deathproof", "saved", "magician", "removed", "abducted", "back"]
 
@@ -17,7 +17,7 @@ class Passive(Struct):
     partner: Slot | None = None  # A Lover's.
 
 
-class MadnessSeat(Seat, omit_defaults=False):
+class MadnessSeat(MafiaSeat, omit_defaults=False):
     profession: str  # As dealt. It sets the side and the win condition, which no theft moves.
     dealt: str  # The whole hand, for the moderator and the post-game.
     powers: list[str] = []  # The Professions and Active Traits that they can use now.
@@ -47,7 +47,7 @@ class MadnessSeat(Seat, omit_defaults=False):
             self.passives.remove(found)
         return found is not None
 
-    def traits(self, options: Options) -> list[str]:
+    def traits(self, options: MadnessOptions) -> list[str]:
         actives = [name for name in self.powers if options.powers[name].is_trait]
         return [*actives, *(each.name for each in self.passives)]
 
@@ -91,11 +91,11 @@ class Madness(MafiaState[MadnessSeat]):
                 seat.clones = seat.clones[:-1]
         return game
 
-    def within_reach(self, options: Options) -> list[Slot]:
+    def within_reach(self, options: MadnessOptions) -> list[Slot]:
         """Who can be voted for and targeted."""
         return [slot for slot in self.living() if not (self.seats[slot].abducted and options.abducted_are_safe)]
 
-    def on_side(self, side: str, options: Options) -> list[Slot]:
+    def on_side(self, side: str, options: MadnessOptions) -> list[Slot]:
         """Dead or alive."""
         powers = options.powers
         return [slot for slot, seat in enumerate(self.seats) if powers[seat.profession].kind == side]

@@ -1,18 +1,18 @@
 """Who has won. The text gives the third parties their conditions, and the Town and Mafia have the usual ones."""
 
 from threadmod.engine import Slot
-from threadmod.rulesets.role_madness.options import Options
+from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.powers import JESTER, SERIAL_KILLER, SURVIVOR
 from threadmod.rulesets.role_madness.state import Madness
 
 
-def sides(game: Madness, options: Options) -> dict[str, list[Slot]]:
+def sides(game: Madness, options: MadnessOptions) -> dict[str, list[Slot]]:
     """A Serial Killer wins only alive."""
     killers = [slot for slot in game.living() if game.seats[slot].profession == SERIAL_KILLER]
     return {"Town": game.on_side("town", options), "Mafia": game.on_side("mafia", options), SERIAL_KILLER: killers}
 
 
-def result(game: Madness, options: Options) -> str:
+def result(game: Madness, options: MadnessOptions) -> str:
     """The side that has won, or a draw in words. Empty while the game goes on."""
     living = game.living()
     town, mafia, killers = ([slot for slot in side if slot in living] for side in sides(game, options).values())

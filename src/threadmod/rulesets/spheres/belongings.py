@@ -7,20 +7,20 @@ from functools import cached_property
 from threadmod.engine import Event, Rest, Ruling, Slot, ruling
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Order
-from threadmod.mafia.resolver import Player, Resolution
+from threadmod.mafia.resolver import NightPlayer, Resolution
 from threadmod.mafia.rulings import InGame
 from threadmod.mafia.state import Death
 from threadmod.mafia.village.rules import VillagePhase
 from threadmod.rulesets.spheres.designs import Workshop, read_workshop
 from threadmod.rulesets.spheres.effects import SpheresResolution
-from threadmod.rulesets.spheres.options import Options
+from threadmod.rulesets.spheres.options import SpheresOptions
 from threadmod.rulesets.spheres.state import Spheres
 from threadmod.rulesets.spheres.views import Delivery
 
 
 class Belongings(VillagePhase):
     state: Spheres
-    options: Options
+    options: SpheresOptions
 
     @cached_property
     def workshop(self) -> Workshop:
@@ -33,7 +33,7 @@ class Belongings(VillagePhase):
     def last_pms(self, deaths: Sequence[Death]) -> Sequence[Event]:
         return list(self.delivered([death.slot for death in deaths]).values())
 
-    def resolution(self, players: Mapping[Slot, Player]) -> Resolution:
+    def resolution(self, players: Mapping[Slot, NightPlayer]) -> Resolution:
         return SpheresResolution(players, self.options.night_rules(), self.state)
 
     def resolve(self, orders: Sequence[Order]) -> Resolution:

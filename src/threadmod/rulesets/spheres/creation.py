@@ -22,9 +22,9 @@ from threadmod.engine import (
     ruling,
 )
 from threadmod.errors import Problem
-from threadmod.rulesets.spheres.graph import Fault
+from threadmod.rulesets.spheres.graph import RouteFault
 from threadmod.rulesets.spheres.names import BLUE, RED, spheres_in
-from threadmod.rulesets.spheres.options import Options
+from threadmod.rulesets.spheres.options import SpheresOptions
 from threadmod.rulesets.spheres.reading import Submission, read_submission
 from threadmod.rulesets.spheres.rules import SpheresPhase
 from threadmod.rulesets.spheres.state import Spheres
@@ -36,7 +36,7 @@ def in_words(route: Sequence[str], arrow: str = "->") -> str:
     return f" {arrow} ".join(route)
 
 
-class Creation(Phase[Spheres, Options]):
+class Creation(Phase[Spheres, SpheresOptions]):
     """It lasts until the moderator ends it, since the roles can only be written once the routes are in.
 
     Nobody has a role yet, so it takes none of the rulings of play.
@@ -44,7 +44,7 @@ class Creation(Phase[Spheres, Options]):
 
     talk = False
 
-    def __init__(self, state: Spheres, table: Table[Options]) -> None:
+    def __init__(self, state: Spheres, table: Table[SpheresOptions]) -> None:
         super().__init__(state, table)
         self.game = SpheresPhase(state, table)
         self.workshop = self.game.workshop
@@ -142,7 +142,7 @@ class Creation(Phase[Spheres, Options]):
             if answer is None:
                 self.read_as(message, f"Not taken until you rule on it: {in_words(route)}.")
                 return
-            fault = Fault("no edge", unknown[steps.index(answer)]) if answer in steps else None
+            fault = RouteFault("no edge", unknown[steps.index(answer)]) if answer in steps else None
         if fault:
             self.read_as(message, f"Refused, because {fault}: {in_words(route)}.")
             self._reply(message.slot, route, fault)
@@ -157,7 +157,7 @@ class Creation(Phase[Spheres, Options]):
             advice = "Write the roles under rules.designs, then rule `end` to send them out."
             self.tell_moderator("all routes", "Every route is in", "\n".join([advice, *self.summary()]))
 
-    def _reply(self, slot: Slot, route: tuple[str, ...], fault: Fault | None) -> None:
+    def _reply(self, slot: Slot, route: tuple[str, ...], fault: RouteFault | None) -> None:
         sheet = self.state.sheets[slot]
         view = {
             "route": route,

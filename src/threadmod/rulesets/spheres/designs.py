@@ -14,7 +14,7 @@ from threadmod.mafia.roles import TEAM_KILL, Role, Side, checked_ability
 from threadmod.rulesets.spheres.effects import EFFECTS, spheres_of
 from threadmod.rulesets.spheres.graph import Graph, load_graph
 from threadmod.rulesets.spheres.names import WORD, sphere_named, spheres_in
-from threadmod.rulesets.spheres.options import Design, Hat, Options
+from threadmod.rulesets.spheres.options import Design, Hat, SpheresOptions
 from threadmod.rulesets.spheres.state import Alignment, Spheres
 
 _SIDES: dict[Alignment, tuple[Side, str]] = {
@@ -78,7 +78,7 @@ class Workshop(NamedTuple):
         return tuple(warnings) if route else ("This player has no route.",)
 
 
-def read_workshop(options: Options, roster: Roster) -> Workshop:
+def read_workshop(options: SpheresOptions, roster: Roster) -> Workshop:
     options.refuse_unused()
     with about("rules.graph"):
         graph = load_graph(options.graph)
@@ -95,7 +95,7 @@ def read_workshop(options: Options, roster: Roster) -> Workshop:
     return Workshop(graph, by_slot(designs, roster, "rules.designs"), hats, grants)
 
 
-def _checked(design: Design, options: Options) -> Design:
+def _checked(design: Design, options: SpheresOptions) -> Design:
     if design.alignment in ("neutral", "anti-town") and not design.wincon:
         raise Problem("a third party needs a `wincon`.")
     if design.team and design.alignment == "town":
@@ -107,7 +107,7 @@ def _checked(design: Design, options: Options) -> Design:
     return replace(design, abilities=_abilities(design.abilities, options, may_kill=design.alignment == "mafia"))
 
 
-def _abilities(written: Iterable[Ability], options: Options, *, may_kill: bool) -> tuple[Ability, ...]:
+def _abilities(written: Iterable[Ability], options: SpheresOptions, *, may_kill: bool) -> tuple[Ability, ...]:
     abilities = tuple(checked_ability(_with_standard_tags(ability), EFFECTS) for ability in written)
     if len({ability.name.casefold() for ability in abilities}) < len(abilities):
         raise Problem("two abilities have the same name.")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from threadmod.engine import Slot
 from threadmod.mafia import effects
 from threadmod.mafia.abilities import Ability
-from threadmod.mafia.resolver import Action, Effect, NightRules, Player, Report, Resolution
+from threadmod.mafia.resolver import Action, Effect, NightPlayer, NightRules, Report, Resolution
 from threadmod.rulesets.spheres.names import BLUE, RED
 from threadmod.rulesets.spheres.state import Spheres
 
@@ -16,7 +16,7 @@ _ALIGNMENT_CHECKS = ("investigate", "gun_check")  # "There are no alignment insp
 class SpheresResolution(Resolution):
     """Things change hands when it is over, so that nothing is passed on or used in the phase that it arrives."""
 
-    def __init__(self, players: Mapping[Slot, Player], rules: NightRules, state: Spheres) -> None:
+    def __init__(self, players: Mapping[Slot, NightPlayer], rules: NightRules, state: Spheres) -> None:
         super().__init__(players, replace(rules, effects=EFFECTS, priority=PRIORITY))
         self.state = state
         self.hats: dict[str, Slot] = {}  # Whom each goes to.

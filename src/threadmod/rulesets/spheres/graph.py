@@ -16,7 +16,7 @@ LONGEST_LINE = 1000
 
 
 @dataclass(frozen=True)
-class Fault:
+class RouteFault:
     """templates/spheres/route.j2 words it for the player."""
 
     kind: str  # `reused`, `red start`, `blue count`, `red end` or `no edge`.
@@ -43,18 +43,18 @@ class Graph:
     def missing(self, route: Sequence[str]) -> list[tuple[str, str]]:
         return [step for step in pairwise(route) if set(step) not in self.edges]
 
-    def fault(self, route: Sequence[str], blue: int) -> Fault | None:
+    def fault(self, route: Sequence[str], blue: int) -> RouteFault | None:
         """A route starts on a blue sphere, reuses none, and ends on its last blue one (ruling 2)."""
         picked = tuple(sphere for sphere in route if sphere in BLUE)
         if reused := [sphere for at, sphere in enumerate(route) if sphere in route[:at]]:
-            return Fault("reused", (reused[0],))
+            return RouteFault("reused", (reused[0],))
         if route and route[0] in RED:
-            return Fault("red start", (route[0],))
+            return RouteFault("red start", (route[0],))
         if len(picked) != blue:
-            return Fault("blue count", picked)
+            return RouteFault("blue count", picked)
         if route[-1] in RED:
-            return Fault("red end", (route[-1],))
-        return None if self.partial or not self.missing(route) else Fault("no edge", self.missing(route)[0])
+            return RouteFault("red end", (route[-1],))
+        return None if self.partial or not self.missing(route) else RouteFault("no edge", self.missing(route)[0])
 
     def cheapest(self, wanted: Collection[str], blue: int) -> tuple[str, ...] | None:
         """The route with the fewest flaws among those that take in every sphere wanted."""

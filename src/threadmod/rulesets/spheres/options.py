@@ -38,7 +38,7 @@ class Design(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     fruit: tuple[Word, ...] = ()
 
 
-class Options(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class SpheresOptions(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
     unused: ClassVar[Mapping[str, str]] = {
         "roles": "write each player's role under rules.designs",
         "deal": "write each player's role under rules.designs",

@@ -9,7 +9,7 @@ from threadmod.mafia.resolver import Resolution
 from threadmod.mafia.state import Death
 from threadmod.mafia.village.phases import VillageDay, VillageNight, VillageTwilight
 from threadmod.rulesets.spheres import factions
-from threadmod.rulesets.spheres.options import Options
+from threadmod.rulesets.spheres.options import SpheresOptions
 from threadmod.rulesets.spheres.rules import SpheresPhase
 from threadmod.rulesets.spheres.state import Spheres
 
@@ -39,7 +39,7 @@ class SpheresNight(SpheresPhase, VillageNight):
     Those with nothing to do are waited for too, so that an early dawn does not show who they are (ruling 9).
     """
 
-    def __init__(self, state: Spheres, table: Table[Options]) -> None:
+    def __init__(self, state: Spheres, table: Table[SpheresOptions]) -> None:
         super().__init__(state, table)
         self._heard: set[Slot] = set()
 

@@ -12,7 +12,7 @@ from threadmod.mafia.rulings import InGame
 from threadmod.mafia.state import Death, Ending
 from threadmod.rulesets.spheres import factions, views
 from threadmod.rulesets.spheres.belongings import Belongings
-from threadmod.rulesets.spheres.options import Options
+from threadmod.rulesets.spheres.options import SpheresOptions
 from threadmod.rulesets.spheres.state import Spheres
 
 _EDITED_OUT = re.compile(r"\W*(?:(?:snip\w*|edit\w*|removed?|deleted?|redacted|nvm|oops|sorry|out|post)\W*){0,4}")
@@ -23,7 +23,7 @@ class SpheresPhase(Belongings):
     opening_template = "spheres/opening"
     result_template = "spheres/result"
 
-    def __init__(self, state: Spheres, table: Table[Options]) -> None:
+    def __init__(self, state: Spheres, table: Table[SpheresOptions]) -> None:
         self.alive_before = state.living()
         super().__init__(state, table)
 

@@ -13,7 +13,7 @@ from threadmod.mafia.village.state import Village
 Alignment = Literal["town", "mafia", "neutral", "anti-town"]
 
 
-class Sheet(Struct, omit_defaults=True):
+class RoleSheet(Struct, omit_defaults=True):
     route: tuple[str, ...] = ()
     asked_for: str = ""  # The role name that came with the route.
     alignment: Alignment = "town"
@@ -26,7 +26,7 @@ class Sheet(Struct, omit_defaults=True):
 
 
 class Spheres(Village):
-    sheets: list[Sheet] = []
+    sheets: list[RoleSheet] = []
 
     def grant(self, slot: Slot, abilities: Sequence[Ability]) -> None:
         """Each takes the place of any ability of the same name, with all its shots."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from threadmod.engine import Act, Rules, Scene, Writes
 from threadmod.engine.script import ScriptWithDropout
+from threadmod.mafia import scripted_talk
 from threadmod.mafia.village.phases import VillageConfirmation, VillageNight
 from threadmod.mafia.village.state import Village
-from threadmod.practice.scripts import Act, Rules, Scene, Writes, daynight
 
 _TOWN_INSIGHT = 0.3  # How often the day's wagon is sure to be on an enemy of the Town.
 _LAST_FEW = 3
@@ -26,14 +27,14 @@ def acts(scene: Scene) -> Iterator[Act]:
         for slot, role in roles.items():
             if role.perks:
                 yield Writes(scene.name(slot), f"I'll take {rng.choice(role.perks).name}, please.")
-        yield from daynight.confirmations(scene)
+        yield from scripted_talk.confirmations(scene)
     elif not roles and len(living) <= _LAST_FEW:
         yield Rules("win", ("Town",))
     elif isinstance(phase, VillageNight):
         yield from _night(scene, phase) if roles else [Rules("kill", (scene.name(rng.choice(living)),))]
     else:
         enemies = [slot for slot in living if slot in roles and roles[slot].side != "town"]
-        yield from daynight.play_day(scene, enemies if rng.random() < _TOWN_INSIGHT else living)
+        yield from scripted_talk.play_day(scene, enemies if rng.random() < _TOWN_INSIGHT else living)
 
 
 def _night(scene: Scene, night: VillageNight) -> Iterator[Act]:
@@ -46,11 +47,11 @@ def _night(scene: Scene, night: VillageNight) -> Iterator[Act]:
         own = [ability for ability in usable if not ability.team]
         if team and killers.isdisjoint(partners):
             killers.add(slot)
-            yield daynight.order(scene, slot, rng.choice(team), others)
+            yield scripted_talk.order(scene, slot, rng.choice(team), others)
         elif own and rng.random() < 0.85:
-            yield daynight.order(scene, slot, rng.choice(own), others)
+            yield scripted_talk.order(scene, slot, rng.choice(own), others)
         elif own and not team:
-            yield daynight.passing(scene, slot)
+            yield scripted_talk.passing(scene, slot)
 
 
 SCRIPT = ScriptWithDropout(acts, newcomer="Juniper", small_talk=_SMALL_TALK)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from threadmod.engine import Slot
-from threadmod.practice.scripts import Act, Scene, Script, Writes, daynight
+from threadmod.engine import Act, Scene, Script, Slot, Writes
+from threadmod.mafia import scripted_talk
 from threadmod.rulesets.lists.phases import ListConfirmation, ListNight, ThreadDay
 
 _OPENINGS = ("", "Here's my list:\n", "Elimination list: ", "Hi! Most to least suspicious:\n", "[b]Elim[/b]\n")
@@ -18,9 +18,9 @@ _SHEEPING = ("Sheep {name}. Backup: ", "I'm sheeping {name}. If they sheep me, u
 def acts(scene: Scene) -> Iterator[Act]:
     phase = scene.phase
     if isinstance(phase, ListConfirmation):
-        yield from daynight.confirmations(scene)
+        yield from scripted_talk.confirmations(scene)
     elif isinstance(phase, ThreadDay):
-        yield from daynight.play_day(scene)
+        yield from scripted_talk.play_day(scene)
     elif isinstance(phase, ListNight):
         for slot in phase.owing():
             yield Writes(scene.name(slot), _lists(scene, phase, slot))
@@ -33,7 +33,7 @@ def _lists(scene: Scene, night: ListNight, slot: Slot) -> str:
     ranking = rng.choice([ranking, [*ranking, slot], [*ranking, slot], ranking[:-1]])
     opening = rng.choice(_OPENINGS)
     if rng.random() < 0.25:
-        opening = rng.choice(_SHEEPING).format(name=daynight.nickname(scene, rng.choice(others)))
+        opening = rng.choice(_SHEEPING).format(name=scripted_talk.nickname(scene, rng.choice(others)))
     parts = [opening + _typed(scene, ranking)]
     if (kind := night.lists.action_kind(slot)) and rng.random() < 0.85:
         parts.append(rng.choice(_ACTION_HEADINGS[kind]) + _typed(scene, rng.sample(others, len(others))))
@@ -41,7 +41,7 @@ def _lists(scene: Scene, night: ListNight, slot: Slot) -> str:
 
 
 def _typed(scene: Scene, ranking: Sequence[Slot]) -> str:
-    names = [daynight.nickname(scene, slot) for slot in ranking]
+    names = [scripted_talk.nickname(scene, slot) for slot in ranking]
     numbered = [f"{position}. {name}" for position, name in enumerate(names, 1)]
     return scene.rng.choice(["\n".join(numbered), ", ".join(names), " > ".join(names), "\n".join(names)])
 

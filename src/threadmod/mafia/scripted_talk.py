@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from threadmod.engine import Slot
+from threadmod.engine import Act, Says, Scene, Slot, Writes
 from threadmod.mafia.abilities import Ability
-from threadmod.practice.scripts import Act, Says, Scene, Writes
 
 _CHATTER = (
     "I have reread the thread and I like it even less now.",

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from threadmod.practice.scripts import Act, Scene, Script, Writes, daynight
+from threadmod.engine import Act, Scene, Script, Writes
+from threadmod.mafia import scripted_talk
 from threadmod.rulesets.role_madness.night import MadnessNight, ZombieTwilight
 from threadmod.rulesets.role_madness.powers import BROADCASTER
 from threadmod.rulesets.role_madness.state import Madness
@@ -21,7 +22,7 @@ def _acts(scene: Scene) -> Iterator[Act]:
         game = scene.phase.state
         for zombie in game.zombies:
             victim = scene.rng.choice(game.within_reach(scene.phase.options))
-            yield Writes(scene.name(zombie), f"Ugh. Fine, kill {daynight.nickname(scene, victim)}.")
+            yield Writes(scene.name(zombie), f"Ugh. Fine, kill {scripted_talk.nickname(scene, victim)}.")
     else:
         yield from _day(scene, scene.phase.state)
 
@@ -38,11 +39,11 @@ def _night(scene: Scene, night: MadnessNight) -> Iterator[Act]:
             uses_it = slot == killer if ability.team else rng.random() < 0.7
             if uses_it and len(among) >= ability.targets:
                 for _ in range(ability.per_phase):
-                    lines.append(daynight.order_text(scene, ability, rng.sample(among, ability.targets)))
+                    lines.append(scripted_talk.order_text(scene, ability, rng.sample(among, ability.targets)))
         if lines:
             yield Writes(scene.name(slot), "\n".join(lines))
         elif night.book.usable(slot):
-            yield daynight.passing(scene, slot)
+            yield scripted_talk.passing(scene, slot)
 
 
 def _day(scene: Scene, game: Madness) -> Iterator[Act]:
@@ -54,7 +55,7 @@ def _day(scene: Scene, game: Madness) -> Iterator[Act]:
             words = scene.rng.choice(_BROADCASTS).format(name=scene.name(scene.rng.choice(present)))
             yield Writes(scene.name(slot), words)
     worn = [slot for slot in present if not game.seats[slot].deathproof]
-    yield from daynight.play_day(scene, worn, present)
+    yield from scripted_talk.play_day(scene, worn, present)
 
 
 SCRIPT = Script(_acts)

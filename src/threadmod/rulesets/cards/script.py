@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from threadmod.engine import Slot
-from threadmod.practice.scripts import Act, Scene, Script, Writes, daynight
+from threadmod.engine import Act, Scene, Script, Slot, Writes
+from threadmod.mafia import scripted_talk
 from threadmod.rulesets.cards.aiming import NAMES_A_PLAYER, NAMES_TWO_PLAYERS
 from threadmod.rulesets.cards.catalogue import TYPES, Card
 from threadmod.rulesets.cards.dealer import Dealer
@@ -33,7 +33,7 @@ def acts(scene: Scene) -> Iterator[Act]:
             yield Writes(scene.name(slot), scene.rng.choice(" \n").join(lines))
     if phase.plan.kind == "Day":
         mafia = [slot for slot in living if phase.state.team(slot) != TOWN]
-        yield from daynight.play_day(scene, mafia if scene.rng.random() < _TOWN_INSIGHT else living)
+        yield from scripted_talk.play_day(scene, mafia if scene.rng.random() < _TOWN_INSIGHT else living)
 
 
 class _Player:
@@ -100,7 +100,7 @@ class _Player:
         game = self._dealer.game
         others = [slot for slot in self._dealer.roster.slots if slot != self._slot]
         fitting = [slot for slot in others if game.seats[slot].alive != dead and slot not in game.partners(self._slot)]
-        return daynight.nickname(self._scene, self._rng.choice(fitting or others))
+        return scripted_talk.nickname(self._scene, self._rng.choice(fitting or others))
 
 
 SCRIPT = Script(acts)

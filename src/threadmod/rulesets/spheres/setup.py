@@ -1,24 +1,23 @@
-"""Starting a game of Spheres, and making a rule set of it."""
+"""Starting a game, or one night outside any game."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Rulings, Slot, Table
+from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Slot, Table
 from threadmod.errors import Problem, about
-from threadmod.mafia.night_rule_set import NightRuleSet
 from threadmod.mafia.roles import checked_ability
 from threadmod.mafia.village.state import Stage, VillageSeat
 from threadmod.rulesets.spheres.creation import Creation, in_words
 from threadmod.rulesets.spheres.designs import read_workshop
 from threadmod.rulesets.spheres.effects import EFFECTS
 from threadmod.rulesets.spheres.names import BLUE, RED, spheres_in
-from threadmod.rulesets.spheres.options import Options
+from threadmod.rulesets.spheres.options import SpheresOptions
 from threadmod.rulesets.spheres.phases import SpheresDay, SpheresNight, SpheresTwilight
-from threadmod.rulesets.spheres.state import Sheet, Spheres
+from threadmod.rulesets.spheres.state import RoleSheet, Spheres
 
 FEWEST_PLAYERS = 3
 
-_PHASES: dict[Stage, type[Phase[Any, Any]]] = {
+PHASES: dict[Stage, type[Phase[Any, Any]]] = {
     "confirmation": Creation,
     "day": SpheresDay,
     "twilight": SpheresTwilight,
@@ -26,12 +25,12 @@ _PHASES: dict[Stage, type[Phase[Any, Any]]] = {
 }
 
 
-def start(table: Table[Options]) -> Closing[Any]:
+def start(table: Table[SpheresOptions]) -> Closing[Any]:
     """The game opens with a call for routes, unless the game file has them all."""
     options, slots = table.options, table.roster.slots
     if len(slots) < FEWEST_PLAYERS:
         raise Problem(f"players: a game of Spheres needs at least {FEWEST_PLAYERS}.")
-    state = Spheres([VillageSeat(None) for _ in slots], sheets=[Sheet() for _ in slots])
+    state = Spheres([VillageSeat(None) for _ in slots], sheets=[RoleSheet() for _ in slots])
     creation = Creation(state, table)
     for slot, design in creation.workshop.designs.items():
         state.sheets[slot].route = tuple(spheres_in(design.route))
@@ -59,9 +58,9 @@ def roles(state: Spheres) -> dict[Slot, str]:
     return described
 
 
-def lone_night(written: Sequence[str], table: Table[Options]) -> SpheresNight:
+def lone_night(written: Sequence[str], table: Table[SpheresOptions]) -> SpheresNight:
     """A player with a design has that role. Anyone else has the common role that is written for them."""
-    state = Spheres([VillageSeat(None) for _ in written], stage="night", sheets=[Sheet() for _ in written])
+    state = Spheres([VillageSeat(None) for _ in written], stage="night", sheets=[RoleSheet() for _ in written])
     workshop = read_workshop(table.options, table.roster)
     for slot, name in enumerate(written):
         if slot in workshop.designs:
@@ -73,16 +72,3 @@ def lone_night(written: Sequence[str], table: Table[Options]) -> SpheresNight:
             for ability in role.abilities:
                 checked_ability(ability, EFFECTS)
     return SpheresNight(state, table)
-
-
-RULES = NightRuleSet(
-    name="spheres",
-    options=Options,
-    state=Spheres,
-    start=start,
-    phase=lambda state, table: _PHASES[state.stage](state, table),
-    roles=roles,
-    rulings=Rulings(*_PHASES.values()),
-    lone_night=lone_night,
-    weekends_count=False,
-)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from threadmod.practice.scripts import Act, Rules, Scene, Script, Writes, daynight, mafia
+from threadmod.engine import Act, Rules, Scene, Script, Writes
+from threadmod.mafia import scripted_talk
+from threadmod.mafia.village import script as village_script
 from threadmod.rulesets.spheres.creation import Creation
 from threadmod.rulesets.spheres.effects import spheres_of
 from threadmod.rulesets.spheres.names import BLUE
@@ -23,11 +25,11 @@ def acts(scene: Scene) -> Iterator[Act]:
                 others = [other for other in phase.living() if other != slot]
                 targets = scene.rng.sample(others, min(usable[0].targets, len(others)))
                 yield Writes(scene.name(slot), f"{usable[0].name} {' and '.join(map(scene.name, targets))}")
-    played = list(mafia.acts(scene))
+    played = list(village_script.acts(scene))
     yield from played
     if isinstance(phase, SpheresNight):
         heard = {act.author for act in played if isinstance(act, Writes)}
-        yield from (daynight.passing(scene, slot) for slot in phase.living() if scene.name(slot) not in heard)
+        yield from (scripted_talk.passing(scene, slot) for slot in phase.living() if scene.name(slot) not in heard)
 
 
 def _routes(scene: Scene, creation: Creation) -> Iterator[Act]:
