@@ -58,11 +58,17 @@ def start(table: Table[Options]) -> Closing[State]:
     return Closing(State(dict.fromkeys(table.roster.slots, 0)), Plan("Round", 1, table.options.hours), [opening])
 
 
+def rules_post(table: Table[Options]) -> Event:
+    text = f"Each round I roll a die. The first to guess it {table.options.points_to_win} times wins."
+    return Event("notice", PUBLIC, "The rules", "text", {"text": text})
+
+
 RULES = RuleSet(
     name="guess-the-die",
     options=Options,
     state=State,
     start=start,
     phase=Round,
+    rules_post=rules_post,
     templates=Path(__file__).parent / "templates",
 )

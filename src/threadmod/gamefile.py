@@ -95,6 +95,7 @@ class Settings(Section, frozen=True, kw_only=True):
     time_zone: str = "UTC"
     weekends_count: bool | None = None
     templates: str = ""
+    rules_post: bool = False
     by_hand: tuple[Step, ...] = ()
     rules: dict[str, Any] = {}
     under_way: Begun | None = None
@@ -132,7 +133,7 @@ class GameFile:
         """As if those who signed up had been listed."""
         players = tuple(tuple(account.name for account in slot) for slot in roster.accounts)
         settings = structs.replace(self.settings, players=players, signups=None)
-        return replace(self, settings=settings, rules=load_ruleset(settings.ruleset))
+        return replace(self, settings=settings, rules=_rule_set(settings))
 
     def veto_period(self, kind: str) -> timedelta | None:
         """How long a draft of this kind waits before it goes out by itself. None: until it is approved."""
@@ -203,13 +204,18 @@ def _beside(path: Path, name: str) -> Path:
 def _parse(path: Path, text: str, read: Callable[[str], str]) -> GameFile:
     files: dict[str, str] = {}
     settings = read_settings(path, text)
-    rules = load_ruleset(settings.ruleset)
+    rules = _rule_set(settings)
     weekends_count = rules.weekends_count if settings.weekends_count is None else settings.weekends_count
     calendar = Calendar(time_zone(settings.time_zone), weekends_count)
     options = read_options(rules, settings.rules, str(path), lambda name: files.setdefault(name, read(name)))
     if settings.signups:
         rules = _awaiting_players(rules, settings.signups.players)
     return GameFile(path, Snapshot(text, files), settings, rules, options, calendar)
+
+
+def _rule_set(settings: Settings) -> RuleSet[Any, Any]:
+    rules = load_ruleset(settings.ruleset)
+    return rules.posting_its_rules() if settings.rules_post else rules
 
 
 def _awaiting_players(rules: RuleSet[Any, Any], places: int) -> RuleSet[Any, Any]:
@@ -235,6 +241,8 @@ def _check(settings: Settings, rules: RuleSet[Any, Any]) -> None:
             raise Problem(f"review.{kind}: the kinds of draft are default, {', '.join(get_args(Kind))}.")
         if not _POLICY.fullmatch(policy.strip().lower()):
             raise Problem(f'review.{kind}: {policy!r} is not "review", "auto" or like "auto after 2 hours".')
+    if settings.rules_post and not rules.rules_post:
+        raise Problem(f"rules_post: {rules.name} has none. Take this key out, and post the rules yourself.")
     if settings.under_way and not rules.joins_under_way:
         raise Problem(f"under_way: a game of {rules.name} cannot be joined once it has begun.")
     if settings.under_way and not _PHASE.fullmatch(settings.under_way.phase.strip()):

@@ -71,6 +71,7 @@ class Game:
         dice: Sequence[int] | None = None,
         under_way: UnderWay | None = None,
         templates: Path | None = None,
+        rules_post: bool = False,
     ) -> None:
         self.rules = rules
         self.roster = Roster.of(players)
@@ -94,7 +95,7 @@ class Game:
         self._closed: list[Drafted] = []
         self._answers: dict[str, str] = {}
         self._entries: list[Entry | Ruling] = []
-        self._advance(rules.start(self._table(under_way)))
+        self._advance((rules.posting_its_rules() if rules_post else rules).start(self._table(under_way)))
 
     @property
     def phase(self) -> Phase[Any, Any]:
@@ -130,6 +131,10 @@ class Game:
     def standing(self) -> str | None:
         event = self.phase.standing()
         return self._draft(event, self.plan).text if event else None
+
+    def rules_post(self) -> str:
+        """What `threadmod rule rules-post` would draft now."""
+        return self._draft(self.phase.amended_rules() or self.rules.rules_for(self.phase.table), None).text
 
     def post(self, author: str, bbcode: str) -> Post:
         number = next(self._ids)

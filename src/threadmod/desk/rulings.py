@@ -4,7 +4,7 @@ import html
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from threadmod.clerk import closing, counts
+from threadmod.clerk import closing, counts, drafts
 from threadmod.clerk.books import Books
 from threadmod.clerk.chores import absences, replacements, signups
 from threadmod.clerk.game import Game
@@ -217,6 +217,14 @@ def _count(game: Game) -> str:
     if not counts.draft_count(Replay(game, phase), game.clock.now(), "You asked for it."):
         raise Problem(f"There is nothing to count in {phase.plan.name}.")
     return "A count is drafted."
+
+
+@ruling("Draft the game's rules, as they stand now")
+def _rules_post(game: Game) -> str:
+    phase = Replay(game, game.phase).phase
+    post = phase.amended_rules() or game.file.rules.rules_for(phase.table)
+    drafts.propose(game, game.phase.seq, "rules post", post, "You asked for it.", repeats=True)
+    return "The rules post is drafted."
 
 
 EVERY_GAME = Rulings(globals())

@@ -100,6 +100,10 @@ class Phase(ABC, Generic[StateT, OptionsT]):
         """What the opening post keeps current, such as a game's tables. It is public."""
         return None
 
+    def amended_rules(self) -> Event | None:
+        """The rules post, in a game whose rules can be changed in play. None: `RuleSet.rules_post` still holds."""
+        return None
+
     def owing(self) -> Collection[Slot]:
         """Who has yet to hand in an order. They are reminded in private."""
         return ()

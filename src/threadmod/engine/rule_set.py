@@ -1,12 +1,13 @@
 """What a game's package hands to threadmod. No other package knows the game."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Generic
 
 from threadmod.engine import stored_state
+from threadmod.engine.events import Event
 from threadmod.engine.phase import Closing, OptionsT, Phase, StateT
 from threadmod.engine.roster import Slot
 from threadmod.engine.script import Script
@@ -32,6 +33,8 @@ class RuleSet(Generic[StateT, OptionsT]):
     phase: Callable[[StateT, Table[OptionsT]], Phase[StateT, OptionsT]]  # The phase for `table.plan`.
     roles: Callable[[StateT], Mapping[Slot, str]] = _no_roles  # For the moderator, and for the post-game.
     rulings: Mapping[str, str] = field(default_factory=dict)  # Usage to help: `Rulings(Day, Night)`.
+    # All that a player needs in order to play, from the options in force. It is public, so it is shown no state.
+    rules_post: Callable[[Table[OptionsT]], Event] | None = None
     open_seating: bool = False  # Players join by posting, so the game file need list none.
     joins_under_way: bool = False  # `start` honours `table.under_way`.
     reads_between_phases: bool = False  # Posts made while the opening post waits are fed to the phase it opens.
@@ -48,6 +51,20 @@ class RuleSet(Generic[StateT, OptionsT]):
             raise Problem(f"{self.name} has no scripted players. Try it with `threadmod rehearse`.")
         script: Script = resolve_name(self.script) if isinstance(self.script, str) else self.script
         return script
+
+    def rules_for(self, table: Table[OptionsT]) -> Event:
+        if self.rules_post is None:
+            raise Problem(f"{self.name} has no rules post.")
+        return self.rules_post(table)
+
+    def posting_its_rules(self) -> "RuleSet[StateT, OptionsT]":
+        """The rules go ahead of the role PMs, or the leak check would take what both say for a secret."""
+
+        def start(table: Table[OptionsT]) -> Closing[StateT]:
+            deal = self.start(table)
+            return replace(deal, events=[self.rules_for(table), *deal.events])
+
+        return replace(self, start=start)
 
     def dump_state(self, state: StateT) -> str:
         return stored_state.dump(state, self.state_version)
