@@ -33,6 +33,7 @@ class Site(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     request_seconds: Annotated[float, Meta(ge=2)] = 2
     poll_minutes: Annotated[float, Meta(ge=1)] = 5
     private_forum: int | None = None
+    vote_counter: int | None = None
 
     def __post_init__(self) -> None:
         try:
@@ -43,6 +44,9 @@ class Site(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             ZoneInfo(self.time_zone)
         except (ZoneInfoNotFoundError, ValueError, OSError):
             raise ValueError(f'time_zone: {self.time_zone!r} is not a zone name like "America/Chicago"') from None
+
+    def is_vote_counter(self, member_id: int | None) -> bool:
+        return member_id is not None and member_id == self.vote_counter
 
     def hosts(self, url: str) -> bool:
         """Whether a pasted URL is on this site, with or without `www.` and `https`."""

@@ -295,3 +295,11 @@ def test_a_private_topic_stays_private(board, mod, players):
 def test_a_public_topic_has_no_members_to_set(mod, players, topic):
     with pytest.raises(Refused, match="private"):
         mod.forum.change_members(topic, [players[0].forum.whoami()])
+
+
+def test_the_alt_switcher_runs_and_the_moderators_style_cannot_lock(board, mod, topic):
+    """So the other tests show that neither stops the adapter."""
+    mod.forum.whoami()
+    as_chosen = mod.session.get(f"viewtopic.php?t={topic}").text
+    assert "alt-switcher/logout-current" in as_chosen and "mode=logout" not in as_chosen
+    assert "styles/mafScum/" in as_chosen and 'value="lock"' not in as_chosen

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from threadmod.clerk import site_counter
 from threadmod.clerk.chores.signups import SignUps
 from threadmod.clerk.game import Game
 from threadmod.drafting.preview import to_html
@@ -24,7 +25,7 @@ def fresh_phase(game: Game, record: PhaseRecord) -> Phase[Any, Any]:
     rules, table = game.file.rules, game.table(record.plan, intray.answers(game.db, game.name, record.seq))
     if record.seq == 0:
         return SignUps(table, game.settings)
-    return rules.phase(rules.load_state(record.state), table)
+    return rules.phase(rules.load_state(record.state), site_counter.heeded(game, table, record.since))
 
 
 def _kept_readings(answers: Mapping[str, str]) -> dict[str, str]:
@@ -134,6 +135,7 @@ class Replay:
                 revision=seen.hash,
                 number=seen.number,
                 by_moderator=self.is_moderator(seen),
+                by_counter=self.game.site.is_vote_counter(seen.author_id),
                 early=not (self._reads_whole_thread or self._follows_announcement(seen)),
             )
         if slot is None or seen.time < self.record.since:

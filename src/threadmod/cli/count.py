@@ -23,7 +23,7 @@ from threadmod.mafia.count import target_name
 from threadmod.mafia.day import NOBODY, DayOptions
 from threadmod.mafia.lone_day import LoneDay, day_openings, living_at_dawn
 from threadmod.reading.players import Listed, read_players
-from threadmod.sites import load_site
+from threadmod.sites import Site, load_site
 
 
 @click.command()
@@ -60,7 +60,7 @@ def count(
     """
     site, players, options = load_site(site_name, state), _players(listed), _options(rules)
     thread = read_thread(sources, site, last)
-    posts, roster = _seated(thread, Roster.of(player.accounts for player in players))
+    posts, roster = _seated(thread, Roster.of(player.accounts for player in players), site)
     if number is not None:
         first, last = _bounds_of_day(posts, number, first, last)
     chosen = {post.id for post in thread.between(first, last)}
@@ -97,7 +97,7 @@ def _options(rules: Sequence[str]) -> DayOptions:
     return convert(keys, DayOptions, "--rule")
 
 
-def _seated(thread: Thread, roster: Roster) -> tuple[list[Post], Roster]:
+def _seated(thread: Thread, roster: Roster, site: Site) -> tuple[list[Post], Roster]:
     """The posts with their slots. The moderator started the thread or, without its first post, is any outsider."""
     for member, name in dict.fromkeys((post.author_id, post.author) for post in thread.posts):
         roster = roster if member is None else roster.having_seen(member, name)
@@ -115,6 +115,7 @@ def _seated(thread: Thread, roster: Roster) -> tuple[list[Post], Roster]:
                 time=post.time,
                 html=post.html,
                 by_moderator=slot is None and starter in (None, post.author),
+                by_counter=site.is_vote_counter(post.author_id),
             )
         )
     return posts, roster
@@ -179,6 +180,6 @@ def _remarks(day: LoneDay, posts: list[Post]) -> Iterator[str]:
     posters = {post.slot for post in posts}
     if silent := [day.roster.name(slot) for slot in day.living() if slot not in posters]:
         yield f"Counted as alive, with no post here: {', '.join(silent)}."
-    outsiders = [post.author for post in posts if post.slot is None and not post.by_moderator]
+    outsiders = [post.author for post in posts if post.slot is None and not (post.by_moderator or post.by_counter)]
     if outsiders:
         yield f"Not in the player list, so not counted: {', '.join(dict.fromkeys(outsiders))}."

@@ -45,7 +45,7 @@ def try_out(thread: str, account: str, site_name: str | None, yes: bool, state: 
         click.echo(printable(f"On {site.name}, as {account}, this will:"))
         for line in trial.plan():
             click.echo(printable(f"  - {line}"))
-        click.echo("It deletes nothing afterwards, and takes about three minutes.")
+        click.echo("It deletes nothing afterwards, and takes a few minutes.")
         if not yes and not click.confirm("Go ahead?"):
             raise Problem("Nothing was sent.")
         folder = state / "try-outs" / f"{site.name}-{clock.now():%Y%m%d-%H%M%S}"

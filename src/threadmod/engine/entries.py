@@ -37,6 +37,7 @@ class Post(Entry, kw_only=True):
     kind: str = "post"
     number: int = 0
     by_moderator: bool = False  # Written by hand. The phase is never fed threadmod's own posts.
+    by_counter: bool = False  # Posted by the site's own vote counter.
     early: bool = False  # Made before the phase was announced. Only with `reads_between_phases`.
 
 

@@ -46,6 +46,7 @@ class Page(Struct, frozen=True, kw_only=True):
     last: bool
     locked: bool
     total: int | None = None  # Posts in the thread; it may be rounded up to a whole page.
+    offers_counter: bool = False  # The site lets this viewer run its own vote counter here.
 
 
 class Message(Struct, frozen=True, kw_only=True):

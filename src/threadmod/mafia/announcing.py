@@ -73,6 +73,7 @@ class Announcer(Phase[StateT, OptionsT]):
             "plurality": options.at_deadline == "plurality",
             "by_majority": options.by_majority,
             "votes": "red" if options.bold_and_red else options.votes,
+            "tags_only": options.tags_only or bool(options.site_counter),
         }
         return news | self.player_list() | rules
 

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from threadmod.engine import Choice, Post, Question, Slot, Table
 from threadmod.mafia.count import target_name
-from threadmod.mafia.day_options import DayOptions, vote_rules
+from threadmod.mafia.day_options import SITE_COUNTER_RULES, DayOptions, vote_rules
 from threadmod.mafia.doubts import Doubt, Doubts
 from threadmod.mafia.tally import Ballot, Tally, Target
 from threadmod.reading.names import Found, Names, NotFound, Unsure
-from threadmod.reading.targets import NOBODY, UNVOTE, Targets, Unknown
+from threadmod.reading.targets import NOBODY, UNVOTE, Targets, Unknown, names_nobody
 from threadmod.reading.text import Text
-from threadmod.reading.votes import Call, Form, read_calls
+from threadmod.reading.votes import NOT_TAGGED, Call, Form, read_calls
 
 MOST_DISMISSED = 5
 """After the moderator has ruled this many of a player's votes to be none, their unclear votes are not asked about."""
@@ -38,6 +38,8 @@ class BallotBox:
     def read(self, post: Post, text: Text, barred: str, ends_day: Callable[[Target], bool]) -> None:
         """`barred` says why no vote in this post can count. `ends_day` is asked after each vote that does."""
         calls = read_calls(text, self.rules)
+        if self.rules is SITE_COUNTER_RULES:  # The site refuses a post whose vote tag names no living player.
+            calls = [replace(c, void="") if c.void == NOT_TAGGED and names_nobody(c.written) else c for c in calls]
         has_vote = any(not call.void and not call.unvote for call in calls)
         before = self.tally.targets_of(post.slot) if post.slot is not None else []
         has_voted = False

@@ -12,7 +12,7 @@ from threadmod.errors import Problem
 from threadmod.mafia import hand_counts
 from threadmod.mafia.ballot_box import BallotBox
 from threadmod.mafia.count import count_view, target_name
-from threadmod.mafia.day_options import DayOptions
+from threadmod.mafia.day_options import SITE_COUNTER_RULES, DayOptions
 from threadmod.mafia.petitions import Petitions
 from threadmod.mafia.tally import Ballot, Modifiers, Tally, Target
 from threadmod.reading.markup import read_html
@@ -25,6 +25,9 @@ __all__ = ["NOBODY", "Day", "DayOptions", "Modifiers", "Verdict"]
 
 StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT", bound=DayOptions)
+
+_OWN_COUNT = "A count by hand.", "Your", "you have"
+_SITES_COUNT = "A count by the site.", "The site's", "it has"
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
@@ -124,7 +127,9 @@ class Day(Phase[StateT, OptionsT]):
     # What the engine calls.
 
     def on_post(self, post: Post) -> None:
-        if post.by_moderator:
+        if post.by_counter and self.options.site_counter is None:
+            self._follow_site_counter(post)
+        if post.by_moderator or post.by_counter:
             self._audit(post)
             return
         hints = prefilter(post.html, self._box.rules.convention)
@@ -263,13 +268,23 @@ class Day(Phase[StateT, OptionsT]):
         elif shorten.passes(self.tally.living):
             self._shortened = self.over = True
 
+    def _follow_site_counter(self, post: Post) -> None:
+        """Earlier votes stand, as they were made by the rule that the players had been given."""
+        if self._box.rules is not SITE_COUNTER_RULES:
+            self._box.rules = SITE_COUNTER_RULES
+            text = (
+                f"From post {post.number} on, only vote tags count, as for the site. threadmod checks the site's "
+                "counts, and posts only final ones of its own. Tell the players. To overrule this, or to apply it to "
+                "the whole day, set `site_counter` under [rules]."
+            )
+            self.tell_moderator("site counter", "The site's vote counter runs in this thread", text)
+
     def _audit(self, post: Post) -> None:
         count = hand_counts.read_count(post.text, self.names, self.tally.living)
         if count is None:
             return
-        if differences := hand_counts.differences(count, self.tally, self.roster):
-            title = f"Your count in post {post.number} differs from threadmod's"
+        kind, whose, has = _SITES_COUNT if post.by_counter else _OWN_COUNT
+        if differences := hand_counts.differences(count, self.tally, self.roster, has):
+            title = f"{whose} count in post {post.number} differs from threadmod's"
             self.tell_moderator(f"audit {post.key}", title, "\n".join(differences))
-        self.read_as(
-            post, " ".join(["A count by hand.", *differences]) if differences else "A count by hand. It agrees."
-        )
+        self.read_as(post, " ".join([kind, *(differences or ["It agrees."])]))

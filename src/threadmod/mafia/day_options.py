@@ -8,12 +8,15 @@ from threadmod.reading.votes import VoteRules
 
 _Share = Annotated[float, Meta(gt=0, le=1)]
 
+SITE_COUNTER_RULES = VoteRules(convention="bold", tags_only=True)
+
 
 class DayOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Keys of the game file's `[rules]`; docs/votes.md describes them. A rule set's options inherit from this."""
 
     votes: Literal["red", "bold"] | None = None  # None: the site's convention.
     tags_only: bool = False
+    site_counter: bool | None = None  # The site's own counter runs in the thread. None: once it has posted there.
     own_line: bool = False
     unvote_first: bool = False
     bold_and_red: bool = False
@@ -35,6 +38,8 @@ class DayOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 def vote_rules(options: DayOptions, site_votes: Literal["red", "bold"]) -> VoteRules:
+    if options.site_counter:
+        return SITE_COUNTER_RULES
     return VoteRules(
         convention="red" if options.bold_and_red else options.votes or site_votes,
         tags_only=options.tags_only,

@@ -1,4 +1,4 @@
-"""Reading a vote count that the moderator wrote by hand, and saying where it differs from ours."""
+"""Reading a vote count by the moderator or the site's own counter, and saying where it differs from ours."""
 
 import re
 from collections.abc import Collection
@@ -12,7 +12,7 @@ from threadmod.reading.text import NOT_SAID, Style, Text
 
 _LONGEST_LINE = 600
 _MOST_LINES = 200
-_HEADING = re.compile(r"\bvote ?-?(?:count|tally)|\bvc\b|\bfinal count\b|\bnot voting\b", re.IGNORECASE)
+_HEADING = re.compile(r"\bvote ?-?(?:count|tally)|\bvc\b|\bfinal count\b|\bnot voting\b|^current votes", re.IGNORECASE)
 _NOT_VOTING = re.compile(r"[\W\d]*(?:not? ?-?vot(?:ing|e|ers)|non-?voters|unvoted|idle|abstain\w*)\b", re.IGNORECASE)
 _DECORATION = re.compile(r"^(?:\s*(?::\w+:|[(\[]?[LE]-\d\b[)\]]?))+")  # Smilies and "L-1" before a wagon.
 _DIVIDER = re.compile(r"[\s)\]]*(?:[:(\[<=~|–—-]|\d)")
@@ -49,7 +49,7 @@ def _wagon(line: str, names: Names, living: Collection[Slot]) -> tuple[set[Targe
     return None
 
 
-def differences(count: HandCount, tally: Tally, roster: Roster) -> list[str]:
+def differences(count: HandCount, tally: Tally, roster: Roster, whose: str = "you have") -> list[str]:
     ballots = [ballot for wagon in tally.wagons(shown=True).values() for ballot in wagon]
     lines = []
     for voter in sorted(tally.living):
@@ -61,5 +61,5 @@ def differences(count: HandCount, tally: Tally, roster: Roster) -> list[str]:
         ours = " and ".join(
             f"{target_name(b.target, roster)} ({'by ruling' if b.post is None else f'post {b.number}'})" for b in own
         )
-        lines.append(f"{roster.name(voter)}: you have {yours or 'no vote'}; threadmod has {ours or 'no vote'}.")
+        lines.append(f"{roster.name(voter)}: {whose} {yours or 'no vote'}; threadmod has {ours or 'no vote'}.")
     return lines

@@ -40,7 +40,7 @@ class LoneDay(Day[None, DayOptions]):
             for slot in self.living():
                 if (died_at := players[slot].died_at) is not None and died_at <= post.number and not self.over:
                     self.remove(slot)
-            if not (self.over and post.by_moderator):  # Counts posted after the hammer may be another day's.
+            if not (self.over and (post.by_moderator or post.by_counter)):  # A later count may be another day's.
                 self.on_post(post)
 
 

@@ -13,6 +13,7 @@ from threadmod.reading.text import Text
 
 MOST_CALLS = 30
 """A post with more votes than this is read by its last ones. Those in quotes and the like are limited apart."""
+NOT_TAGGED = "it is not in vote tags"
 _LONGEST_VOTE_LINE = 300
 
 
@@ -143,7 +144,7 @@ def _calls_in(run: Run, rules: VoteRules) -> Iterator[Call]:
 
 def _house_rule_broken(call: Call, run: Run, rules: VoteRules) -> str:
     if rules.tags_only and run.mark is not Mark.TAG:
-        return "it is not in vote tags"
+        return NOT_TAGGED
     if rules.bold_and_red and not call.unvote and not (run.mark is Mark.RED and run.bold):
         return "it is not both bold and red"
     if rules.own_line and not _stands_alone(call, run):

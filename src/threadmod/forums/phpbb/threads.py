@@ -80,7 +80,9 @@ def read_page(page: Html) -> Page:
     if not shown:
         raise Unavailable("every post on the page has been deleted")
     title = text_of(pages.first_own(page, ".topic-title"))
-    return Page(title=title, posts=shown, last=last, locked=bool(shows_locked(page)), total=total)
+    locked = bool(shows_locked(page))
+    counter = any(text_of(link).lower() == "manage game" for link in pages.own(page, "a.topic-tools"))
+    return Page(title=title, posts=shown, last=last, locked=locked, total=total, offers_counter=counter)
 
 
 def shows_locked(page: Html) -> bool | None:
