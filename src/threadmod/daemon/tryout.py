@@ -10,7 +10,7 @@ from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser
 
 from threadmod.daemon.connection import Connection
-from threadmod.drafting.escaping import escape
+from threadmod.drafting.escaping import escape, visible
 from threadmod.errors import Problem
 from threadmod.forums import software_of
 from threadmod.forums.errors import Missing, NeedsModerator, TooSoon, Unavailable
@@ -19,7 +19,7 @@ from threadmod.forums.scrub import scrubbed
 
 T = TypeVar("T")
 
-SAMPLE = "Zoë’s “test” & [i]brackets[/i]"  # What a wrong `charset` or `escape` would spoil.
+SAMPLE = "Zoë 木 € & [i]brackets[/i]"  # What a wrong `charset` or `escape` would spoil.
 LONGEST_WAIT = 120
 CLOCKS_AGREE = timedelta(minutes=2)
 
@@ -39,7 +39,7 @@ class _SkippedError(Exception):
 
 
 def by_hand(step: str) -> str:
-    return f"Do this by hand: `threadmod by-hand {step}`."
+    return f"Do this by hand: give `threadmod new` the flag `--by-hand {step}`."
 
 
 class TryOut:
@@ -74,9 +74,13 @@ class TryOut:
             ("read", self._read, f"Check the link. If it is right, give saved pages. {by_hand('reading-thread')}"),
             ("post", self._reply, by_hand("posting")),
             ("edit", self._edit, "Leave `opening_post.keep_current` off, and edit the opening post yourself."),
-            ("lock", self._lock, f"The account must have started the thread. If it did: {by_hand('locking')}"),
+            (
+                "lock",
+                self._lock,
+                f"The account must have started the thread. If it did, it cannot lock. {by_hand('locking')}",
+            ),
             ("post while locked", self._reply_while_locked, by_hand("locking")),
-            ("unlock", self._unlock, f"Unlock this thread yourself. In a game: {by_hand('locking')}"),
+            ("unlock", self._unlock, f"Unlock this thread yourself. A game would be stuck. {by_hand('locking')}"),
             ("send a PM", self._send_pm, by_hand("sending-pms")),
             ("read a PM", self._read_pm, by_hand("reading-pms")),
             ("private topic", self._private_topic, "Set `private_topics.create = false`, and list yours in [chats]."),
@@ -254,7 +258,7 @@ class TryOut:
         return f"[b]{verb}[/b]{escape(self._text(verb).removeprefix(verb), self._site.escape)}"
 
     def _compare(self, html: str, verb: str) -> None:
-        read = " ".join(LexborHTMLParser(html).text().replace("\u200b", "").split())
+        read = " ".join(visible(LexborHTMLParser(html).text()).split())
         if read != self._text(verb):
             raise Problem(f"it reads back as “{read[:200]}”. Check `charset` and `escape` in {_PROFILE}")
 
