@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from threadmod.clerk import closing, counts, drafts, rereading, silence
+from threadmod.clerk import closing, counts, drafts, locks, recognition, rereading, silence
 from threadmod.clerk.chores import rota
 from threadmod.clerk.drafts import SAID_KEY
 from threadmod.clerk.game import Game
@@ -21,11 +21,13 @@ class Books:
         self.replay: Replay | None = None
         self._drafted: dict[str, Event] = {}
         self._asked_on_closing: list[Question] = []
+        self._searched: object = None
 
     def update(self) -> None:
         """Safe to call at any time, from any process."""
         game = self.game
         with self._transaction():
+            self._recognise()
             closing.open_when_announced(game)
             record = game.phase
             rereading.check(game)
@@ -40,6 +42,7 @@ class Books:
             elif not record.closed:
                 rota.before_opening(game, record)
             self._approve_automatically()
+            locks.keep_up(game)
 
     def has_ended(self, now: datetime) -> bool:
         """The open phase is over and no question holds it, so it only remains to prove that nothing was missed."""
@@ -77,8 +80,16 @@ class Books:
             with self.game.db.transaction():
                 yield
         except BaseException:
-            self.replay = None
+            self.replay = self._searched = None
             raise
+
+    def _recognise(self) -> None:
+        """Only when the forum has been read or the moderator has acted, as an update comes every few seconds."""
+        game = self.game
+        news = (evidence.last_arrival(game.db, game.name), game.record.generation, game.thread.read_to)
+        if news != self._searched:
+            recognition.recognise(game)
+            self._searched = news
 
     def _hold(self, record: games.PhaseRecord, questions: list[Question]) -> None:
         """Closing asked something. That play is spent, so carry on with a fresh one and its questions."""
@@ -147,3 +158,5 @@ class Books:
         for draft in outbox.pending(game.db, game.name):
             if (due := drafts.goes_out_unasked(game, draft)) and now >= due:
                 outbox.change(game.db, draft, status="approved")
+            elif draft.status == "approved" and draft.step in game.by_hand:  # Nobody would send it.
+                outbox.change(game.db, draft, status="draft")

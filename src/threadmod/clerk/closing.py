@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from threadmod.clerk import ballots, code_digest, drafts, postgame
+from threadmod.clerk import ballots, code_digest, counts, drafts, locks, postgame
 from threadmod.clerk.chores import opening_post, rota
 from threadmod.clerk.chores.signups import SignUps
 from threadmod.clerk.game import Game
@@ -186,7 +186,7 @@ def _stem(event: Event) -> str:
 
 
 def open_when_announced(game: Game) -> None:
-    """Start the next phase's clock once its opening post is on the forum, or the moderator has rejected it."""
+    """Start the next phase's clock once its opening post is on the forum or rejected, and players can post."""
     phase, begun = game.phase, game.settings.under_way
     if phase.opened:
         return
@@ -197,9 +197,25 @@ def open_when_announced(game: Game) -> None:
     announcements = outbox.where(game.db, condition, game.name, phase.seq - 1, f"{CLOSING_KEY} %")
     opener = next((draft for draft in reversed(announcements) if draft.opens), None)
     if opener and opener.status == "sent" and opener.attempt and opener.sent:
-        open_phase(game, phase, opener.attempt.time, opener.post, opener.attempt.deadline)
+        _open_if_unlocked(game, phase, opener.attempt.time, opener.post, opener.attempt.deadline)
     elif all(draft.status in ("sent", "rejected") for draft in ([opener] if opener else announcements)):
-        open_phase(game, phase, game.clock.now(), None)
+        _open_if_unlocked(game, phase, game.clock.now(), None, None)
+
+
+def _open_if_unlocked(
+    game: Game, phase: PhaseRecord, announced: datetime, post: int | None, deadline: datetime | None
+) -> None:
+    """After a restore the lock may be a later phase's, and says nothing of this one."""
+    key, now = "shut out", game.clock.now()
+    if locks.shuts_out(game, phase) and not game.record.restored:
+        if not chores.recall(game.db, game.name, key):
+            chores.remember(game.db, game.name, key, [True])
+        return
+    waited = chores.recall(game.db, game.name, key) and now - announced > locks.TIME_TO_UNLOCK
+    chores.forget(game.db, game.name, key)
+    open_phase(game, phase, now if waited else announced, post, None if waited else deadline)
+    if waited and (moved := game.phase.deadline):
+        counts.announce_deadline(game, game.phase, moved, "The thread was still locked when it was announced.")
 
 
 def _open_under_way(game: Game, phase: PhaseRecord, post_id: int, deadline: datetime | None) -> None:

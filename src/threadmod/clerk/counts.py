@@ -63,11 +63,12 @@ def _why_due(replay: Replay, last: outbox.Draft | None, now: datetime) -> str | 
     return None
 
 
-def announce_deadline(game: Game, record: PhaseRecord, deadline: datetime) -> None:
-    """After the moderator has moved it."""
+def announce_deadline(
+    game: Game, record: PhaseRecord, deadline: datetime, reason: str = "You moved the deadline."
+) -> None:
     event = _deadline_event(record, f"New deadline for {record.plan.name}")
     facts = drafts.facts_of(event, deadline)
-    drafts.propose(game, record.seq, "new deadline", event, "You moved the deadline.", facts=facts, repeats=True)
+    drafts.propose(game, record.seq, "new deadline", event, reason, facts=facts, repeats=True)
 
 
 def _deadline_event(record: PhaseRecord, title: str) -> Event:

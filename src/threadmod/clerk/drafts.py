@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from threadmod.clerk import leaks
+from threadmod.clerk import leaks, lock_wording
 from threadmod.clerk.game import Game
+from threadmod.clerk.switching import WAS_OFFERED
 from threadmod.drafting import blanks
 from threadmod.drafting.splitting import split
 from threadmod.engine import Event, Team, To
@@ -75,6 +76,7 @@ def propose(
 
     deadline_of = seq if deadline_of is None else deadline_of
     text = text_of(game, event, deadline_of)
+    lock_wording.learn(game.db, game.name, event, lambda version: text_of(game, version, deadline_of))
     posted_before = not repeats and any(draft.public and draft.status != "rejected" for draft in kept)
     warnings = [*event.warnings, *[_POSTED_BEFORE] * posted_before]
     is_public = isinstance(event.audience, Public)
@@ -118,7 +120,7 @@ def keep_waiting(game: Game, seq: int, wanted: Sequence[Wanted], earlier: Sequen
 
 def warnings_for(game: Game, draft: Draft, body: str) -> list[str]:
     """The draft's warnings, if this were its text."""
-    kept = [warning for warning in draft.warnings if warning in (_POSTED_BEFORE, _FLIP_REJECTED)]
+    kept = [warning for warning in draft.warnings if warning in (_POSTED_BEFORE, _FLIP_REJECTED, WAS_OFFERED)]
     return kept + (leaks.warnings(game, body) if draft.public else [])
 
 
@@ -127,7 +129,21 @@ def goes_out_unasked(game: Game, draft: Draft) -> datetime | None:
     veto = game.file.veto_period(draft.kind)
     if veto is None or draft.status != "draft" or draft.warnings or draft.version > 1:
         return None
-    return draft.created + veto
+    return None if draft.step in game.by_hand else draft.created + veto
+
+
+def was_posted_out_of_date(game: Game, posted: Draft) -> None:
+    """The moderator copied a draft that has been replaced since. A count's number is used up, and the rest ask."""
+    later = [draft for draft in outbox.under_key(game.db, game.name, posted.seq, posted.key) if draft.status in UNSENT]
+    if posted.kind == "count":
+        withdraw(game, [draft for draft in later if draft.subject == posted.subject])
+    elif posted.in_order:
+        text = "What it says changed after you copied it. Check the thread against `threadmod review`."
+        game.note(
+            f"out of date {posted.serial}", f"You posted a version of “{posted.subject}” that is out of date", text
+        )
+        for draft in later:
+            outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _POSTED_BEFORE])
 
 
 def hold_upkeep_if_flip_rejected(game: Game) -> None:

@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from threadmod import steps
+from threadmod.clerk import lock_wording, switching
 from threadmod.clock import Clock
 from threadmod.drafting import blanks
 from threadmod.drafting.render import Press
@@ -14,7 +16,7 @@ from threadmod.files import convert
 from threadmod.forums import software_of
 from threadmod.gamefile import GameFile, Snapshot, from_snapshot, load_game_file
 from threadmod.sites import Site, load_site
-from threadmod.store import games, intray, outbox
+from threadmod.store import chores, games, intray, outbox
 from threadmod.store.database import Database
 
 
@@ -36,6 +38,7 @@ class Game:
         self.name = name
         self.file = file
         self.settings = file.settings
+        self.by_hand = frozenset(self.settings.by_hand)
         with about(f"{file.path}: site"):
             self.site = load_site(self.settings.site, db.path.parent)
         topic = topic_number(self.site, self.settings.thread)
@@ -49,6 +52,7 @@ class Game:
             game=self.settings.title,
             post_url=self.link("post", topic=topic, post="{post}"),
             folders=(file.beside(self.settings.templates),) if self.settings.templates else (),
+            game_templates=file.rules.templates,
             shows_images=bool(self.settings.images.folder or self.settings.images.command),
         )
 
@@ -78,6 +82,8 @@ class Game:
         with self.db.transaction():
             games.change(self.db, self.name, snapshot=file.snapshot, account=file.settings.account)
             game.add_given_topics()
+            if game.by_hand != self.by_hand:
+                switching.switch(self.db, self.name, self.site.name, self.settings, file.settings)
             games.recompute(self.db, self.name)
             self.log("The game file changed.")
         return game
@@ -109,12 +115,35 @@ class Game:
     def takes_signups(self) -> bool:
         return self.phase.seq == 0 and not self.phase.closed
 
+    @property
+    def thread(self) -> games.Topic:
+        return games.topics(self.db, self.name)[0]
+
+    @property
+    def visitor(self) -> str:
+        return steps.visitor(self.settings.account, self.by_hand)
+
+    def reads(self, topic: games.Topic) -> bool:
+        """Whether threadmod reads a topic itself. A guest is not shown a private one."""
+        return "reading-thread" not in self.by_hand and (topic.chat is None or steps.logs_in(self.by_hand))
+
+    def topic_of(self, draft: outbox.Draft) -> games.Topic | None:
+        return next((topic for topic in games.topics(self.db, self.name) if topic.chat == draft.chat), None)
+
+    def turns_lock(self, topic: int) -> bool:
+        """False where that is done by hand, or the forum has just refused."""
+        return "locking" not in self.by_hand and not chores.recall(self.db, self.name, f"{intray.LOCK_KEY} {topic}")
+
     def table(self, plan: Plan, answers: Mapping[str, str]) -> Table[Any]:
         record = self.record
         return self.file.table(record.roster, plan, Dice(record.seed, plan.name), answers, self.site.votes)
 
     def link(self, kind: str, **ids: object) -> str:
         return f"{self.site.url.rstrip('/')}/{self._links[kind].format(**ids)}"
+
+    def form(self, kind: str, **ids: object) -> str:
+        """The link to one of the forum's forms or, if the adapter knows none, to the thread."""
+        return self.link(kind, **ids) if kind in self._links else self.link("topic", topic=self.topic)
 
     def given_topics(self) -> dict[str, int]:
         """The chats in the game file that are topics on the game's own site, and so can be read."""
@@ -145,9 +174,11 @@ class Game:
         return (phase.due or phase.deadline) if phase.opened else self.deadline_if_opened(phase.plan, now)
 
     def filled(self, draft: outbox.Draft, now: datetime) -> str:
-        """A draft as it would read if it were sent now."""
+        """A draft as it would read if it were sent now. The sender takes a lock before it says so."""
+        locks_first = draft.lock and "posting" not in self.by_hand and self.turns_lock(self.topic)
+        stays_open = draft.lock and not (locks_first or self.thread.locked)
         return blanks.fill(
-            draft.body,
+            lock_wording.left_out(self.db, self.name, draft.body) if stays_open else draft.body,
             self.site,
             self.file.calendar.zone,
             deadline=self.deadline_for(draft, now),
@@ -155,7 +186,9 @@ class Game:
             image_url=draft.image_url or "",
         )
 
-    def mark_sent(self, draft: outbox.Draft, attempt: outbox.Attempt, post: int | None) -> None:
+    def mark_sent(
+        self, draft: outbox.Draft, attempt: outbox.Attempt, post: int | None, *, by_hand: bool = False
+    ) -> None:
         """For a new private topic, `post` is the topic's id."""
         with self.db.transaction():
             if draft.action == "topic" and post:
@@ -167,7 +200,8 @@ class Game:
             outbox.change(self.db, draft, status="sent", attempt=attempt, sent=attempt.time, post=post, error=None)
             if draft.lock is not None:
                 games.change_topic(self.db, self.name, self.topic, should_lock=draft.lock)
-            self.log(f"Sent “{draft.subject}” {self.addressee(draft)}.", secret=not draft.public)
+            how = " by hand" if by_hand else ""
+            self.log(f"Sent “{draft.subject}” {self.addressee(draft)}{how}.", secret=not draft.public)
 
     def addressee(self, draft: outbox.Draft) -> str:
         if draft.slot is not None:

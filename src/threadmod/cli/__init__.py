@@ -24,6 +24,8 @@ _MODULES = {
     "install-service": "service",
     "alerts": "alerts",
     "review": "review",
+    "by-hand": "by_hand",
+    "give": "by_hand",
     "status": "status",
     "log": "log",
     "rule": "rule",

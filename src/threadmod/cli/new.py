@@ -8,6 +8,7 @@ import click
 
 from threadmod.clerk.game import game_path, topic_number
 from threadmod.cli.options import state_option
+from threadmod.desk.by_hand import read_steps
 from threadmod.desk.new_game import NewGame, game_file_text
 from threadmod.desk.setup import INBOX_WARNING
 from threadmod.errors import Problem
@@ -16,6 +17,7 @@ from threadmod.gamefile import MAX_PLAYERS
 from threadmod.reading.players import Listed, read_players
 from threadmod.rulesets import load_ruleset
 from threadmod.sites import Site, known_sites, load_site
+from threadmod.steps import STEPS, logs_in
 
 
 @click.command("new")
@@ -30,6 +32,7 @@ from threadmod.sites import Site, known_sites, load_site
 @click.option("--phase", metavar='"Day 2"', help="For a game under way: the phase it is in.")
 @click.option("--post", type=int, metavar="ID", help="For a game under way: the id of the post that opened that phase.")
 @click.option("--signups", type=click.IntRange(1, MAX_PLAYERS), metavar="PLACES", help="Take sign-ups in the thread.")
+@click.option("--by-hand", multiple=True, metavar="STEP", help="Do a step yourself: see `threadmod by-hand --help`.")
 @state_option
 def new(
     thread: str,
@@ -43,12 +46,14 @@ def new(
     phase: str | None,
     post: int | None,
     signups: int | None,
+    by_hand: tuple[str, ...],
     state: Path,
 ) -> None:
     """Write a commented game file for a thread. It makes no request to the forum."""
     site, rules = site_of(thread, site_name, state), load_ruleset(ruleset)
     if topic_number(site, thread) is None:
         raise Problem(f"{thread!r} does not name a thread on {site.name}. Copy the link of the thread's title.")
+    mine = read_steps(by_hand)
     if (phase is None) != (post is None):
         raise Problem("A game under way needs both --phase and --post.")
     if count_only and rules.name != "mafia":
@@ -60,11 +65,15 @@ def new(
     listed = [] if (rules.open_seating or signups) and players is None else _players(players)
     if phase is None and any(player.dead for player in listed):
         raise Problem("The list marks someone as dead. For a game under way, give --phase and --post.")
-    game = NewGame(title, rules, site, thread, account, listed, count_only, phase, post, signups)
+    game = NewGame(
+        title, rules, site, thread, account, listed, count_only, phase, post, signups, [s for s in STEPS if s in mine]
+    )
     write_private(path, game_file_text(game, path))
     click.echo(f"Wrote {path}" + (f" with {len(listed)} players." if listed else "."))
-    click.echo(f"Read it over, then: threadmod login {site.name}; threadmod check {name}; threadmod start {name}")
-    click.echo(INBOX_WARNING)
+    login = f"threadmod login {site.name}; " if logs_in(mine) else ""
+    click.echo(f"Read it over, then: {login}threadmod check {name}; threadmod start {name}")
+    if "reading-pms" not in mine:
+        click.echo(INBOX_WARNING)
 
 
 def site_of(thread: str, name: str | None, state: Path) -> Site:

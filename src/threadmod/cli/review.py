@@ -1,6 +1,8 @@
 """`threadmod review`."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +14,10 @@ from threadmod.cli.options import game_option, json_option, state_option
 from threadmod.desk import review
 from threadmod.desk.desk import Desk
 from threadmod.desk.review import DraftItem, Item, QuestionItem
+from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
 from threadmod.files import read_text
+from threadmod.store import outbox
 
 WEB_PORT = 8612
 
@@ -26,6 +30,8 @@ WEB_PORT = 8612
 @click.option("--approve-all", is_flag=True, help="Approve every draft that carries no warning.")
 @click.option("--reject", type=int, multiple=True, metavar="DRAFT")
 @click.option("--sent", type=int, multiple=True, metavar="DRAFT", help="Say that a draft is on the forum already.")
+@click.option("--link", default="", metavar="URL", help="With --sent: the link of a private topic that you started.")
+@click.option("--copy", type=int, metavar="DRAFT", help="Print the text of a draft that you send by hand.")
 @click.option("--edit", type=(int, Path), metavar="DRAFT FILE", help="Replace a draft's text with a file's.")
 @click.option("--answer", type=(int, str), metavar="QUESTION ANSWER", help="A choice's label, or your own words.")
 @click.option("--remember", is_flag=True, help="With --answer: keep the name as an alias.")
@@ -66,7 +72,8 @@ def review_command(
             for item in items:
                 reviewing.show(screen.console(), desk, item)
         elif reviewing.go_through(desk, game):
-            click.echo("\nThat is all. The daemon sends what you approved.")
+            approved = outbox.where(desk.db, "status = 'approved'")
+            click.echo("\nThat is all." + " The daemon sends what you approved." * bool(approved))
 
 
 def _serve(state: Path, port: int, proxy_host: str | None) -> None:
@@ -83,6 +90,8 @@ def _act(
     approve_all: bool,
     reject: tuple[int, ...],
     sent: tuple[int, ...],
+    link: str,
+    copy: int | None,
     edit: tuple[int, Path] | None,
     answer: tuple[int, str] | None,
     remember: bool,
@@ -93,15 +102,21 @@ def _act(
 
     if remember and not answer:
         raise Problem("--remember goes with --answer.")
+    if link and len(sent) != 1:
+        raise Problem("--link goes with one --sent.")
     if answer:
         review.answer(desk, *answer, remember=remember)
         report(f"Answered question {answer[0]}.")
     if edit:
         review.edit(desk, edit[0], read_text(edit[1]))
         report(f"Edited draft {edit[0]}.")
-    steps = (
+    if copy:
+        offer = review.take_to_send(desk, copy)
+        report(printable("\n".join(reviewing.directions(offer))))
+        click.echo(printable(offer.text))
+    steps: tuple[tuple[tuple[int, ...], Callable[[Desk, int], None], str], ...] = (
         (reject, review.reject, "Rejected draft"),
-        (sent, review.mark_sent, "Marked as sent: draft"),
+        (sent, partial(review.mark_sent, link=link), "Marked as sent: draft"),
         (approve, review.approve, "Approved draft"),
         (dismiss, review.dismiss, "Dismissed note"),
     )
@@ -111,7 +126,9 @@ def _act(
             report(f"{done} {serial}.")
     if approve_all:
         approved, left = review.approve_all(desk, game)
-        report(f"Drafts approved: {approved}." + (f" {left} with a warning or a fault need a look." if left else ""))
+        yours = sum(isinstance(item, DraftItem) and item.by_hand for item in review.queue(desk, game))
+        rest = {"with a warning or a fault need a look": left - yours, "are yours to send by hand": yours}
+        report(f"Drafts approved: {approved}." + "".join(f" {count} {why}." for why, count in rest.items() if count))
 
 
 def _as_json(item: Item) -> dict[str, object]:
@@ -137,5 +154,6 @@ def _as_json(item: Item) -> dict[str, object]:
             "reason": draft.reason,
             "remarks": draft.remarks,
             "warnings": [*draft.warnings, *filter(None, [draft.error])],
+            "by_hand": item.offer and {key: getattr(item.offer, key) for key in ("todo", "link", "text", "waits")},
         }
     return common | {"type": "note", "subject": item.title, "text": item.text}

@@ -1,16 +1,21 @@
 """Going through the queue in the terminal, one key at a time."""
 
+import base64
 import sys
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from string import ascii_uppercase
 
 import click
 from rich.console import Console
 
-from threadmod.cli import screen
+from threadmod.clerk.switching import WAS_OFFERED
+from threadmod.cli import review_giving, screen
 from threadmod.desk import review
 from threadmod.desk.desk import Desk
+from threadmod.desk.offers import Offer
 from threadmod.desk.review import DraftItem, Item, QuestionItem
+from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
 from threadmod.store.intray import Note
 
@@ -55,6 +60,15 @@ def _show_draft(out: Console, desk: Desk, item: DraftItem) -> None:
         out.print(screen.plain(f"· {remark}", "yellow"))
     for warning in filter(None, (*draft.warnings, draft.error)):
         out.print(screen.plain(f"! {warning}", "bold red"))
+    if item.offer:
+        first, *rest = directions(item.offer)
+        out.print(screen.plain(f"Or by hand: {first}" if draft.status == "failed" else first, "bold green"))
+        for line in rest:
+            out.print(screen.plain(line), soft_wrap=True)
+
+
+def directions(offer: Offer) -> list[str]:
+    return list(filter(None, [offer.todo, offer.link, offer.subject and f"Subject: {offer.subject}"]))
 
 
 def go_through(desk: Desk, game: str | None = None) -> bool:
@@ -64,19 +78,50 @@ def go_through(desk: Desk, game: str | None = None) -> bool:
     while waiting := [item for item in review.queue(desk, game) if (type(item), item.serial) not in skipped]:
         item = waiting[0]
         show(out, desk, item)
-        prompt, actions = _actions(desk, item)
-        out.print(screen.plain(f"{prompt}  [s]kip  [q]uit  ({len(waiting)} waiting)", "bold"))
-        key = _read_key([*actions, "s", "q"])
+        key, item = _choose(out, desk, item, len(waiting))
         if key == "q":
             return False
         if key == "s":
             skipped.add((type(item), item.serial))
             continue
         try:
-            actions[key]()
+            _actions(desk, item)[1][key]()
         except Problem as problem:
             out.print(screen.plain(str(problem), "bold red"))
     return True
+
+
+def _choose(out: Console, desk: Desk, item: Item, waiting: int) -> tuple[str, Item]:
+    """Copying leaves the draft on the screen, and the item that comes back holds the text that was copied."""
+    prompt, actions = _actions(desk, item)
+    copies = ["c"] if isinstance(item, DraftItem) and item.offer and item.offer.text else []
+    while True:
+        out.print(screen.plain(f"{'[c]opy  ' * len(copies)}{prompt}  [s]kip  [q]uit  ({waiting} waiting)", "bold"))
+        if (key := _read_key([*copies, *actions, "s", "q"])) != "c":
+            return key, item
+        assert isinstance(item, DraftItem), "only a draft is copied"
+        try:
+            item = replace(item, offer=_copy(out, desk, item))
+        except Problem as problem:
+            out.print(screen.plain(str(problem), "bold red"))
+
+
+def _copy(out: Console, desk: Desk, item: DraftItem) -> Offer:
+    """A terminal does not say whether it has set the clipboard, so the text is printed too, unwrapped."""
+    offer = review.take_to_send(desk, item.serial)
+    text = printable(offer.text)
+    out.rule(style="dim")
+    click.echo(text)
+    out.rule(style="dim")
+    if sys.stdout.isatty():
+        sys.stdout.write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\x07")
+        out.print(screen.plain("It is on your clipboard if your terminal allows that. If not, select it.", "dim"))
+    return offer
+
+
+def _mark_sent(desk: Desk, item: DraftItem) -> None:
+    link = review_giving.ask("The new topic's link") if item.draft.action == "topic" and item.offer else ""
+    review.mark_sent(desk, item.serial, link=link, copied=item.offer.at if item.offer else None)
 
 
 def _actions(desk: Desk, item: Item) -> tuple[str, Mapping[str, Callable[[], None]]]:
@@ -89,13 +134,18 @@ def _actions(desk: Desk, item: Item) -> tuple[str, Mapping[str, Callable[[], Non
         "e": lambda: _edit(desk, item),
         "r": lambda: review.reject(desk, item.serial),
     }
-    if item.draft.status == "draft":
+    if item.by_hand:
+        del actions["a"]
+        return "[d]one  [e]dit  [r]eject", actions | {"d": lambda: _mark_sent(desk, item)}
+    if item.draft.status == "draft" and WAS_OFFERED not in item.draft.warnings:
         return "[a]pprove  [e]dit  [r]eject", actions
-    prompt = "send [a]gain  it is on the [f]orum  [e]dit  [r]eject"
-    return prompt, actions | {"f": lambda: review.mark_sent(desk, item.serial)}
+    send = "[a]pprove" if item.draft.status == "draft" else "send [a]gain"
+    return f"{send}  it is on the [f]orum  [e]dit  [r]eject", actions | {"f": lambda: _mark_sent(desk, item)}
 
 
 def _question_actions(desk: Desk, item: QuestionItem) -> tuple[str, Mapping[str, Callable[[], None]]]:
+    if item.takes_evidence:
+        return review_giving.actions(desk, item)
     question = item.question
     choices = dict(zip(CHOICE_KEYS, question.choices, strict=False))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 from keyring.errors import NoKeyringError
 
+from threadmod import steps
 from threadmod.cli.options import read_secret, state_option
 from threadmod.credentials import cookie_file, find_password, password_file, store_password
 from threadmod.daemon.connection import Connection
@@ -72,9 +73,10 @@ def _check(desk: Desk, path: Path, *, offline: bool) -> None:
     click.echo(f"{path} is sound.")
     if offline:
         return
-    site, account = checked.site, checked.settings.account
+    site, account = checked.site, checked.visitor
     password = partial(find_password, desk.state, site.name, account, attended=True)
-    with closing(Connection(desk.state, site, account, desk.clock, password)) as line:
+    logs_in = steps.logs_in(checked.by_hand)
+    with closing(Connection(desk.state, site, account, desk.clock, password if logs_in else None)) as line:
         for finding in setup.check_forum(checked, line):
             click.echo(printable(finding))
     if checked.name not in games.unfinished(desk.db):
@@ -89,4 +91,5 @@ def start(game: str | None, state: Path) -> None:
     with Desk(state) as desk:
         started = setup.start(desk, setup.find_game_file(state, game))
     click.echo(f"{started.name} has started. See what waits with `threadmod review`, and keep `threadmod run` going.")
-    click.echo(setup.INBOX_WARNING)
+    if "reading-pms" not in started.by_hand:
+        click.echo(setup.INBOX_WARNING)

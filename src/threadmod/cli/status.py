@@ -49,6 +49,8 @@ def _lines(game: Status, now: datetime) -> list[str]:
     if game.deadline:
         left = f"in {_length(game.deadline - now)}" if game.deadline > now else "passed"
         lines.append(f"Deadline: {game.deadline:%a %d %b %Y %H:%M %Z} ({left})")
+    if game.waits_for:
+        lines.append(f"{game.phase} waits for {game.waits_for}.")
     if game.living:
         lines.append(f"In play ({len(game.living)}): {', '.join(game.living)}")
     waiting = {"question": game.questions, "draft": game.drafts, "note": game.notes}
@@ -56,7 +58,11 @@ def _lines(game: Status, now: datetime) -> list[str]:
         lines.append(f"In review: {', '.join(counted)}" + (". A question holds the phase." if game.holding else ""))
     if game.approved:
         lines.append(f"Approved and not yet sent: {game.approved}")
-    if not game.result:
+    if game.by_hand and not game.result:
+        lines.append(f"By hand: {', '.join(game.by_hand)}")
+    if "reading-thread" in game.by_hand and not game.result and game.read_to:
+        lines.append(f"The last post that you gave is {_length(now - game.read_to)} old")
+    elif not game.result:
         lines.append(f"Thread read {_length(now - game.read_to)} ago" if game.read_to else "Thread not read yet")
     return lines + [f"Trouble: {trouble}" for trouble in game.troubles]
 

@@ -59,7 +59,7 @@ class Posting:
 
     def perform(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> int:
         # Only a count goes stale with one more post. Guarding the rest would let a busy thread hold up a flip.
-        after = attempt.after if draft.kind == "count" else None
+        after = attempt.after if draft.kind == "count" and game.reads(game.thread) else None
         return line.forum.post(self._topic(game, draft), draft.subject, attempt.text, after=after)
 
     def look(self, game: Game, line: Connection, draft: Draft, attempt: Attempt) -> Found:
@@ -122,6 +122,9 @@ class SettingMembers:
         # Only those whom threadmod let in are taken out, never anyone the moderator added by hand.
         earlier = outbox.where(game.db, "game = ? AND chat = ? AND attempt IS NOT NULL", game.name, draft.chat)
         let_in = dict(member for each in earlier if each.attempt for member in each.attempt.members)
+        named = {name for each in earlier if each.status == "sent" for name in each.members}
+        by_hand = named.difference(let_in.values(), draft.members)
+        let_in |= {member.id: member.name for name in sorted(by_hand) if (member := _member_called(game, line, name))}
         leaving = [Member(*each) for each in let_in.items() if each[0] not in dict(attempt.members)]
         line.forum.change_members(topic, [Member(*each) for each in attempt.members], leaving)
 
@@ -168,12 +171,15 @@ class EditingOpeningPost:
         return Source(opening_post.with_stage(old.subject, draft.subject, [each.subject for each in sent]), bbcode)
 
 
-def _with_members(game: Game, line: Connection, draft: Draft) -> Attempt:
+def _member_called(game: Game, line: Connection, name: str) -> Member | None:
     known = {account.name: account.id for slot in game.roster.accounts for account in slot if account.until is None}
+    return Member(member_id, name) if (member_id := known.get(name)) else line.forum.find_member(name)
+
+
+def _with_members(game: Game, line: Connection, draft: Draft) -> Attempt:
     members = []
     for name in draft.members:
-        member_id = known.get(name)
-        member = Member(member_id, name) if member_id else line.forum.find_member(name)
+        member = _member_called(game, line, name)
         if member is None:
             raise Refused(f"the forum has no member called {name}")
         members.append((member.id, member.name))

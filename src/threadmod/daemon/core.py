@@ -14,11 +14,13 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from threadmod import steps
 from threadmod.clerk import rereading
 from threadmod.clerk.books import Books
 from threadmod.clerk.game import Game
 from threadmod.clock import Clock
 from threadmod.credentials import find_password
+from threadmod.daemon import advice
 from threadmod.daemon.connection import Connection
 from threadmod.daemon.rounds import Round
 from threadmod.errors import Problem
@@ -85,7 +87,7 @@ class Daemon:
         by_account: dict[tuple[str, str], list[Books]] = defaultdict(list)
         with between_rounds(self._state):
             for books in self._running():
-                by_account[books.game.site.name, books.game.settings.account].append(books)
+                by_account[books.game.site.name, books.game.visitor].append(books)
             for running in by_account.values():
                 self._serve(self._watch(running[0].game), running, poll_now)
 
@@ -95,14 +97,16 @@ class Daemon:
         if account.halted or (account.retry_at and now < account.retry_at <= now + LONGEST_RETRY):
             return
         due = poll_now or watch.since_poll(self.clock) >= self._interval(watch, running)
+        everyone = [books.game for _, books in self._books.values() if books.game.site.name == line.site.name]
+        round_ = Round(line, running, [game for game in everyone if game.settings.account == line.account])
         try:
             if due:
                 watch.polled, watch.polled_at, watch.failed = self.clock.monotonic(), now, True
-                Round(line, running).poll()
+                round_.poll()
                 watch.failed = False
                 self._recovered(account, running)
             elif not watch.failed:
-                Round(line, running).act()
+                round_.act()
         except ForumError as error:
             watch.failed = True
             self._failed(account, running, error)
@@ -132,15 +136,17 @@ class Daemon:
         log.warning("%s: %s", site, error)
         wait = error.wait if isinstance(error, TooSoon) else error.retry_after if isinstance(error, Unavailable) else 0
         since = account.failing_since or now
+        by_hand = "\n".join(advice.for_fault(books.game, error) for books in running)
         with self.db.transaction():
             retry_at = now + min(timedelta(seconds=min(wait or 0, 1e9)), LONGEST_RETRY)
             accounts.change(self.db, site, account.account, failing_since=since, failure=str(error), retry_at=retry_at)
             if isinstance(error, NeedsModerator):
                 accounts.change(self.db, site, account.account, halted=str(error))
                 text = f"{str(error).rstrip('.')}. No phase can close. When it is mended, run `threadmod check`."
-                running[0].game.note("site", f"{site} is stopped", text)
+                running[0].game.note("site", f"{site} is stopped", f"{text}\n{by_hand}")
             elif now - since >= DOWN_FOR_LONG:
                 text = "No phase closes until it can be read again. `threadmod status` shows the latest fault."
+                text += f"\n{advice.to_take_over(running[0].game, 'all')}"
                 running[0].game.note("site", f"{site} has not answered since {running[0].game.when(since)}", text)
 
     def _recovered(self, account: accounts.AccountRecord, running: list[Books]) -> None:
@@ -152,15 +158,14 @@ class Daemon:
                     intray.withdraw_note(self.db, books.game.name, "site")
 
     def _watch(self, game: Game) -> _Watch:
-        site, account = game.site, game.settings.account
+        site, account = game.site, game.visitor
         watch = self._watches.get((site.name, account))
         if watch is None or watch.line.site != site:
             if watch:
                 watch.line.close()
             pace = self._paces.setdefault(site.name, Pace(self.clock, site.request_seconds))
-            line = Connection(
-                self._state, site, account, self.clock, partial(self._passwords, site.name, account), pace
-            )
+            password = partial(self._passwords, site.name, account) if steps.logs_in(game.by_hand) else None
+            line = Connection(self._state, site, account, self.clock, password, pace)
             watch = self._watches[site.name, account] = _Watch(line)
         return watch
 

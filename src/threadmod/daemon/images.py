@@ -7,7 +7,23 @@ from pathlib import Path
 from urllib.parse import quote
 
 from threadmod.clerk.game import Game
+from threadmod.drafting import blanks
 from threadmod.forums.errors import Refused
+from threadmod.store import outbox
+from threadmod.store.outbox import Draft
+
+
+def awaits_picture(draft: Draft) -> bool:
+    return blanks.IMAGE in draft.body and draft.image_name is not None and not draft.image_url
+
+
+def published(game: Game, draft: Draft) -> Draft:
+    """The draft, with the URL of any picture that it shows."""
+    png = outbox.image(game.db, draft) if awaits_picture(draft) else None
+    if png is None:
+        return draft
+    outbox.change(game.db, draft, image_url=publish(game, f"{draft.facts[:6]}-{draft.image_name}", png))
+    return outbox.get(game.db, draft.serial) or draft
 
 
 def publish(game: Game, name: str, png: bytes) -> str:

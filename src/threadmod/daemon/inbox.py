@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from threadmod.clerk import pasted
 from threadmod.clerk.game import Game
 from threadmod.daemon.connection import Connection
 from threadmod.daemon.threads import learn_member
@@ -15,7 +16,7 @@ from threadmod.store.intray import ROUTE_KEY
 
 def read_inbox(running: Sequence[Game], line: Connection) -> None:
     db, site, account = running[0].db, line.site.name, line.account
-    rosters = [game.roster for game in running]
+    rosters = [game.roster for game in running if "reading-pms" not in game.by_hand]
 
     def is_player(member_id: int | None, name: str) -> bool:
         return any(roster.knows(member_id, name) for roster in rosters)
@@ -24,18 +25,18 @@ def read_inbox(running: Sequence[Game], line: Connection) -> None:
         inbox = line.forum.read_inbox(accounts.seen_pms(db, site, account), is_player)
     with db.transaction():
         for message in inbox.messages:
-            _route(running, message)
+            route(running, message)
             accounts.mark_seen(db, site, account, message.id)
         accounts.change(db, site, account, inbox_read_to=reading.began, inbox_used=inbox.used, inbox_full=inbox.full)
         if inbox.full:
             accounts.change(db, site, account, inbox_last_full=line.now())
 
 
-def _route(running: Sequence[Game], message: Message) -> None:
+def route(running: Sequence[Game], message: Message) -> None:
     db = running[0].db
-    if any(evidence.latest(db, game.name, f"PM {message.id}") for game in running):
+    if any(is_known(game, message) for game in running):
         return
-    begun = [game for game in running if game.settings.under_way or message.time >= _start_of(game)]
+    begun = [game for game in running if had_begun(game, message)]
     candidates = _likeliest([game for game in begun if _slot(game, message) is not None], message)
     if not candidates and (current := [game for game in begun if message.time >= _start_of(game)]):
         current[0].note(
@@ -44,22 +45,35 @@ def _route(running: Sequence[Game], message: Message) -> None:
             f"It came {current[0].when(message.time)}. It is not stored, and may now show as read in your inbox.",
         )
     for game in candidates if message.html else ():
-        learn_member(game, message.sender_id, message.sender)
-        evidence.add(
-            db,
-            game.name,
-            "PM",
-            message.id,
-            message.html,
-            game.clock.now(),
-            author=message.sender,
-            author_id=message.sender_id,
-            time=message.time,
-            subject=message.subject,
-            unrouted=len(candidates) > 1,
-        )
+        store(game, message, unrouted=len(candidates) > 1)
         if len(candidates) > 1:
             intray.ask(db, game.name, game.phase.seq, _which_game(candidates, message))
+
+
+def is_known(game: Game, message: Message) -> bool:
+    """A PM that the moderator pasted is tied to the forum's own copy when that is first seen."""
+    return evidence.latest(game.db, game.name, f"PM {message.id}") is not None or pasted.stands_for(game, message)
+
+
+def had_begun(game: Game, message: Message) -> bool:
+    return game.settings.under_way is not None or message.time >= _start_of(game)
+
+
+def store(game: Game, message: Message, *, unrouted: bool = False) -> None:
+    learn_member(game, message.sender_id, message.sender)
+    evidence.add(
+        game.db,
+        game.name,
+        "PM",
+        message.id,
+        message.html,
+        game.clock.now(),
+        author=message.sender,
+        author_id=message.sender_id,
+        time=message.time,
+        subject=message.subject,
+        unrouted=unrouted,
+    )
 
 
 def _start_of(game: Game) -> datetime:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from threadmod.clerk import lock_wording
 from threadmod.clerk.game import Game
 from threadmod.daemon import threads
 from threadmod.daemon.actions import ACTIONS, Found
@@ -62,8 +63,15 @@ class Search:
         return sighting
 
     def _look(self, draft: Draft) -> Sighting:
-        if draft.action == "post":
+        topic = self.game.topic_of(draft)
+        unread = topic is not None and topic.read_to is None and not self.game.reads(topic)
+        if draft.action == "post" and not unread:
             return self._look_in_topic(draft)
+        if draft.action == "post" or draft.step in self.game.by_hand:  # Only the moderator can look.
+            in_doubt = not draft.shows_flips and (
+                draft.in_order or draft.action == "topic" or draft.created <= self.since
+            )
+            return Sighting(Found(None if in_doubt else False), self._attempt(draft, self._likely_time(draft, [])))
         action = ACTIONS[draft.action]
         attempt = replace(action.prepare(self.game, self.line, draft), time=self.since)
         if draft.action == "pm" and self._was_handed_over():  # The other account's sent PMs are closed to us.
@@ -156,6 +164,8 @@ class Search:
     def _shown(self, draft: Draft, attempt: Attempt) -> str:
         """Without the countdown and the picture, which each forum shows in its own way."""
         body = draft.body.replace(blanks.IMAGE, "")
+        if draft.lock:
+            body = lock_wording.left_out(self.db, self.game.name, body)
         if attempt.deadline:
             body = body.replace(blanks.DEADLINE, self.game.when(attempt.deadline))
         return read_html(to_html(self.game.filled(replace(draft, body=body), attempt.time))).plain

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
+from threadmod import steps
 from threadmod.clerk.books import Books
 from threadmod.clerk.game import Game
-from threadmod.daemon import threads
+from threadmod.daemon import advice, threads
 from threadmod.daemon.connection import Connection, ForumClock
 from threadmod.daemon.inbox import read_inbox
 from threadmod.daemon.sender import Sender
@@ -26,8 +27,10 @@ LAST_LOOK = timedelta(minutes=20)  # A reread this near the deadline tells edits
 class Round:
     """A fault in one game is kept to that game. One that concerns the whole site is raised."""
 
-    def __init__(self, line: Connection, running: Sequence[Books]) -> None:
+    def __init__(self, line: Connection, running: Sequence[Books], sharing: Sequence[Game] = ()) -> None:
+        """`sharing` are all the games whose PMs come to this inbox, even those in which it is read by hand."""
         self.line = line
+        self.sharing = sharing or [books.game for books in running]
         self.running = running
         self.db = running[0].game.db
         for books in running:
@@ -37,8 +40,10 @@ class Round:
 
     def poll(self) -> None:
         line = self.line
-        if accounts.get(self.db, line.site.name, line.account).member_id is None:
-            accounts.change(self.db, line.site.name, line.account, member_id=line.forum.whoami().id)
+        logs_in = steps.logs_in(self.running[0].game.by_hand)
+        if logs_in and accounts.get(self.db, line.site.name, line.account).member_id is None:
+            with advice.doing("no-password"):
+                accounts.change(self.db, line.site.name, line.account, member_id=line.forum.whoami().id)
         self._read_inbox()
         for books in self.running:
             with self._guard(books.game):
@@ -68,7 +73,7 @@ class Round:
             sender.send()
 
     def _is_unread(self, game: Game) -> bool:
-        return any(topic.reread is None for topic in games.topics(self.db, game.name))
+        return any(topic.reread is None for topic in threads.readable(game))
 
     def _close(self, books: Books) -> bool:
         game, line = books.game, self.line
@@ -83,11 +88,13 @@ class Round:
         return closed
 
     def _read_inbox(self) -> None:
-        read_inbox([books.game for books in self.running], self.line)
+        if any("reading-pms" not in books.game.by_hand for books in self.running):
+            with advice.doing("no-password"):
+                read_inbox(self.sharing, self.line)
 
     def _read_topics(self, game: Game) -> None:
         phase = game.phase
-        if self._is_unread(game) or self._should_reread(games.topics(self.db, game.name)[0].reread, phase.due):
+        if self._is_unread(game) or self._should_reread(game.thread.reread, phase.due):
             threads.reread(game, self.line, (games.phase(self.db, game.name, phase.seq - 1) or phase).since)
         else:
             threads.read_new(game, self.line)
@@ -103,7 +110,8 @@ class Round:
         try:
             yield
         except Missing as error:
-            self._report(game, f"A topic of this game cannot be read: {error}")
+            fault = f"A topic of this game cannot be read: {str(error).rstrip('.')}."
+            self._report(game, f"{fault} {advice.to_take_over(game, 'reading-thread')}")
         except (ForumError, sqlite3.Error):
             raise
         except Problem as problem:

@@ -3,15 +3,17 @@
 import logging
 from datetime import datetime, timedelta
 
-from threadmod.clerk import drafts
+from msgspec.structs import replace
+
+from threadmod.clerk import drafts, lock_wording, locks
 from threadmod.clerk.books import Books
 from threadmod.clerk.closing import CLOSING_KEY
-from threadmod.daemon import images, threads
+from threadmod.clerk.switching import WAS_OFFERED
+from threadmod.daemon import advice, images, threads
 from threadmod.daemon.actions import ACTIONS
 from threadmod.daemon.connection import Connection
 from threadmod.daemon.restored import Search
-from threadmod.drafting import blanks
-from threadmod.forums.errors import ForumError, Held, Missing, NewPosts, Refused, ReplyLost, TooSoon
+from threadmod.forums.errors import ForumError, Held, Missing, NewPosts, Refused, ReplyLost, TooSoon, Unavailable
 from threadmod.store import accounts, games, intray, outbox
 from threadmod.store.intray import EDIT_KEY
 from threadmod.store.outbox import OF_THE_MOMENT, Attempt, Draft
@@ -37,7 +39,11 @@ class Sender:
         """Look on the forum for whatever was being sent when a reply was lost or the daemon died."""
         for draft in outbox.where(self.db, "game = ? AND status = 'sending'", self.game.name):
             assert draft.attempt, "written with the status"
-            read_to = min(topic.read_to or draft.attempt.time for topic in games.topics(self.db, self.game.name))
+            if not self._can_look_for(draft):
+                outbox.change(self.db, draft, status="unknown", error="The forum's reply was lost. Please look there.")
+                continue
+            reads = (topic.read_to or draft.attempt.time for topic in threads.readable(self.game))
+            read_to = min(reads, default=self.line.now())
             found = ACTIONS[draft.action].look(self.game, self.line, draft, draft.attempt)
             if found.sent:
                 self._mark_sent(draft, found.post)
@@ -48,6 +54,12 @@ class Sender:
                 with self.db.transaction():
                     outbox.change(self.db, draft, status="approved")
                     games.recompute(self.db, self.game.name)  # It may have gone stale meanwhile.
+
+    def _can_look_for(self, draft: Draft) -> bool:
+        if draft.action != "post":
+            return draft.step not in self.game.by_hand
+        topic = self.game.topic_of(draft)
+        return topic is not None and self.game.reads(topic)
 
     def find_what_was_sent(self) -> bool:
         """After a restore, look for each new draft on the forum. Returns whether there were any."""
@@ -67,6 +79,7 @@ class Sender:
         questions = intray.open_questions(self.db, self.game.name)
         in_doubt = any(asked.question.holds and asked.question.key.startswith(EDIT_KEY) for asked in questions)
         ready = [draft for draft in outbox.ready(self.db, self.game.name) if not (in_doubt and draft.in_order)]
+        ready = [each for each in ready if each.step not in self.game.by_hand and not locks.holds_back(self.game, each)]
         return [draft for draft in ready if draft.action != "pm" or self._may_pm(draft)]
 
     def send(self) -> None:
@@ -86,7 +99,8 @@ class Sender:
                     counts_tried += draft.kind == "count"
                     continue
             try:
-                self._send(draft)
+                with advice.doing(draft.step):
+                    self._send(draft)
             except NewPosts:
                 checked.discard(draft.serial)
                 counts_tried += 1
@@ -140,9 +154,13 @@ class Sender:
         action, restored = ACTIONS[draft.action], self.game.record.restored
         if restored and Search(self.game, self.line, restored).claim(draft).found.sent:
             return
+        was_locked = self.game.thread.locked
         try:
-            draft = self._with_image(draft)
+            draft = images.published(self.game, draft)
+            self._turn_lock_first(draft)
             attempt = action.prepare(self.game, self.line, draft)
+            if locks.holds_back(self.game, draft) or self._was_sent_by_hand(draft, attempt):
+                return
         except (Refused, Missing) as refusal:
             self._fail(draft, refusal)
             return
@@ -160,6 +178,8 @@ class Sender:
             self.settle()
         except (Refused, Missing) as refusal:
             self._fail(sending, refusal)
+            if was_locked and draft.opens:  # It was unlocked for this post.
+                games.change_topic(self.db, self.game.name, self.game.topic, should_lock=True)
         except ForumError as fault:
             outbox.change(self.db, sending, status="approved")
             if not (isinstance(fault, TooSoon) and draft.action == "pm"):
@@ -169,12 +189,25 @@ class Sender:
         else:
             self._mark_sent(sending, post)
 
-    def _with_image(self, draft: Draft) -> Draft:
-        png = outbox.image(self.db, draft) if blanks.IMAGE in draft.body and not draft.image_url else None
-        if png is None or draft.image_name is None:
-            return draft
-        outbox.change(self.db, draft, image_url=images.publish(self.game, f"{draft.facts[:6]}-{draft.image_name}", png))
-        return outbox.get(self.db, draft.serial) or draft
+    def _turn_lock_first(self, draft: Draft) -> None:
+        """A post that says the thread is locked, or that starts the clock, is true from the moment it appears."""
+        game, thread = self.game, self.game.thread
+        if draft.lock and lock_wording.left_out(self.db, game.name, draft.body) != draft.body:
+            wanted = True
+        elif draft.opens and locks.unlocks(game, draft) and (thread.locked or not game.reads(thread)):
+            wanted = False
+        else:
+            return
+        if game.turns_lock(game.topic) and not (self._turn(game.topic, wanted) or self._turn(game.topic, wanted)):
+            raise Unavailable("the forum's reply to a lock was lost twice")
+
+    def _was_sent_by_hand(self, draft: Draft, attempt: Attempt) -> bool:
+        if WAS_OFFERED not in draft.warnings or draft.action == "post":
+            return False
+        found = ACTIONS[draft.action].look(self.game, self.line, draft, replace(attempt, time=draft.created))
+        if found.sent:
+            self.game.mark_sent(draft, attempt, found.post, by_hand=True)
+        return bool(found.sent)
 
     def _claim(self, draft: Draft, attempt: Attempt) -> Draft | None:
         """None if the moderator has edited, rejected or paused since the draft was picked."""
@@ -185,7 +218,8 @@ class Sender:
                 return None
             for topic in games.topics(self.db, self.game.name):
                 # SMF must be unlocked to post, and a fault or a kill just then would leave it so.
-                if draft.action != "pm" and topic.chat == draft.chat and topic.locked and topic.should_lock is None:
+                stays_locked = topic.locked and topic.should_lock is None and self.game.turns_lock(topic.topic)
+                if draft.action != "pm" and topic.chat == draft.chat and stays_locked:
                     games.change_topic(self.db, self.game.name, topic.topic, should_lock=True)
             return outbox.get(self.db, draft.serial)
 
@@ -214,13 +248,20 @@ class Sender:
                 self._set_lock(topic)
 
     def _set_lock(self, topic: games.Topic) -> None:
-        if topic.should_lock is None:
-            return
+        if topic.should_lock is not None and "locking" not in self.game.by_hand:
+            self._turn(topic.topic, topic.should_lock)
+
+    def _turn(self, topic: int, locked: bool) -> bool:
+        """False if the reply was lost. It is safe to repeat."""
         try:
-            self.line.forum.set_locked(topic.topic, topic.should_lock)
+            with advice.doing("locking"):
+                self.line.forum.set_locked(topic, locked)
         except ReplyLost:
-            return  # Setting a lock is safe to repeat, so the next poll does.
+            return False
         except Refused as refusal:
-            verb = "lock" if topic.should_lock else "unlock"
-            self.game.note(f"lock {topic.topic}", f"Please {verb} “{topic.title}” by hand", str(refusal))
-        games.change_topic(self.db, self.game.name, topic.topic, should_lock=None, locked=topic.should_lock)
+            locks.leave_to_moderator(self.game, topic, locked, str(refusal) or "the forum refused")
+        else:
+            locks.turned(self.game, topic, locked)
+        with self.db.transaction():
+            locks.keep_up(self.game)
+        return True

@@ -13,20 +13,24 @@ from threadmod.store import evidence, games
 from threadmod.store.evidence import Seen
 
 
+def readable(game: Game) -> list[games.Topic]:
+    return [topic for topic in games.topics(game.db, game.name) if game.reads(topic)]
+
+
 def read_new(game: Game, line: Connection, *, back: int = 0) -> None:
     """What is new in each topic, and `back` older posts in case they have been edited."""
-    for topic in games.topics(game.db, game.name):
+    for topic in readable(game):
         _read(game, line, topic.topic, evidence.last_post(game.db, game.name, topic.topic, back=back))
 
 
 def reread(game: Game, line: Connection, since: datetime) -> datetime:
     """Edits and deletions show only on rereading. Returns when it began, by the forum's clock."""
     times = []
-    for topic in games.topics(game.db, game.name):
+    for topic in readable(game):
         start = evidence.last_post(game.db, game.name, topic.topic, before=since)
         times.append(_read(game, line, topic.topic, start))
         games.change_topic(game.db, game.name, topic.topic, reread=times[-1])
-    return min(times)
+    return min(times, default=line.now())
 
 
 def learn_member(game: Game, member_id: int | None, name: str) -> None:
@@ -44,7 +48,7 @@ def _read(game: Game, line: Connection, topic: int, start: Seen | None) -> datet
         for page in line.forum.read_thread(topic, since):
             present.update(post.id for post in page.posts)
             with game.db.transaction():
-                _store(game, topic, page.posts)
+                store(game, topic, page.posts)
                 games.change_topic(game.db, game.name, topic, title=page.title, locked=page.locked)
     with game.db.transaction():
         first = min([*present, start.id]) if start else 0
@@ -55,7 +59,8 @@ def _read(game: Game, line: Connection, topic: int, start: Seen | None) -> datet
     return reading.began
 
 
-def _store(game: Game, topic: int, posts: Sequence[Post]) -> None:
+def store(game: Game, topic: int, posts: Sequence[Post]) -> None:
+    """Call it inside a transaction."""
     for author_id, author in {post.author_id: post.author for post in posts}.items():
         learn_member(game, author_id, author)
     changes: list[tuple[Seen, str | None]] = []

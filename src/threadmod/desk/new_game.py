@@ -28,6 +28,7 @@ class NewGame:
     phase: str | None
     post: int | None
     signups: int | None = None  # How many places there are.
+    by_hand: Sequence[str] = ()
 
 
 def game_file_text(game: NewGame, path: Path) -> str:

@@ -1,17 +1,20 @@
 """The queue of questions, drafts and notes, and what the moderator can do with each."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
-from threadmod.clerk import closing, drafts, rereading
+from threadmod.clerk import closing, drafts, locks, rereading
 from threadmod.clerk.books import Books
-from threadmod.clerk.game import Game
+from threadmod.clerk.game import Game, topic_number
+from threadmod.daemon import images
 from threadmod.desk.desk import Desk
+from threadmod.desk.offers import Offer, offer
 from threadmod.drafting.splitting import ROOM_FOR_BLANKS
 from threadmod.engine import Choice, Question
 from threadmod.errors import Problem
 from threadmod.store import evidence, games, intray, outbox
-from threadmod.store.intray import EDIT_KEY, ROUTE_KEY, Asked, Note
+from threadmod.store.intray import ALL_IN_KEY, EDIT_KEY, LOCK_KEY, ROUTE_KEY, Asked, Note
 from threadmod.store.outbox import Draft
 
 
@@ -23,6 +26,11 @@ class QuestionItem:
     source: evidence.Seen | None  # The post or PM that it is about.
     link: str | None
 
+    @property
+    def takes_evidence(self) -> bool:
+        """It asks whether everything is in, so the moderator may first have PMs or pages to give."""
+        return self.question.key.startswith(ALL_IN_KEY)
+
 
 @dataclass(frozen=True)
 class DraftItem:
@@ -31,10 +39,21 @@ class DraftItem:
     addressee: str  # "to Ann", "in the thread".
     text: str  # As it would be sent now.
     consequences: tuple[str, ...]
+    offer: Offer | None = None
 
     @property
     def serial(self) -> int:
         return self.draft.serial
+
+    @property
+    def by_hand(self) -> bool:
+        """The moderator is to send it, so there is nothing to approve."""
+        return self.offer is not None and self.draft.status == "draft"
+
+    @property
+    def is_sound(self) -> bool:
+        """It may be approved along with others."""
+        return self.draft.status == "draft" and not self.draft.warnings and not self.by_hand
 
 
 Item = QuestionItem | DraftItem | Note
@@ -59,17 +78,34 @@ def _question_item(game: Game, asked: Asked) -> QuestionItem:
     revisions = evidence.revisions(game.db, game.name, asked.question.about) if asked.question.about else []
     source = next((each for each in reversed(revisions) if each.html is not None), None)
     link = game.link("post", topic=source.topic, post=source.id) if source and source.topic else None
+    if topic := locks.topic_asked_about(asked.question):
+        link = game.link("topic", topic=topic)
     return QuestionItem(game.name, asked.serial, asked.question, source, link)
 
 
 def _draft_item(game: Game, draft: Draft) -> DraftItem:
-    consequences = [] if draft.lock is None else [f"It {'locks' if draft.lock else 'unlocks'} the thread."]
+    consequences = []
+    if draft.lock is not None and "locking" not in game.by_hand:
+        consequences.append(f"It {'locks' if draft.lock else 'unlocks'} the thread.")
     if draft.action == "topic":
         consequences.append(f"Besides you, it is for {', '.join(draft.members) or 'nobody yet'}.")
     if due := drafts.goes_out_unasked(game, draft):
         consequences.append(f"Unless you reject it, it goes out {game.when(due)}.")
-    text = game.filled(draft, game.clock.now())
-    return DraftItem(game.name, draft, game.addressee(draft), text, tuple(consequences))
+    now = game.clock.now()
+    text = game.filled(draft, now)
+    return DraftItem(game.name, draft, game.addressee(draft), text, tuple(consequences), offer(game, draft, now))
+
+
+def take_to_send(desk: Desk, serial: int) -> Offer:
+    """The moderator is about to copy it, so its picture is published now, and not before."""
+    draft = _waiting(desk, serial)
+    game = desk.game(draft.game)
+    offered = offer(game, draft, desk.clock.now())
+    if offered is None:
+        raise Problem(f"Draft {serial} is threadmod's to send. `threadmod by-hand {draft.step}` makes it yours.")
+    if offered.waits:
+        raise Problem(offered.todo)
+    return offer(game, images.published(game, draft), desk.clock.now()) or offered
 
 
 def picture_file(desk: Desk, draft: Draft) -> Path | None:
@@ -98,18 +134,23 @@ def approve(desk: Desk, serial: int, version: int | None = None) -> None:
             intray.withdraw_note(desk.db, draft.game, f"rejected {serial}")
         else:
             draft = _waiting(desk, serial, version)
-        outbox.change(desk.db, draft, status="approved", error=None)
+        by_hand = draft.step in desk.game(draft.game).by_hand
+        if by_hand and draft.status == "draft":
+            raise Problem(
+                f"Draft {serial} is yours to send: `threadmod review --copy {serial}`, then `--sent {serial}`."
+            )
+        outbox.change(desk.db, draft, status="draft" if by_hand else "approved", error=None)
         if draft.status == "unknown":
             games.recompute(desk.db, draft.game)  # It may have gone stale meanwhile.
 
 
 def approve_all(desk: Desk, game: str | None) -> tuple[int, int]:
-    """How many drafts were approved, and how many were left because they carry a warning or have failed."""
+    """How many drafts were approved, and how many were left for a warning, a fault or sending by hand."""
     with desk.db.transaction():
-        waiting = [item.draft for item in queue(desk, game) if isinstance(item, DraftItem)]
-        sound = [draft for draft in waiting if draft.status == "draft" and not draft.warnings]
-        for draft in sound:
-            approve(desk, draft.serial)
+        waiting = [item for item in queue(desk, game) if isinstance(item, DraftItem)]
+        sound = [item for item in waiting if item.is_sound]
+        for item in sound:
+            approve(desk, item.serial)
     return len(sound), len(waiting) - len(sound)
 
 
@@ -131,14 +172,39 @@ def _is_owed(draft: Draft) -> bool:
     return draft.kind in ("role", "result") and not draft.public
 
 
-def mark_sent(desk: Desk, serial: int) -> None:
-    """The moderator has found it on the forum, or has sent it by hand."""
+def mark_sent(desk: Desk, serial: int, *, link: str = "", copied: datetime | None = None) -> None:
+    """The moderator has found it on the forum, or has sent it by hand.
+
+    `link` is a new private topic's. `copied` is when its text was filled in, which fixed the deadline that it gives.
+    """
     with desk.db.transaction():
+        seen = outbox.get(desk.db, serial)
+        if seen and seen.status == "sent" and seen.step in desk.game(seen.game).by_hand:
+            return  # The daemon has recognised it meanwhile.
         draft, now = _waiting(desk, serial), desk.clock.now()
         game = desk.game(draft.game)
-        by_hand = outbox.Attempt(now, game.filled(draft, now), deadline=game.deadline_for(draft, now))
+        deadline = game.deadline_for(draft, copied or now)
+        copied = now if copied is None or (deadline and deadline <= now) else copied
+        by_hand = outbox.Attempt(now, game.filled(draft, copied), deadline=game.deadline_for(draft, copied))
         attempt = draft.attempt if draft.status == "unknown" and draft.attempt else by_hand
-        game.mark_sent(draft, attempt, None)
+        game.mark_sent(draft, attempt, _new_topic(game, draft, link), by_hand=draft.status != "unknown")
+        if draft.opens and draft.status != "unknown" and draft.attempt:  # It was looked for, so no other copy is ahead.
+            games.change(desk.db, game.name, restored=None)
+        games.recompute(desk.db, game.name)
+        Books(game).update()
+
+
+def _new_topic(game: Game, draft: Draft, link: str) -> int | None:
+    if draft.action != "topic" and link:
+        raise Problem(f"Draft {draft.serial} is not a new private topic, so it takes no link.")
+    if draft.action != "topic" or not (link or draft.step in game.by_hand):
+        return None
+    topic = topic_number(game.site, link)
+    if topic is None:
+        raise Problem(f"Give the link of the new topic's title, like {game.link('topic', topic=123)}")
+    if any(each.topic == topic for each in games.topics(game.db, game.name)):
+        raise Problem("That link is of another of this game's topics.")
+    return topic
 
 
 def edit(desk: Desk, serial: int, body: str, version: int | None = None) -> None:
@@ -203,6 +269,8 @@ def answer(desk: Desk, serial: int, given: str, *, remember: bool = False) -> No
         games.recompute(desk.db, game.name)
         if question.key.startswith(ROUTE_KEY):
             _route(desk, question, choice.value)
+        elif question.key.startswith(LOCK_KEY):
+            locks.take_word(game, asked, choice.value)
         elif question.key.startswith(EDIT_KEY) and choice.value != "keep":
             _use_edit(game, asked)
         Books(game).update()

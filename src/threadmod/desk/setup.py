@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from threadmod import steps
 from threadmod.clerk import closing
 from threadmod.clerk.game import Game, game_path
+from threadmod.daemon import advice
 from threadmod.daemon.connection import Connection
 from threadmod.desk.desk import Desk
 from threadmod.engine import Dice, Roster
@@ -58,21 +60,30 @@ def check_file(desk: Desk, path: Path) -> Game:
 def check_forum(game: Game, line: Connection) -> Iterator[str]:
     """Yield each thing found in order, and raise `Problem` at the first that is not."""
     site, path = game.site.name, game.file.path
+    logs_in = steps.logs_in(game.by_hand)
+    topics = {"thread": game.topic} | {f"chats.{name}": topic for name, topic in game.given_topics().items() if logs_in}
+    if game.by_hand:
+        yield f"By hand: {', '.join(step for step in steps.STEPS if step in game.by_hand)}."
     try:
-        yield f"Logged in to {site} as {line.forum.whoami().name}."
-        accounts.change(game.db, site, line.account, halted=None, retry_at=None)
-        topics = {"thread": game.topic} | {f"chats.{name}": topic for name, topic in game.given_topics().items()}
-        for key, topic in topics.items():
+        if logs_in:
+            with advice.doing("no-password"):
+                yield f"Logged in to {site} as {line.forum.whoami().name}."
+        for key, topic in () if "reading-thread" in game.by_hand else topics.items():
             try:
                 yield f"{key}: “{next(iter(line.forum.read_thread(topic))).title}”"
             except Missing as error:
-                raise Problem(f"{path}: {key}: {error}") from None
+                hint = "" if logs_in else f"\n{advice.to_take_over(game, 'reading-thread')}"
+                raise Problem(f"{path}: {key}: {error}{hint}") from None
+        accounts.change(game.db, site, line.account, halted=None, retry_at=None)
+        if not logs_in:
+            yield "No password is needed. Without one the players' names cannot be looked up, so check their spelling."
+            return
         started = any(record.game == game.name for record in games.all_games(game.db))
         roster = game.roster if started else Roster.of(game.settings.players)
         holders = [roster.holder(slot) for slot in roster.slots]
         unknown = [each.name for each in holders if each.id is None and line.forum.find_member(each.name) is None]
     except ForumError as error:
-        raise Problem(f"{site}: {error}") from None
+        raise Problem(f"{site}: {error}\n{advice.for_fault(game, error)}") from None
     if unknown:
         raise Problem(f"{path}: players: {site} has no member called {', '.join(unknown)}.")
     yield f"All {len(holders)} players are members of {site}."

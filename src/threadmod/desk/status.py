@@ -3,13 +3,13 @@
 import fcntl
 from datetime import datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from threadmod import steps
 from threadmod.clock import time_zone
-from threadmod.files import parse_toml
-from threadmod.store import accounts, games, intray, outbox
+from threadmod.files import convert, parse_toml
+from threadmod.store import accounts, chores, games, intray, outbox
 from threadmod.store.database import LOCK_NAME, Database
 
 
@@ -28,6 +28,15 @@ class Status(Struct, frozen=True):
     notes: int
     read_to: datetime | None
     troubles: list[str]
+    by_hand: list[steps.Step]
+    waits_for: str | None  # What keeps the phase from opening or closing.
+
+
+class _Settings(Struct, frozen=True):
+    """What is needed of a game file, without loading it, which would import its rule set."""
+
+    time_zone: str = "UTC"
+    by_hand: tuple[steps.Step, ...] = ()
 
 
 def statuses(db: Database, now: datetime) -> list[Status]:
@@ -35,7 +44,10 @@ def statuses(db: Database, now: datetime) -> list[Status]:
 
 
 def _status(db: Database, record: games.GameRecord, now: datetime) -> Status:
-    phase, account = games.latest_phase(db, record.game), accounts.get(db, record.site, record.account)
+    snapshot = db.value("SELECT snapshot FROM games WHERE game = ?", record.game)
+    settings = convert(parse_toml(snapshot["text"], record.game), _Settings, record.game)
+    phase = games.latest_phase(db, record.game)
+    account = accounts.get(db, record.site, steps.visitor(record.account, settings.by_hand))
     questions, drafts = intray.open_questions(db, record.game), outbox.pending(db, record.game)
     approved = sum(draft.status in ("approved", "sending") for draft in drafts)
     troubles = [record.trouble]
@@ -48,7 +60,7 @@ def _status(db: Database, record: games.GameRecord, now: datetime) -> Status:
         phase=phase.plan.name,
         state=_state(record, phase, now),
         result=record.result,
-        deadline=phase.due.astimezone(_zone(db, record.game)) if phase.due and not record.result else None,
+        deadline=phase.due.astimezone(time_zone(settings.time_zone)) if phase.due and not record.result else None,
         living=[record.roster.name(slot) for slot in phase.living if not record.result],
         questions=len(questions),
         holding=sum(asked.question.holds for asked in questions),
@@ -57,13 +69,21 @@ def _status(db: Database, record: games.GameRecord, now: datetime) -> Status:
         notes=len(intray.open_notes(db, record.game)),
         read_to=games.topics(db, record.game)[0].read_to,
         troubles=[trouble for trouble in troubles if trouble],
+        by_hand=[step for step in steps.STEPS if step in settings.by_hand],
+        waits_for=None if record.result else _waits_for(db, phase, questions, drafts),
     )
 
 
-def _zone(db: Database, game: str) -> ZoneInfo:
-    """Without loading the game file, which would import its rule set."""
-    text = db.value("SELECT snapshot FROM games WHERE game = ?", game)["text"]
-    return time_zone(parse_toml(text, game).get("time_zone", "UTC"))
+def _waits_for(
+    db: Database, phase: games.PhaseRecord, questions: list[intray.Asked], drafts: list[outbox.Draft]
+) -> str | None:
+    if any(asked.question.key.startswith(intray.ALL_IN_KEY) for asked in questions):
+        return "your word that everything is in"
+    if phase.opened:
+        return None
+    if chores.recall(db, phase.game, intray.UNLOCK_AWAITED):
+        return "you to unlock the thread"
+    return next((f"its opening post, draft {draft.serial}" for draft in drafts if draft.opens), None)
 
 
 def _state(record: games.GameRecord, phase: games.PhaseRecord, now: datetime) -> str:

@@ -41,6 +41,12 @@ def mark_seen(db: Database, site: str, account: str, pm: int) -> None:
     db.run("INSERT OR IGNORE INTO seen_pms VALUES (?, ?, ?)", site, account, pm)
 
 
+def forget_unstored(db: Database, site: str, account: str) -> None:
+    """Have the PMs listed again that were passed over, for a game whose inbox was being read by hand."""
+    stored = "SELECT id FROM entries JOIN games USING (game) WHERE kind = 'PM' AND site = ?1 AND account = ?2"
+    db.run(f"DELETE FROM seen_pms WHERE site = ?1 AND account = ?2 AND id NOT IN ({stored})", site, account)
+
+
 def forget_seen(db: Database, site: str, account: str) -> None:
     """Have the inbox read again, for a game that joins with its PMs already sent."""
     db.run("DELETE FROM seen_pms WHERE site = ? AND account = ?", site, account)

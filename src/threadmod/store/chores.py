@@ -39,5 +39,9 @@ def recall(db: Database, game: str, key: str) -> Any:
     return db.value("SELECT value FROM memos WHERE game = ? AND key = ?", game, key)
 
 
+def forget(db: Database, game: str, key: str) -> None:
+    db.run("DELETE FROM memos WHERE game = ? AND key = ?", game, key)
+
+
 def remember(db: Database, game: str, key: str, value: list[Any] | dict[str, Any]) -> None:
     db.run("INSERT OR REPLACE INTO memos (game, key, value) VALUES (?, ?, ?)", game, key, value)

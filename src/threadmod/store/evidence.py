@@ -108,10 +108,11 @@ class Sighting(Struct, frozen=True):
 
 def last_post_by(db: Database, game: str, topic: int, accounts: Sequence[Account]) -> Sighting | None:
     """The latest from any of a slot's accounts that has not been replaced out."""
-    sql = (
-        "SELECT time, away FROM entries WHERE game = ? AND topic = ? AND author_id = ? AND NOT deleted ORDER BY id DESC"
-    )
-    posts = (db.first(Sighting, sql, game, topic, each.id) for each in accounts if each.until is None)
+    sql = "SELECT time, away FROM entries WHERE game = ? AND topic = ? AND {} AND NOT deleted ORDER BY id DESC"
+    by_name = "author_id IS NULL AND author = ? COLLATE NOCASE"  # Some forums show a guest no member ids.
+    current = [each for each in accounts if each.until is None]
+    posts = [db.first(Sighting, sql.format("author_id = ?"), game, topic, each.id) for each in current]
+    posts += [db.first(Sighting, sql.format(by_name), game, topic, each.name) for each in current]
     return max(filter(None, posts), key=lambda post: post.time, default=None)
 
 
@@ -128,8 +129,17 @@ def posts_from(db: Database, game: str, topic: int, first_id: int) -> list[int]:
     return db.column(sql, game, topic, first_id)
 
 
+def numbers_from(db: Database, game: str, topic: int, first_id: int) -> list[int]:
+    sql = "SELECT number FROM entries WHERE game = ? AND topic = ? AND id >= ? AND NOT deleted ORDER BY number"
+    return db.column(sql, game, topic, first_id)
+
+
 def last_arrival(db: Database, game: str) -> int:
     return int(db.value("SELECT coalesce(max(arrival), 0) FROM revisions WHERE game = ?", game))
+
+
+def count_arrived(db: Database, game: str, after: int) -> int:
+    return int(db.value("SELECT count(*) FROM revisions WHERE game = ? AND arrival > ?", game, after))
 
 
 def last_time(db: Database, game: str) -> datetime | None:
@@ -164,6 +174,21 @@ def count_late_edits(db: Database, game: str, key: str) -> None:
 
 def mark_closed(db: Database, game: str, key: str, seq: int) -> None:
     db.run("UPDATE entries SET closed_in = ? WHERE game = ? AND kind = ? AND id = ?", seq, game, *key.split())
+
+
+def unclaimed_since(
+    db: Database, game: str, topic: int, time: datetime, author_id: int | None, names: Sequence[str]
+) -> list[Seen]:
+    """The posts of an account, or of anyone with one of these names, that no draft is known to have made."""
+    sql = "SELECT id, author, author_id FROM entries e WHERE game = ? AND topic = ? AND time >= ? AND NOT deleted"
+    folded = {name.casefold() for name in names}
+    rows = db.run(f"{sql} AND {_NOT_OURS} ORDER BY id", game, topic, time).fetchall()
+    theirs = [post for post, name, member in rows if name.casefold() in folded or (member and member == author_id)]
+    return [seen for post in theirs if (seen := latest(db, game, f"post {post}"))]
+
+
+def pms_from(db: Database, game: str, since: datetime) -> list[Seen]:
+    return db.all(Seen, f"{_JOINED} WHERE game = ? AND kind = 'PM' AND time >= ? ORDER BY time, id", game, since)
 
 
 def unclaimed_posts(db: Database, game: str, topic: int, author_id: int | None, after: int) -> list[Seen]:

@@ -12,7 +12,12 @@ ROUTE_KEY = "which game"
 EDIT_KEY = "late edit"
 HANDOVER_KEY = "handed over"
 REREAD_KEY = "reread"
+LOCK_KEY = "turn the lock of"
+ALL_IN_KEY = "everything is in"
 """How the keys begin of the kinds of question that no rule set asks."""
+
+UNLOCK_AWAITED = "unlock awaited"
+"""The memo that is kept while a phase waits for the moderator to unlock the thread."""
 
 NEW_READING, LEAVE_OUT = "(new reading)", "(leave it out)"
 """Answers about an entry that an upgrade reads differently. Any other is the words to read in its place."""
@@ -58,11 +63,15 @@ def set_recomputed(db: Database, game: str, seq: int, questions: Iterable[Questi
         if not asked.recomputed or asked.seq != seq:
             continue
         if asked.question.key not in wanted:
-            db.run("DELETE FROM questions WHERE serial = ?", asked.serial)
+            withdraw_question(db, asked)
         elif asked.question == wanted[asked.question.key]:
             del wanted[asked.question.key]
     for question in wanted.values():
         ask(db, game, seq, question, recomputed=True)
+
+
+def withdraw_question(db: Database, asked: Asked) -> None:
+    db.run("DELETE FROM questions WHERE serial = ?", asked.serial)
 
 
 def open_questions(db: Database, game: str) -> list[Asked]:

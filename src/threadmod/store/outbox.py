@@ -12,6 +12,7 @@ from typing import Literal
 from msgspec import Struct
 
 from threadmod.engine import Slot
+from threadmod.steps import Step
 from threadmod.store.database import Database
 
 Status = Literal["draft", "approved", "sending", "sent", "superseded", "rejected", "failed", "unknown"]
@@ -73,6 +74,10 @@ class Draft(Struct, frozen=True):
     @property
     def public(self) -> bool:
         return self.slot is None and self.chat is None
+
+    @property
+    def step(self) -> Step:
+        return "sending-pms" if self.action == "pm" else "posting"
 
     @property
     def in_order(self) -> bool:
@@ -137,13 +142,14 @@ def last_of_action(db: Database, game: str, action: str) -> Draft | None:
 def ready(db: Database, game: str) -> list[Draft]:
     """Approved drafts that wait for no other, the game's story first."""
     queue = pending(db, game)
-    free = [
-        draft
-        for position, draft in enumerate(queue)
-        if draft.status == "approved" and not any(map(draft.waits_for, queue[:position]))
-        if not any(map(draft.needs, queue))
-    ]
+    free = [draft for draft in queue if draft.status == "approved" and ahead_of(draft, queue) is None]
     return sorted(free, key=lambda draft: (not draft.in_order, draft.kind == "receipt"))
+
+
+def ahead_of(draft: Draft, queue: Sequence[Draft]) -> Draft | None:
+    """The first of a game's pending drafts that has to go out before this one."""
+    ahead = (each for each in queue if draft.needs(each) or (each.serial < draft.serial and draft.waits_for(each)))
+    return next(ahead, None)
 
 
 def change(db: Database, draft: Draft, **changes: object) -> bool:

@@ -14,7 +14,7 @@ from threadmod.clock import Clock
 from threadmod.desk.desk import Desk
 from threadmod.desk.status import daemon_is_running, statuses
 from threadmod.errors import Problem
-from threadmod.web import games, queue, showing
+from threadmod.web import games, giving, queue, showing
 from threadmod.web.guard import Guard, token_for
 
 LARGEST_FORM = 1_000_000  # Bytes: the longest post, with every character percent-encoded.
@@ -25,6 +25,13 @@ def create_app(state: Path, proxy_host: str | None = None, clock: Clock | None =
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_FORM, MAX_FORM_MEMORY_SIZE=LARGEST_FORM)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(preview=showing.preview, evidence=showing.evidence)
+
+    @app.before_request
+    def make_room_for_pages() -> None:
+        """Ahead of the guard, which reads the form."""
+        if request.endpoint == "giving.upload":
+            request.max_content_length = giving.LARGEST_UPLOAD
+
     Guard(token_for(state), proxy_host).install(app)
 
     @app.before_request
@@ -44,6 +51,7 @@ def create_app(state: Path, proxy_host: str | None = None, clock: Clock | None =
         app.register_error_handler(kind, _explain)
     app.register_blueprint(queue.pages)
     app.register_blueprint(games.pages)
+    app.register_blueprint(giving.pages)
     return app
 
 
@@ -62,7 +70,7 @@ def serve(state: Path, port: int, proxy_host: str | None, say: Callable[[str], N
     app, token = create_app(state, proxy_host), token_for(state)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
-        server = create_server(app, host="127.0.0.1", port=port, max_request_body_size=LARGEST_FORM)
+        server = create_server(app, host="127.0.0.1", port=port, max_request_body_size=giving.LARGEST_UPLOAD)
     except OSError as error:
         raise Problem(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from None
     say(f"Review at http://127.0.0.1:{getattr(server, 'effective_port', port)}/?token={token}")

@@ -109,5 +109,7 @@ def _ask_for_token(*, wrong: bool) -> Response:
 
 def _restrict(response: Response) -> Response:
     response.headers.update(_HEADERS)
-    response.headers["Content-Security-Policy"] = f"{_POLICY}; style-src 'self' 'nonce-{g.get('nonce', '')}'"
+    nonce = f"'nonce-{g.get('nonce', '')}'"
+    scripts = f"; script-src {nonce}" if g.get("copies") else ""
+    response.headers["Content-Security-Policy"] = f"{_POLICY}; style-src 'self' {nonce}{scripts}"
     return response

@@ -1,13 +1,16 @@
 """The pages for drafts, notes and questions."""
 
+from datetime import datetime
+
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from threadmod.clerk.switching import WAS_OFFERED
 from threadmod.desk import review
 from threadmod.desk.review import DraftItem, QuestionItem
 from threadmod.errors import Problem
 from threadmod.store import games, outbox
-from threadmod.store.intray import Note
+from threadmod.store.intray import LOCK_KEY, Note
 
 pages = Blueprint("queue", __name__)
 
@@ -30,10 +33,12 @@ def as_shown(draft: outbox.Draft) -> str:
 def drafts() -> str:
     items = review.queue(g.desk)
     waiting = [item for item in items if isinstance(item, DraftItem)]
+    g.copies = any(item.offer and item.offer.text for item in waiting)
     return render_template(
         "queue.html",
+        was_offered=WAS_OFFERED,
         drafts=waiting,
-        sound=[item.draft for item in waiting if item.draft.status == "draft" and not item.draft.warnings],
+        sound=[item.draft for item in waiting if item.is_sound],
         notes=[item for item in items if isinstance(item, Note)],
     )
 
@@ -53,12 +58,29 @@ def decide(verb: str) -> Response:
     return _back_to("drafts", done if len(shown) == 1 else f"Done, for {len(shown)} drafts.")
 
 
-def _unchanged(shown: str) -> outbox.Draft:
+@pages.post("/drafts/done")
+def done() -> Response:
+    """The moderator has sent it by hand, and the daemon may have seen that first."""
+    copied = request.form.get("copied", type=datetime.fromisoformat)
+    with g.desk.db.transaction():
+        draft = _unchanged(request.form["shown"], unless="sent")
+        link = request.form.get("link", "").strip()
+        review.mark_sent(g.desk, draft.serial, link=link, copied=copied if copied and copied.tzinfo else None)
+    return _back_to("drafts", "Marked as sent.")
+
+
+@pages.post("/drafts/publish")
+def publish() -> Response:
+    review.take_to_send(g.desk, _unchanged(request.form["shown"]).serial)
+    return _back_to("drafts", "The picture is published, and the text now shows it.")
+
+
+def _unchanged(shown: str, unless: str = "") -> outbox.Draft:
     serial = shown.partition(" ")[0]
     draft = outbox.get(g.desk.db, int(serial)) if serial.isdecimal() and len(serial) < 13 else None
     if draft is None:
         abort(400, "The form names no draft.")
-    if as_shown(draft) != shown:
+    if as_shown(draft) != shown and draft.status != unless:
         news = (
             "has changed"
             if draft.status == "draft"
@@ -103,6 +125,8 @@ def questions() -> str:
 
 
 def _is_public(item: QuestionItem) -> bool:
+    if item.question.key.startswith(LOCK_KEY):
+        return True
     return item.source is not None and item.source.topic == games.get(g.desk.db, item.game).topic
 
 

@@ -10,6 +10,7 @@ from threadmod.clerk import drafts
 from threadmod.clerk.game import Game
 from threadmod.drafting.preview import as_marked_text, to_html
 from threadmod.engine import PUBLIC, Closing, Event, Phase
+from threadmod.engine.roster import Account
 from threadmod.errors import Problem
 from threadmod.reading.emoji import spelt_out
 from threadmod.reading.markup import read_html
@@ -53,7 +54,10 @@ def _draft(game: Game, record: PhaseRecord, stage: str, overview: Event) -> None
     first_post = evidence.first_post(game.db, game.name, game.topic)
     if (last and last.facts == facts) or first_post is None:
         return
-    if first_post.author_id != accounts.get(game.db, game.site.name, game.settings.account).member_id:
+    me = accounts.get(game.db, game.site.name, game.settings.account).member_id
+    if "posting" not in game.by_hand and not Account(game.settings.account, me).is_member(
+        first_post.author_id, first_post.author
+    ):
         text = f"It is {first_post.author}'s. Set `opening_post.keep_current = false` in the game file."
         game.note(OPENING_POST_KEY, "The opening post cannot be kept current", text)
         return
@@ -78,6 +82,10 @@ def section_of(post: str) -> tuple[str, str, str] | None:
         raise Problem(f"the opening post needs one line “{START}” and, below it, one line “{END}”")
     first, last = starts[0] + 1, ends[0]
     return "\n".join(lines[:first]), "\n".join(lines[first:last]), "\n".join(lines[last:])
+
+
+def marked(section: str) -> str:
+    return with_section("", section, ()).strip()
 
 
 def with_section(post: str, section: str, ours: Collection[str]) -> str:

@@ -16,10 +16,13 @@ def keep_up(replay: Replay, now: datetime) -> None:
     game, record, deadline = replay.game, replay.record, replay.play.deadline
     hours, name = game.settings.activity.remind_hours, record.plan.name
     wanted = []
+    doubt = ("Look in your inbox first: threadmod knows only the PMs that you gave it.",) * (
+        "reading-pms" in game.by_hand
+    )
     if hours and deadline and now < min(deadline, replay.play.ends or deadline):
         due = deadline - timedelta(hours=hours)
         for slot in sorted(replay.phase.owing()) if replay.play.timing.opened + _GRACE < due <= now else ():
-            event = Event("prod", To(slot), f"{name} reminder", "chores/reminder", {"phase": name})
+            event = Event("prod", To(slot), f"{name} reminder", "chores/reminder", {"phase": name}, warnings=doubt)
             key = f"{REMINDER_KEY} {name} {slot} {replay.phase.roster.holder(slot).since}"
             wanted.append(Wanted(key, event, f"Nothing has come from them, and under {hours:g} hours are left."))
     earlier = outbox.of_kind(game.db, game.name, "prod", (f"{REMINDER_KEY} {name}",))
