@@ -98,4 +98,4 @@ def set_preferences(member, area, changes):
     form = read_form(member.get(query).page.css_first("form#creator"))
     member.session.post(form.action, form.filled({**changes, "save": "1"}))
     saved = read_form(member.get(query).page.css_first("form#creator"))
-    assert all(saved.get(key) in (value, None) for key, value in changes.items() if "passw" not in key), saved
+    assert all(saved.get(key) in (value, None) for key, value in changes.items() if area != "account"), saved

@@ -60,7 +60,13 @@ def awkwardly_named(venue):
     """Connections for three of the players, by their new names."""
     names = dict(zip(venue.players, NAMES[venue.site.software], strict=False))
     try:
-        yield {name: venue.rename(player, name) for player, name in names.items()}
+        players = {}
+        for player, name in names.items():
+            forum = venue.rename(player, name)
+            stored = forum.whoami().name
+            assert stored in (name, name.replace("\x1b", "\ufffd"))  # SMF 2.1 keeps no control character.
+            players[stored] = forum
+        yield players
     finally:
         for player in names:
             venue.rename(player, player)
@@ -85,7 +91,6 @@ def test_members_with_awkward_names_are_found_read_and_written_to(venue):
     with awkwardly_named(venue) as players:
         for name, player in players.items():
             member = player.whoami()
-            assert member.name == name
             assert moderator.find_member(name) == member
 
             player.post(venue.topic, "Hello", "Hello")
