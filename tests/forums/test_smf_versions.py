@@ -103,6 +103,13 @@ def test_players_text_stays_inert_where_entities_are_not_kept(smf, forum, frame)
     assert "nobbc" in frame or not re.search(r"\[/?color|:\)", sent)
 
 
+def test_a_full_inbox_is_a_refusal_and_no_lost_reply(smf, forum):
+    report = "PM could not be sent to 'Ann' as their inbox is full!"
+    smf.instead["action=pm;sa=send2"] = [f'<div class="windowbg noup"><span class="error">{report}</span></div>']
+    with pytest.raises(Refused, match="inbox is full"):
+        forum.send_pm(Member(3, "Ann"), "Role", "Cop")
+
+
 def test_text_that_a_filter_turns_away_stops_only_its_own_draft(smf, forum):
     smf.instead["action=post2"] = [httpx.Response(403, text="<html>Forbidden</html>"), redirect("topic=1.0")]
     with pytest.raises(Refused, match="403"):

@@ -60,7 +60,10 @@ class Account:
         logins = 0
         while self._login and not layout.session_token(served.page):
             if logins == _LOGINS:
-                raise NeedsModerator("the forum accepts the password but treats us as a guest. Check the site's `url`.")
+                raise NeedsModerator(
+                    "the forum accepts the password but treats us as a guest. Check the site's `url`, and that the "
+                    "account has no two-factor login, which threadmod cannot pass."
+                )
             self.insisting(partial(self._log_in, self._login))
             served, logins = self._fetch(query), logins + 1
         if error := refusal(served.page):

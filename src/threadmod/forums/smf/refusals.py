@@ -73,7 +73,7 @@ def refusal(page: LexborHTMLParser) -> ForumError | None:
 
 def form_refusal(page: LexborHTMLParser) -> ForumError | None:
     """Why a reply or PM form came back. A "Send report" has a line for each recipient, and we send to one."""
-    report = [text_of(line) for line in page.css(".windowbg .content > span.error")]
+    report = [text_of(line) for line in page.css(".windowbg .content > span.error, .windowbg > span.error")]
     errors = [text_of(line) for line in page.css("#errors #error_list, .errorbox li.error")]
     if not (said := " ".join(report + errors).strip()[:300]):
         return None
