@@ -353,3 +353,8 @@ def test_a_web_servers_403_is_named_and_is_no_lost_reply(board, forum):
     board.before = lambda request: refusal
     with pytest.raises(NeedsModerator, match="HTTP 403"):
         posts(forum)
+
+
+def test_only_the_boards_own_button_offers_its_vote_counter():
+    button = '<a href="#" class="button topic-tools">\n Manage Game\n</a>'
+    assert [saved(body).offers_counter for body in (post(1) + button, post(1, button))] == [True, False]

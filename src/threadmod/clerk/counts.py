@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from threadmod.clerk import drafts
+from threadmod.clerk import drafts, site_counter
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.engine import PUBLIC, Event
@@ -49,7 +49,7 @@ def _why_due(replay: Replay, last: outbox.Draft | None, now: datetime) -> str | 
     new_posts = newest.number - since_number
     per_page, requested = game.site.posts_per_page, replay.phase.count_requested
 
-    if new_posts <= 0:
+    if new_posts <= 0 or (site_counter.runs(game) and not game.takes_signups):
         return None
     may_ask = wanted.on_request and (last is None or now - since_time >= BETWEEN_REQUESTS)
     if may_ask and requested and requested > since_time:

@@ -39,7 +39,7 @@ class _SkippedError(Exception):
 
 
 def by_hand(step: str) -> str:
-    return f"Do this by hand: give `threadmod new` the flag `--by-hand {step}`."
+    return f"To do it by hand, give `threadmod new` the flag `--by-hand {step}`."
 
 
 class TryOut:
@@ -68,7 +68,9 @@ class TryOut:
         ]
 
     def findings(self) -> Iterator[Finding]:
-        login = f"Store the password with `threadmod login {self._site.name}`, or work by hand, as a guest."
+        login = (
+            f"Store the password with `threadmod login {self._site.name}`, if you have not. {by_hand('no-password')}"
+        )
         steps: list[tuple[str, Callable[[], str], str]] = [
             ("log in", self._log_in, login),
             ("read", self._read, f"Check the link. If it is right, give saved pages. {by_hand('reading-thread')}"),

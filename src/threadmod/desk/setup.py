@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from threadmod import steps
-from threadmod.clerk import closing
+from threadmod.clerk import closing, site_counter
 from threadmod.clerk.game import Game, game_path
 from threadmod.daemon import advice
 from threadmod.daemon.connection import Connection
@@ -70,10 +70,13 @@ def check_forum(game: Game, line: Connection) -> Iterator[str]:
                 yield f"Logged in to {site} as {line.forum.whoami().name}."
         for key, topic in () if "reading-thread" in game.by_hand else topics.items():
             try:
-                yield f"{key}: “{next(iter(line.forum.read_thread(topic))).title}”"
+                page = next(iter(line.forum.read_thread(topic)))
             except Missing as error:
                 hint = "" if logs_in else f"\n{advice.to_take_over(game, 'reading-thread')}"
                 raise Problem(f"{path}: {key}: {error}{hint}") from None
+            yield f"{key}: “{page.title}”"
+            if page.offers_counter and site_counter.is_undecided(game):
+                yield "The site offers its vote counter here. If you use it, set `site_counter = true` under [rules]."
         accounts.change(game.db, site, line.account, halted=None, retry_at=None)
         if not logs_in:
             yield "No password is needed. Without one the players' names cannot be looked up, so check their spelling."
