@@ -16,7 +16,8 @@ def run(*arguments):
 
 
 @pytest.fixture(params=SITES)
-def forum(request, monkeypatch):
+def forum(request, monkeypatch, tmp_path):
+    monkeypatch.setenv("THREADMOD_STATE", str(tmp_path / "state"))
     with rigged(request.param) as rig:
         monkeypatch.setattr(sources, "SystemClock", lambda: rig.clock)
         site = rig.server.site

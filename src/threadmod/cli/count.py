@@ -5,44 +5,61 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC
 from itertools import pairwise
 from pathlib import Path
 
 import click
 
+from threadmod.cli.count_page import count_page
+from threadmod.cli.count_scope import Asked, Scope, find_scope, pages_for
 from threadmod.cli.options import json_option, state_option
-from threadmod.cli.sources import Thread, from_option, read_thread, site_option, sources_argument, to_option
+from threadmod.cli.sources import (
+    Thread,
+    fresh_option,
+    from_option,
+    read_enough,
+    site_for,
+    site_option,
+    sources_argument,
+    to_option,
+)
 from threadmod.drafting.escaping import printable
 from threadmod.drafting.render import Press
 from threadmod.engine import Post, Roster
 from threadmod.engine.events import Moderator
 from threadmod.errors import Problem
-from threadmod.files import convert, read_text
+from threadmod.files import convert, read_text, write_private
+from threadmod.forums.html import TOO_DEEP
 from threadmod.mafia.count import target_name
 from threadmod.mafia.day import NOBODY, DayOptions
-from threadmod.mafia.lone_day import LoneDay, day_openings, living_at_dawn
+from threadmod.mafia.day_options import vote_rules
+from threadmod.mafia.lone_day import LoneDay, living_at_dawn
+from threadmod.reading.markup import past_limit
 from threadmod.reading.players import Listed, read_players
-from threadmod.sites import Site, load_site
+from threadmod.sites import Site
 
 
 @click.command()
 @sources_argument
 @site_option
-@click.option("--players", "listed", required=True, metavar="A,B,C|FILE", help="A file can mark the dead and replaced.")
-@click.option("--day", "number", type=click.IntRange(0), metavar="N", help="Count Day N, from the post that opens it.")
+@click.option("--players", "listed", metavar="A,B,C|FILE", help="A file can mark the dead and replaced.")
+@click.option("--day", "number", type=click.IntRange(0), metavar="N", help="Count Day N, and not the current day.")
 @from_option
 @to_option
 @click.option("--rule", "rules", multiple=True, metavar="KEY[=VALUE]", help="A house rule, such as tags_only.")
 @click.option("--history", is_flag=True, help="Also list every vote and unvote.")
 @click.option("--explain", is_flag=True, help="Also say how each vote and near-vote was read.")
 @click.option("--activity", is_flag=True, help="Also list each player's number of posts.")
+@click.option("--page", type=click.Path(dir_okay=False, path_type=Path), help="Where to write the page to share.")
+@fresh_option
 @json_option
 @state_option
 def count(
     sources: tuple[str, ...],
-    site_name: str,
-    listed: str,
+    site_name: str | None,
+    listed: str | None,
     number: int | None,
     first: int | None,
     last: int | None,
@@ -50,37 +67,60 @@ def count(
     history: bool,
     explain: bool,
     activity: bool,
+    page: Path | None,
+    fresh: bool,
     as_json: bool,
     state: Path,
 ) -> None:
     """Count a thread's votes, as BBCode.
 
-    Each SOURCE is a saved page of the thread, or its URL, which is read as a guest. Doubtful votes, and counts
-    of the moderator's that differ, are reported on standard error.
+    Each SOURCE is a saved page of the thread, or its URL, which is read as a guest. The players and the day are
+    worked out from the thread. What was taken, and anything doubtful, is reported on standard error.
     """
-    site, players, options = load_site(site_name, state), _players(listed), _options(rules)
-    thread = read_thread(sources, site, last)
-    posts, roster = _seated(thread, Roster.of(player.accounts for player in players), site)
-    if number is not None:
-        first, last = _bounds_of_day(posts, number, first, last)
-    chosen = {post.id for post in thread.between(first, last)}
-    posts = [post for post in posts if post.id in chosen]
-    day = LoneDay(roster, living_at_dawn(players, number), site.votes, options, number)
-    day.read(posts, players)
+    players, settings = None if listed is None else _players(listed), _settings(rules)
+    options = convert(settings, DayOptions, "--rule")
+    site = site_for(sources, site_name, state)
+    asked = Asked(vote_rules(options, site.votes).convention, players, number, first, last, "hammer" in settings)
+    thread = read_enough(sources, site, state, last, lambda pages: pages_for(asked, pages), fresh=fresh)
+    scope = find_scope(asked, thread)
+    if scope.hammer is not None:
+        options = convert(settings | {"hammer": str(scope.hammer).lower()}, DayOptions, "--rule")
+    posts, roster = _seated(thread, scope, site)
+    day = LoneDay(roster, living_at_dawn(scope.players, scope.dawn), site.votes, options, scope.number)
+    day.read(posts, scope.players)
 
-    if number is not None:  # The day's edges were found from the moderator's wording, which can mislead.
-        click.echo(f"Day {number} is taken to be posts {posts[0].number} to {posts[-1].number}.", err=True)
-    if as_json:
-        click.echo(json.dumps(_as_json(day, posts), indent=2))
-        return
+    _tell(*scope.taken)
     event = day.standing() if not day.over else day.final_count()
-    sections = [Press(site=site, zone=UTC, post_url=thread.post_url).render(event)]
-    sections += ["\n".join(["Vote history", *_history(day)])] if history else []
-    sections += ["\n".join(["How the posts were read", *_explanations(day, posts)])] if explain else []
-    sections += ["\n".join(["Posts per player", *_activity(day, posts)])] if activity else []
-    click.echo(printable("\n\n".join(sections)))
-    for line in (*(question.text for question in day.questions()), *_remarks(day, posts)):
+    if as_json:
+        click.echo(json.dumps(_as_json(day, posts, scope), indent=2))
+    else:
+        sections = [Press(site=site, zone=UTC, post_url=thread.post_url).render(event)]
+        sections += ["\n".join(["Vote history", *_history(day)])] if history else []
+        sections += ["\n".join(["How the posts were read", *_explanations(day, posts)])] if explain else []
+        sections += ["\n".join(["Posts per player", *_activity(day, posts)])] if activity else []
+        click.echo(printable("\n\n".join(sections)))
+        _tell(*_questions(day, scope), *_remarks(day, posts))
+    if page or thread.kept_in:
+        _write_page(page, thread, count_page(day, event, posts, thread, list(_questions(day, scope))), day.plan.name)
+
+
+def _tell(*lines: str) -> None:
+    for line in lines:
         click.echo(printable(line), err=True)
+
+
+def _write_page(chosen: Path | None, thread: Thread, html: str, day: str) -> None:
+    if chosen:
+        try:
+            chosen.write_text(html, encoding="utf-8")
+        except OSError as error:
+            raise Problem(f"{chosen}: {error.strerror}.") from None
+        _tell(f"A page to share: {chosen}")
+    elif thread.kept_in:
+        path = thread.kept_in.with_name(f"{thread.kept_in.stem}-{day.lower().replace(' ', '-')}.html")
+        with suppress(OSError):  # Nobody asked for it, and the count has been given.
+            write_private(path, html)
+            _tell(f"A page to share: {path}")
 
 
 def _players(listed: str) -> list[Listed]:
@@ -91,19 +131,18 @@ def _players(listed: str) -> list[Listed]:
     return read_players(listed, "--players")
 
 
-def _options(rules: Sequence[str]) -> DayOptions:
+def _settings(rules: Sequence[str]) -> dict[str, str]:
     settings = (rule.partition("=") for rule in rules)
-    keys = {key.strip().lower().replace("-", "_"): value.strip().lower() or "true" for key, _, value in settings}
-    return convert(keys, DayOptions, "--rule")
+    return {key.strip().lower().replace("-", "_"): value.strip().lower() or "true" for key, _, value in settings}
 
 
-def _seated(thread: Thread, roster: Roster, site: Site) -> tuple[list[Post], Roster]:
-    """The posts with their slots. The moderator started the thread or, without its first post, is any outsider."""
+def _seated(thread: Thread, scope: Scope, site: Site) -> tuple[list[Post], Roster]:
+    """The posts to count, with their slots."""
+    roster = Roster.of(player.accounts for player in scope.players)
     for member, name in dict.fromkeys((post.author_id, post.author) for post in thread.posts):
         roster = roster if member is None else roster.having_seen(member, name)
-    starter = next((post.author for post in thread.posts if post.number == 0), None)
     posts = []
-    for post in thread.posts:
+    for post in thread.between(scope.first, scope.last):
         slot = roster.slot_of(post.author_id, post.author, post.time)
         posts.append(
             Post(
@@ -114,23 +153,21 @@ def _seated(thread: Thread, roster: Roster, site: Site) -> tuple[list[Post], Ros
                 author_id=post.author_id,
                 time=post.time,
                 html=post.html,
-                by_moderator=slot is None and starter in (None, post.author),
+                by_moderator=slot is None
+                and post.author in scope.moderators
+                and not site.is_vote_counter(post.author_id),
                 by_counter=site.is_vote_counter(post.author_id),
             )
         )
     return posts, roster
 
 
-def _bounds_of_day(posts: list[Post], day: int, first: int | None, last: int | None) -> tuple[int, int | None]:
-    openings = day_openings(posts)
-    start = first if first is not None else openings.get(day, 0 if day == 1 else None)
-    if start is None:
-        raise Problem(f"No post by the moderator says that Day {day} begins. Give its first post with --from.")
-    ends = [opening - 1 for later, opening in openings.items() if later > day and opening > start]
-    return start, last if last is not None else min(ends, default=None)
+def _questions(day: LoneDay, scope: Scope) -> Iterator[str]:
+    yield from (question.text for question in day.questions())
+    yield from map(scope.as_text, scope.doubts)
 
 
-def _as_json(day: LoneDay, posts: list[Post]) -> dict[str, object]:
+def _as_json(day: LoneDay, posts: list[Post], scope: Scope) -> dict[str, object]:
     def name(target: int | None) -> str | None:
         return None if target is None else "no elimination" if target == NOBODY else day.roster.name(target)
 
@@ -143,6 +180,11 @@ def _as_json(day: LoneDay, posts: list[Post]) -> dict[str, object]:
         "questions": [
             {"post": numbers[asked.about], "text": asked.text, "choices": [choice.label for choice in asked.choices]}
             for asked in day.questions()
+        ]
+        + [{"post": doubt.post, "text": scope.as_text(doubt), "choices": doubt.choices} for doubt in scope.doubts],
+        "day": {"number": scope.number, "first_post": posts[0].number, "last_post": posts[-1].number},
+        "players": [
+            {"accounts": player.accounts, "alive": slot in day.living()} for slot, player in enumerate(scope.players)
         ],
         "remarks": list(_remarks(day, posts)),
         "history": [{"post": b.number, "voter": name(b.voter), "target": name(b.target)} for b in day.history],
@@ -174,6 +216,11 @@ def _remarks(day: LoneDay, posts: list[Post]) -> Iterator[str]:
     for event in day.said.values():
         if isinstance(event.audience, Moderator):
             yield f"{event.title}:\n{event.view['text']}"
+    for post in posts:
+        told = any(line.startswith("Not read") for line in day.readings.get(post.key, ()))
+        why = "its tags are nested too deeply" if TOO_DEEP in post.html else past_limit(post.html)
+        if why and not told:
+            yield f"Post {post.number}, by {post.author}, was not read in full: {why}."
     for earlier, later in pairwise(posts):
         if later.number > earlier.number + 1:
             yield f"Posts {earlier.number + 1} to {later.number - 1} are missing from the pages given."

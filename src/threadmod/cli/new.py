@@ -2,11 +2,13 @@
 
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from threadmod.clerk.game import game_path, topic_number
+from threadmod.cli.new_from_forum import ACCOUNT, TITLE, from_queue, from_thread, pasted_players
 from threadmod.cli.options import state_option
 from threadmod.desk.by_hand import read_steps
 from threadmod.desk.new_game import NewGame, game_file_text
@@ -22,10 +24,11 @@ from threadmod.steps import STEPS, logs_in
 
 @click.command("new")
 @click.argument("thread", metavar="THREAD_URL")
-@click.option("--title", prompt="The game's title", help="It starts the subject of every PM.")
-@click.option("--account", prompt="Your forum account", help="The account that threadmod posts from.")
+@click.option("--title", help="It starts the subject of every PM.")
+@click.option("--account", help="The account that threadmod posts from.")
 @click.option("--ruleset", default="mafia", show_default=True)
-@click.option("--players", metavar="FILE|A,B,C", help="Without it, paste the list when asked.")
+@click.option("--players", metavar="FILE|A,B,C", help="The list, or - to paste it. Without it the thread is read.")
+@click.option("--queue", metavar="POST_URL", help="Take the list from this post in a queue thread.")
 @click.option("--name", help="What to call the game in commands. The default is made from its title.")
 @click.option("--site", "site_name", help="Only needed if the URL does not tell.")
 @click.option("--count-only", is_flag=True, help="A homebrew game: threadmod keeps votes and deadlines alone.")
@@ -36,10 +39,11 @@ from threadmod.steps import STEPS, logs_in
 @state_option
 def new(
     thread: str,
-    title: str,
-    account: str,
+    title: str | None,
+    account: str | None,
     ruleset: str,
     players: str | None,
+    queue: str | None,
     name: str | None,
     site_name: str | None,
     count_only: bool,
@@ -49,7 +53,11 @@ def new(
     by_hand: tuple[str, ...],
     state: Path,
 ) -> None:
-    """Write a commented game file for a thread. It makes no request to the forum."""
+    """Write a commented game file for a thread.
+
+    With no player list it reads the thread as a guest, and fills in what it finds for you to confirm. Given a list,
+    by --players or a pipe, it makes no request to the forum.
+    """
     site, rules = site_of(thread, site_name, state), load_ruleset(ruleset)
     if topic_number(site, thread) is None:
         raise Problem(f"{thread!r} does not name a thread on {site.name}. Copy the link of the thread's title.")
@@ -58,17 +66,27 @@ def new(
         raise Problem("A game under way needs both --phase and --post.")
     if count_only and rules.name != "mafia":
         raise Problem("--count-only belongs to the mafia rule set.")
-    name = re.sub(r"\W+", "-", (name or title).lower()).strip("-")[:60] or "game"
+    if queue and players:
+        raise Problem("Give the list with --players or with --queue, not both.")
+    needs_list = not (rules.open_seating or signups) or players is not None
+    piped = _piped() if needs_list and not queue and players in (None, "-") else []
+    title = title or _next_line(piped)
+    account = account or _next_line(piped)
+    game = NewGame(
+        title, rules, site, thread, account, [], count_only, phase, post, signups, [s for s in STEPS if s in mine]
+    )
+    if needs_list and players is None and not "".join(piped).strip() and not queue:
+        game = from_thread(game, state)
+    else:
+        game = replace(game, title=title or click.prompt(TITLE), account=account or click.prompt(ACCOUNT))
+    name = re.sub(r"\W+", "-", (name or game.title).lower()).strip("-")[:60] or "game"
     path = game_path(state, name)
     if path.exists():
         raise Problem(f"{path} exists already. Edit it, or choose another --name.")
-    listed = [] if (rules.open_seating or signups) and players is None else _players(players)
-    if phase is None and any(player.dead for player in listed):
+    listed = game.players or (from_queue(queue, game) if queue else _players(players, piped) if needs_list else [])
+    if game.phase is None and any(player.dead for player in listed):
         raise Problem("The list marks someone as dead. For a game under way, give --phase and --post.")
-    game = NewGame(
-        title, rules, site, thread, account, listed, count_only, phase, post, signups, [s for s in STEPS if s in mine]
-    )
-    write_private(path, game_file_text(game, path))
+    write_private(path, game_file_text(replace(game, players=listed), path))
     click.echo(f"Wrote {path}" + (f" with {len(listed)} players." if listed else "."))
     login = f"threadmod login {site.name}; " if logs_in(mine) else ""
     click.echo(f"Read it over, then: {login}threadmod check {name}; threadmod start {name}")
@@ -85,9 +103,21 @@ def site_of(thread: str, name: str | None, state: Path) -> Site:
     raise Problem(f"No site profile matches {thread!r}. Give --site, or add a profile as docs/sites.md shows.")
 
 
-def _players(given: str | None) -> list[Listed]:
+def _piped() -> list[str]:
+    """The lines of standard input, unless it is a terminal or holds only a yes."""
+    text = "" if sys.stdin.isatty() else sys.stdin.read(MAX_FILE_BYTES).removeprefix("\ufeff")
+    return [] if re.fullmatch(r"(?:\s*y(?:es)?\b)*\s*", text, re.IGNORECASE) else text.splitlines()
+
+
+def _next_line(piped: list[str]) -> str:
+    """A pipe answers the prompts first, and then gives the list."""
+    while piped:
+        if answer := piped.pop(0).strip():
+            return answer
+    return ""
+
+
+def _players(given: str | None, piped: list[str]) -> list[Listed]:
     if given is None or given == "-":
-        if sys.stdin.isatty():
-            click.echo("Paste the player list, then press Ctrl-D on a line of its own:")
-        return read_players(sys.stdin.read(MAX_FILE_BYTES).removeprefix("\ufeff"))
+        return read_players("\n".join(piped)) if piped or not sys.stdin.isatty() else pasted_players()
     return read_players(given) if "," in given else read_players(read_text(Path(given)), given)

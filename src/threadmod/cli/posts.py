@@ -7,13 +7,12 @@ from pathlib import Path
 import click
 
 from threadmod.cli.options import json_option, state_option
-from threadmod.cli.sources import from_option, read_thread, site_option, sources_argument, to_option
+from threadmod.cli.sources import from_option, read_thread, site_for, site_option, sources_argument, to_option
 from threadmod.drafting.escaping import printable
 from threadmod.drafting.preview import as_marked_text
 from threadmod.forums.model import Post
 from threadmod.reading.markup import read_html
 from threadmod.reading.text import Span, Style, Text
-from threadmod.sites import load_site
 
 
 @click.command()
@@ -24,13 +23,13 @@ from threadmod.sites import load_site
 @json_option
 @state_option
 def posts(
-    sources: tuple[str, ...], site_name: str, first: int | None, last: int | None, as_json: bool, state: Path
+    sources: tuple[str, ...], site_name: str | None, first: int | None, last: int | None, as_json: bool, state: Path
 ) -> None:
     """Print a thread's posts.
 
     Each SOURCE is a saved page of the thread, or its URL, which is read as a guest.
     """
-    chosen = read_thread(sources, load_site(site_name, state), last).between(first, last)
+    chosen = read_thread(sources, site_for(sources, site_name, state), last).between(first, last)
     if as_json:
         click.echo(json.dumps([_as_json(post) for post in chosen], indent=2))
     else:

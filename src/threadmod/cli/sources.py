@@ -2,9 +2,10 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -12,6 +13,7 @@ import click
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
+from threadmod.cli.kept_pages import KeptPages
 from threadmod.clock import SystemClock
 from threadmod.errors import Problem
 from threadmod.forums import software_of
@@ -19,13 +21,18 @@ from threadmod.forums.errors import Unavailable
 from threadmod.forums.model import Page, Post
 from threadmod.forums.session import MAX_PAGE_BYTES, Session
 from threadmod.reading.markup import read_html
-from threadmod.sites import Site
+from threadmod.sites import Site, known_sites, load_site
 
 _LONGEST_HEAD = 30_000
 _FORUM_ROOT = re.compile(r"(https?://[^/?#@\s]+/(?:[^?#\s]*?/)??)(?:\w+\.php|[?#]|$)", re.IGNORECASE)
+_POST_IN_URL = re.compile(r"(?:msg=?|[?&;]p=|#p)(\d{1,18})")
+
+Plan = Callable[[KeptPages], list[Post]]
+"""Reads whichever further pages it needs, and gives the posts to use."""
 
 sources_argument = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-site_option = click.option("--site", "site_name", required=True, metavar="SITE", help="Such as bay12 or mafiascum.")
+site_option = click.option("--site", "site_name", metavar="SITE", help="Only needed if the URL or page does not tell.")
+fresh_option = click.option("--fresh", is_flag=True, help="Read the thread again, to see edits to posts already read.")
 from_option = click.option("--from", "first", type=click.IntRange(0), metavar="N", help="Start at post number N.")
 to_option = click.option("--to", "last", type=click.IntRange(0), metavar="N", help="Stop after post number N.")
 
@@ -34,6 +41,8 @@ to_option = click.option("--to", "last", type=click.IntRange(0), metavar="N", he
 class Thread:
     posts: list[Post]  # Oldest first, each once.
     post_url: str  # With `{post}` to fill in. Empty if the topic's id is needed and not known.
+    title: str
+    kept_in: Path | None = None
 
     def between(self, first: int | None, last: int | None) -> list[Post]:
         if first is not None and last is not None and first > last:
@@ -45,14 +54,44 @@ class Thread:
         return chosen
 
 
+def site_for(sources: Sequence[str], name: str | None, state: Path) -> Site:
+    """The one that is named or that hosts the thread, or else the first whose software fits the URL or page."""
+    if name:
+        return load_site(name, state)
+    source, sites = sources[0], known_sites(state)
+    body = b"" if is_url(source) else _saved_bytes(Path(source))
+    hosting = [site for site in sites if site.hosts(_own_url(body) if body else source)]
+    for site in hosting or sites:
+        if hosting or _fits(site, source, body):
+            if not hosting:
+                click.echo(f"This forum has no profile, so it is read as {site.name}. --site changes that.", err=True)
+            return site
+    raise Problem(f"{source}: not a thread on a forum that threadmod knows. Give its URL, or a whole saved page.")
+
+
+def _fits(site: Site, source: str, body: bytes) -> bool:
+    if is_url(source):
+        return software_of(site).topic_in(source) is not None
+    try:
+        return bool(software_of(site).read_page(site, body))
+    except Unavailable:
+        return False
+    except Problem:  # It knows the page, and will say what is wrong with it.
+        return True
+
+
+def is_url(source: str) -> bool:
+    return re.match(r"https?://", source, re.IGNORECASE) is not None
+
+
 def read_thread(sources: Sequence[str], site: Site, last: int | None) -> Thread:
-    """A URL is read no further than `last`."""
+    """Every post, afresh. A URL is read no further than `last`."""
     software = software_of(site)
     posts: dict[int, Post] = {}
-    titles = set()
+    titles: dict[str, None] = {}
     root, topic = site.url, None
     for source in sources:
-        if re.match(r"https?://", source, re.IGNORECASE):
+        if is_url(source):
             root, topic = _locate(source, site)
             pages = list(_fetch(replace(site, url=root), topic, last))
         else:
@@ -60,12 +99,52 @@ def read_thread(sources: Sequence[str], site: Site, last: int | None) -> Thread:
             pages, topic = [page], software.topic_in(own_url) or topic
         for post in (post for page in pages for post in page.posts):
             posts[post.id] = _newer(posts[post.id], post) if post.id in posts else post
-        titles |= {page.title for page in pages}
+        titles |= dict.fromkeys(page.title for page in pages)
     if len(titles) > 1:
         click.echo(f"Warning: these pages have {len(titles)} different titles. Are they one thread?", err=True)
-    link = software.links["post"].replace("{topic}", str(topic or "{topic}"))
-    post_url = "" if "{topic}" in link else urljoin(root.rstrip("/") + "/", link)
-    return Thread(sorted(posts.values(), key=lambda post: (post.number, post.id)), post_url)
+    ordered = sorted(posts.values(), key=lambda post: (post.number, post.id))
+    return Thread(ordered, _post_url(site, root, topic), next(reversed(titles), ""))
+
+
+def read_enough(
+    sources: Sequence[str], site: Site, state: Path, last: int | None, plan: Plan, *, fresh: bool
+) -> Thread:
+    """A lone URL is read at both ends, and then as `plan` sees fit. Its pages are kept under `state`."""
+    page_at = software_of(site).page_at
+    if len(sources) > 1 or not is_url(sources[0]) or page_at is None:
+        return read_thread(sources, site, last)
+    root, topic = _locate(sources[0], site)
+    file = state / "threads" / (re.sub(r"\W+", "-", f"{root.partition('//')[2]} {topic}")[-150:] + ".json")
+    with closing(Session(replace(site, url=root), SystemClock())) as session:
+        pages = KeptPages(partial(page_at, session, topic), file, last, fresh=fresh)
+        try:
+            pages.read_both_ends()
+            posts = plan(pages)
+        finally:
+            pages.save()
+    if pages.remembered:
+        click.echo("Posts that were read before are not read again. If one has been edited, add --fresh.", err=True)
+    return Thread(posts, _post_url(site, root, topic), pages.title, file)
+
+
+def read_post(url: str, site: Site) -> Post:
+    """The post that a link points to, in any thread of the site."""
+    root, wanted = _FORUM_ROOT.match(url), _POST_IN_URL.search(url)
+    if root is None or wanted is None:
+        raise Problem(f"{url!r} is not the link of a post. Copy it from the post's subject or number.")
+    with closing(Session(replace(site, url=root[1]), SystemClock())) as session:
+        reply = session.get(url.partition("#")[0])
+        reply = session.get(reply.location.partition("#")[0]) if reply.location else reply
+    page = software_of(site).read_page(site, reply.text.encode("utf-8-sig"))
+    for post in page.posts:
+        if post.id == int(wanted[1]):
+            return post
+    raise Problem(f"The page at {url} does not hold post {wanted[1]}. Has it been deleted?")
+
+
+def _post_url(site: Site, root: str, topic: int | None) -> str:
+    link = software_of(site).links["post"].replace("{topic}", str(topic or "{topic}"))
+    return "" if "{topic}" in link else urljoin(root.rstrip("/") + "/", link)
 
 
 def _newer(first: Post, second: Post) -> Post:
@@ -104,17 +183,26 @@ def _fetch(site: Site, topic: int, last: int | None) -> Iterator[Page]:
 
 def _saved_page(path: Path, site: Site) -> tuple[Page, str]:
     """The page, and the URL that it gives as its own, if any."""
+    body = _saved_bytes(path)
     try:
-        with path.open("rb") as file:
-            body = file.read(MAX_PAGE_BYTES + 1)
-        if len(body) > MAX_PAGE_BYTES:
-            raise Problem(f"larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB.")
-        page = software_of(site).read_page(site, body)
-    except OSError as error:
-        raise Problem(f"{path}: {error.strerror}.") from None
+        return software_of(site).read_page(site, body), _own_url(body)
     except Unavailable as problem:
         raise Problem(f"{path}: {problem}. Is it a whole thread page, and is --site {site.name} right?") from None
     except Problem as problem:
         raise Problem(f"{path}: {problem}") from None
+
+
+def _saved_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            body = file.read(MAX_PAGE_BYTES + 1)
+    except OSError as error:
+        raise Problem(f"{path}: {error.strerror}.") from None
+    if len(body) > MAX_PAGE_BYTES:
+        raise Problem(f"{path}: larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB.")
+    return body
+
+
+def _own_url(body: bytes) -> str:
     link = LexborHTMLParser(body.partition(b"</head>")[0][:_LONGEST_HEAD]).css_first("link[rel=canonical]")
-    return page, (link.attributes.get("href") or "") if link else ""
+    return (link.attributes.get("href") or "") if link else ""

@@ -29,6 +29,8 @@ class NewGame:
     post: int | None
     signups: int | None = None  # How many places there are.
     by_hand: Sequence[str] = ()
+    moderators: Sequence[str] = ()  # Besides `account`.
+    hammer: bool | None = None  # As the thread states it.
 
 
 def game_file_text(game: NewGame, path: Path) -> str:
@@ -41,6 +43,8 @@ def game_file_text(game: NewGame, path: Path) -> str:
     required = [field.encode_name for field in msgspec.structs.fields(game.rules.options) if field.required]
     template = environment.get_template("game-file.toml.j2")
     customs = {**game.rules.customs(game.site.name), **({"count_only": True} if game.count_only else {})}
+    if game.hammer is not None and "hammer" in game.rules.options.__struct_fields__:
+        customs["hammer"] = game.hammer
     defaults = [(key, value) for key, value in _defaults(game.rules) if key not in customs]
     text = template.render(game=game, required=required, customs=customs, defaults=defaults)
     read_settings(path, text)

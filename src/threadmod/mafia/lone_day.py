@@ -1,22 +1,11 @@
 """A day outside any game, for counting a thread with no set-up."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from threadmod.engine import Closing, Dice, Plan, Post, Roster, Slot, Table
 from threadmod.mafia.day import Day, DayOptions
 from threadmod.reading.players import Listed
-from threadmod.reading.text import NOT_SAID, Style
-
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_DAY = rf"day (\d{{1,3}}|{'|'.join(_NUMBERS)})\b"
-_OPENS_DAY = re.compile(
-    rf"{_DAY},? (?:has |is )?(?:now |officially )?(?:beg[iua]ns?|start(?:s|ed)?|dawn(?:s|ed)|open(?:s|ed)?)\b"
-    rf"(?! (?:in|when|once|after|at|on|tomorrow)\b)"
-    rf"|(?:it is|it's|welcome to|start of|dawn of|begin|start) (?:now )?{_DAY}|^\W{{0,9}}{_DAY}\W{{0,9}}$",
-    re.IGNORECASE | re.MULTILINE,
-)
 
 
 class LoneDay(Day[None, DayOptions]):
@@ -30,6 +19,7 @@ class LoneDay(Day[None, DayOptions]):
     ) -> None:
         table = Table(options=options, roster=roster, plan=Plan("Day", number), dice=Dice(""), site_votes=site_votes)
         super().__init__(None, table, living)
+        self.removed: dict[Slot, int] = {}  # The post at which each left the day.
 
     def close(self) -> Closing[None]:
         return Closing(None, None, [self.final_count()])
@@ -40,6 +30,7 @@ class LoneDay(Day[None, DayOptions]):
             for slot in self.living():
                 if (died_at := players[slot].died_at) is not None and died_at <= post.number and not self.over:
                     self.remove(slot)
+                    self.removed[slot] = post.number
             if not (self.over and (post.by_moderator or post.by_counter)):  # A later count may be another day's.
                 self.on_post(post)
 
@@ -53,16 +44,3 @@ def living_at_dawn(players: Sequence[Listed], day: int | None) -> list[Slot]:
         or player.died_at is not None
         or (day is not None and player.died_in is not None and player.died_in >= day)
     ]
-
-
-def day_openings(posts: Iterable[Post]) -> dict[int, int]:
-    """For each day, the number of the first post in which the moderator announces it, as in "Day 2 begins"."""
-    openings: dict[int, int] = {}
-    for post in posts:
-        if post.by_moderator:
-            for match in _OPENS_DAY.finditer(post.text.without(NOT_SAID | Style.SPOILER).plain):
-                written = match[match.lastindex or 0].lower()
-                day = int(written) if written.isdecimal() else _NUMBERS.index(written)
-                if post.number > 0 or day <= 1:  # The first post is kept up to date, so it names later days too.
-                    openings.setdefault(day, post.number)
-    return openings

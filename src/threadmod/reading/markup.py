@@ -92,8 +92,7 @@ _style = lru_cache(maxsize=None)(Style)
 
 def read_html(html: str) -> Text:
     """Read the body of a post or PM as SMF or phpBB serves it."""
-    tags = html.count("<")
-    if refusal := _too_big(html, tags) or (tags > MAX_DEPTH and _too_deep(html)):
+    if refusal := past_limit(html):
         return Text((), refused=refusal)
     writer = _Writer()
     body = LexborHTMLParser(f"<body>{_with_newlines(html)}").body
@@ -112,6 +111,12 @@ def read_html(html: str) -> Text:
             continue
         node = node.next
     return writer.text()
+
+
+def past_limit(html: str) -> str:
+    """Why a post will not be read, if it will not."""
+    tags = html.count("<")
+    return _too_big(html, tags) or (_too_deep(html) if tags > MAX_DEPTH else "")
 
 
 def _with_newlines(html: str) -> str:

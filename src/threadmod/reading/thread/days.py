@@ -59,7 +59,11 @@ def find_days(evidence: Evidence) -> Calendar:
     ]
     return Calendar(
         openings=dict(zip(numbers, starts, strict=True)),
-        weak=[number for number, night in zip(numbers[1:], nights, strict=True) if night.weight < _PLAIN],
+        weak=[
+            number
+            for number, night in zip(numbers[1:], nights, strict=True)
+            if night.weight < _PLAIN and night.day != number
+        ],
         passed_over=near,
         skipped=[
             later

@@ -87,6 +87,28 @@ def _could_be_name(written: str) -> bool:
     return 0 < len(words) <= 4 and not (everyday and len(words) > 1) and not _NOBODY.fullmatch(written)
 
 
+def lists_in(text: Text) -> dict[str, str]:
+    """The player lists in a post from a queue thread, each under the line that heads it. Nobody there is known."""
+    lines = [line.strip() for line in without_heads(text.said).split("\n")[:_MOST_LINES]]
+    numbered = sum(bool(_NUMBERED.match(line)) for line in lines) > 2
+    found: dict[str, str] = {}
+    heading = ""
+    for is_entry, run in groupby(lines, lambda line: _is_entry(line, numbered=numbered)):
+        block = list(run)
+        if is_entry and (len(block) > 2 or block[0].count(",") > 1) and not _NOT_PLAYERS.fullmatch(heading.strip(": ")):
+            found[f"{len(found) + 1}. {heading}"] = "\n".join(block)
+        elif not is_entry:
+            heading = next((line for line in reversed(block) if line), heading)
+    return found
+
+
+def _is_entry(line: str, *, numbered: bool) -> bool:
+    if numbered:
+        return len(line) <= _LONGEST_ENTRY and _NUMBERED.match(line) is not None
+    names = re.sub(r"\([^()]*\)", "", line.rpartition(": ")[2]).split(",")
+    return not line.endswith((":", ".", "!", "?")) and all(_could_be_name(name.strip()) for name in names)
+
+
 def not_voting(lines: Sequence[str]) -> Iterator[str]:
     """The names after "Not voting" in a count, which is where a player who has never posted is found."""
     for line in lines:
