@@ -4,12 +4,12 @@ import random
 import pytest
 
 from threadmod.errors import Problem
+from threadmod.orders import read
 from threadmod.rulesets.heroes.city import Hero, Mission, Opportunity, Team
-from threadmod.rulesets.heroes.read_assignments import read_assignments
-from threadmod.rulesets.heroes.read_choices import read_picks
-from threadmod.rulesets.heroes.read_recruiting import read_attempt
+from threadmod.rulesets.heroes.orders import Assigning, Choosing, Recruiting
 from threadmod.rulesets.heroes.sheets import build_team, read_fields
 from threadmod.rulesets.heroes.tables import read_tables
+from threadmod.testing import check_grammar
 
 ASK = "ask"
 POOL = ["Lynxxx", "PB & J", "Joshua Tree", "Iron Gavel"]
@@ -18,8 +18,24 @@ MISSIONS = [Mission("Bank Siege", "Downtown"), Mission("Cannery Fire", "Docks")]
 OFFERS = [Opportunity("Secondment"), Opportunity("Vacant Lighthouse", choices=["Rent", "Buy"])]
 
 
-def read(reading):
-    return ASK if reading.doubt else "; ".join(map(str, reading.orders))
+RECRUITING, ASSIGNING, CHOOSING = (
+    Recruiting(POOL, ["Night Shift"]),
+    Assigning(TEAM, MISSIONS, {}),
+    Choosing(OFFERS, OFFERS),
+)
+
+
+def outcome(post, grammar):
+    reading = read(post, grammar)
+    return (
+        ASK if reading.doubt else "; ".join([*map(str, reading.orders), *(f"not {each}" for each in reading.withdrawn)])
+    )
+
+
+def test_orders_are_judged_as_every_games_are():
+    check_grammar(RECRUITING, ["recruit Iron Gavel", "hold a tryout for 2 spots, judged on power"])
+    check_grammar(ASSIGNING, ["send Kettle to the bank", "keep Kettle at home"])
+    check_grammar(CHOOSING, ["rent the lighthouse", "decline the secondment"])
 
 
 @pytest.mark.parametrize(
@@ -33,17 +49,17 @@ def read(reading):
         ("Not recruiting this round", "pass"),
         ("Lovely weather.", ""),
         ("Good luck recruiting Lynxxx, Bob.", ASK),
-        ("Bob is recruiting Iron Gavel, so I pass.", ASK),
+        ("Bob is recruiting Iron Gavel, so I pass.", "pass"),
         ("Recruit Gavel, or failing that PB", ASK),
-        ("Don't recruit Lynxxx", ASK),
-        ("Time passes slowly in the lair.", ASK),
+        ("Don't recruit Lynxxx", "not recruit Lynxxx"),
+        ("Time passes slowly in the lair.", ""),
         ("Tryout!", ASK),
         ("Recruit Gavel. Just kidding.", ASK),
         ("Recruit Captain Zed", ASK),
     ],
 )
 def test_recruiting(post, expected):
-    assert read(read_attempt(post, POOL, ["Night Shift"])) == expected
+    assert outcome(post, RECRUITING) == expected
 
 
 @pytest.mark.parametrize(
@@ -60,12 +76,12 @@ def test_recruiting(post, expected):
         ("I'm looking forward to the bank report", ASK),
         ("Lamplighter and the new guy to the bank", ASK),
         ("Kettle to the museum, Lamplighter to the bank", ASK),
-        ("Move Kettle from the bank to the fire", ASK),
+        ("Move Kettle from the bank to the fire", "Kettle to Cannery Fire"),
         ("Should I send Kettle to the fire?", ASK),
     ],
 )
 def test_assigning(post, expected):
-    assert read(read_assignments(post, TEAM, MISSIONS, [])) == expected
+    assert outcome(post, ASSIGNING) == expected
 
 
 @pytest.mark.parametrize(
@@ -74,13 +90,14 @@ def test_assigning(post, expected):
         ("Take 1", "take Secondment"),
         ("Pass on the secondment but we'll buy the lighthouse", "decline Secondment; take Vacant Lighthouse (Buy)"),
         ("no thanks", "decline Secondment; decline Vacant Lighthouse"),
+        ("Neither of these interests us, thanks. Pass.", "decline Secondment; decline Vacant Lighthouse"),
         ("We'll take the lighthouse", ASK),
         ("We can't afford to buy", ASK),
         ("Bob took the secondment, sure, whatever", ASK),
     ],
 )
 def test_choosing(post, expected):
-    assert read(read_picks(post, OFFERS, OFFERS)) == expected
+    assert outcome(post, CHOOSING) == expected
 
 
 def test_no_post_makes_a_reader_raise():
@@ -88,9 +105,9 @@ def test_no_post_makes_a_reader_raise():
     rng = random.Random(1)
     for _ in range(400):
         post = " ".join(rng.choices(words.split(" "), k=rng.randint(0, 12)))
-        assert all(attempt.hero in ("", *POOL) for attempt in read_attempt(post, POOL).orders)
-        assert all(each.who in ("Lamplighter", "Kettle") for each in read_assignments(post, TEAM, MISSIONS, []).orders)
-        read_picks(post, OFFERS, OFFERS)
+        assert all(attempt.hero in ("", *POOL) for attempt in read(post, RECRUITING).orders)
+        assert all(each.who in ("Lamplighter", "Kettle") for each in read(post, ASSIGNING).orders)
+        read(post, CHOOSING)
         with contextlib.suppress(Problem):
             build_team(read_fields(post), lambda field, written, allowed: allowed[0])
         with contextlib.suppress(Problem):

@@ -42,6 +42,8 @@ def test_the_conformance_check_can_fail():
         ("Pick:\n- 2 apples\n- 1 cherry", "pick 2 apple; pick 1 cherry"),
         ("pick a no thanks plum", "pick 1 No Thanks Plum"),
         ("Sieze b2", "fell B2"),
+        ("guardin Cleo", "guard Cleo"),
+        ("Guard in Cleo", ASK),
         ("Gaurd: RC", "guard RadiantComet"),
         ("Boris, please", "guard Boris"),
         ("Thanks, Boris", ""),

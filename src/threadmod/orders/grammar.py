@@ -1,7 +1,6 @@
 """What a game tells the reader: its words, the shapes of its orders, and what each shape means."""
 
 import tomllib
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -67,8 +66,9 @@ class Match(Generic[OrderT]):
 class UnclearError(Exception):
     """Raised by `Grammar.build`, with words that complete "The PM ...", and any guesses at the orders."""
 
-    def __init__(self, why: str, *guesses: Sequence[Any]) -> None:
+    def __init__(self, why: str, *guesses: Sequence[Any], faint: bool = False) -> None:
         self.why = why
+        self.faint = faint  # From `check`: it is most likely talk.
         self.guesses = guesses
 
 
@@ -97,7 +97,7 @@ class Slots:
         return [Slots(self.tokens, [each for each in self.held if each[0].item in (item, -1)]) for item in items]
 
 
-class Grammar(ABC, Generic[OrderT]):
+class Grammar(Generic[OrderT]):
     """What one player can order now. It is made afresh for each message, so it may look at their hand or sheet."""
 
     vocabulary: Vocabulary = Vocabulary()
@@ -108,9 +108,9 @@ class Grammar(ABC, Generic[OrderT]):
     longest = 10_000  # Characters. Of a longer message only the bold or red words are read, and asked about.
     most_orders = 60
 
-    @abstractmethod
     def describe(self, order: OrderT) -> str:
         """In words that read back as the same order."""
+        return str(order)
 
     def build(self, name: str, slots: Slots) -> Sequence[OrderT] | None:
         """The orders that the pattern `name` gives, or None if it does not apply. It may raise `UnclearError`."""

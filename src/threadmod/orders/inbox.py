@@ -16,7 +16,7 @@ from threadmod.orders.tokens import plain
 from threadmod.reading.names import Found, Unsure
 from threadmod.reading.text import Span, Style, Text
 
-MOST_CHOICES = 6
+MOST_CHOICES = 8
 
 _TAKE_BACK = "(take back)"
 _REPLY = re.compile(r"\s*(?:re|fwd?) ?:", re.IGNORECASE)

@@ -81,7 +81,7 @@ def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final
     return (
         _of_what_precedes(clause, before)
         or _of_lead(clause.lead, is_polite=any(has(each.phrases, "pleasantry") for each in (clause, *after)))
-        or (Stance.BYGONE if verb and starts_with_verb and verb.form == "past" and clause.lead else None)
+        or _of_tense(verb.form if verb and starts_with_verb else "", clause.lead)
         or _of_tail(clause.tail, strictly=final or (may_be_subject and not has(clause.lead, "speaker")))
         or _of_what_follows(clause, after)
         or _of_question_mark(clause, after)
@@ -106,6 +106,13 @@ def _of_lead(lead: Sequence[Phrase], *, is_polite: bool) -> Stance | None:
         is_subordinate = fresh == 1 if lead[0].of("reason") else is_governed
         return Stance.REPORTED if is_subordinate else None
     return Stance.QUESTION if has(left, "permission") else Stance.REPORTED
+
+
+def _of_tense(form: str, lead: Sequence[Phrase]) -> Stance | None:
+    """ "I shot Ann" and "Thanks for guarding Ann" order nothing. "Shot on Ann" does."""
+    if form == "past" and has(lead, "speaker"):
+        return Stance.BYGONE
+    return Stance.REPORTED if form == "ing" and has(lead, "greeting") and not has(lead, "speaker") else None
 
 
 def _of_tail(tail: Sequence[Phrase], *, strictly: bool) -> Stance | None:

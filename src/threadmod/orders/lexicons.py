@@ -46,7 +46,10 @@ class Words:
         named = [(thing, split(name)) for thing, each in things.items() for name in each]
         phrases = [(thing, [token.word for token in name if not token.is_mark]) for thing, name in named]
         phrases = [(thing, words) for thing, words in phrases if words]
-        self._marks = {"".join(t.word for t in name if not t.is_mark): {t.word for t in name} for _, name in named}
+        self._marks: dict[str, set[str]] = {}  # Those that may stand within each name.
+        for _, name in named:
+            key = "".join(token.word for token in name if not token.is_mark)
+            self._marks.setdefault(key, set()).update(token.word for token in name if token.is_mark)
         layers = [
             [(thing, words, "") for thing, words in phrases],
             [(thing, *form) for thing, words in phrases for form in (_conjugated if verbs else _declined)(words)],
@@ -66,6 +69,7 @@ class Words:
                 found[key] = known if thing in known.values else known._replace(values=(*known.values, thing))
             self._senses |= found
         self._keys = sorted(self._senses)
+        self._tenses = {" ".join(words) for _, words, _ in layers[1]} if verbs else None
         self._spellings = sorted({word for layer in layers[: 1 if verbs else 2] for _, ws, _ in layer for word in ws})
         self._mended = lru_cache(4096)(self._mend)
 
@@ -84,8 +88,18 @@ class Words:
             key = mended if key + token.word not in self._senses and self._begins(mended) else key + token.word
             if not self._begins(key):
                 return
-            if key in self._senses and marks <= self._marks.get(key, set()):
+            if (
+                key in self._senses
+                and marks <= self._marks.get(key, set())
+                and self._holds(key, tokens[first : last + 1])
+            ):
                 yield Claim(first, last, self._senses[key])
+
+    def _holds(self, key: str, tokens: Sequence[Token]) -> bool:
+        """Spacing is free, except in a verb's tenses: "send in" is not "sendin"."""
+        if self._tenses is None or len(tokens) == 1 or not self._senses[key].form:
+            return True
+        return " ".join(token.word for token in tokens if not token.is_mark) in self._tenses
 
     def _begins(self, key: str) -> bool:
         at = bisect_left(self._keys, key)

@@ -60,7 +60,11 @@ class Pattern:
     def fit(self, tokens: Sequence[Token], keys: Sequence[set[str]], at: int) -> list[Fit]:
         """The ways in which it fits the tokens from `at` on."""
         fits = _Walk(tokens, keys, at).through(self._root, [Fit(at)])
-        return [fit._replace(worded=fit.worded and not self.alone) for fit in fits if fit.end > at]
+        if self.alone:
+            fits = [
+                fit._replace(worded=False) for fit in fits if not any(t.nouns for t in tokens[fit.end : fit.end + 1])
+            ]
+        return [fit for fit in fits if fit.end > at]
 
 
 def wordings(source: str) -> list[str]:
@@ -95,6 +99,8 @@ def _parse(parts: Iterator[str], phrases: Mapping[str, str], opener: str) -> _Gr
             name, _, kind = part.strip("{+}").partition(":")
             slot = _Atom(f"{{{kind or name}}}", name, kind or name)
             options[-1].append(_Group(((slot,),), repeats=True) if "+" in part else slot)
+        elif part == "\\n":
+            options[-1].append(_Atom("\n"))
         elif part[0] == "<" and part[1:-1] in phrases:
             options[-1].append(_parse(iter(_PART.findall(phrases[part[1:-1]])), phrases, ""))
         else:

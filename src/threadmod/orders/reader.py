@@ -14,6 +14,7 @@ from threadmod.reading.text import Marked, Style, Text
 
 _LONGEST_QUOTE = 80
 _MOST_QUOTES = 3
+_BEFORE_A_BARE_ORDER = ("intent", "revision", "retraction", "request", "permission", "result", "hedge")
 _LIKELY_MEANT = (Stance.QUALIFIED, Stance.ANOTHER, Stance.CHOICE)
 
 
@@ -110,7 +111,7 @@ class _Reader(Generic[OrderT]):
                 mentions.add(clause.match)
             elif self.matches[clause.match].bare:
                 last = self.clauses[at - 1] if at and self.clauses[at - 1].sentence == clause.sentence else clause
-                lead = besides(clause.lead, "intent", "revision", "retraction", "request", "result", "hedge")
+                lead = besides(clause.lead, *_BEFORE_A_BARE_ORDER)
                 tail = [each for each in besides(clause.tail[:1], "revision", "later") if each.words != "it is"]
                 is_pronoun = not rest and not first.nouns and "verb" not in first.senses and first.senses
                 if (
@@ -267,8 +268,10 @@ class _Reader(Generic[OrderT]):
                 raise UnclearError("may take back an earlier order")
             self.grammar.check(reading.orders, reading.unread)
         except UnclearError as unclear:
-            return replace(reading, doubt=unclear.why, guesses=tuple(distinct([*unclear.guesses, reading.orders])))
-        return replace(reading, doubt=self.stray.value, guesses=(reading.orders,)) if self.stray else reading
+            guesses = tuple(filter(None, distinct([*unclear.guesses, reading.orders])))
+            return replace(reading, doubt=unclear.why, guesses=guesses, faint=unclear.faint and not self.stray)
+        guesses = (reading.orders,) if reading.orders else ()
+        return replace(reading, doubt=self.stray.value, guesses=guesses) if self.stray else reading
 
     def _used_and_unread(self, taken: list[_Statement[OrderT]]) -> tuple[set[Token], set[Token]]:
         """Pleasantries, and the words that lead up to an order, are neither."""

@@ -50,9 +50,6 @@ class Moves(Grammar[Move]):
             "set": _SET,
         }
 
-    def describe(self, order: Move) -> str:
-        return str(order)
-
     def build(self, name: str, slots: Slots) -> list[Move] | None:
         match name:
             case "talk":

@@ -8,10 +8,9 @@ from threadmod.engine import Choice, Closing, Event, Question, Slot, Table
 from threadmod.rulesets.heroes.changes import Setting
 from threadmod.rulesets.heroes.city import INCOMES, City, Mission
 from threadmod.rulesets.heroes.options import Options
+from threadmod.rulesets.heroes.orders import Assigning, Assignment
 from threadmod.rulesets.heroes.outcomes import FORMAT, Outcome, apply_outcome
 from threadmod.rulesets.heroes.phase import NOTHING, CityPhase
-from threadmod.rulesets.heroes.prose import Reading
-from threadmod.rulesets.heroes.read_assignments import Assignment, read_assignments
 from threadmod.rulesets.heroes.taking_orders import TakingOrders
 from threadmod.rulesets.heroes.views import hero_line
 
@@ -30,18 +29,16 @@ class Missions(TakingOrders[Assignment]):
     def _unplaced(self, slot: Slot) -> list[str]:
         return [hero.name for hero in self.state.teams[slot].available if hero.name not in self._placed(slot)]
 
-    def read(self, text: str, slot: Slot) -> Reading[Assignment]:
-        return read_assignments(text, self.state.teams[slot], self.state.missions, list(self._placed(slot)))
+    def grammar(self, slot: Slot) -> Assigning:
+        return Assigning(self.state.teams[slot], self.state.missions, self._placed(slot))
 
-    def guesses(self, reading: Reading[Assignment], slot: Slot) -> list[list[Assignment]]:
+    def guesses(self, clear: Sequence[Assignment], slot: Slot) -> list[list[Assignment]]:
         """The first guesses leave alone whoever has been placed, by this post or an earlier one."""
-        as_read = [Assignment(*each) for each in dict(reading.orders).items()]
-        rest = [hero for hero in self._unplaced(slot) if hero not in dict(reading.orders)]
+        rest = [hero for hero in self._unplaced(slot) if hero not in dict(clear)]
         everyone = [hero.name for hero in self.state.teams[slot].available]
         places = ["", *(mission.name for mission in self.state.missions)]
         return [
-            as_read,
-            *([*as_read, *(Assignment(hero, place) for hero in rest)] for place in places if rest),
+            *([*clear, *(Assignment(hero, place) for hero in rest)] for place in places if rest),
             *([Assignment(hero, place) for hero in everyone] for place in places),
         ]
 

@@ -7,10 +7,9 @@ from threadmod.engine import Choice, Closing, Slot, Table
 from threadmod.rulesets.heroes.changes import Setting
 from threadmod.rulesets.heroes.city import City, Opportunity
 from threadmod.rulesets.heroes.options import Options
+from threadmod.rulesets.heroes.orders import Choosing, Pick, picks_for
 from threadmod.rulesets.heroes.outcomes import FORMAT, apply_outcome
 from threadmod.rulesets.heroes.phase import NOTHING
-from threadmod.rulesets.heroes.prose import Reading
-from threadmod.rulesets.heroes.read_choices import Pick, picks_for, read_picks
 from threadmod.rulesets.heroes.taking_orders import TakingOrders
 
 
@@ -25,17 +24,14 @@ class Opportunities(TakingOrders[Pick]):
     def owing(self) -> list[Slot]:
         return [slot for slot in self.state.teams if slot not in self.picks and self._offered(slot)]
 
-    def read(self, text: str, slot: Slot) -> Reading[Pick]:
-        return read_picks(text, self.state.opportunities, self._offered(slot))
+    def grammar(self, slot: Slot) -> Choosing:
+        grammar = Choosing(self.state.opportunities, self._offered(slot))
+        grammar.standing = list(self.picks.get(slot, {}).values())
+        return grammar
 
-    def guesses(self, reading: Reading[Pick], slot: Slot) -> list[list[Pick]]:
-        possible = picks_for(self._offered(slot))
-        is_whole = all(pick in possible or not pick.taken for pick in reading.orders)
+    def guesses(self, clear: Sequence[Pick], slot: Slot) -> list[list[Pick]]:
         declining = [Pick(each.name, taken=False) for each in self._offered(slot)]
-        # "We'll take the lighthouse" lacks only its choice, so declining is not the likeliest reading.
-        wanted = {pick.opportunity for pick in reading.orders if pick.taken}
-        completed = [] if is_whole else [[pick] for pick in possible if pick.opportunity in wanted]
-        return [reading.orders if is_whole else [], *completed, declining, *([pick] for pick in possible)]
+        return [declining, *([pick] for pick in picks_for(self._offered(slot)))]
 
     def take(self, orders: Sequence[Pick], slot: Slot) -> str:
         if barred := [pick for pick in orders if pick.taken and pick not in picks_for(self._offered(slot))]:

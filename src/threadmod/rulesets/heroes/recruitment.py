@@ -8,9 +8,8 @@ from threadmod.errors import Problem
 from threadmod.rulesets.heroes.changes import find_subject
 from threadmod.rulesets.heroes.city import CRITERIA, City, Hero, Team
 from threadmod.rulesets.heroes.options import Options
+from threadmod.rulesets.heroes.orders import Attempt, Recruiting
 from threadmod.rulesets.heroes.phase import NOTHING
-from threadmod.rulesets.heroes.prose import Reading
-from threadmod.rulesets.heroes.read_recruiting import Attempt, read_attempt
 from threadmod.rulesets.heroes.tables import HERO_COLUMNS, check_new_name, read_row
 from threadmod.rulesets.heroes.taking_orders import TakingOrders
 from threadmod.rulesets.heroes.views import hero_line, hero_view
@@ -27,14 +26,15 @@ class Recruitment(TakingOrders[Attempt]):
         teams = self.state.teams
         return [slot for slot in teams if slot not in self.attempts and teams[slot].spots(self.options)]
 
-    def read(self, text: str, slot: Slot) -> Reading[Attempt]:
+    def grammar(self, slot: Slot) -> Recruiting:
         team = self.state.teams[slot]
         own_names = [team.name, *(hero.name for hero in team.members)]
-        return read_attempt(text, [hero.name for hero in self.state.pool + self.state.rogues], own_names)
+        grammar = Recruiting([hero.name for hero in self.state.pool + self.state.rogues], own_names)
+        grammar.standing = [self.attempts[slot]] if slot in self.attempts else []
+        return grammar
 
-    def guesses(self, reading: Reading[Attempt], slot: Slot) -> list[list[Attempt]]:
-        likely = reading.orders or [Attempt(criterion=criterion) for criterion in CRITERIA]
-        return [[attempt] for attempt in (*likely, Attempt())]
+    def guesses(self, clear: Sequence[Attempt], slot: Slot) -> list[list[Attempt]]:
+        return [[Attempt()], *([Attempt(criterion=criterion)] for criterion in CRITERIA)]
 
     def take(self, orders: Sequence[Attempt], slot: Slot) -> str:
         if reason := self._bar(slot, orders[0]):
