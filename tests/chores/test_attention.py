@@ -3,6 +3,7 @@ import pytest
 from tests.chores.village import first_day, hammer, notes
 from threadmod.desk import review
 from threadmod.desk.history import history
+from threadmod.store import outbox
 
 
 def titles(rig):
@@ -17,12 +18,25 @@ def test_requests_reach_the_moderator_and_talk_about_them_does_not(bay12):
     first_day(bay12)
     bay12.post("Ann", "A long case.\n[b]Mod:[/b] can the Doctor protect themselves?")
     bay12.post("Bob", "[quote]@Mod: can the Doctor?[/quote]The mod will not answer that. A modest guess: no.")
-    bay12.post("Cy", "Sorry, I have to replace out.")
+    bay12.post("Cy", "Sorry, I may have to replace out.")
     bay12.post("Dee", "I think you should replace out.")
     bay12.post("Passerby", "@mod I can sub in")
     bay12.poll()
     assert titles(bay12) == [f"{name} has a request for you" for name in ("Ann", "Cy", "An onlooker")]
     assert "protect themselves?" in bay12.notes[0]
+
+
+def test_a_player_who_asks_to_be_replaced_is_sought_a_replacement_and_not_prodded(bay12):
+    first_day(bay12)
+    bay12.pm("Ann", "I need to replace out, work is too busy")
+    bay12.wait(hours=49)
+    assert titles(bay12) == ["Ann asks to be replaced"]
+    drafted = [each for each in outbox.pending(bay12.desk.db, bay12.game.name) if each.kind == "prod"]
+    assert [each.subject for each in drafted if each.public] == ["Replacement wanted"]
+    assert sorted(each.slot for each in drafted if not each.public) == [1, 2, 3, 4]
+    bay12.rule("replace", "Ann", bay12.stage.member("Zed"))
+    bay12.poll()
+    assert "Replacement wanted" not in [each.subject for each in outbox.pending(bay12.desk.db, bay12.game.name)]
 
 
 @pytest.mark.long

@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.chores.village import NO_COUNTS, notes
-from threadmod.clerk.chores.signups import read_wish
+from threadmod.clerk.chores.wishes import read_wish
 from threadmod.cli.new import new
 from threadmod.desk import review, setup
 from threadmod.desk.history import secrets_of
@@ -92,6 +92,10 @@ def test_new_writes_a_game_file_that_waits_for_its_players(bay12):
         ("Can I join?", ("in", False)),
         ("I'm not in", ("in", False)),
         ("/in if the days are long", ("in", False)),
+        ("/in. Actually, never mind.", ("in", False)),
+        ("Type /in to join", ("in", False)),
+        ("/in, this looks like fun! I haven't played in years.", ("in", True)),
+        ("/in this looks fun", ("in", True)),
         ("/out", ("out", True)),
         ("I have to drop out, sorry", ("out", True)),
         ("/in to spectate", ("out", True)),

@@ -13,7 +13,7 @@ from threadmod.orders.tokens import BULLET, SENTENCE_ENDS, Token
 from threadmod.reading.text import Style
 
 IDLE = ("filler", "pleasantry")
-_OPENERS = frozenset({"joint", "contrast", "result", "reason", "condition", "proviso", "alternative"})
+OPENERS = frozenset({"joint", "contrast", "result", "reason", "condition", "proviso", "alternative"})
 _BREAKS = SENTENCE_ENDS | {",", ":", "—", "(", ")", "*", BULLET}
 _NUMBERED = re.compile(r"(night|n|day|d|turn|round) ?([0-9]{1,3})")
 
@@ -146,8 +146,8 @@ def clauses_of(tokens: Sequence[Token], owners: Mapping[int, int], cues: Cues, p
             if token.is_mark:
                 last.end += token.word if token.word in _BREAKS else ""
                 continue
-            has_begun = last.match is not None or bool(besides(last.lead[-8:], *_OPENERS, "negation"))
-            clause = current(token, fresh=has_begun and phrase.of(*_OPENERS))
+            has_begun = last.match is not None or bool(besides(last.lead[-8:], *OPENERS, "negation"))
+            clause = current(token, fresh=has_begun and phrase.of(*OPENERS))
             (clause.lead if clause.match is None else clause.tail).append(phrase)
     return [clause for clause in clauses if clause.lead or clause.match is not None]
 

@@ -7,8 +7,10 @@ to commit to it. What follows it is let by, unless it qualifies the order, point
 from collections.abc import Sequence
 from enum import Enum
 from itertools import pairwise, takewhile
+from typing import Any
 
-from threadmod.orders.clauses import IDLE, Clause, Phrase, besides, has
+from threadmod.orders.clauses import IDLE, OPENERS, Clause, Phrase, besides, has
+from threadmod.orders.grammar import Match
 from threadmod.orders.tokens import Token
 
 _SHORT = 6  # Words. A longer clause with "it" or "that" in it is seldom about the order.
@@ -63,6 +65,29 @@ def is_about_others(phrases: Sequence[Phrase]) -> bool:
 
 
 _BLANK = Phrase(())
+
+
+def is_a_mention(clauses: Sequence[Clause], at: int, match: Match[Any]) -> bool:
+    """Nouns alone are an order only in a clause of their own, and a verb alone is none in "a lucky draw"."""
+    clause, (first, *rest) = clauses[at], match.tokens
+    if not rest and "verb" in first.senses and has(clause.lead[-1:], "article"):
+        return True
+    if not match.bare:
+        return False
+    before, after = (
+        [each for each in near if each.sentence == clause.sentence]
+        for near in (clauses[max(at - 1, 0) : at], clauses[at + 1 : at + 2])
+    )
+    runs_on = any(each.match not in (None, clause.match) and not each.opens(*OPENERS) for each in after)
+    is_addressed = bool(first.nouns) and has((clause.lead or (before or [clause])[0].lead)[-1:], "greeting")
+    is_pronoun = not rest and bool(first.senses) and not first.nouns and "verb" not in first.senses
+    return (
+        is_addressed
+        or (runs_on and not clause.end)
+        or (is_pronoun and (len(clauses) > 1 or bool(besides(clause.phrases, "revision")) or clause.opens("purpose")))
+        or bool(besides(clause.lead, "intent", "request", "revision", "result", "retraction", "permission", "hedge"))
+        or any(each.words != "it is" for each in besides(clause.tail, "revision", "later"))
+    )
 
 
 def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final: bool) -> Stance | None:

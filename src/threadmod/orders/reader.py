@@ -14,7 +14,6 @@ from threadmod.reading.text import Marked, Style, Text
 
 _LONGEST_QUOTE = 80
 _MOST_QUOTES = 3
-_BEFORE_A_BARE_ORDER = ("intent", "revision", "retraction", "request", "permission", "result", "hedge")
 _LIKELY_MEANT = (Stance.QUALIFIED, Stance.ANOTHER, Stance.CHOICE)
 
 
@@ -101,26 +100,11 @@ class _Reader(Generic[OrderT]):
         return self._summed_up([each for each in self.statements.values() if not each.overruled])
 
     def _drop_mentions(self) -> None:
-        """Nouns alone are an order only in a clause of their own, and a verb alone is none in "a lucky draw"."""
-        mentions = set()
-        for at, clause in enumerate(self.clauses):
-            if clause.match is None:
-                continue
-            first, *rest = self.matches[clause.match].tokens
-            if not rest and "verb" in first.senses and has(clause.lead[-1:], "article"):
-                mentions.add(clause.match)
-            elif self.matches[clause.match].bare:
-                last = self.clauses[at - 1] if at and self.clauses[at - 1].sentence == clause.sentence else clause
-                lead = besides(clause.lead, *_BEFORE_A_BARE_ORDER)
-                tail = [each for each in besides(clause.tail[:1], "revision", "later") if each.words != "it is"]
-                is_pronoun = not rest and not first.nouns and "verb" not in first.senses and first.senses
-                if (
-                    lead
-                    or tail
-                    or (is_pronoun and len(self.tokens) > 2)
-                    or has((clause.lead or last.lead)[-1:], "greeting")
-                ):
-                    mentions.add(clause.match)
+        mentions = {
+            clause.match
+            for at, clause in enumerate(self.clauses)
+            if clause.match is not None and judge.is_a_mention(self.clauses, at, self.matches[clause.match])
+        }
         if mentions:
             self.matches = [match for at, match in enumerate(self.matches) if at not in mentions]
             self.clauses = self._cut()

@@ -1,7 +1,6 @@
 """Things for the moderator's eye. Each post and PM is looked at once, after the phase has read it."""
 
-import re
-
+from threadmod.clerk.chores import prods, wishes
 from threadmod.clerk.chores.notes import LONGEST_EXCERPT, gather
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
@@ -12,11 +11,6 @@ from threadmod.store.evidence import Seen
 
 NEARLY_FULL = 0.8
 
-_LEAVING = (
-    r"\breplace me\b|\b(?:request(?:ing)?|i need)(?: an?)? replace",
-    r"(?:^\W{0,3}|\bi(?:['’]?(?:m|ll))?(?: (?!you|he|she|they|think)\w+){0,4} )"
-    r"(?:replac|sub|drop)(?:e|b?ing|ping)? out\b",
-)
 _LEAVING_WORDS = ("replac", "sub out", "subbing", "drop")
 
 
@@ -32,6 +26,10 @@ def notice(replay: Replay, seen: Seen, *, late: bool) -> None:
     elif slot is not None and (refused := _refusal(seen.html)):
         words = f"Not read: {refused.rstrip('.')}. Enter any vote or order in it with `threadmod rule`."
         gather(game, f"{record.seq} unread {slot}", f"{seen.author} sent something that was not read", seen, words)
+        return
+    elif slot in replay.phase.living() and slot is not None and _is_leaving(seen):
+        prods.note_leaving(game, slot, seen.time)
+        gather(game, f"{record.seq} request {slot}", f"{seen.author} asks to be replaced", seen, seen.said)
         return
     elif slot is not None and _report_out_of_turn(replay, seen, slot, late=late) and seen.kind == "PM":
         return
@@ -98,6 +96,11 @@ def _is_asked_about(replay: Replay, seen: Seen) -> bool:
     return any(question.about == seen.key for question in replay.play.questions())
 
 
+def _is_leaving(seen: Seen) -> bool:
+    html = seen.html or ""
+    return any(word in html.lower() for word in _LEAVING_WORDS) and wishes.asks_to_leave(markup.read_html(html))
+
+
 def _report_request(replay: Replay, seen: Seen, slot: Slot | None) -> None:
     """Onlookers share one note."""
     names = ("moderator", "mod", "gm", *(name.lower() for name in replay.phase.table.moderators))
@@ -105,19 +108,7 @@ def _report_request(replay: Replay, seen: Seen, slot: Slot | None) -> None:
     if not any(word.split()[0] in html for word in (*names, *_LEAVING_WORDS) if word.strip()):
         return
     said = seen.said
-    if request := _request_pattern(names).search(said):
-        start = max(said.rfind("\n", 0, request.start() + 1), request.start() - LONGEST_EXCERPT // 3, 0)
+    if (at := wishes.request_at(said, names)) is not None:
+        start = max(said.rfind("\n", 0, at + 1), at - LONGEST_EXCERPT // 3, 0)
         title = f"{'An onlooker' if slot is None else seen.author} has a request for you"
         gather(replay.game, f"{replay.record.seq} request {slot}", title, seen, said[start:])
-
-
-def _request_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
-    """ "@Mod", "Mod: ...", "Hey mod", "..., mod?", or a wish to leave."""
-    mod = f"(?:{'|'.join(map(re.escape, names))})s?"
-    addressed = (
-        rf"@ ?{mod}(?!\w)",
-        rf"(?:^|[.!?] )\W{{0,3}}{mod}(?: ?[:,?]| - | (?:please|can|could|question|request)\b)",
-        rf"\b(?:hey|hi|dear|(?:question|request) (?:for|to)(?: the)?),? {mod}(?!\w)",
-        rf", {mod} ?\?",
-    )
-    return re.compile("|".join((*addressed, *_LEAVING)), re.IGNORECASE | re.MULTILINE)

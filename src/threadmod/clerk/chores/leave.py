@@ -4,30 +4,39 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
+from itertools import takewhile
 from typing import NamedTuple
+
+from threadmod.orders import Token, Words, sentences
+from threadmod.orders.lexicons import claimed
+from threadmod.orders.tokens import split
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _AMOUNTS = {"a": 1, "one": 1, "two": 2, "couple": 2, "three": 3, "few": 3, "four": 4, "five": 5, "six": 6, "seven": 7}
 _HOURS_IN = {"hour": 1, "hr": 1, "day": 24, "week": 168}
-_LONGEST_SENTENCE = 400
+_LONGEST_SENTENCE = 100  # Tokens.
 
-_VLA = r"\bv ?[/\\]? ?la\b"
-_AWAY = r"\b(?:away|on (?:vacation|holiday)|out of town|unavailable|offline|(?:limited|no) (?:access|internet))\b"
-MENTION = re.compile(f"{_VLA}|{_AWAY}", re.IGNORECASE)
-
-_SENTENCE = re.compile(r"[^\n.!?]+(?:\.(?=\d| \d)[^\n.!?]+)*\??")
-_OWN = re.compile(r"\b(?:i|im|me|my|ill)\b")
-_OWN_PLAN = re.compile(
-    r"\b(?:i am|im|ill|i will|i have)(?: (?:going|gonna|to|be|have|also|mostly|probably|likely|on))* $|^\W*(?:mod\W+)?$"
+_ABSENCE = Words(
+    {
+        "vla": ["v/la", "v/l/a"],
+        "away": ["away", "on vacation", "on holiday", "out of town", "unavailable", "offline"]
+        + [f"{how} {what}" for how in ("limited", "no") for what in ("access", "internet")],
+    }
 )
-_SOMEONE_ELSE = re.compile(r"\b(?:you|your|youre|he|hes|his|she|shes|her|they|theyre|their|who|is|are)\b")
-_ANNOUNCING = re.compile(r"\b(?:i (?:need|have to|must)(?: \w+){0,4}|going(?: on)?|declaring|also|still) $")
-_AS_SUBJECT = re.compile(r" (?:is|isnt|does|doesnt|means|was|should|looks|or|noted|tag)\b")
-_NOT_NOW = re.compile(r"\b(?:not|never|wont|if|was|were|been|while|would|didnt)\b")
-_OVER = re.compile(
-    rf"\b(?:back from|off|no longer|ending|cancel\w*)(?: of| on| my)* {_VLA}"
-    rf"|{_VLA}(?: is| has)? (?:ended|over(?! (?!now)\w))"
+_BREAKS = frozenset({",", ";", ":", "—", "but", "so", "and"})
+# These are matched against the words of the clause before the absence, or after it, spelt out and spaced.
+_OWN_PLAN = re.compile(r"(?:\bi (?:am|will|have)(?: (?:going|to|be|have|also|mostly|probably|likely|on))*|^(?:mod)?)$")
+_ANNOUNCING = re.compile(
+    r"(?:\bi (?:need|have|must|am|will)(?: \w+){0,4}|^(?:\w+ )?(?:going(?: on)?|declaring|also|still|on|my|be))$"
+)
+_SOMEONE_ELSE = re.compile(r"\b(?:you|your|he|his|she|her|they|their|who|is|are|s|we|player|someone|somebody)\b")
+_AS_SUBJECT = re.compile(r"(?:is|does|means|was|should|looks|or|noted|tag)\b")
+_NOT_NOW = re.compile(r"\b(?:not|never|if|was|were|been|while|would)\b")
+_BACK = re.compile(r"\b(?:back from|off|no longer|ending|cancel\w*)(?: of| on| my)*$")
+_ENDED = re.compile(r"(?:is |has )?(?:ended|over(?: now)?$)")
+_TO_COME = re.compile(
+    rf"\b(?:coming up|upcoming|soon|later|(?<!until )(?<!till )next month|in (?:{'|'.join(_MONTHS)})\w*)\b"
 )
 _LENGTH = re.compile(rf"\b(\d{{1,3}}|{'|'.join(_AMOUNTS)}|next|the|this)(?: of| more)? (hour|hr|day|week)s?\b")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
@@ -52,34 +61,52 @@ class Leave(NamedTuple):
 
 def read_leave(said: str, now: datetime, names_another: Callable[[str], bool]) -> Leave | None:
     """The last thing the author says of their own absence. Dates are taken in the zone of `now`."""
-    for written in reversed(_SENTENCE.findall(said)):
-        sentence = re.sub("['’]", "", re.sub(r"['’]s\b", " is", written[:_LONGEST_SENTENCE].lower()))
-        mention = re.search(_VLA, sentence) or MENTION.search(sentence)
-        if mention is None or sentence.endswith("?"):
+    for sentence in reversed(_sentences(claimed(said, split(said), {"absence": _ABSENCE}))):
+        mentions = [token for token in sentence[:_LONGEST_SENTENCE] if token.value("absence")]
+        if not mentions or sentence[-1].word == "?":
             continue
-        lead = re.split(r"[,;:]|\b(?:but|so|and)\b", sentence[: mention.start()])[-1]
-        subject = lead if _OWN.search(lead) or not lead.strip() else sentence[: mention.start()]
-        about_others = _SOMEONE_ELSE.search(subject) or names_another(subject)
-        if _NOT_NOW.search(lead) or (about_others and not _OWN_PLAN.search(lead)):
+        mention = min(mentions, key=lambda token: token.value("absence") != "vla")
+        before, after = sentence[: sentence.index(mention)], sentence[sentence.index(mention) + 1 : _LONGEST_SENTENCE]
+        lead = _spaced(list(takewhile(lambda token: token.word not in _BREAKS, reversed(before)))[::-1])
+        subject = lead if not lead or re.search(r"\b(?:i|me|my)\b", lead) else _spaced(before)
+        is_own_plan = bool(_OWN_PLAN.search(lead))
+        if _NOT_NOW.search(lead) or ((_SOMEONE_ELSE.search(subject) or names_another(subject)) and not is_own_plan):
             continue
-        if _OVER.search(sentence):
-            return Leave(now, now, written.strip())
-        since, until = _period(sentence, now)
-        says_vla = re.fullmatch(_VLA, mention[0]) and (until or _announces(lead, sentence[mention.end() :]))
-        if says_vla or (until and _OWN_PLAN.search(lead)):
-            return Leave(since, until, written.strip())
+        written = said[sentence[0].start : (after or [mention])[-1].end].strip()
+        is_vla = mention.value("absence") == "vla"
+        if is_vla and (_BACK.search(lead) or _ENDED.match(_spaced(after))):
+            return Leave(now, now, written)
+        since, until = _period(written.lower(), now)
+        if since == now and _TO_COME.search(written.lower()) and not _DATE.search(written.lower()):
+            continue
+        is_announced = (is_own_plan or _ANNOUNCING.search(lead)) and not _AS_SUBJECT.match(_spaced(after))
+        if (is_vla and (until or is_announced)) or (until and is_own_plan):
+            return Leave(since, until, written)
     return None
 
 
-def _announces(lead: str, rest: str) -> bool:
-    """With no date to go by: "Going V/LA, exams" or "I need a V/LA", and not "V/LA is no excuse"."""
-    return bool(_OWN_PLAN.search(lead) or _ANNOUNCING.search(lead)) and not _AS_SUBJECT.match(rest)
+def _sentences(tokens: list[Token]) -> list[list[Token]]:
+    """The full stop of "Jan. 7th" or "9.1" ends none."""
+    joined: list[list[Token]] = []
+    for sentence in sentences(tokens):
+        if joined and joined[-1][-1].word == "." and sentence[0].word[0].isdigit():
+            joined[-1] += sentence
+        else:
+            joined.append(sentence)
+    return joined
+
+
+def _spaced(tokens: list[Token]) -> str:
+    return " ".join(token.word for token in tokens if not token.is_mark)
 
 
 def _period(sentence: str, now: datetime) -> tuple[datetime, datetime | None]:
-    """The last day named is included."""
+    """The last day named is included. Days named after the end, or in a reason for the absence, are no part of it."""
     days: list[date] = []
     matches = list(_DATE.finditer(sentence))
+    ends = [at for at, match in enumerate(matches) if _ENDS.search(sentence[: match.start()])]
+    if ends:
+        matches = matches[: ends[0] + 1 + _is_restated(sentence, matches[ends[0] :])]
     for match in matches:
         days += _days(match, days[-1] if days else now.date())
     lead = sentence[: matches[0].start()] if matches else ""
@@ -92,6 +119,11 @@ def _period(sentence: str, now: datetime) -> tuple[datetime, datetime | None]:
         amount = int(length[1]) if length[1].isdecimal() else _AMOUNTS.get(length[1], 1)
         return since, since + timedelta(hours=amount * _HOURS_IN[length[2]])
     return since, None
+
+
+def _is_restated(sentence: str, matches: list[re.Match[str]]) -> bool:
+    """As in "until Monday the 11th" or "until Monday or Tuesday"."""
+    return len(matches) > 1 and sentence[matches[0].end() : matches[1].start()].strip(" ,(/") in ("", "the", "or")
 
 
 def _days(match: re.Match[str], start: date) -> list[date]:

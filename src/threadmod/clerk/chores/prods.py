@@ -15,19 +15,24 @@ from threadmod.store.outbox import Draft
 
 PROD_KEY = "prod"
 REQUEST_KEY = "replacement wanted"
+_LEAVING = "leaving"
 
 
 def keep_up(replay: Replay, now: datetime) -> None:
     game, phase, ends = replay.game, replay.phase, replay.play.ends
-    if not game.settings.activity.prod_hours:
+    leavers = _leavers(replay)
+    if not (game.settings.activity.prod_hours or chores.recall(game.db, game.name, _LEAVING)):
         return
+    earlier = outbox.of_kind(game.db, game.name, "prod", (PROD_KEY, REQUEST_KEY))
+    staying = {each.key for each in earlier if each.status == "rejected"}
+    leavers = {slot: each for slot, each in leavers.items() if each.key not in staying}
+    watched = set(phase.living()).difference(phase.silenced(), leavers) if game.settings.activity.prod_hours else ()
     last_posts = {
         slot: evidence.last_post_by(game.db, game.name, game.topic, phase.roster.accounts[slot])
-        for slot in sorted(set(phase.living()).difference(phase.silenced()))
+        for slot in sorted(watched)
     }
     absences.follow_profile(game, [slot for slot, post in last_posts.items() if post and post.away], now)
-    earlier = outbox.of_kind(game.db, game.name, "prod", (PROD_KEY, REQUEST_KEY))
-    wanted: list[Wanted] = []
+    wanted = list(leavers.values())
     read_to = games.topics(game.db, game.name)[0].read_to  # An outage is not silence.
     if phase.talk and read_to and (ends is None or now < ends):
         floor = replay.play.timing.opened if phase.takes_turns else None
@@ -36,6 +41,22 @@ def keep_up(replay: Replay, now: datetime) -> None:
             heard = max(filter(None, (post.time if post else None, holder.since, floor)), default=None)
             wanted += _due(replay, slot, heard or _first_opened(game), min(now, read_to), earlier)
     drafts.keep_waiting(game, replay.record.seq, wanted, earlier)
+
+
+def note_leaving(game: Game, slot: Slot, asked: datetime) -> None:
+    leaving = chores.recall(game.db, game.name, _LEAVING) or {}
+    chores.remember(game.db, game.name, _LEAVING, leaving | {str(slot): asked.isoformat()})
+
+
+def _leavers(replay: Replay) -> dict[Slot, Wanted]:
+    """A call for a replacement for each player who asked for one, until they are replaced or out of the game."""
+    game, wanted = replay.game, {}
+    for written, asked in (chores.recall(game.db, game.name, _LEAVING) or {}).items():
+        slot, time = int(written), datetime.fromisoformat(asked)
+        if slot in replay.phase.living() and (holder := replay.phase.roster.holder(slot)).speaks_at(time):
+            reason = f"{holder.name} asked to be replaced. If you reject this, they are prodded as usual."
+            wanted[slot] = Wanted(f"{REQUEST_KEY} {slot} {asked}-asked", _request(game, holder.name), reason)
+    return wanted
 
 
 def _due(replay: Replay, slot: Slot, heard: datetime, now: datetime, earlier: Sequence[Draft]) -> Iterator[Wanted]:

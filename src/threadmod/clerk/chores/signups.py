@@ -1,65 +1,16 @@
 """Sign-ups: the phase before the deal, which reads ins, outs and reserves from the game's thread."""
 
-import re
 from collections.abc import Collection, Sequence
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any
 
+from threadmod.clerk.chores.wishes import Wish, read_wish
 from threadmod.engine import PUBLIC, Argument, Choice, Closing, Event, Phase, Post, Roster, Slot, Table, ruling
 from threadmod.engine.roster import Account
 from threadmod.errors import Problem
 from threadmod.gamefile import MAX_NAME, MAX_PLAYERS, Settings
-from threadmod.reading.text import NOT_SAID, Style, Text
-
-Wish = Literal["in", "out", "reserve"]
 
 _READINGS = {"in": "Signs up.", "out": "Is out.", "reserve": "Is a reserve."}
 _CHOICES = (Choice("in", "In"), Choice("reserve", "A reserve"), Choice("out", "Out"), Choice("none", "No change"))
-
-_SENTENCE = re.compile(r"[^\n.!?]+\??")
-_LEAD = r"(?:^|[,;:] ?)(?:(?:oh|ok|okay|yes|yeah|sure|sorry|actually|well|so|and|but|definitely|totally|maybe) )*"
-_I_AM = r"\b(?:im|i am|ill be|count me|put me|deal me)(?: (?:so|back|also|not|probably|maybe|definitely|totally))*"
-_ENDS = r"(?= *(?:$|[,;:?()-]|(?:please|too|again|then|now|for|as|if|unless|but|though|after all)\b))"
-_SAYS: dict[Wish, re.Pattern[str]] = {
-    "reserve": re.compile(
-        rf"(?<!\S)/(?:reserve|replace\w*|sub|backup)\b|{_LEAD}(?:reserve|replacement|backup){_ENDS}"
-        r"|\b(?:in|me(?: down| up)?|ill be|i can be)(?: (?:as|for|on|to|a|the))* "
-        r"(?:reserve|replace(?:ment)?|backup)s?\b"
-    ),
-    "out": re.compile(
-        rf"(?<!\S)/(?:out|un-?in|spec\w*|watch)\b|(?:{_LEAD}|{_I_AM} )(?:out|un-?in){_ENDS}"
-        r"|\bin (?:to|as a|as|for) (?:spec\w*|watch)"
-        r"|\b(?:take me off|remove me|(?:to|ill|must) (?:drop out|withdraw))\b"
-    ),
-    "in": re.compile(
-        rf"(?<!\S)/(?:pre-? ?)?in\b|(?:{_LEAD}|{_I_AM} )(?:pre-?)?in{_ENDS}"
-        r"|\b(?:sign(?:ing)? me up|signing up|(?:ill|id (?:like|love) to|i want to|can i|may i) (?:join|play))\b"
-    ),
-}
-_HEDGED = re.compile(r"\?|\b(?:if|unless|maybe|might|probably|perhaps|tentative\w*|not|dont|wont|cant|type|post|say)\b")
-_FOR_ANOTHER = re.compile(r"\bin (?:for|on behalf of) (?!(?:this|the|it|sure|an?|real|now|one|another)\b)\w")
-_LONGEST_SENTENCE = 300
-
-
-class Said(NamedTuple):
-    wish: Wish
-    sure: bool
-
-
-def read_wish(text: Text) -> Said | None:
-    """A word in bold is read by itself too, since "I think I will go [b]in[/b] on this" means it."""
-    own = text.without(NOT_SAID)
-    bold = {run.lower().strip(" .!") for run in own.runs(Style.BOLD)}
-    found: list[Said] = []
-    for written in _SENTENCE.findall(own.plain):
-        sentence = re.sub("['’]", "", written[:_LONGEST_SENTENCE].lower()).strip()
-        wishes = [wish for wish, pattern in _SAYS.items() if pattern.search(sentence)]
-        wishes = wishes or [wish for wish in _SAYS if wish in bold and wish in sentence.split()]
-        if wishes:
-            plain = not _HEDGED.search(sentence) and not (wishes[0] == "in" and _FOR_ANOTHER.search(sentence))
-            found.append(Said(wishes[0], plain and not {"/in", "/out"} <= set(re.findall(r"/\w+", sentence))))
-    if not found:
-        return None
-    return Said(found[-1].wish, all(each.sure and each.wish == found[-1].wish for each in found))
 
 
 def _member(phase: Phase[None, Any], name: str) -> str:
