@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from threadmod.clerk import closing, counts, drafts, locks, recognition, rereading, silence
+from threadmod.clerk import closing, counts, drafts, following, locks, recognition, rereading, silence
 from threadmod.clerk.chores import rota
 from threadmod.clerk.drafts import SAID_KEY
 from threadmod.clerk.game import Game
@@ -22,12 +22,14 @@ class Books:
         self._drafted: dict[str, Event] = {}
         self._asked_on_closing: list[Question] = []
         self._searched: object = None
+        self._followed: object = None
 
     def update(self) -> None:
         """Safe to call at any time, from any process."""
         game = self.game
         with self._transaction():
             self._recognise()
+            following.open_if_accepted(game)
             closing.open_when_announced(game)
             record = game.phase
             rereading.check(game)
@@ -41,6 +43,7 @@ class Books:
                 rota.during(replay, game.clock.now())
             elif not record.closed:
                 rota.before_opening(game, record)
+            self._follow()
             self._approve_automatically()
             locks.keep_up(game)
 
@@ -80,7 +83,7 @@ class Books:
             with self.game.db.transaction():
                 yield
         except BaseException:
-            self.replay = self._searched = None
+            self.replay = self._searched = self._followed = None
             raise
 
     def _recognise(self) -> None:
@@ -90,6 +93,15 @@ class Books:
         if news != self._searched:
             recognition.recognise(game)
             self._searched = news
+
+    def _follow(self) -> None:
+        """Likewise, but for a poll that brought nothing."""
+        game = self.game
+        waiting = [(draft.serial, draft.status) for draft in outbox.pending(game.db, game.name)]
+        news = (evidence.last_arrival(game.db, game.name), game.record.generation, waiting)
+        if news != self._followed:
+            following.offer(game)
+            self._followed = news
 
     def _hold(self, record: games.PhaseRecord, questions: list[Question]) -> None:
         """Closing asked something. That play is spent, so carry on with a fresh one and its questions."""

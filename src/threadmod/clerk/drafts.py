@@ -21,6 +21,7 @@ SAID_KEY = "said"
 LONGEST_SUBJECT = 60  # phpBB silently cuts a PM's subject here.
 _POSTED_BEFORE = "An earlier version of this has been posted."
 _FLIP_REJECTED = "You rejected the post that announces this. Approve it only if the thread has been told."
+SAID_BY_HAND = "You seem to have posted this news by hand. See the question about that post."
 _DROPS_EDIT = "It would undo the edit that you made to the last version."
 
 
@@ -120,7 +121,9 @@ def keep_waiting(game: Game, seq: int, wanted: Sequence[Wanted], earlier: Sequen
 
 def warnings_for(game: Game, draft: Draft, body: str) -> list[str]:
     """The draft's warnings, if this were its text."""
-    kept = [warning for warning in draft.warnings if warning in (_POSTED_BEFORE, _FLIP_REJECTED, WAS_OFFERED)]
+    kept = [
+        warning for warning in draft.warnings if warning in (_POSTED_BEFORE, _FLIP_REJECTED, WAS_OFFERED, SAID_BY_HAND)
+    ]
     return kept + (leaks.warnings(game, body) if draft.public else [])
 
 

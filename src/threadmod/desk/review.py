@@ -6,15 +6,17 @@ from pathlib import Path
 
 from threadmod.clerk import closing, drafts, locks, rereading
 from threadmod.clerk.books import Books
+from threadmod.clerk.following import FOLLOW
 from threadmod.clerk.game import Game, topic_number
 from threadmod.daemon import images
 from threadmod.desk.desk import Desk
+from threadmod.desk.following import follow
 from threadmod.desk.offers import Offer, offer
 from threadmod.drafting.splitting import ROOM_FOR_BLANKS
 from threadmod.engine import Choice, Question
 from threadmod.errors import Problem
 from threadmod.store import evidence, games, intray, outbox
-from threadmod.store.intray import ALL_IN_KEY, EDIT_KEY, LOCK_KEY, ROUTE_KEY, Asked, Note
+from threadmod.store.intray import ALL_IN_KEY, EDIT_KEY, FOLLOW_KEY, LOCK_KEY, ROUTE_KEY, Asked, Note
 from threadmod.store.outbox import Draft
 
 
@@ -269,6 +271,8 @@ def answer(desk: Desk, serial: int, given: str, *, remember: bool = False) -> No
         games.recompute(desk.db, game.name)
         if question.key.startswith(ROUTE_KEY):
             _route(desk, question, choice.value)
+        elif question.key.startswith(FOLLOW_KEY) and choice.value == FOLLOW:
+            follow(game, question.key)
         elif question.key.startswith(LOCK_KEY):
             locks.take_word(game, asked, choice.value)
         elif question.key.startswith(EDIT_KEY) and choice.value != "keep":

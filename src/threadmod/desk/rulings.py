@@ -17,15 +17,17 @@ from threadmod.gamefile import MAX_NAME
 from threadmod.store import chores, evidence, games, outbox
 
 
-def rule(game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", reason: str = "") -> str:
-    """Carry out a ruling, or raise `Problem` and change nothing. Returns what it did."""
+def rule(
+    game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", reason: str = "", at: datetime | None = None
+) -> str:
+    """Carry out a ruling, as of `at` or now, or raise `Problem` and change nothing. Returns what it did."""
     verb = verb.lower()
     with game.db.transaction():
         if game.record.result and verb not in ("reopen", "pause", "resume"):
             raise Problem(f"{game.name} is over. `threadmod rule reopen` takes its last phase back.")
         Books(game).update()
         number = games.next_ruling_id(game.db, game.name)
-        made = Ruling(verb=verb, words=tuple(words), body=body, id=number, time=_now(game))
+        made = Ruling(verb=verb, words=tuple(words), body=body, id=number, time=at or _now(game))
         is_common = verb in EVERY_GAME.declared
         done = EVERY_GAME.carry_out(game, made) if is_common else _by_rule_set(game, made)
         secret = verb == "order" or not (is_common or verb == "vote")  # A rule set's own may name a role or an action.
@@ -101,10 +103,10 @@ def _account(game: Game, player: Player, account: str) -> str:
 
 
 @ruling("Hand a slot to someone else, with its role PM and results")
-def _replace(game: Game, player: Player, newcomer: str) -> str:
+def _replace(game: Game, made: Ruling, player: Player, newcomer: str) -> str:
     roster = game.roster
     games.change(
-        game.db, game.name, roster=roster.replaced(player, _newcomer(game, newcomer), _now(game).replace(microsecond=0))
+        game.db, game.name, roster=roster.replaced(player, _newcomer(game, newcomer), made.time.replace(microsecond=0))
     )
     for draft in outbox.pending(game.db, game.name):
         if draft.slot == player and draft.status in outbox.UNSENT:  # It was approved for someone else.
@@ -176,9 +178,9 @@ def _open(game: Game, post: int) -> str:
 
 
 @ruling("End the phase now")
-def _end(game: Game) -> str:
+def _end(game: Game, made: Ruling) -> str:
     phase = _open_phase(game)
-    games.change_phase(game.db, phase, ended=_now(game))
+    games.change_phase(game.db, phase, ended=made.time)
     return f"{phase.plan.name} has ended, and closes once the forum has been read again."
 
 

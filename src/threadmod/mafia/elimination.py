@@ -1,18 +1,46 @@
 """The day as part of a game: its vote ends in an elimination, and the game goes on."""
 
 from collections.abc import Collection, Sequence
+from typing import Literal
 
-from threadmod.engine import Closing, Event, Slot, Table
+from msgspec.structs import replace
+
+from threadmod.engine import Closing, Event, Question, Rest, Ruling, Slot, Table, ruling
+from threadmod.errors import Problem
 from threadmod.mafia.announcing import OptionsT, StateT
-from threadmod.mafia.day import Day, Verdict
+from threadmod.mafia.day import NOBODY, Day, Verdict
 from threadmod.mafia.rulings import MafiaPhase
 from threadmod.mafia.state import Death
+from threadmod.reading.targets import names_nobody
 
 
 class MafiaDay(Day[StateT, OptionsT], MafiaPhase[StateT, OptionsT]):
     def __init__(self, state: StateT, table: Table[OptionsT]) -> None:
         super().__init__(state, table, state.living())
+        self.ruled_verdict: Verdict | None = None
+        self._ruled_flip = ""
         self.seats_changed()
+
+    @ruling("End the day with this player out, or `nobody`, whatever the votes say.", rest="FLIP")
+    def rule_eliminate(self, made: Ruling, player: str, flip: Rest = "") -> None:
+        slot = None if names_nobody(player) and not self.names.is_name(player) else self.roster.find(player)
+        if slot is not None and slot not in self.living():
+            raise Problem(f"{self.roster.name(slot)} is dead.")
+        self._ruled_flip = self.checked_flip(made, flip)
+        voters = [ballot.voter for ballot in self.tally.wagons().get(NOBODY if slot is None else slot, [])]
+        how: Literal["hammer", "deadline"] = "hammer" if slot is not None and slot == self.hammered else "deadline"
+        self.ruled_verdict, self.over = Verdict(eliminated=slot, how=how, voters=tuple(dict.fromkeys(voters))), True
+
+    def verdict(self) -> Verdict:
+        if self.ruled_verdict is None:
+            return super().verdict()
+        is_alive = self.ruled_verdict.eliminated in self.living()
+        return self.ruled_verdict if is_alive else replace(self.ruled_verdict, eliminated=None)
+
+    def questions(self) -> list[Question]:
+        """No doubtful vote can change an outcome that has been ruled."""
+        asked = super().questions()
+        return [each for each in asked if not each.about] if self.ruled_verdict else asked
 
     def living(self) -> Collection[Slot]:
         return self.state.living()
@@ -27,8 +55,8 @@ class MafiaDay(Day[StateT, OptionsT], MafiaPhase[StateT, OptionsT]):
             self.trace.append("Nobody is eliminated.")
             return []
         voters = ", ".join(self.named(verdict.voters))
-        self.trace.append(f"{self.roster.name(verdict.eliminated)} is eliminated by {voters}.")
-        return [Death(verdict.eliminated, "eliminated", self.plan.name)]
+        self.trace.append(f"{self.roster.name(verdict.eliminated)} is eliminated by {voters or 'ruling'}.")
+        return [Death(verdict.eliminated, "eliminated", self.plan.name, self._ruled_flip)]
 
     def dusk_notes(self) -> Sequence[Event]:
         """What follows the final count."""

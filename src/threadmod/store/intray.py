@@ -13,6 +13,7 @@ EDIT_KEY = "late edit"
 HANDOVER_KEY = "handed over"
 REREAD_KEY = "reread"
 LOCK_KEY = "turn the lock of"
+FOLLOW_KEY = "posted by hand"
 ALL_IN_KEY = "everything is in"
 """How the keys begin of the kinds of question that no rule set asks."""
 
@@ -84,6 +85,10 @@ def question(db: Database, serial: int) -> Asked | None:
 
 def was_asked(db: Database, game: str, key: str) -> bool:
     return bool(db.value("SELECT 1 FROM questions WHERE game = ? AND key = ?", game, key))
+
+
+def was_answered(db: Database, game: str, key: str) -> bool:
+    return bool(db.value("SELECT 1 FROM questions WHERE game = ? AND key = ? AND answer IS NOT NULL", game, key))
 
 
 def answers(db: Database, game: str, seq: int) -> dict[str, str]:

@@ -78,7 +78,7 @@ class VillageDay(DayActions, MafiaDay[Village, VillageOptions]):
     def eliminate(self, verdict: Verdict) -> Sequence[Death]:
         """Without the roles, only the moderator knows whether the vote kills."""
         slot = verdict.eliminated
-        if slot is None or self.state.roles():
+        if slot is None or self.state.roles() or self.ruled_verdict:
             return super().eliminate(verdict)
         text = f"The vote falls on {self.roster.name(slot)}. Are they out? Type their flip to have it announced."
         choices = [Choice("out", "They are out, with no flip"), Choice("in", "They stay in the game")]

@@ -99,7 +99,7 @@ def _last_post(first: int, end: int, deaths: Collection[int], evidence: Evidence
     closing = []
     for number, news in evidence.news.items():
         if first < number < end and (news.dusk or number in deaths):
-            plain = news.night is not None or (news.elimination and number in deaths)
+            plain = news.night is not None or (bool(news.voted_out) and number in deaths)
             if len(votes) - bisect_left(votes, number) <= (2 if plain else 0) and (votes or plain or is_over):
                 closing.append(number)
                 is_over = is_over or plain or (news.dusk and not news.dawn and not news.roll)

@@ -67,6 +67,12 @@ _DIES = re.compile(
     re.I,
 )
 _VOTED_OUT = re.compile(r"\b(?:lynched|eliminated|executed|hanged|hung|voted out)\b", re.I)
+_SPARED = re.compile(
+    r"\bno ?(?:one|body) (?:has been|was|is) (?:lynched|eliminated)|"
+    r"\b(?:end(?:s|ed) (?:in|with)|there (?:is|was)|voted for) (?:a )?no[ -](?:lynch|elimination)",
+    re.I,
+)
+_FLIP = re.compile(r"^\s*[,(–—-]\s*(?:an? |the )?([^,.!()]{2,40})|\b(?:was|were) (?:an?|the) ([^,.!()]{2,40})", re.I)
 _ROLE = re.compile(
     r"\b(?:vanilla|town(?:ie|sperson)?|mafia|mafioso|goon|villager|werewolf|scum|serial killer|cop|doctor|vt|"
     r"godfather|roleblocker|jailkeeper|tracker|vigilante|mason|survivor|cult\w*|third.party)\b",
@@ -107,9 +113,11 @@ class News(Struct, frozen=True, kw_only=True):
     whole_roll: bool = False  # The count lists those who are not voting too.
     alive: int | None = None  # As in "With 9 alive".
     flips: dict[str, bool] = {}  # Who is said to have died, and whether that is plain: a death and a role.
-    elimination: bool = False  # One of them was voted out.
+    voted_out: frozenset[str] = frozenset()  # Those of them who were eliminated.
+    spared: bool = False  # The day ends with no elimination.
     dawn: bool = False
-    dusk: bool = False
+    nightfall: bool = False  # It says that the night begins.
+    dusk: bool = False  # It says that, or speaks as if it had.
     day: int | None = None  # The day that it opens or counts.
     night: int | None = None
     won: bool = False
@@ -139,13 +147,18 @@ def read_news(lines: Sequence[str], accounts: Accounts) -> News:
     sentences = [part for line in lines if line not in counted for part in _SENTENCE_END.split(line)]
     dawn, dusk = _opened(_DAWN, sentences, bool(roll)), _opened(_DUSK, sentences, bool(roll))
     day = _number(dawn) or _number(_COUNT_OF_DAY.search(whole))
+    flips = dict(_flips(sentences, accounts))
     morning = any(_says(pattern, sentences) for pattern in (_NIGHT_ENDS, _QUIET_NIGHT))
     return News(
         roll=roll,
         whole_roll=bool(roll) and any(NOT_VOTING.match(line) for line in lines),
         alive=_number(_ALIVE.search(whole)),
-        flips=dict(_flips(sentences, accounts)),
-        elimination=any(_VOTED_OUT.search(each) and not _SUPPOSED.search(each) for each in sentences),
+        flips=flips,
+        voted_out=frozenset(
+            named.account for each in sentences if _VOTED_OUT.search(each) for named in accounts.named_in(each)
+        ).intersection(flips),
+        spared=_says(_SPARED, sentences),
+        nightfall=bool(dusk),
         dawn=bool(dawn) or morning,
         dusk=bool(dusk) or (not dawn and not morning and _NIGHT_TALK.search(whole) is not None),
         day=day,
@@ -221,11 +234,28 @@ def _flips(sentences: list[str], accounts: Accounts) -> Iterator[tuple[str, bool
             rest = rest[: each.start] + " " * (each.end - each.start) + rest[each.end :]
         dies = _DIES.search(rest)
         role = _ROLE.search(rest, named[0].end) if dies or _WAS.match(sentence, named[0].end) else None
-        if dies or (role and role.start() - named[0].end < 40):
+        if dies or (role and role.start() - named[0].end < 40 and not _is_wagon(sentence)):
             shown = dies and (role or _ROLE.search(following))
             for each in named:
                 plain[each.account] = plain.get(each.account, False) or bool(shown)
     yield from plain.items()
+
+
+def _is_wagon(line: str) -> bool:
+    """A player's name may hold a role, and a misspelt one is not known for a name."""
+    return NOT_VOTING.match(line) is not None or _TALLIED.search(re.sub(r"\d[ -]?shot", "", line.lower())) is not None
+
+
+def flip_of(account: str, lines: Sequence[str], accounts: Accounts) -> str:
+    """The role in "Ann, Town Cop, was killed" or "Ann is dead. She was the Cop", if it is as plain as that."""
+    for number, line in enumerate(lines):
+        for named in accounts.named_in(line) if _DIES.search(line) or _ROLE.search(line) else ():
+            rest = " ".join([line[named.end :], *lines[number + 1 : number + 2]])
+            flip = _FLIP.search(rest) if named.account == account else None
+            is_theirs = flip and all(other.account == account for other in accounts.named_in(rest[: flip.end()]))
+            if flip and is_theirs and _ROLE.search(role := flip[1] or flip[2]) and not _DIES.search(role):
+                return role.strip(" -–—")
+    return ""
 
 
 def read_replacements(lines: Sequence[str], accounts: Accounts) -> list[Replacement]:
