@@ -185,7 +185,7 @@ def test_a_whole_game(venue_for, tmp_path):
     assert "Town Cop" in role and sum(f"{game.goon} is not Town" in text for text in later) == 1
     assert [name for name in game.players if game.pms_of(name, "Prod")] == [game.idler]
     opening, *_ = posted = game.posted()
-    assert opening.count("Where the game stands") == 1 and opening.strip().endswith("End of the current standings")
+    assert opening.count("Where the game stands") == 1 and opening.strip().endswith("End of the current standings.")
     assert len(posted) == len(set(posted))
     assert any(f"{game.victim} has been killed" in text for text in posted)
     assert not any("[" in text or "]" in text or "&#" in text for text in posted)
