@@ -85,6 +85,41 @@ def test_what_is_meant(text, expected):
     assert outcome(text) == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Do not, whatever happens, guard Boris",
+        "After Cleo posts, guard Boris",
+        "In my dreams I guard Boris",
+        "Do I guard Boris",
+        "Cleo claims? Then guard Boris.",
+        "I'd like to guard Boris, but I'm too scared",
+        "Guard Boris, should Cleo agree",
+        "Guard Boris, if Cleo says she is fine with it",
+        "Guard Boris. This only applies if he posts.",
+        "Guard Boris, he said.",
+        "Thanks for guarding Boris",
+        "Guard Boris. Please remove my order.",
+    ],
+)
+def test_what_stands_around_an_order_can_unsettle_it(text):
+    assert outcome(text) == ASK
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "I actually like him.",
+        "Sorry for the wait.",
+        "When is the deadline?",
+        "Already explained that.",
+        "Don't forget!",
+    ],
+)
+def test_a_remark_with_a_cue_in_it_may_leave_the_order_alone(remark):
+    assert outcome(f"As I said, my order is to guard Boris. {remark}") == "guard Boris"
+
+
 def test_the_words_used_and_unread_are_kept_and_pleasantries_are_neither():
     reading = read("Hi! I'll guard Boris, he looks lonely. Thanks!", Orchard())
     assert [reading.marked.text[start:end] for start, end in reading.marked.used] == ["guard Boris"]

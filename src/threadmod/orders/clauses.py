@@ -88,6 +88,8 @@ class Cues:
                 found = Phrase(tokens[first : last + 1], self._classes[words])
             if words not in self._beginnings:
                 break
+        if found.words == "after" and any(token.nouns for token in tokens[first + 1 : first + 2]):
+            return Phrase(found.tokens, frozenset({"condition"}))
         is_adverb = not found.cues and not tokens[first].senses and len(words) > 5 and tokens[first].word.endswith("ly")
         return Phrase(found.tokens, frozenset({"intent"})) if is_adverb else found
 

@@ -6,7 +6,7 @@ to commit to it. What follows it is let by, unless it qualifies the order, point
 
 from collections.abc import Sequence
 from enum import Enum
-from itertools import pairwise, takewhile
+from itertools import pairwise, takewhile, zip_longest
 from typing import Any
 
 from threadmod.orders.clauses import IDLE, OPENERS, Clause, Phrase, besides, has
@@ -60,11 +60,15 @@ def is_about_others(phrases: Sequence[Phrase]) -> bool:
     first = next(iter(besides(phrases, "reason", "result", "purpose", "condition", "hedge")), None)
     is_name = first is not None and first.is_noun and "number" not in first.tokens[0].senses
     return (
-        is_name or any(each.of("other") and each.of("subject") for each in phrases) or has([first or _BLANK], "other")
+        is_name or any(each.of("other") and each.of("subject") for each in phrases) or bool(first and first.of("other"))
     )
 
 
-_BLANK = Phrase(())
+def _around(clauses: Sequence[Clause], at: int) -> tuple[list[Clause], list[Clause]]:
+    """The clauses of its sentence before it and after it, the nearest first."""
+    before, after = clauses[max(at - _REACH, 0) : at][::-1], clauses[at + 1 : at + _REACH]
+    sentence = clauses[at].sentence
+    return [each for each in before if each.sentence == sentence], [each for each in after if each.sentence == sentence]
 
 
 def is_a_mention(clauses: Sequence[Clause], at: int, match: Match[Any]) -> bool:
@@ -74,11 +78,8 @@ def is_a_mention(clauses: Sequence[Clause], at: int, match: Match[Any]) -> bool:
         return True
     if not match.bare:
         return False
-    before, after = (
-        [each for each in near if each.sentence == clause.sentence]
-        for near in (clauses[max(at - 1, 0) : at], clauses[at + 1 : at + 2])
-    )
-    runs_on = any(each.match not in (None, clause.match) and not each.opens(*OPENERS) for each in after)
+    before, after = _around(clauses, at)
+    runs_on = any(each.match not in (None, clause.match) and not each.opens(*OPENERS) for each in after[:1])
     is_addressed = bool(first.nouns) and has((clause.lead or (before or [clause])[0].lead)[-1:], "greeting")
     is_pronoun = not rest and bool(first.senses) and not first.nouns and "verb" not in first.senses
     return (
@@ -93,18 +94,14 @@ def is_a_mention(clauses: Sequence[Clause], at: int, match: Match[Any]) -> bool:
 def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final: bool) -> Stance | None:
     """What an order's own sentence says of it. None if it is meant."""
     clause = clauses[at]
-
-    def in_sentence(other: Clause) -> bool:
-        return other.sentence == clause.sentence
-
-    before = list(takewhile(in_sentence, reversed(clauses[max(at - _REACH, 0) : at])))
-    after = list(takewhile(in_sentence, clauses[at + 1 : at + _REACH]))
+    before, after = _around(clauses, at)
     verb = next((token.senses["verb"] for token in used if "verb" in token.senses and not token.nouns), None)
     starts_with_verb = verb is not None and used[0].senses.get("verb") is verb
     # "Shooting Ann" and "the attack on B4" may be the subject of whatever follows.
     may_be_subject = not (verb and starts_with_verb and verb.form != "ing") or has(clause.lead[-1:], "article")
     return (
-        _of_what_precedes(clause, before)
+        (Stance.CONDITIONAL if _answers_a_question(clause, clauses[at - 1] if at else clause) else None)
+        or _of_what_precedes(clause, before)
         or _of_lead(clause.lead, is_polite=any(has(each.phrases, "pleasantry") for each in (clause, *after)))
         or _of_tense(verb.form if verb and starts_with_verb else "", clause.lead)
         or _of_tail(clause.tail, strictly=final or (may_be_subject and not has(clause.lead, "speaker")))
@@ -113,8 +110,16 @@ def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final
     )
 
 
+def _answers_a_question(clause: Clause, last: Clause) -> bool:
+    """ "Ann claims? Then shoot Bob"."""
+    return "?" in last.end and last is not clause and any(each.words == "then" for each in clause.lead[:1])
+
+
 def _of_lead(lead: Sequence[Phrase], *, is_polite: bool) -> Stance | None:
     """Only words that commit to an order may lead up to it: "I think I'll", "please", "going to"."""
+    said = besides(lead)
+    if len(said) > 1 and said[0].of("auxiliary") and said[1].of("speaker"):
+        return Stance.QUESTION
     left = besides(lead, *_COMMITS, *["permission"] * is_polite)
     if not left:
         return Stance.QUALIFIED if [each.words for each in lead] == ["to"] else None
@@ -122,15 +127,21 @@ def _of_lead(lead: Sequence[Phrase], *, is_polite: bool) -> Stance | None:
         return Stance.REFUSED if len(left) == 1 else Stance.QUALIFIED
     if stance := _cued(left):
         return stance
-    # "After much thought I will ..." starts afresh, unlike "I doubt I will ..." or "No way I will ...".
-    fresh = max(
-        (at for at, each in enumerate(lead) if each.of("speaker") or each.words in ("let", "please")), default=0
-    )
-    if fresh and not besides(lead[fresh:], *_COMMITS) and not has(lead[:fresh], *_AGAINST, "auxiliary"):
-        is_governed = has(lead[:fresh], "speaker") or is_about_others(lead[:fresh])
-        is_subordinate = fresh == 1 if lead[0].of("reason") else is_governed
-        return Stance.REPORTED if is_subordinate else None
+    if _starts_afresh(said):
+        return None
     return Stance.QUESTION if has(left, "permission") else Stance.REPORTED
+
+
+def _starts_afresh(lead: Sequence[Phrase]) -> bool:
+    """ "After much thought I will" commits to an order, unlike "I doubt I will" or "In my dreams I will"."""
+    at = max((at for at, each in enumerate(lead) if each.of("speaker") or each.words == "let"), default=0)
+    opening = lead[:at]
+    if not opening or besides(lead[at:], *_COMMITS):
+        return False
+    if opening[0].of("reason"):
+        return len(opening) > 1 and opening[0].words != "before"
+    is_interjection = len(opening) == 1 and not opening[0].cues and not opening[0].is_noun
+    return is_interjection or (opening[0].of("setting") and not has(opening, "speaker", *_AGAINST))
 
 
 def _of_tense(form: str, lead: Sequence[Phrase]) -> Stance | None:
@@ -164,9 +175,10 @@ def _of_what_precedes(clause: Clause, before: Sequence[Clause]) -> Stance | None
             break
         words = each.phrases
         is_headed = is_headed or ":" in each.end
-        is_inverted = len(words) > 2 and words[0].words in ("should", "were", "had") and each.match is None
-        if is_inverted or each.opens("condition", "proviso"):
+        if _is_inverted(each) or each.opens("condition", "proviso"):
             return Stance.CONDITIONAL
+        if len(words) > 1 and words[-1].of("negation") and words[-2].of("auxiliary") and each.match is None:
+            return Stance.QUALIFIED  # "Do not, whatever happens, shoot Ann".
         if each.match is not None and not each.lead:
             continue
         # "I might go out and shoot Ann" has one subject, and one "might".
@@ -180,9 +192,21 @@ def _of_what_precedes(clause: Clause, before: Sequence[Clause]) -> Stance | None
             and besides(words, "negation", "revision")
         ):
             return Stance.QUALIFIED
-        if has(words[-2:], "hearsay") or (shares_subject and each.match is None and is_about_others(words)):
+        if _reports(words) or (shares_subject and each.match is None and is_about_others(words)):
             return Stance.REPORTED
     return None
+
+
+def _is_inverted(clause: Clause) -> bool:
+    """A condition with no "if": "should Ann agree"."""
+    words = clause.lead
+    is_inverted = len(words) > 2 and words[0].words in ("should", "were", "had") and clause.match is None
+    return is_inverted and not words[1].of("intent", "article", "filler", "auxiliary") and "?" not in clause.end
+
+
+def _reports(words: Sequence[Phrase]) -> bool:
+    """ "Ann said", but not "as I said"."""
+    return has(words[-2:], "hearsay") and not has(words, "speaker")
 
 
 def _of_what_follows(clause: Clause, after: Sequence[Clause]) -> Stance | None:
@@ -192,8 +216,14 @@ def _of_what_follows(clause: Clause, after: Sequence[Clause]) -> Stance | None:
             is_set_off = each.lead[0].of("joint", "result") or bool((after[at - 1] if at else clause).end)
             if each.opens("proviso") or not (is_set_off and _has_main_clause(after[at:])):
                 return Stance.CONDITIONAL
+        elif _is_inverted(each):
+            return Stance.CONDITIONAL
         elif each.opens("alternative"):
             return Stance.CHOICE
+        elif each.opens("contrast") and has(clause.lead, "desire") and each.match is None:
+            return Stance.HEDGED  # "I'd like to shoot Ann, but ...".
+        elif len(each.lead) < 4 and _reports(each.lead) and not each.opens("reason"):
+            return Stance.REPORTED
         elif each.match is None and _goes_on_listing(each):
             return Stance.ANOTHER
         if besides(each.phrases) or each.match is not None:
@@ -213,8 +243,11 @@ def _has_main_clause(clauses: Sequence[Clause]) -> bool:
     """Whether an "if" has a consequence of its own, as in "if this works I'm a genius"."""
     words = clauses[0].phrases
     condition = next(at for at, each in enumerate(words) if each.of("condition", "proviso"))
-    rest = words[condition + 2 :]
-    has_second_subject = any(one.of("subject") and not other.of(*IDLE) for one, other in pairwise(rest))
+    rest = words[condition + 1 :]
+    has_second_subject = any(
+        each.of("subject") and not before.of("hearsay", "intent") and not following.of(*IDLE)
+        for before, each, following in zip(rest, rest[1:], rest[2:], strict=False)
+    )
     return has_second_subject or any(besides(each.phrases) or each.match is not None for each in clauses[1:])
 
 
@@ -227,21 +260,24 @@ def _of_question_mark(clause: Clause, after: Sequence[Clause]) -> Stance | None:
 
 def of_remark(clauses: Sequence[Clause], at: int, *, final: bool) -> Stance | None:
     """What a clause with no order in it says of the order before it. None if it leaves that alone."""
-    clause = clauses[at]
-    words = clause.lead
-    starts_sentence = at == 0 or clauses[at - 1].sentence != clause.sentence
-    sentence = list(takewhile(lambda each: each.sentence == clause.sentence, clauses[at : at + _REACH]))
-    if has(words, "tentative"):
-        return Stance.TENTATIVE
-    if clause.opens("proviso") or (starts_sentence and clause.opens("condition") and not _has_main_clause(sentence)):
+    clause, words = clauses[at], clauses[at].lead
+    before, after = _around(clauses, at)
+    # A condition hangs on the order unless its sentence has begun on some other subject.
+    is_of_the_order = not before or not besides(before[0].lead) or has(before[0].lead, "pointer", "affirmation")
+    if clause.opens("proviso") and (is_of_the_order or any(each.match is not None for each in before)):
         return Stance.CONDITIONAL
+    if clause.opens("condition") and is_of_the_order and all(each.match is None for each in before):
+        is_question = "?" in (after or [clause])[-1].end
+        return None if is_question or _has_main_clause([clause, *after]) else Stance.CONDITIONAL
     if is_about_others(words) or clause.opens("reason", "condition"):
         return None
-    if takes_back(words) or _points_back(words):
+    if has(words, "tentative"):
+        return Stance.TENTATIVE
+    if takes_back(words) or (_points_back(words) and ("?" not in clause.end or has(words, "request", "permission"))):
         return Stance.TAKEN_BACK
     if has(words, "later", "hedge") and not besides(words, "later", "hedge", "negation", "pointer", *_COMMITS):
         return _cued(words, "later", "hedge")
-    if starts_sentence and clause.opens("alternative"):
+    if not before and clause.opens("alternative"):
         return Stance.CHOICE
     is_short = len(besides(words, "intent")) <= 3
     if final and is_short and has(words, "negation", "later") and has(words, "pointer") and has(words, "speaker"):
@@ -251,33 +287,37 @@ def of_remark(clauses: Sequence[Clause], at: int, *, final: bool) -> Stance | No
 
 def takes_back(words: Sequence[Phrase]) -> bool:
     """A word for retracting, a second thought, or a "not" with nothing else to deny: "Nope", "I'd rather not"."""
-    if is_about_others(words):
+    said = [each for each in words if each.of("revision") or not each.of(*IDLE, "intent")]
+    if not said or is_about_others(words):
         return False
-    for at, each in enumerate(words):
-        if each.of("retraction") and not has(words[max(at - 2, 0) : at], "negation"):
+    for at, each in enumerate(said[:3]):
+        if each.of("retraction") and not has(said[:at], "negation"):
             return True
-    left = besides(words, "intent", "auxiliary", "hedge", "pointer", "affirmation", "revision", "alternative", "later")
+    left = besides(said, "auxiliary", "hedge", "pointer", "affirmation", "revision", "alternative", "later")
     if left and all(each.of("negation") for each in left):
         return True
-    said = [each for each in words if each.of("revision") or not each.of(*IDLE)]
-    return bool(said) and (said[-1].of("negation") or (said[0].of("revision") and not _is_verb(said)))
+    return len(said) <= _SHORT and (said[-1].of("negation") or _is_a_second_thought(words, said[0]))
 
 
-def _is_verb(said: Sequence[Phrase]) -> bool:
-    """ "Wait for the flip" and "hang on to it" are no second thoughts."""
-    return len(said) > 1 and said[1].words in ("to", "for", "until")
+def _is_a_second_thought(words: Sequence[Phrase], first: Phrase) -> bool:
+    """ "Actually, ..." and "Let's wait", but not "I actually agree", "wait for the flip" or "hang on to it"."""
+    at = words.index(first)
+    is_adverb = first.words.endswith("ly") and has(words[:at], "speaker")
+    has_object = any(each.words in ("to", "for") for each in words[at + 1 : at + 2])
+    return first.of("revision") and not (is_adverb or has_object or has(words[:at], "article"))
 
 
 def _points_back(words: Sequence[Phrase]) -> bool:
     """A short clause that does something to "that" or "it": "Delete that", "I'll leave it for now"."""
     if len(besides(words, "intent")) > _SHORT or has(words[:1], "greeting"):
         return False
-    for at, each in enumerate(words):
-        if not each.of("pointer", "affirmation"):
+    for at, (each, following) in enumerate(zip_longest(words, words[1:])):
+        is_object = following is None or (following.of(*IDLE, "particle", "later") and not following.of("article"))
+        if not (is_object and each.of("pointer", "affirmation")):
             continue
-        is_object = at + 1 == len(words) or words[at + 1].of(*IDLE, "particle", "later")
-        acts = bool(besides(words[:at], "intent", "auxiliary", "subject")) and each.of("pointer")
-        if is_object and (acts or has(words[:at], "negation")):
+        verbs = besides(words[:at], "intent", "auxiliary", "subject")
+        is_past = has(verbs, "bygone") or any(verb.words.endswith("ed") for verb in verbs[:1])
+        if has(words[:at], "negation") or (verbs and each.of("pointer") and not is_past):
             return True
     return False
 
@@ -285,6 +325,8 @@ def _points_back(words: Sequence[Phrase]) -> bool:
 def of_preamble(clause: Clause) -> Stance | None:
     """What an earlier sentence says of the orders to come."""
     words = clause.lead
+    if clause.opens("proviso") and len(words) <= _SHORT and "." in clause.end:
+        return Stance.CONDITIONAL
     if has(words, "tentative") and not is_about_others(words):
         return Stance.TENTATIVE
     return Stance.LATER if has(words, "later") and not besides(words, "later", "intent", "pointer") else None

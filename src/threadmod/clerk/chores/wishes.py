@@ -89,10 +89,8 @@ def request_at(said: str, moderators: Sequence[str]) -> int | None:
     tokens = _Leaving().tokenise(plain(said))
     for match in _Leaving().match(tokens):
         first = match.tokens[0]
-        before = [
-            each.word for each in tokens[max(first.index - 6, 0) : first.index] if each.sentence == first.sentence
-        ]
-        subject = next((word for word in reversed(before) if word in ("i", "you", "he", "she", "they")), "")
-        if subject == "i" or not before or any(each.word == "me" for each in match.tokens):
+        lead = [each.word for each in tokens[max(first.index - 6, 0) : first.index] if each.sentence == first.sentence]
+        subject = next((word for word in reversed(lead) if word in ("i", "you", "he", "she", "they")), "")
+        if subject == "i" or not lead or any(each.word == "me" for each in match.tokens):
             return first.start
     return None
