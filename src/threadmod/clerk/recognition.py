@@ -11,7 +11,9 @@ from msgspec.structs import replace
 from threadmod.clerk import drafts, lock_wording
 from threadmod.clerk.game import Game
 from threadmod.drafting import blanks
+from threadmod.drafting.escaping import visible
 from threadmod.drafting.preview import to_html
+from threadmod.reading.emoji import spelt_out
 from threadmod.reading.markup import read_html
 from threadmod.store import accounts, evidence, games, intray, outbox
 from threadmod.store.evidence import Seen
@@ -93,7 +95,7 @@ def _lines(game: Game, draft: Draft) -> list[list[str]]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+    return re.findall(r"\w+", visible(spelt_out(text)).casefold())
 
 
 def _places(lines: Sequence[list[str]], words: list[str]) -> list[int]:

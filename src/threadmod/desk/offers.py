@@ -10,6 +10,7 @@ from threadmod.clerk.chores import opening_post
 from threadmod.clerk.game import Game
 from threadmod.daemon import images
 from threadmod.drafting import blanks
+from threadmod.forums import software_of
 from threadmod.store import evidence, outbox
 from threadmod.store.outbox import Draft
 
@@ -32,7 +33,7 @@ def offer(game: Game, draft: Draft, now: datetime) -> Offer | None:
         return Offer(reason, waits=True)
     unpublished = images.awaits_picture(draft)
     shown = replace(draft, body=draft.body.replace(blanks.IMAGE, "")) if unpublished else draft
-    offered = _offer(game, draft, game.filled(shown, now))
+    offered = _offer(game, draft, software_of(game.site).for_pasting(game.filled(shown, now)))
     attach = " Attach its picture." if draft.image_name and blanks.IMAGE not in draft.body else ""
     return replace(offered, todo=offered.todo + attach, at=now, awaits_picture=unpublished)
 

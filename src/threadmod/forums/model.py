@@ -147,3 +147,5 @@ class Software:
     """Only where dates are read by the profile's `time_zone`: the offset of the clock that a guest is shown."""
     page_at: Callable[[Session, int, int], Page] | None = None
     """As a guest, a topic's page that holds the post with this number. Without it, `count` reads every page."""
+    for_pasting: Callable[[str], str] = lambda bbcode: bbcode
+    """A draft's text as it should be pasted into the forum's form, on whichever version of the software."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from threadmod.clerk import drafts
 from threadmod.clerk.game import Game
+from threadmod.drafting.escaping import visible
 from threadmod.drafting.preview import as_marked_text, to_html
 from threadmod.engine import PUBLIC, Closing, Event, Phase
 from threadmod.engine.roster import Account
@@ -112,4 +113,4 @@ def reads_alike(one: str, other: str) -> bool:
 
 def _reading(bbcode: str) -> str:
     """Forums tidy the BBCode that they store, so the words and their emphasis are compared."""
-    return "".join(spelt_out(as_marked_text(read_html(to_html(bbcode)))).split())
+    return "".join(visible(spelt_out(as_marked_text(read_html(to_html(bbcode))))).split())

@@ -7,6 +7,7 @@ from threadmod.forums.phpbb.browser import Browser
 from threadmod.forums.phpbb.forum import PhpBB
 from threadmod.forums.phpbb.saved_messages import read_saved_messages
 from threadmod.forums.session import Session, decode
+from threadmod.reading.emoji import spelt_out
 from threadmod.sites import Site
 
 
@@ -39,6 +40,7 @@ SOFTWARE = Software(
         "blank_pm": "ucp.php?i=pm&mode=compose",
         "new_topic": "posting.php?mode=post&f={forum}",
     },
+    for_pasting=spelt_out,
     read_messages=read_saved_messages,
     page_at=_page_at,
 )

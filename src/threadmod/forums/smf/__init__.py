@@ -3,6 +3,7 @@
 from threadmod.forums.model import Page, Software
 from threadmod.forums.session import Session
 from threadmod.forums.smf.account import Account
+from threadmod.forums.smf.entities import without_entities
 from threadmod.forums.smf.forum import Smf
 from threadmod.forums.smf.saved_messages import read_saved_messages
 from threadmod.forums.smf.thread_page import read_saved_page, topic_in
@@ -27,6 +28,7 @@ SOFTWARE = Software(
         "pm": "index.php?action=pm;sa=send;u={member}",
         "blank_pm": "index.php?action=pm;sa=send",
     },
+    for_pasting=without_entities,
     read_messages=read_saved_messages,
     utc_offset=utc_offset,
     page_at=_page_at,
