@@ -7,9 +7,9 @@ import pytest
 from tests.by_hand import hands
 from tests.daemon.town import QUIET, day_one, hammer, living, night_one
 from tests.rig import PLAYERS, ROLES
-from threadmod.desk import backup, giving, review
+from threadmod.desk import backup, by_hand, giving, review
 from threadmod.errors import Problem
-from threadmod.forums.errors import NeedsModerator, Refused
+from threadmod.forums.errors import BotCheck, NeedsModerator, Refused, Unavailable
 from threadmod.forums.smf.forum import Smf
 from threadmod.store import outbox
 
@@ -45,7 +45,7 @@ def test_a_whole_game_with_no_password(either_site):
     rig.pass_the_deadline()
     rig.wait(days=2)
     assert rig.game.phase.plan.name == "Night 1"
-    assert "No order has come from Bob" in rig.questions[0].question.text
+    assert "Nothing has come from Bob" in rig.questions[0].question.text
     hands.say_all_is_in(rig)
     hands.send_everything(rig)
     assert living(rig) == ["Ann", "Bob", "Cy", "Eve", "Fay"]
@@ -106,7 +106,8 @@ def test_a_post_that_was_marked_done_and_never_made_is_pointed_out(rig):
 
 
 @pytest.mark.long
-def test_a_count_that_went_out_of_date_after_it_was_copied_uses_up_its_number(rig):
+@pytest.mark.parametrize("says_done", [False, True])
+def test_a_count_that_went_out_of_date_after_it_was_copied_uses_up_its_number(rig, says_done):
     hands.switch(day_one(rig), "posting")
     rig.vote("Ann", "Gus")
     rig.poll()
@@ -115,6 +116,8 @@ def test_a_count_that_went_out_of_date_after_it_was_copied_uses_up_its_number(ri
     rig.vote("Bob", "Gus")
     rig.poll()
     hands.post(rig, copied.offer.text)
+    if says_done:
+        review.mark_sent(rig.desk, copied.serial)
     rig.poll()
     assert outbox.get(rig.desk.db, copied.serial).status == "sent"
     rig.rule("count")
@@ -172,6 +175,40 @@ def test_a_bot_check_says_how_to_carry_on(rig, monkeypatch):
     hands.send_everything(rig)
     assert rig.game.phase.plan.name == "Night 1" and rig.game.phase.opened
     assert not any("stopped" in note for note in rig.notes)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("method", "fault", "step"),
+    [
+        ("read_inbox", BotCheck, "all"),
+        ("read_inbox", NeedsModerator, "no-password"),
+        ("set_locked", Unavailable, "locking"),
+    ],
+)
+def test_the_step_that_a_fault_names_gets_the_game_going(rig, monkeypatch, method, fault, step):
+    def fail(*_, **__):
+        raise fault("no")
+
+    hammer(day_one(rig, {"lock_at_hammer": True}), "Gus")
+    rig.poll()
+    monkeypatch.setattr(Smf, method, fail)
+    rig.send_all()
+    rig.poll()
+    assert any(f"`threadmod by-hand {step} --game game`" in note for note in rig.notes)
+    hands.switch(rig, *by_hand.read_steps([step]))
+    hands.send_everything(rig)
+    assert any("That is the hammer" in post.bbcode for post in rig.posted)
+    assert not any("by-hand" in note for note in rig.notes)
+
+
+@pytest.mark.long
+def test_chat_is_not_taken_for_a_short_notice(rig):
+    day_one(rig).rule("deadline", "+24h")
+    [notice] = rig.drafts
+    hands.post(rig, notice.body.replace("[deadline]", "when I say so"))
+    rig.poll()
+    assert rig.drafts == [notice]
 
 
 @pytest.mark.long

@@ -207,11 +207,12 @@ def _open_if_unlocked(
 ) -> None:
     """After a restore the lock may be a later phase's, and says nothing of this one."""
     key, now = "shut out", game.clock.now()
+    was_shut = chores.recall(game.db, game.name, key) == [phase.seq]
     if locks.shuts_out(game, phase) and not game.record.restored:
-        if not chores.recall(game.db, game.name, key):
-            chores.remember(game.db, game.name, key, [True])
+        if not was_shut:
+            chores.remember(game.db, game.name, key, [phase.seq])
         return
-    waited = chores.recall(game.db, game.name, key) and now - announced > locks.TIME_TO_UNLOCK
+    waited = was_shut and now - announced > locks.TIME_TO_UNLOCK
     chores.forget(game.db, game.name, key)
     open_phase(game, phase, now if waited else announced, post, None if waited else deadline)
     if waited and (moved := game.phase.deadline):

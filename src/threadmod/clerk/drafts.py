@@ -135,16 +135,15 @@ def goes_out_unasked(game: Game, draft: Draft) -> datetime | None:
     return None if draft.step in game.by_hand else draft.created + veto
 
 
-def was_posted_out_of_date(game: Game, posted: Draft) -> None:
+def was_sent_out_of_date(game: Game, posted: Draft) -> None:
     """The moderator copied a draft that has been replaced since. A count's number is used up, and the rest ask."""
-    later = [draft for draft in outbox.under_key(game.db, game.name, posted.seq, posted.key) if draft.status in UNSENT]
+    versions = outbox.under_key(game.db, game.name, posted.seq, posted.key)
+    later = [draft for draft in versions if draft.status in UNSENT and draft.slot == posted.slot]
     if posted.kind == "count":
         withdraw(game, [draft for draft in later if draft.subject == posted.subject])
     elif posted.in_order:
-        text = "What it says changed after you copied it. Check the thread against `threadmod review`."
-        game.note(
-            f"out of date {posted.serial}", f"You posted a version of “{posted.subject}” that is out of date", text
-        )
+        text = "What it says changed after you copied it. Check it against `threadmod review`."
+        game.note(f"out of date {posted.serial}", f"You sent a version of “{posted.subject}” that is out of date", text)
         for draft in later:
             outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _POSTED_BEFORE])
 

@@ -81,16 +81,15 @@ def _phase_waits(game: Game) -> bool:
 def _ask(game: Game, topic: Topic, wanted: bool | None, refusal: str, *, waiting: bool) -> None:
     """Where threadmod reads the topic it will see for itself. Elsewhere it needs the moderator's word."""
     db, key, verb = game.db, f"{LOCK_KEY} {topic.topic}", "lock" if wanted else "unlock"
-    title = (
-        f"Please {verb} “{topic.title or (f'the {topic.chat} chat' if topic.chat else game.settings.title)}” by hand"
-    )
+    name = f"the {topic.chat} chat" if topic.chat else "the thread"
+    title = f"Please {verb} {name} by hand"
     reasons = [f"{game.phase.plan.name} waits for it: its clock does not start in a locked thread."] * waiting
     reasons += [f"threadmod could not: {refusal.rstrip('.')}."] * bool(refusal)
     question = Question(
         key=f"{key} {verb}",
         text=" ".join([f"{title}.", *reasons]),
         choices=(Choice(verb, f"It is {verb}ed"),),
-        holds=False,
+        holds=waiting,
     )
     asks = wanted is not None and not game.reads(topic)
     for asked in intray.open_questions(db, game.name):

@@ -21,6 +21,7 @@ from threadmod.store.games import Topic
 from threadmod.store.outbox import Attempt, Draft
 
 FLAVOUR_IN_A_LINE = 60  # Words. Between lines there may be any number.
+SHORT = 12  # Words. So few could turn up in any long post, so they must stand together, with their deadline.
 REWORDED = 0.6  # How many of its words are left in a draft that the moderator says they posted.
 _CLOCKS_DIFFER = timedelta(minutes=2)
 _TIME_TO_APPEAR = timedelta(minutes=10)
@@ -70,6 +71,10 @@ def _drafts_in(game: Game, post: Seen, candidates: Sequence[Draft]) -> Iterator[
     """One post may hold several drafts. The longest takes its words first, and of its versions the closest."""
     words = _words(post.text)
     lines = {draft.serial: _lines(game, draft) for draft in candidates}
+    if not _PRINTED_TIME.search(post.text):
+        candidates = [
+            each for each in candidates if blanks.DEADLINE not in each.body or not _is_short(lines[each.serial])
+        ]
 
     def rank(draft: Draft, places: list[int]) -> tuple[int, int, bool, int]:
         return -len(places), places[-1] - places[0], draft.status == "superseded", -draft.serial
@@ -94,6 +99,10 @@ def _lines(game: Game, draft: Draft) -> list[list[str]]:
     return [words for line in shown.splitlines() if (words := _words(line))]
 
 
+def _is_short(lines: Sequence[list[str]]) -> bool:
+    return sum(map(len, lines)) < SHORT
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"\w+", visible(spelt_out(text)).casefold())
 
@@ -101,17 +110,18 @@ def _words(text: str) -> list[str]:
 def _places(lines: Sequence[list[str]], words: list[str]) -> list[int]:
     """Where each word of the lines stands in a post, in order. Empty unless they are all there."""
     places: list[int] = []
+    flavour = 0 if _is_short(lines) else FLAVOUR_IN_A_LINE
     for line in lines:
         starts = (n for n in range(places[-1] + 1 if places else 0, len(words)) if words[n] == line[0])
-        found = next(filter(None, (_line_at(line, words, start) for start in starts)), None)
+        found = next(filter(None, (_line_at(line, words, start, flavour) for start in starts)), None)
         if found is None:
             return []
         places += found
     return places
 
 
-def _line_at(line: list[str], words: list[str], start: int) -> list[int] | None:
-    places, end = [start], start + len(line) + FLAVOUR_IN_A_LINE
+def _line_at(line: list[str], words: list[str], start: int, flavour: int) -> list[int] | None:
+    places, end = [start], start + len(line) + flavour
     try:
         for word in line[1:]:
             places.append(words.index(word, places[-1] + 1, end))
@@ -143,7 +153,7 @@ def _take(game: Game, draft: Draft, post: Seen) -> None:
     else:
         game.mark_sent(draft, attempt, post.id, by_hand=True)
     if draft.status == "superseded":
-        drafts.was_posted_out_of_date(game, draft)
+        drafts.was_sent_out_of_date(game, draft)
     games.recompute(game.db, game.name)  # It may have been read as an ordinary post.
 
 

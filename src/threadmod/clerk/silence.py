@@ -56,7 +56,7 @@ def _is_everything_in(replay: Replay, ends: datetime) -> str:
     places = " and ".join(read_by_hand(game))
     lines = [f"{record.plan.name} ended {game.when(ends)}. Has threadmod been given everything from {places}?"]
     if silent := [replay.phase.roster.name(slot) for slot in sorted(replay.phase.owing())]:
-        lines.append(f"No order has come from {', '.join(silent)}.")
+        lines.append(f"Nothing has come from {', '.join(silent)}.")
     if not game.reads(game.thread):
         last = evidence.last_post(game.db, game.name, game.topic)
         lines.append(f"Its last post is #{last.number}, of {game.when(last.time)}." if last else "It has no post.")

@@ -164,7 +164,7 @@ def _question_actions(desk: Desk, item: QuestionItem) -> tuple[str, Mapping[str,
         review.answer(desk, item.serial, "\n".join(line for line in lines if not line.startswith("#")))
 
     actions = {key: choose(key) for key in choices} | ({"w": write} if question.in_words else {})
-    prompts = [f"[1-{list(choices)[-1]}] answer"] if choices else []
+    prompts = [f"[1-{list(choices)[-1]}] answer" if len(choices) > 1 else "[1] answer"] if choices else []
     return "  ".join(prompts + ["[w]rite an answer"] * question.in_words), actions
 
 

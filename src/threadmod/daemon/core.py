@@ -144,9 +144,11 @@ class Daemon:
                 accounts.change(self.db, site, account.account, halted=str(error))
                 text = f"{str(error).rstrip('.')}. No phase can close. When it is mended, run `threadmod check`."
                 running[0].game.note("site", f"{site} is stopped", f"{text}\n{by_hand}")
+            elif account.failing_since and advice.is_in_writing(error) and not isinstance(error, TooSoon):
+                running[0].game.note("site", f"{site} can be read, but a step keeps failing", f"{error}\n{by_hand}")
             elif now - since >= DOWN_FOR_LONG:
                 text = "No phase closes until it can be read again. `threadmod status` shows the latest fault."
-                text += f"\n{advice.to_take_over(running[0].game, 'all')}"
+                text += f"\n{by_hand}"
                 running[0].game.note("site", f"{site} has not answered since {running[0].game.when(since)}", text)
 
     def _recovered(self, account: accounts.AccountRecord, running: list[Books]) -> None:

@@ -101,6 +101,7 @@ def give_pages(game: Game, files: Sequence[Saved]) -> list[str]:
     messages: list[Message] = []
     has_inbox = False
     with game.db.transaction():
+        Books(game).update()  # After an upgrade, what was stored before is compared first.
         given = chores.recall(game.db, game.name, _PAGES_KEY) or []
         for name, content in files:
             with about(name):

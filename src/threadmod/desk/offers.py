@@ -78,6 +78,7 @@ def _how_to_post(game: Game, draft: Draft) -> str:
     todo = f"Post this in the {draft.chat} topic." if draft.chat else "Post this in the thread."
     if draft.opens and not game.phase.opened and locks.shuts_out(game, game.phase):
         return f"{todo} Leave the thread unlocked: the clock does not start until it is."
-    if draft.lock is not None and draft.lock != game.thread.locked and "locking" in game.by_hand:
+    # Even a thread that is locked now may have to be unlocked for the post.
+    if draft.lock is not None and (draft.lock or game.thread.locked) and "locking" in game.by_hand:
         return f"{todo} Then {'lock' if draft.lock else 'unlock'} it."
     return todo

@@ -181,16 +181,22 @@ def mark_sent(desk: Desk, serial: int, *, link: str = "", copied: datetime | Non
     """
     with desk.db.transaction():
         seen = outbox.get(desk.db, serial)
-        if seen and seen.status == "sent" and seen.step in desk.game(seen.game).by_hand:
+        was_offered = seen is not None and seen.step in desk.game(seen.game).by_hand
+        if seen and was_offered and seen.status == "sent":
             return  # The daemon has recognised it meanwhile.
-        draft, now = _waiting(desk, serial), desk.clock.now()
+        draft = seen if seen and was_offered and seen.status == "superseded" else _waiting(desk, serial)
+        now = desk.clock.now()
         game = desk.game(draft.game)
         deadline = game.deadline_for(draft, copied or now)
         copied = now if copied is None or (deadline and deadline <= now) else copied
         by_hand = outbox.Attempt(now, game.filled(draft, copied), deadline=game.deadline_for(draft, copied))
         attempt = draft.attempt if draft.status == "unknown" and draft.attempt else by_hand
         game.mark_sent(draft, attempt, _new_topic(game, draft, link), by_hand=draft.status != "unknown")
-        if draft.opens and draft.status != "unknown" and draft.attempt:  # It was looked for, so no other copy is ahead.
+        if draft.status == "superseded":
+            drafts.was_sent_out_of_date(game, draft)
+        elif (
+            draft.opens and draft.status != "unknown" and draft.attempt
+        ):  # It was looked for, so no other copy is ahead.
             games.change(desk.db, game.name, restored=None)
         games.recompute(desk.db, game.name)
         Books(game).update()

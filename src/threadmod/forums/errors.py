@@ -31,6 +31,10 @@ class NeedsModerator(ForumError):
     """A refused password, a CAPTCHA, a bot challenge, a ban or new terms. The site stops until a person acts."""
 
 
+class BotCheck(NeedsModerator):
+    """The site answered with a challenge in place of the forum's page."""
+
+
 class Forbidden(NeedsModerator):
     """The web server turned the request away before the forum saw it."""
 

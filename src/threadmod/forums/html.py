@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from threadmod.forums.errors import Forbidden, NeedsModerator, Unavailable
+from threadmod.forums.errors import BotCheck, Forbidden, Unavailable
 
 MAX_DEPTH = 300
 TOO_DEEP = "(nested too deeply to read)"
@@ -71,7 +71,7 @@ def parse_page(text: str, landmark: str, status: int = 200) -> LexborHTMLParser:
 def refuse_challenge(text: str) -> None:
     """For a page that holds no player's text."""
     if _is_challenge(text):
-        raise NeedsModerator(
+        raise BotCheck(
             "the site answered with a CAPTCHA or bot challenge, which threadmod never works around. "
             "Ask the forum's staff whether it may connect."
         )

@@ -63,7 +63,7 @@ def done() -> Response:
     """The moderator has sent it by hand, and the daemon may have seen that first."""
     copied = request.form.get("copied", type=datetime.fromisoformat)
     with g.desk.db.transaction():
-        draft = _unchanged(request.form["shown"], unless="sent")
+        draft = _unchanged(request.form["shown"], unless=("sent", "superseded"))
         link = request.form.get("link", "").strip()
         review.mark_sent(g.desk, draft.serial, link=link, copied=copied if copied and copied.tzinfo else None)
     return _back_to("drafts", "Marked as sent.")
@@ -75,12 +75,12 @@ def publish() -> Response:
     return _back_to("drafts", "The picture is published, and the text now shows it.")
 
 
-def _unchanged(shown: str, unless: str = "") -> outbox.Draft:
+def _unchanged(shown: str, unless: tuple[str, ...] = ()) -> outbox.Draft:
     serial = shown.partition(" ")[0]
     draft = outbox.get(g.desk.db, int(serial)) if serial.isdecimal() and len(serial) < 13 else None
     if draft is None:
         abort(400, "The form names no draft.")
-    if as_shown(draft) != shown and draft.status != unless:
+    if as_shown(draft) != shown and draft.status not in unless:
         news = (
             "has changed"
             if draft.status == "draft"
@@ -102,7 +102,8 @@ def edit() -> Response:
     with g.desk.db.transaction():
         draft = _unchanged(request.form["shown"])
         review.edit(g.desk, draft.serial, request.form["body"], draft.version)
-    return _back_to("drafts", "Saved. It still needs your approval.")
+    by_hand = review.draft_item(g.desk, draft.serial).by_hand
+    return _back_to("drafts", "Saved." if by_hand else "Saved. It still needs your approval.")
 
 
 @pages.get(f"/drafts/{SERIAL}/picture.png")
