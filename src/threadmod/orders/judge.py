@@ -125,10 +125,10 @@ def _of_lead(lead: Sequence[Phrase], *, is_polite: bool) -> Stance | None:
         return Stance.QUALIFIED if [each.words for each in lead] == ["to"] else None
     if all(each.of(*_AGAINST) for each in left):
         return Stance.REFUSED if len(left) == 1 else Stance.QUALIFIED
+    if _starts_afresh(said) and not has(left, "proviso", "condition", "later", "tentative", "hedge"):
+        return None
     if stance := _cued(left):
         return stance
-    if _starts_afresh(said):
-        return None
     return Stance.QUESTION if has(left, "permission") else Stance.REPORTED
 
 
@@ -183,7 +183,7 @@ def _of_what_precedes(clause: Clause, before: Sequence[Clause]) -> Stance | None
             continue
         # "I might go out and shoot Ann" has one subject, and one "might".
         shares_subject = nearer.opens("joint") and not has(nearer.lead, "speaker") and not each.end
-        is_fragment = len(besides(words, "intent")) <= 2 and not has(words, "auxiliary")
+        is_fragment = len(besides(words, "intent")) <= 2 and not has(words, "auxiliary") and not each.opens("reason")
         if (is_headed or shares_subject or is_fragment) and (stance := _cued(each.lead)):
             return stance
         if (
@@ -277,12 +277,23 @@ def of_remark(clauses: Sequence[Clause], at: int, *, final: bool) -> Stance | No
         return Stance.TAKEN_BACK
     if has(words, "later", "hedge") and not besides(words, "later", "hedge", "negation", "pointer", *_COMMITS):
         return _cued(words, "later", "hedge")
+    if _objects(words):
+        return Stance.QUALIFIED
     if not before and clause.opens("alternative"):
         return Stance.CHOICE
     is_short = len(besides(words, "intent")) <= 3
     if final and is_short and has(words, "negation", "later") and has(words, "pointer") and has(words, "speaker"):
         return Stance.QUALIFIED
     return None
+
+
+def _objects(words: Sequence[Phrase]) -> bool:
+    """A denial with no subject but the order: "Not on a town flip", "That's not worth it"."""
+    said = [each for each in words if each.of("pointer") or not each.of(*IDLE)]
+    if len(said) > 2 and said[0].words == "not" and said[1].of("particle", "setting"):
+        return True
+    is_of_it = bool(said) and (said[0].of("pointer") or said[0].words == "it is")
+    return is_of_it and any(one.of("negation") and other.of("approval") for one, other in pairwise(said))
 
 
 def takes_back(words: Sequence[Phrase]) -> bool:
@@ -294,7 +305,7 @@ def takes_back(words: Sequence[Phrase]) -> bool:
         if each.of("retraction") and not has(said[:at], "negation"):
             return True
     left = besides(said, "auxiliary", "hedge", "pointer", "affirmation", "revision", "alternative", "later")
-    if left and all(each.of("negation") for each in left):
+    if left and all(each.of("negation", "refusal") for each in left):
         return True
     return len(said) <= _SHORT and (said[-1].of("negation") or _is_a_second_thought(words, said[0]))
 
@@ -325,7 +336,8 @@ def _points_back(words: Sequence[Phrase]) -> bool:
 def of_preamble(clause: Clause) -> Stance | None:
     """What an earlier sentence says of the orders to come."""
     words = clause.lead
-    if clause.opens("proviso") and len(words) <= _SHORT and "." in clause.end:
+    is_a_heading = clause.opens("condition") and clause.end == "\n" and not _has_main_clause([clause])
+    if is_a_heading or (clause.opens("proviso") and len(words) <= _SHORT and "." in clause.end):
         return Stance.CONDITIONAL
     if has(words, "tentative") and not is_about_others(words):
         return Stance.TENTATIVE

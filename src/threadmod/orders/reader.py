@@ -64,6 +64,7 @@ class _Statement(Generic[OrderT]):
     adds: bool = False
     names_more: bool = False  # As in "Ann instead of Bob", where a correction could be of either.
     overruled: bool = False
+    is_dated: bool = False  # Its own clause says when it is for.
 
     @property
     def is_firm(self) -> bool:
@@ -96,6 +97,7 @@ class _Reader(Generic[OrderT]):
             return Reading(doubt=f"was not read, because it has over {self.grammar.most_orders} orders")
         self._take_corrections()
         self._judge()
+        self._set_plans_aside()
         self._settle_rivals()
         return self._summed_up([each for each in self.statements.values() if not each.overruled])
 
@@ -148,6 +150,7 @@ class _Reader(Generic[OrderT]):
                     latest.stance = latest.stance or stance or preamble
                     latest.revises |= has(clause.phrases, "revision")
                     latest.names_more |= any(each.is_noun for each in clause.phrases)
+                    latest.is_dated |= has(clause.phrases, "now", "later")
                     latest.adds |= has(clause.phrases, "addition")
                     self.revises |= latest.revises and len(self.statements) == 1
                     if judge.looks_like_an_order(clause.tail) and not judge.is_about_others(clause.tail):
@@ -183,9 +186,20 @@ class _Reader(Generic[OrderT]):
         named = [(kind, each.tokens[0].value(kind)) for each in left for kind in each.tokens[0].nouns]
         return any(each not in used and each[0] in dict(used) for each in named)
 
+    def _set_plans_aside(self) -> None:
+        """Beside a firm order, one that is plainly for another time is only a plan, and is left unread."""
+        statements = self.statements.values()
+        firm = [each for each in statements if each.is_firm]
+        for plan in statements:
+            if firm and plan.stance is Stance.LATER and plan.is_dated and not plan.revises:
+                sentence = plan.match.tokens[0].sentence
+                plan.overruled = all(each.is_dated or each.match.tokens[0].sentence != sentence for each in firm)
+                # "Shoot Ann. I'll shoot Ann tomorrow" may put off the very same order.
+                plan.overruled &= all(each.match.orders != plan.match.orders for each in firm)
+
     def _settle_rivals(self) -> None:
         """A later order replaces one that was taken back or only mused on. Otherwise two that clash are a doubt."""
-        statements = list(self.statements.values())
+        statements = [each for each in self.statements.values() if not each.overruled]
         for at, later in enumerate(statements):
             earlier = [each for each in statements[:at] if not each.overruled]
             rivals = [each for each in earlier if self._clash(each.match, later.match)]
