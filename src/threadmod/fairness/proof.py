@@ -19,7 +19,8 @@ SEED, SETUP, DEALT, DICE, TOTAL = "Seed: ", "Set-up code: ", "Dealt to ", "Dice 
 _RUN_LENGTH = 40  # With the next, it keeps a line too short to be cut between two posts.
 _LINE_LENGTH = 1500
 _WRAPPER = re.compile(r"\[/?(?:spoiler|quote|area)\b[^\[\]\n]*\]", re.IGNORECASE)
-_RUN = re.compile(r"(\S*?)(\d{1,9})((?: d?\d{1,18})+)")
+_RUN = re.compile(r"(.*/|)(\d{1,9})((?: d?\d{1,18})+)")
+_UNSAFE = re.compile(r"[^\w/,.' -]|(?<!\S) ")  # What a forum, or the line's own form, would change.
 
 
 def deal_lines(dealt: Iterable[tuple[str, str]]) -> list[str]:
@@ -34,7 +35,7 @@ def dice_lines(draws: Sequence[Draw]) -> list[str]:
     """Such as `Dice for Turn 3: combat/F7/1 d6 3 4 d8 5; drops/F7/1 d20 9`. Each die takes the next number."""
     lines: list[str] = []
     for phase, of_phase in groupby(draws, lambda draw: draw.key.partition("/")[0]):
-        start = f"{DICE}{quote(phase, safe=' ')}: "
+        start = f"{DICE}{_spelt(phase)}: "
         for index, run in enumerate(_runs(of_phase)):
             if index and len(lines[-1]) < _LINE_LENGTH:
                 lines[-1] += f"; {run}"
@@ -52,10 +53,14 @@ def _runs(draws: Iterable[Draw]) -> Iterator[str]:
             runs.append([])
         runs[-1].append(draw)
     for run in (run for runs in by_name.values() for run in runs):
-        words = [quote(run[0].key.partition("/")[2])]
+        words = [_spelt(run[0].key.partition("/")[2])]
         for sides, alike in groupby(run, lambda draw: draw.sides):
             words += [f"d{sides}", *(str(draw.result) for draw in alike)]
         yield " ".join(words)
+
+
+def _spelt(name: str) -> str:
+    return _UNSAFE.sub(lambda match: quote(match[0]), name)
 
 
 @dataclass(frozen=True)
