@@ -69,7 +69,7 @@ def test_h5_a_win_in_the_open():
     hedge = Hedge(*foes("C4", "2 Thornish"))
     report = hedge.turn("March 3 on C4", dice=[5, 2, 4, 6, 8, 1, 2, 1])
     assert hedge.tile("C4").owner == 0 and hedge.sheet("army", "gold") == (2, 7)
-    assert "[spoiler=Dice at C4]Attackers roll 5 2 4 - 1 Thornish killed" in report
+    assert "[spoiler=Dice][b]C4[/b]: 3 armies against 2 Thornish\nAttackers roll 5 2 4 - 1 Thornish killed" in report
 
 
 def test_h6_half_dead_and_the_rest_withdraw():

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from tests.hedge.table import MAP
 from threadmod.engine import Roster
+from threadmod.errors import Problem
 from threadmod.rulesets.hedge import exploring
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.combat import Combat, Ground, Side
@@ -79,6 +80,45 @@ def test_the_combat_code_agrees(attackers, defenders, enemy, flags, win, losses,
         dead += len(combat.attackers.fallen)
     assert wins / runs == pytest.approx(win, abs=4 * (win * (1 - win) / runs) ** 0.5)
     assert dead / runs == pytest.approx(losses, abs=6 / runs**0.5)
+
+
+MONSTERS = [name for name, unit in load_tables().units.items() if unit.people == "monster"]
+GROUPS = [
+    *(({name: 2}, "") for name in MONSTERS),
+    ({"wolf": 4}, "--cornered"),
+    ({"bog cat": 3}, "--marsh"),
+    ({"bog hag": 1, "bog cat": 3}, "--marsh"),
+    ({"bone reckoner": 1, "skeleton": 4, "skeleton archer": 2}, ""),
+    ({"giant": 1, "bloodsinger": 1, "wolf": 3}, ""),
+    ({"boar": 2, "wisp": 3, "dragon": 1}, ""),
+    ({"boar": 2}, "--walls 4"),
+    ({"bone reckoner": 1, "skeleton archer": 2}, "--walls 4"),
+]
+
+
+@pytest.mark.parametrize("runs", [150, pytest.param(10_000, marks=pytest.mark.long)])
+@pytest.mark.parametrize(("foes", "flags"), GROUPS)
+def test_the_odds_against_every_monster_agree_with_the_combat_code(foes, flags, runs):
+    (kind, count), *others = foes.items()
+    escort = ", ".join(f"{number} {name}" for name, number in others) or "none"
+    found = odds(f"--attackers 5 --defenders {count} --enemy '{kind}' --with '{escort}' {flags}")
+    dice, tables, wins, dead = QuickDice(3), load_tables(), 0, 0
+    forces = Force(0, "attacking", "A1", {"army": 5}), Force(None, "holding", "A1", foes)
+    ground = Ground(marsh="marsh" in flags, refuge="cornered" not in flags)
+    for _ in range(runs):
+        combat = Combat(*(Side.of([force], tables, dice) for force in forces), ground, dice, Options())
+        wins += (combat.siege_round(Hold("fort", 4, 4)) if "walls" in flags else combat.battle()) == "won"
+        dead += len(combat.attackers.fallen)
+    assert wins / runs == pytest.approx(
+        found["win"], abs=4 * (found["win"] * (1 - found["win"]) / runs) ** 0.5 + 1 / runs
+    )
+    assert dead / runs == pytest.approx(found["attacker_losses"], abs=6 / runs**0.5)
+
+
+@pytest.mark.parametrize(("flags", "fault"), [("goblin", "--enemy: .*wolf"), ("wolves --with '9 dragons'", "--with: ")])
+def test_odds_that_cannot_be_given(flags, fault):
+    with pytest.raises(Problem, match=fault):
+        CliRunner().invoke(hedge, f"odds --attackers 5 --defenders 1 --enemy {flags}", catch_exceptions=False)
 
 
 @pytest.mark.parametrize("runs", SIZES)

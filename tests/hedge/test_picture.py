@@ -2,7 +2,7 @@ import io
 from itertools import combinations
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from tests.hedge.sample_view import LORDS, middle_game
 from threadmod.rulesets.hedge.chartfile import read_chart
@@ -17,6 +17,16 @@ def test_both_maps_show_every_lord():
     painted = {colour for _, colour in Image.open(io.BytesIO(draw_png(view))).getcolors(10**6)}
     assert set(county_colours([county.colour for county in view.counties])) <= painted
     assert all(lord in draw_text(view) for lord in LORDS)
+
+
+def test_an_explored_square_keeps_its_name(monkeypatch):
+    written, write = [], ImageDraw.ImageDraw.text
+    monkeypatch.setattr(
+        ImageDraw.ImageDraw, "text", lambda *given, **more: written.append(given) or write(*given, **more)
+    )
+    draw_png(view := middle_game())
+    on_the_board = {text for _, (x, y), text, *_ in written if x < view.chart.columns * CELL}
+    assert view.tiles and on_the_board >= set(view.chart.land)
 
 
 def test_lords_who_all_want_red_can_be_told_apart():

@@ -72,11 +72,11 @@ def audit(before, game, posted):
 
 @pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(3, 200))])
 def test_every_army_and_coin_is_accounted_for(seed):
-    rng, realm = random.Random(seed), Realm(MAP)
+    rng, realm, options = random.Random(seed), Realm(MAP), Options(defences_first=bool(seed % 2))
 
     def campaign(turn):
         return Campaign(
-            realm, Options(), ROSTER, Dice(str(seed), turn), turn, lambda case: rng.choice(case.choices).value
+            realm, options, ROSTER, Dice(str(seed), turn), turn, lambda case: rng.choice(case.choices).value
         )
 
     game = campaign(0)

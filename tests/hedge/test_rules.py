@@ -118,7 +118,7 @@ def test_a_flooded_quarry_spills_where_the_game_master_says():
 def test_a_library_names_a_sector_even_on_a_missed_turn():
     hedge = Hedge("site Old Mill: It turns by itself.", features="Library, Moat, Keep")
     report = hedge.turn(None, dice=[2, 1, 2])
-    assert "Old Mill[/b], last known in sector all-w" in report and hedge.tile("A2").site == "Old Mill"
+    assert "Old Mill[/b], somewhere in rows A to F, columns 1 to 6" in report and hedge.tile("A2").site == "Old Mill"
     assert hedge.tile("A2").known == "nothing" and "A2" not in report
 
 
@@ -255,7 +255,7 @@ def test_a_patrol_takes_a_ship_and_an_artefact_and_brings_them_back(whose):
 def test_a_sortie_is_told_leaving_and_going_back():
     hedge = Hedge(*land("Ann", "C4"), *foes("C2", "3 Thornish"), "square C2 fort 5")
     report = hedge.turn()
-    assert "4 Thornish leave C2 for [b]C4[/b]." in report and "Going back to C2: 3 Thornish." in report
+    assert "4 Thornish leave C2 for [b]C4[/b]." in report and "3 Thornish go back to C2." in report
 
 
 def test_those_who_join_a_siege_are_told_with_its_new_strength():

@@ -4,10 +4,12 @@ from threadmod.engine import RuleSet, Rulings, Slot, Table
 from threadmod.paths import shipped
 from threadmod.rulesets.hedge.options import Options
 from threadmod.rulesets.hedge.phase import HedgePhase
+from threadmod.rulesets.hedge.rules_post import rules_post
 from threadmod.rulesets.hedge.rulings import REALM_RULINGS
 from threadmod.rulesets.hedge.signup import SignUp
-from threadmod.rulesets.hedge.start import SIGN_UP, open_game
+from threadmod.rulesets.hedge.start import SIGN_UP, new_realm, open_game
 from threadmod.rulesets.hedge.state import Realm
+from threadmod.rulesets.hedge.tables import load_tables
 from threadmod.rulesets.hedge.turn import Turn
 
 
@@ -27,8 +29,11 @@ RULES = RuleSet(
     phase=_phase,
     roles=_roles,
     rulings=Rulings(REALM_RULINGS, HedgePhase, Turn),
+    rules_post=lambda table: rules_post(table.options, load_tables(*new_realm(table.options).additions)),
     open_seating=True,
+    joins_under_way=True,
     example=shipped("examples") / "hedge.toml",
     script=f"{__name__}.script:SCRIPT",
     commands=f"{__name__}.commands:hedge",
+    customs=lambda site: {"defences_first": True, "late_joining": "ask", "more_sites": True, "typed_effects": True},
 )

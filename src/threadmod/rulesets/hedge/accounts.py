@@ -76,6 +76,15 @@ def totals(game: Campaign, slot: Slot) -> dict[str, int]:
     }
 
 
+def by_cause(game: Campaign, slot: Slot) -> dict[str, Tally]:
+    """What each cause came to in this turn's accounts."""
+    causes: dict[str, Tally] = {}
+    for posting in game.ledger:
+        if posting.slot == slot:
+            add(causes.setdefault(posting.why, {}), {posting.what: posting.amount})
+    return causes
+
+
 def quarters(game: Campaign, slot: Slot) -> Force:
     """Where new armies appear: in the castle, even under siege."""
     return game.realm.force(slot, "home" if game.realm.castle(slot) else "camp", game.realm.lords[slot].seat)

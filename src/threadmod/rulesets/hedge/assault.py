@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from threadmod.rulesets.hedge.accounts import hags, lose
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.combat import Combat, Ground, Result, Side
+from threadmod.rulesets.hedge.effects import remind
 from threadmod.rulesets.hedge.exploring import look_from_hill, plunder, reveal, sighting, strength_in_words
 from threadmod.rulesets.hedge.squares import Square
 from threadmod.rulesets.hedge.state import Force, Hold, add
@@ -155,15 +156,22 @@ def _count_the_cost(
     game: Campaign, square: Square, combat: Combat, attackers: Sequence[Force], defenders: Sequence[Force], result: str
 ) -> None:
     tile = game.realm.tile(square)
-    game.tell(
-        "combat",
-        result=result,
-        square=square,
-        attackers_lost=game.words(Counter(fighter.name for fighter in combat.attackers.fallen)),
-        defenders_lost=game.words(Counter(fighter.name for fighter in combat.defenders.fallen)),
-        walls=f"{tile.hold.defence}/{tile.hold.most}" if tile.hold else "",
-        volleys=[{"volley": volley, "slain": game.words(volley.slain)} for volley in combat.volleys],
-    )
+    facts = {
+        "result": result,
+        "square": square,
+        "attackers": _who(game, attackers),
+        "defenders": _who(game, defenders),
+        "attacking": strength_in_words(game, attackers),
+        "defending": strength_in_words(game, defenders),
+        "attackers_lost": game.words(Counter(fighter.name for fighter in combat.attackers.fallen)),
+        "defenders_lost": game.words(Counter(fighter.name for fighter in combat.defenders.fallen)),
+        "dead": sum(fighter.unit.hits for fighter in combat.attackers.fallen + combat.defenders.fallen),
+        "hold": tile.hold.kind if tile.hold else "",
+        "walls": f"{tile.hold.defence}/{tile.hold.most}" if tile.hold else "",
+    }
+    game.tell("combat", **facts, volleys=[{"volley": each, "slain": game.words(each.slain)} for each in combat.volleys])
+    for slot in dict.fromkeys(force.owner for force in defenders):
+        game.tell_victim(slot, "attacked", **facts)
     _bury_the_dead(game, square, combat.attackers, attackers, defenders)
     _bury_the_dead(game, square, combat.defenders, defenders, attackers)
     holds_out = result in ("withdrew", "destroyed") and not combat.defenders.lordly and tile.owner is None
@@ -217,7 +225,9 @@ def _take(game: Campaign, square: Square, victors: Sequence[Force]) -> None:
     lords = [force.owner for force in victors if force.owner is not None]
     taker = next((slot for slot in lords if realm.lords[slot].seat == square), lords[0] if lords else None)
     loser, tile.owner, tile.ambush = tile.owner, taker, False
-    game.tell("taken", square=square, lord="" if taker is None else game.name(taker), loser=_name(game, loser))
+    facts = {"square": square, "lord": _name(game, taker), "loser": _name(game, loser), "site": tile.site}
+    game.tell("taken", **facts, hold=tile.hold.kind if tile.hold else "", units=strength_in_words(game, victors))
+    game.tell_victim(loser, "lost", **facts)
     if taker is None:
         _occupy(game, square, victors)
     else:
@@ -225,6 +235,8 @@ def _take(game: Campaign, square: Square, victors: Sequence[Force]) -> None:
             _strip(game, tile.hold)
         for force in victors:
             force.duty = "holding" if force.owner == taker else "returning"
+        if tile.site:
+            remind(game, game.name(taker), tile.site)
         reseat(game, taker)
         plunder(game, square, taker, [name for force in victors for name in force.artefacts])
         look_from_hill(game, square)

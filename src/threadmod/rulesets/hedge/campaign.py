@@ -1,5 +1,6 @@
 """What every rule is handed: the realm, its map and tables, the dice, and somewhere to write what happened."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -59,6 +60,7 @@ class Campaign:
     ledger: list[Posting] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     stormed: set[Square] = field(default_factory=set)  # Sieges that have had this turn's round.
+    _told: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
         self.reload()
@@ -75,7 +77,19 @@ class Campaign:
 
     def tell(self, kind: str, **facts: Any) -> None:
         """Add to the public report. templates/hedge/news.j2 words each kind."""
-        self.news.setdefault(self.chapter, []).append({"kind": kind, **facts})
+        self._write(self.chapter, kind, facts)
+
+    def tell_victim(self, slot: Slot | None, kind: str, **facts: Any) -> None:
+        """What happens to a lord in another lord's part of the report is told in their own part too."""
+        if slot is not None and self.chapter not in (None, slot):
+            self._write(slot, kind, facts)
+
+    def _write(self, chapter: Slot | None, kind: str, facts: Mapping[str, Any]) -> None:
+        """`variant` picks among wordings, without using the dice."""
+        reader = "" if chapter is None else self.name(chapter)
+        self._told[kind] += 1
+        item = {"kind": kind, "reader": reader, "variant": self.turn + self._told[kind], **facts}
+        self.news.setdefault(chapter, []).append(item)
 
     def book(self, slot: Slot, changes: Mapping[str, int], why: str, times: int = 1) -> None:
         self.ledger += [Posting(slot, what, amount * times, why) for what, amount in changes.items() if amount]

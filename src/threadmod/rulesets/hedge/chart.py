@@ -97,6 +97,12 @@ class Chart(Struct, frozen=True):
         row, column = position(square)
         return f"{_band_of(self.row_bands, row).name}-{_band_of(self.column_bands, column).name}"
 
+    def sector_corners(self, square: Square) -> tuple[Square, Square]:
+        """The north-western and the south-eastern."""
+        row, column = position(square)
+        rows, columns = _band_of(self.row_bands, row), _band_of(self.column_bands, column)
+        return square_at(rows.first, columns.first), square_at(rows.last, columns.last)
+
     def sector_west_of(self, square: Square) -> str | None:
         row, column = position(square)
         first = _band_of(self.column_bands, column).first

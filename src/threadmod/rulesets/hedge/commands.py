@@ -4,11 +4,14 @@ import click
 import msgspec
 
 from threadmod.cli.options import json_option
-from threadmod.errors import Problem
-from threadmod.rulesets.hedge.odds import BattleOdds, SiegeOdds, battle_odds, siege_odds
+from threadmod.errors import Problem, about
+from threadmod.rulesets.hedge.combat import Ground
+from threadmod.rulesets.hedge.odds import SiegeOdds, battle_odds, siege_odds
+from threadmod.rulesets.hedge.state import Tally, add
 from threadmod.rulesets.hedge.tables import load_tables
+from threadmod.rulesets.hedge.words import choose, read_tally
 
-_UNITS = {"thornish": "Thornish", "lord": "army", "squelsh": "Squelsh", "giant": "giant", "dragon": "dragon"}
+MOST_IN_A_MIXED_GROUP = 30  # Counting a giant or a dragon as its hits.
 _SIZE = click.IntRange(1, 100)
 
 
@@ -20,9 +23,12 @@ def hedge() -> None:
 @hedge.command()
 @click.option("--attackers", type=_SIZE, required=True, metavar="N", help="A lord's armies, up to 100.")
 @click.option("--defenders", type=_SIZE, required=True, metavar="N", help="Up to 100.")
-@click.option("--enemy", type=click.Choice(list(_UNITS), case_sensitive=False), required=True)
+@click.option("--enemy", required=True, metavar="KIND", help="thornish, lord, squelsh or any monster: wolves, bog-cat.")
+@click.option("--with", "others", default="none", metavar="UNITS", help='Others beside them: "3 skeletons, 1 giant".')
 @click.option("--hill", is_flag=True, help="The defenders are a patrol or a fort on a hill.")
 @click.option("--ambush", is_flag=True, help="The defenders strike first, as unseen Squelsh do.")
+@click.option("--marsh", is_flag=True, help="The fight is in a marsh, which helps bog cats.")
+@click.option("--cornered", is_flag=True, help="Wolves and bloodsingers have no free square to flee to.")
 @click.option("--walls", type=_SIZE, metavar="N", help="Give the odds of one siege round against this defence.")
 @click.option("--siege-weapons", type=click.IntRange(0, 100), default=0, metavar="N", help="Spent in that round.")
 @json_option
@@ -30,22 +36,22 @@ def odds(
     attackers: int,
     defenders: int,
     enemy: str,
+    others: str,
     hill: bool,
     ambush: bool,
+    marsh: bool,
+    cornered: bool,
     walls: int | None,
     siege_weapons: int,
     as_json: bool,
 ) -> None:
     """Exact odds of an open battle fought to the end, or of one round of a siege."""
-    found: BattleOdds | SiegeOdds
     if walls is None and siege_weapons:
         raise Problem("Siege weapons only help against walls. Add --walls.")
-    if walls is None:
-        found = battle_odds(attackers, defenders, load_tables().units[_UNITS[enemy]], hill=hill, ambush=ambush)
-    elif ambush or enemy not in ("thornish", "lord"):
-        raise Problem("--walls works with --enemy thornish or lord, and without --ambush.")
-    else:
-        found = siege_odds(attackers, defenders, walls, weapons=siege_weapons, hill=hill)
+    if walls and ambush:
+        raise Problem("Nobody is ambushed from behind walls. Leave out --ambush.")
+    foes, ground = _foes(defenders, enemy, others), Ground(marsh, hill, ambush, refuge=not cornered)
+    found = siege_odds(attackers, foes, ground, walls, siege_weapons) if walls else battle_odds(attackers, foes, ground)
     if as_json:
         click.echo(msgspec.json.encode(found))
         return
@@ -53,3 +59,17 @@ def odds(
     if isinstance(found, SiegeOdds):
         click.echo(f"The walls lose {found.wall_damage:.2f} on average.")
         click.echo(f"{found.breached:.2%} of the time the walls fall but the defenders hold.")
+
+
+def _foes(count: int, enemy: str, others: str) -> Tally:
+    tables = load_tables()
+    wild = [name for name, unit in tables.units.items() if unit.people != "alkabrian"]
+    with about("--enemy"):
+        kind = choose(enemy, ["lord", *wild], tables)
+    foes = {"army" if kind == "lord" else kind: count}
+    with about("--with"):
+        add(foes, read_tally(others, wild, tables))
+        strength = sum(tables.units[name].hits * number for name, number in foes.items())
+        if len(foes) > 1 and (kind == "lord" or len(foes) > 4 or strength > MOST_IN_A_MIXED_GROUP):
+            raise Problem(f"a mixed group is of the wild only, with up to 4 kinds and {MOST_IN_A_MIXED_GROUP} hits.")
+    return foes

@@ -7,6 +7,7 @@ from threadmod.rulesets.hedge import orders
 from threadmod.rulesets.hedge.accounts import check_stock, features, gain, pay, room, unassigned
 from threadmod.rulesets.hedge.campaign import Campaign, Case, Refused
 from threadmod.rulesets.hedge.downfall import eliminate
+from threadmod.rulesets.hedge.reading import describe
 from threadmod.rulesets.hedge.squares import Square, parse_square
 from threadmod.rulesets.hedge.state import Hold, Tile, add
 from threadmod.rulesets.hedge.travel import check_on_map
@@ -152,7 +153,7 @@ def dismantle(game: Campaign, slot: Slot, order: orders.Dismantle) -> None:
         raise Refused(f"there is no {order.what} at {square}")
     match order.what:
         case "castle" | "fort":
-            _pull_down(game, slot, square)
+            _pull_down(game, slot, square, order)
         case "mine":
             pay(game, slot, {"stone": FILLING_STONE}, "dismantling")
             tile.works = ""
@@ -168,14 +169,14 @@ def dismantle(game: Campaign, slot: Slot, order: orders.Dismantle) -> None:
             tile.terrain, tile.holy = "blank", False
 
 
-def _pull_down(game: Campaign, slot: Slot, square: Square) -> None:
+def _pull_down(game: Campaign, slot: Slot, square: Square, order: orders.Dismantle) -> None:
     realm, (_, hold) = game.realm, own_hold(game, slot, square)
     last_castle = list(realm.holds(slot, "castle")) == [square]
     if last_castle:
         text = f"{game.roster.name(slot)} dismantles their last castle, which puts them out of the game."
         choices = [Choice("no", "Leave the order out"), Choice("yes", "They mean it")]
         if game.decide(Case(f"last castle {slot}", text, choices)) != "yes":
-            game.remarks.append(f"Left out by your answer: {text}")
+            game.tell("refused", order=describe(order), why="it would put you out of the game")
             return
     garrison = garrison_of(game, slot, square)
     if garrison.base and garrison.armies > room(game, slot):

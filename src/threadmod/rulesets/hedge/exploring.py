@@ -6,9 +6,10 @@ from typing import Literal
 from threadmod.engine import Choice, Dice, Slot
 from threadmod.rulesets.hedge.accounts import gain
 from threadmod.rulesets.hedge.campaign import Campaign, Case
+from threadmod.rulesets.hedge.effects import invent, is_by_hand, remind
 from threadmod.rulesets.hedge.squares import Square
 from threadmod.rulesets.hedge.state import Force, Hold, Tally, Tile, add
-from threadmod.rulesets.hedge.tables import Artefact, Row, Site, look_up, throw
+from threadmod.rulesets.hedge.tables import Row, look_up, throw
 
 _MOST_REROLLS = 20  # A game's own table could say "roll again" on every row,
 _DEEPEST_HORDE = 3  # or put a horde in a horde.
@@ -142,19 +143,6 @@ def _ask_for_more(game: Campaign, kind: str, purpose: str) -> str | None:
     return None
 
 
-def invent(game: Campaign, kind: str, written: str) -> str | None:
-    """Add `Name: what it does` to a list. None if the name is missing or taken."""
-    name, _, text = (part.strip() for part in written.partition(":"))
-    if not name or name.casefold() in map(str.casefold, [*game.tables.sites, *game.tables.artefacts]):
-        return None
-    if kind == "site":
-        game.realm.sites[name] = Site(text)
-    else:
-        game.realm.artefacts[name] = Artefact(text)
-    game.reload()
-    return name
-
-
 def look_from_hill(game: Campaign, square: Square) -> None:
     """Ruling 22: a hill shows the terrain around it, and nothing more."""
     if game.realm.tile(square).terrain != "hill":
@@ -176,13 +164,17 @@ def plunder(game: Campaign, square: Square, slot: Slot, carried: Sequence[str]) 
     add(tile.loot, {"gold": tile.purses * sum(game.tables.artefacts[name].gold for name in carried)})
     gained = gain(game, slot, tile.loot, "loot")
     game.realm.lords[slot].artefacts += tile.artefacts
+    for name in tile.artefacts:
+        remind(game, game.name(slot), name)
     if tile.loot or tile.artefacts:
         game.tell(
             "loot",
+            square=square,
             lord=game.name(slot),
             goods=game.words(gained),
             turned_away=tile.loot.get("armies", 0) - gained.get("armies", 0),
             artefacts={name: game.tables.artefacts[name].text for name in tile.artefacts},
+            by_hand=[name for name in tile.artefacts if is_by_hand(game.tables.artefacts[name])],
         )
     tile.loot, tile.purses, tile.artefacts, tile.fallen = {}, 0, [], {}
 
@@ -202,6 +194,7 @@ def sighting(game: Campaign, square: Square) -> dict[str, object]:
         "terrain": tile.terrain,
         "site": tile.site,
         "site_text": game.tables.sites[tile.site].text if tile.site else "",
+        "by_hand": bool(tile.site) and is_by_hand(game.tables.sites[tile.site]),
         "works": tile.works,
         "hold": f"{tile.hold.kind} ({tile.hold.defence}/{tile.hold.most})" if tile.hold else "",
         "owner": "" if tile.owner is None else game.name(tile.owner),

@@ -1,10 +1,12 @@
 """From character sheets to lords with castles, and what backgrounds and Libraries let them know."""
 
 from collections.abc import Callable, Mapping
+from typing import Literal
 
 from threadmod.engine import Dice, Slot
 from threadmod.rulesets.hedge.accounts import features, gain, quarters
 from threadmod.rulesets.hedge.campaign import Campaign
+from threadmod.rulesets.hedge.effects import is_by_hand
 from threadmod.rulesets.hedge.estate import add_feature, feature_fault
 from threadmod.rulesets.hedge.exploring import draw_unique, place_site, reveal, roll_terrain, roll_up, sighting
 from threadmod.rulesets.hedge.reading import Sheet
@@ -13,6 +15,7 @@ from threadmod.rulesets.hedge.state import Hold, Lord, Tile, add
 from threadmod.rulesets.hedge.wilds import closest
 
 _FEMININE = ("marchioness", "countess", "princess", "lady")
+_SQUARES_TO_A_SITE, _SQUARES_TO_AN_ARTEFACT = 7, 12  # Fewer than the tables give, to allow for luck.
 
 
 def sheet_faults(game: Campaign, sheet: Sheet, others: Mapping[Slot, Sheet]) -> list[str]:
@@ -41,6 +44,23 @@ def sheet_faults(game: Campaign, sheet: Sheet, others: Mapping[Slot, Sheet]) -> 
     return list(dict.fromkeys(faults))
 
 
+def arrival_faults(game: Campaign, sheet: Sheet) -> list[str]:
+    """What stops a sound sheet from joining the game as it stands. Only what is public counts."""
+    realm, square = game.realm, sheet.castle
+    assert square, "checked by sheet_faults"
+    faults = [
+        f"{game.roster.name(slot)} is already the {sheet.background}."
+        for slot in realm.living
+        if realm.lords[slot].background == sheet.background
+    ]
+    castles = [at for slot in realm.living for at in realm.holds(slot, "castle") if distance(at, square) <= 1]
+    faults += [f"{square} is too close to the castle at {at}." for at in castles if at != square]
+    tile, seen = realm.tiles.get(square, Tile()), [f for f in realm.forces if f.at == square and not f.hidden]
+    if tile.owner is not None or any(force.units for force in seen) or not game.chart.is_land(square):
+        faults.append(f"{square} is not free: a new castle needs land that nobody holds.")
+    return faults
+
+
 def found_counties(game: Campaign, sheets: Mapping[Slot, Sheet]) -> None:
     """Every castle is placed before any land is rolled."""
     for slot, sheet in sheets.items():
@@ -57,6 +77,7 @@ def _found(game: Campaign, slot: Slot, sheet: Sheet) -> None:
     name = f"{title} {sheet.name or game.roster.name(slot)}"
     realm.lords[slot] = Lord(name, sheet.background, sheet.colour, sheet.castle, debt=background.debt)
     castle = Hold("castle", start.defence, start.defence, sheet.castle_name)
+    realm.lords[slot].artefacts += realm.tile(sheet.castle).artefacts
     realm.tiles[sheet.castle] = Tile("blank", rolled=True, known="all", owner=slot, hold=castle)
     for squatters in realm.defenders(sheet.castle):
         realm.disband(squatters)
@@ -114,12 +135,26 @@ def _untouched(game: Campaign) -> list[Square]:
     return [square for square in game.chart.land if not game.chart.in_far_east(square) and square not in taken]
 
 
+def _to_spare(game: Campaign, unrolled: int) -> list[Literal["site", "artefact"]]:
+    """With `more_sites`, Libraries leave enough on each list for what explorers are likely to find."""
+    if not game.options.more_sites:
+        return ["site", "artefact"]
+    placed, tiles = set(game.realm.placed), game.realm.tiles.values()
+    unnamed = sum(tile.terrain == "site" and not tile.site for tile in tiles)
+    spare: dict[Literal["site", "artefact"], int] = {
+        "site": len(game.tables.sites.keys() - placed) - unnamed - unrolled // _SQUARES_TO_A_SITE,
+        "artefact": len(game.tables.artefacts.keys() - placed) - unrolled // _SQUARES_TO_AN_ARTEFACT,
+    }
+    return [kind for kind, count in spare.items() if count > 0]
+
+
 def research(game: Campaign, slot: Slot) -> None:
     """Each Library hides a site or an artefact on the closer of two rolled squares, and names its sector."""
     lord, dice = game.realm.lords[slot], game.dice.of("library", slot)
     for number in range(sum(feature.rumours for feature in features(game, slot))):
         squares = _untouched(game)
-        name = squares and draw_unique(game, ["site", "artefact"], f"the Library of {lord.name}, no. {number + 1}")
+        kinds = _to_spare(game, len(squares)) if squares else []
+        name = kinds and draw_unique(game, kinds, f"the Library of {lord.name}, no. {number + 1}")
         if not name:
             game.tell("no rumour")
             return
@@ -129,5 +164,6 @@ def research(game: Campaign, slot: Slot) -> None:
         else:
             game.realm.tile(square).artefacts.append(name)
         about = game.tables.sites.get(name) or game.tables.artefacts[name]
-        game.tell("rumour", name=name, text=about.text, sector=game.chart.sector(square))
+        where = {"sector": game.chart.sector(square), "corners": game.chart.sector_corners(square)}
+        game.tell("rumour", name=name, text=about.text, by_hand=is_by_hand(about), **where)
         game.remarks.append(f"Secret: {name} is at {square}.")

@@ -95,7 +95,7 @@ def _break_siege(game: Campaign, slot: Slot, force: Force, *, no_retreat: bool =
     facts = {"units": game.words(force.units), "foes": strength_in_words(game, besiegers)}
     game.tell("sally" if force.duty == "sheltering" else "relief", square=square, **facts)
     if battle(game, square, [force], besiegers, no_retreat=no_retreat) == "won":
-        game.tell("relieved", square=square)
+        game.tell("relieved", square=square, lord=game.name(slot))
         if game.realm.owner(square) is not None:
             plunder(game, square, slot, force.artefacts)
         reseat(game, slot)

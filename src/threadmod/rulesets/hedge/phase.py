@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from threadmod.engine import Dice, Phase, Prose, Ruling, Slot, Table, ruling
+from threadmod.engine import Dice, Event, Phase, Prose, Ruling, Slot, Table, ruling
 from threadmod.errors import Problem
 from threadmod.rulesets.hedge import rulings
 from threadmod.rulesets.hedge.campaign import Campaign, Case, first_choice
 from threadmod.rulesets.hedge.options import Options
+from threadmod.rulesets.hedge.rules_post import rules_post
 from threadmod.rulesets.hedge.state import Realm
 
 
@@ -20,7 +21,8 @@ class HedgePhase(Phase[Realm, Options]):
     def on_ruling(self, ruling: Ruling) -> None:
         if ruling.verb in rulings.REALM_RULINGS.declared:
             self._try_on_a_copy(ruling)
-            rulings.apply(self.game, ruling)
+            if done := rulings.apply(self.game, ruling):
+                self.read_as(ruling, done)
         else:
             super().on_ruling(ruling)
 
@@ -38,6 +40,9 @@ class HedgePhase(Phase[Realm, Options]):
     @ruling("The same, in that lord's part of the report.")
     def prose_for(self, player: rulings.LordInPlay, text: Prose) -> None:
         self.prose.setdefault(player, []).append(text.strip())
+
+    def amended_rules(self) -> Event:
+        return rules_post(self.options, self.game.tables)
 
     @property
     def realm(self) -> Realm:

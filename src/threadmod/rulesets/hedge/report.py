@@ -8,12 +8,16 @@ import msgspec
 
 from threadmod.engine import PUBLIC, Event, Image, Slot
 from threadmod.rulesets.hedge import picture
-from threadmod.rulesets.hedge.accounts import curses, totals
+from threadmod.rulesets.hedge.accounts import by_cause, curses, totals
 from threadmod.rulesets.hedge.campaign import Campaign, chart_of
 from threadmod.rulesets.hedge.exploring import strength_in_words
+from threadmod.rulesets.hedge.founding import arrival_faults
+from threadmod.rulesets.hedge.headlines import headlines
 from threadmod.rulesets.hedge.scoring import Ending, score
 from threadmod.rulesets.hedge.squares import Square
 from threadmod.rulesets.hedge.state import Tally, Tile, add
+
+_COUNTED = ("gold", "wood", "stone")
 
 
 def report(
@@ -32,10 +36,15 @@ def report(
     view = {
         "turn": game.turn,
         "prose": prose.get(None, []),
+        "headlines": headlines(game),
         "chapters": chapters,
         "world": game.news.get(None, []),
         "sheets": [_sheet(game, slot) for slot in game.realm.living],
         "standings": standings(game),
+        "waiting": [
+            {"player": game.roster.name(slot), "faults": arrival_faults(game, sheet)}
+            for slot, sheet in game.realm.waiting.items()
+        ],
         "ending": ending,
         "last_turn": game.options.last_turn,
         "text_map": picture.draw_text(shown),
@@ -63,7 +72,7 @@ def _who(game: Campaign, slot: Slot) -> dict[str, str]:
 
 def _sheet(game: Campaign, slot: Slot) -> dict[str, Any]:
     realm, lord, forces = game.realm, game.realm.lords[slot], game.realm.forces_of(slot)
-    gear: Tally = {what: count for what, count in lord.stock.items() if what not in ("gold", "wood", "stone")}
+    gear: Tally = {what: count for what, count in lord.stock.items() if what not in _COUNTED}
     special: Tally = {}
     for force in forces:
         add(gear, force.gear | {"bows": force.units.get("archer", 0)})
@@ -100,7 +109,14 @@ def _sheet(game: Campaign, slot: Slot) -> dict[str, Any]:
         "grudge": lord.grudge,
         "curses": curses(game, slot),
         "arrears": game.words(lord.arrears),
+        "accounts": [_account(game, slot, what) for what in _COUNTED],
     }
+
+
+def _account(game: Campaign, slot: Slot, what: str) -> dict[str, Any]:
+    changes = {why: tally[what] for why, tally in by_cause(game, slot).items() if what in tally}
+    now = game.realm.lords[slot].stock.get(what, 0)
+    return {"what": what, "before": now - sum(changes.values()), "changes": changes, "now": now}
 
 
 def map_view(game: Campaign, title: str) -> picture.MapView:

@@ -1,6 +1,7 @@
 """A whole turn, in the order of ruling 10: income, each lord's orders as posted, then the world."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ _SIMPLE: dict[type, Callable[[Campaign, Slot, Any], object]] = {
     orders.Sally: moves.sally,
     orders.Withdraw: moves.withdraw,
 }
+_AT_HOME = _SIMPLE.keys() - {orders.Dismantle, orders.Sally, orders.Withdraw} | {orders.Sell}
 
 
 class Refusal(NamedTuple):
@@ -55,13 +57,16 @@ class Resolution:
     _giving_way: set[tuple[Slot, Square]] = field(default_factory=set)
     _finished: set[Slot] = field(default_factory=set)
     _rested: list[Force] = field(default_factory=list)
-    _odd_sale: str | None = None
+    _odd_sales: dict[Slot, str | None] = field(default_factory=dict)
+    _done_early: set[tuple[Slot, int]] = field(default_factory=set)
 
     def run(self) -> "Resolution":
         game, realm = self.game, self.game.realm
         absent = [slot for slot in realm.living if slot not in self.posted]
         for slot in realm.living:
             self._begin(slot)
+        if game.options.defences_first:
+            self._take_posts()
         if not game.rehearsal:
             self._settle_meetings()
         for slot in (*self.posted, *absent):
@@ -85,6 +90,24 @@ class Resolution:
         self.tallies[slot] = [totals(game, slot)]
         allowed = [o.player for o in self.posted[slot] if isinstance(o, orders.AllowPassage) and not o.condition]
         lord.passage |= {guest: game.turn + 1 for guest in game.realm.living if game.roster.name(guest) in allowed}
+
+    def _take_posts(self) -> None:
+        """Ruling 10: all that needs no marching is done before anyone marches, so posting first beats no defence.
+
+        What cannot be done yet waits for its place in the lord's orders. It is tried again, as a gift may pay for it.
+        """
+        game, done = self.game, -1
+        for slot in self.posted:
+            recall(game, slot)
+        while done < len(self._done_early):
+            done = len(self._done_early)
+            for slot, ordered in self.posted.items():
+                game.chapter = slot
+                for position, order in enumerate(ordered):
+                    if (slot, position) not in self._done_early and _needs_no_marching(game, slot, order):
+                        with suppress(Refused):
+                            self._carry_out(slot, order, ordered[position + 1 :])
+                            self._done_early.add((slot, position))
 
     def _settle_meetings(self) -> None:
         """Ruling 10: two lords on one square are the game master's business, unless they agree."""
@@ -116,12 +139,14 @@ class Resolution:
 
     def _take_turn(self, slot: Slot) -> None:
         game, lord, ordered = self.game, self.game.realm.lords[slot], self.posted.get(slot, ())
-        self._rested, self._odd_sale = [], None
-        if slot in self.posted:
-            recall(game, slot)
-        else:
+        self._rested = []
+        if slot not in self.posted:
             game.tell("missed", turns=lord.missed + 1)
+        elif not game.options.defences_first:
+            recall(game, slot)
         for position, order in enumerate(ordered):
+            if (slot, position) in self._done_early:
+                continue
             try:
                 if not lord.fate and self._condition_holds(slot, order):
                     self._carry_out(slot, order, ordered[position + 1 :])
@@ -132,8 +157,8 @@ class Resolution:
                 self._assault_if_all_are_here(slot, square)
         for square in sorted({force.at for force in game.realm.forces_of(slot) if force.duty == "attacking"}):
             self._assault_if_all_are_here(slot, square)
-        if self._odd_sale:
-            game.tell("unsold", goods=game.words({self._odd_sale: 1}))
+        if unsold := self._odd_sales.get(slot):
+            game.tell("unsold", goods=game.words({unsold: 1}))
         self._finished.add(slot)
         lord.missed = 0 if slot in self.posted else lord.missed + 1
         self.tallies.setdefault(slot, []).append(totals(game, slot))
@@ -155,6 +180,7 @@ class Resolution:
             holds = any(force.owner != slot for force in game.realm.defenders(square)) == (outcome == "occupied")
         if not holds:
             game.remarks.append(f"{game.roster.name(slot)}'s condition was not met: {describe(order)}.")
+            game.tell("refused", order=describe(order), why="its condition was not met")
         return holds
 
     def _carry_out(self, slot: Slot, order: Order, later: Sequence[Order]) -> None:
@@ -172,10 +198,10 @@ class Resolution:
             case orders.ContinueSiege(at=square):
                 moves.besieging(game, slot, square)
             case orders.Sell():
-                odd = (order.count + bool(self._odd_sale)) % 2
+                odd = (order.count + bool(self._odd_sales.get(slot))) % 2
                 if odd and not any(isinstance(other, orders.Sell) for other in later):
                     raise Refused("resources sell in pairs, and this leaves an odd one")
-                self._odd_sale = estate.sell(game, slot, order, self._odd_sale)
+                self._odd_sales[slot] = estate.sell(game, slot, order, self._odd_sales.get(slot))
             case orders.AllowPassage(player=player):
                 lord.passage[game.lord_called(player)] = game.turn + 1
                 game.tell("passage", to=game.name(game.lord_called(player)))
@@ -212,6 +238,13 @@ class Resolution:
                 choices = [Choice("wait", "Give them another turn"), Choice("out", "Time them out")]
                 if game.decide(Case(f"time-out {slot}", text, choices)) == "out":
                     time_out(game, slot)
+
+
+def _needs_no_marching(game: Campaign, slot: Slot, order: Order) -> bool:
+    """Armies sent into a besieged stronghold have to fight their way there."""
+    at = order.at if isinstance(order, orders.Garrison) else None
+    fights = at and game.realm.besieged(game.realm.lords[slot].seat if at == orders.CASTLE else at)
+    return type(order) in _AT_HOME and not order.condition and not fights
 
 
 def _target(order: Order) -> Square | None:

@@ -9,8 +9,8 @@ from threadmod.rulesets.hedge.accounts import lose, quarters, totals
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.chartfile import read_chart
 from threadmod.rulesets.hedge.downfall import time_out
+from threadmod.rulesets.hedge.effects import invent, what_is_applied
 from threadmod.rulesets.hedge.estate import add_feature
-from threadmod.rulesets.hedge.exploring import invent
 from threadmod.rulesets.hedge.square_ruling import FIELDS, change_square
 from threadmod.rulesets.hedge.state import Force, Lord, Tile, add
 from threadmod.rulesets.hedge.tables import GOODS, load_tables
@@ -28,25 +28,31 @@ _ON_THE_LORD = ("debt", "grudge", "missed")
 
 
 LordInPlay = Annotated[Slot, players(lambda game: game.realm.living, "has no lord in the game")]
+Waiting = Annotated[Slot, players(lambda game: list(game.realm.waiting), "is not on the waiting list")]
 
 
-def apply(game: Campaign, made: Ruling) -> None:
+def apply(game: Campaign, made: Ruling) -> str:
     """A `Problem` may leave the realm half changed, so try it on a copy first."""
     if made.verb not in REALM_RULINGS.declared:
         raise Problem(f"There is no such ruling here. They are: {', '.join(REALM_RULINGS.declared)}.")
-    REALM_RULINGS.carry_out(game, made)
+    done = REALM_RULINGS.carry_out(game, made)
     game.reload()
+    return done
 
 
 @ruling("Set a number on a lord's sheet, such as `set Ann gold 7`. `+2` adds to it.")
 def _set(game: Campaign, player: LordInPlay, what: Rest, number: Amount) -> None:
     if abs(number.number) > LARGEST_FIGURE:
         raise Problem(f"A figure is at most {LARGEST_FIGURE}.")
+    set_figure(game, player, what, number)
+
+
+def set_figure(game: Campaign, player: Slot, what: str, number: Amount | int) -> None:
     lord, castle = game.realm.lords[player], game.realm.castle(player)
     units = [name for name in game.tables.units if name != "archer"]
     what = choose(what, [*GOODS, *_ON_THE_LORD, *_RATES, "defence", "max_defence", *units], game.tables)
     now = _current(game, player, what)
-    wanted = number.applied_to(now)
+    wanted = number if isinstance(number, int) else number.applied_to(now)
     if wanted < 0:
         raise Problem(f"{lord.name} has {now}, and cannot have fewer than none.")
     if what in GOODS:
@@ -93,15 +99,15 @@ def _square(game: Campaign, square: str, what: str, value: Rest) -> None:
 
 @ruling("Give a lord an artefact or a castle feature.")
 def _grant(game: Campaign, player: LordInPlay, name: Rest) -> None:
-    _hand_over(game, player, name, granted=True)
+    hand_over(game, player, name, granted=True)
 
 
 @ruling("Take one away.")
 def _revoke(game: Campaign, player: LordInPlay, name: Rest) -> None:
-    _hand_over(game, player, name, granted=False)
+    hand_over(game, player, name, granted=False)
 
 
-def _hand_over(game: Campaign, slot: Slot, written: str, *, granted: bool) -> None:
+def hand_over(game: Campaign, slot: Slot, written: str, *, granted: bool) -> None:
     realm, lord, castle = game.realm, game.realm.lords[slot], game.realm.castle(slot)
     name = choose(written, [*game.tables.artefacts, *game.tables.features], game.tables)
     carried = [artefact for force in realm.forces_of(slot) for artefact in force.artefacts]
@@ -126,18 +132,19 @@ def _hand_over(game: Campaign, slot: Slot, written: str, *, granted: bool) -> No
 
 
 @ruling("Add an unusual site to the secret list.", rest="NAME: TEXT")
-def _site(game: Campaign, text: Prose) -> None:
-    _invent(game, "site", text)
+def _site(game: Campaign, text: Prose) -> str:
+    return _invent(game, "site", text)
 
 
 @ruling("Add an artefact to the secret list.", rest="NAME: TEXT")
-def _artefact(game: Campaign, text: Prose) -> None:
-    _invent(game, "artefact", text)
+def _artefact(game: Campaign, text: Prose) -> str:
+    return _invent(game, "artefact", text)
 
 
-def _invent(game: Campaign, kind: str, text: str) -> None:
-    if not invent(game, kind, text):
+def _invent(game: Campaign, kind: str, text: str) -> str:
+    if not (name := invent(game, kind, text)):
         raise Problem(f"Write `{kind} NAME: what it does`, with a name that is not taken.")
+    return what_is_applied(game, name)
 
 
 @ruling("Lay a TOML file over the game's tables.")
@@ -158,6 +165,11 @@ def _map(game: Campaign, file: File) -> None:
 @ruling("Time a lord out now.")
 def _time_out(game: Campaign, player: LordInPlay) -> None:
     time_out(game, player)
+
+
+@ruling("Take a player off the waiting list.")
+def _unlist(game: Campaign, player: Waiting) -> None:
+    del game.realm.waiting[player]
 
 
 REALM_RULINGS = Rulings(globals())

@@ -88,7 +88,7 @@ def _spending(game: Campaign, slot: Slot, rng: random.Random) -> Iterator[Order]
         orders.BuildFort(square, wood=4, stone=1, armies=1),
         orders.BuildFort(square, wood=5, armies=rng.randint(1, 3)),
         orders.Expand(rng.choice(list(game.tables.features))),
-        orders.Garrison(fort, rng.choice((1, -1))),
+        orders.Garrison(fort, rng.choice((1, -1))) if fort in realm.holds(slot, "fort") else orders.Buy("stone", 1),
         orders.Repair(rng.choice((fort, orders.CASTLE)), stone=1),
         orders.Sell(rng.choice(("wood", "stone")), 2),
         orders.Buy("wood", 1),

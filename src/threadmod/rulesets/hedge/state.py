@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from threadmod.engine import Slot
+from threadmod.rulesets.hedge.reading import Sheet
 from threadmod.rulesets.hedge.squares import Square
 from threadmod.rulesets.hedge.tables import Artefact, Site
 
@@ -106,6 +107,7 @@ class Realm(Struct):
     placed: list[str] = []  # Sites and artefacts that are somewhere already.
     lists_closed: bool = False  # The game master has asked not to be asked for more.
     lords: dict[Slot, Lord] = {}
+    waiting: dict[Slot, Sheet] = {}  # For a place, in order of asking.
     tiles: dict[Square, Tile] = {}
     forces: list[Force] = []
 

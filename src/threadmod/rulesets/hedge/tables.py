@@ -162,10 +162,14 @@ def look_up(table: Mapping[str, Row], roll: int) -> str:
     return min(reversed(list(table)), key=lambda name: max(table[name].rolls[0] - roll, roll - table[name].rolls[1], 0))
 
 
+def shipped_text(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
 @lru_cache(maxsize=16)
 def load_tables(*additions: str, source: str = "tables") -> Tables:
     """`additions` are TOML texts. `source` names the last in errors."""
-    merged = parse_toml(resources.files(__package__).joinpath("tables.toml").read_text(encoding="utf-8"), source)
+    merged = parse_toml(shipped_text("tables.toml"), source)
     for text in additions:
         _lay_over(merged, parse_toml(text, source))
     tables = convert(merged, Tables, source)

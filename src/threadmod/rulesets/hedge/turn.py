@@ -4,21 +4,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from threadmod.engine import Choice, Closing, Message, Plan, Post, Question, Slot, Table, ruling
+from threadmod.rulesets.hedge.accounts import by_cause
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.downfall import eliminate_the_beaten
 from threadmod.rulesets.hedge.options import Options
 from threadmod.rulesets.hedge.orderbook import LEAVE_OUT, OrderBook
-from threadmod.rulesets.hedge.phase import HedgePhase
-from threadmod.rulesets.hedge.reading import describe, read_sheet
+from threadmod.rulesets.hedge.reading import describe
 from threadmod.rulesets.hedge.report import report, standings
 from threadmod.rulesets.hedge.resolve import Refusal, Resolution
 from threadmod.rulesets.hedge.scoring import ending
+from threadmod.rulesets.hedge.signup import Joinable
 from threadmod.rulesets.hedge.state import Realm, Tally
 
 MOST_OPEN_REFUSALS = 3  # For one lord at a time.
 
 
-class Turn(HedgePhase):
+class Turn(Joinable):
     takes_turns = True
 
     def __init__(self, state: Realm, table: Table[Options]) -> None:
@@ -36,9 +37,8 @@ class Turn(HedgePhase):
     def on_post(self, post: Post) -> None:
         if post.slot is not None and post.slot in self.living():
             self.book.enter(post.slot, post)
-        elif not post.by_moderator and "castle" in post.html.casefold() and read_sheet(post.text):
-            self.read_as(post, "a sheet from someone who is not in the game")
-            self.tell_moderator(f"late sheet {post.author}", f"{post.author} posted a sheet", "Sign-up has closed.")
+        else:
+            self.apply_late(post)
 
     def on_message(self, message: Message) -> None:
         if message.slot not in self.living():
@@ -74,6 +74,7 @@ class Turn(HedgePhase):
         self.rule_afterwards()
         eliminate_the_beaten(game)
         ended = "ruling" if self._is_last else ending(game)
+        order_of_play += [] if ended else self.admit_the_waiting()
         title = "Final report" if ended else f"{self.plan.name} report"
         events = [report(game, title, order_of_play, self.prose, ended)]
         trace = [*game.remarks, *self._accounts()]
@@ -122,11 +123,8 @@ class Turn(HedgePhase):
 
     def _accounts(self) -> Iterator[str]:
         """A line for each lord, with what each cause came to."""
-        books: dict[Slot, dict[str, Tally]] = {}
-        for slot, what, amount, why in self.game.ledger:
-            tally = books.setdefault(slot, {}).setdefault(why, {})
-            tally[what] = tally.get(what, 0) + amount
-        for slot, causes in sorted(books.items()):
+        for slot in sorted({posting.slot for posting in self.game.ledger}):
+            causes = by_cause(self.game, slot)
             entries = [f"{why} {changes}" for why, tally in causes.items() if (changes := self._signed(tally))]
             yield f"{self.roster.name(slot)}'s accounts: {'; '.join(entries) or 'no change'}."
 

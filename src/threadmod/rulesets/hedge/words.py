@@ -11,6 +11,10 @@ _SINGULARS = {"siege_weapon": "siege weapon", "armies": "army", "bows": "set of 
 _COUNTED = re.compile(r"(\d{1,3}) (.+)")
 
 
+def singular(name: str) -> str:
+    return _SINGULARS.get(name, name)
+
+
 def plural(name: str, tables: Tables) -> str:
     if name in tables.units:
         return tables.units[name].plural or f"{name}s"
@@ -18,12 +22,9 @@ def plural(name: str, tables: Tables) -> str:
 
 
 def in_words(tally: Mapping[str, int], tables: Tables) -> str:
-    """Such as "3 wolves, 1 giant"."""
-    return ", ".join(
-        f"{count} {_SINGULARS.get(name, name) if count == 1 else plural(name, tables)}"
-        for name, count in tally.items()
-        if count
-    )
+    """Such as "3 wolves, 2 boars and 1 giant"."""
+    items = [f"{n} {singular(name) if n == 1 else plural(name, tables)}" for name, n in tally.items() if n]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def choose(written: str, among: Iterable[str], tables: Tables) -> str:
@@ -31,7 +32,7 @@ def choose(written: str, among: Iterable[str], tables: Tables) -> str:
     names = list(among)
     wanted = _bare(written)
     for name in names:
-        if wanted in (_bare(name), _bare(plural(name, tables)), _bare(_SINGULARS.get(name, name))):
+        if wanted in (_bare(name), _bare(plural(name, tables)), _bare(singular(name))):
             return name
     raise Problem(f"{written!r} is not one of: {', '.join(name.replace('_', ' ') for name in names)}.")
 
@@ -39,7 +40,7 @@ def choose(written: str, among: Iterable[str], tables: Tables) -> str:
 def read_tally(written: str, among: Iterable[str], tables: Tables) -> dict[str, int]:
     """The reverse of `in_words`."""
     tally: dict[str, int] = {}
-    for item in [] if written.lower() == "none" else written.replace(" and ", ",").split(","):
+    for item in [] if written.lower() == "none" else written.replace(", and ", ",").replace(" and ", ",").split(","):
         counted = _COUNTED.fullmatch(item.strip())
         if not counted:
             raise Problem(f"Write {item.strip()!r} as a number and a name, such as `3 wolves`, or write `none`.")

@@ -121,7 +121,7 @@ def _scenery(board: Image.Image, square: Square, tile: Tile, colours: dict[str, 
         flag = colours.get(tile.owner, (70, 60, 60))
         _stamp(board, sprite(tile.stronghold, CELL - 4, flag), x + 2, y + 1)
         if tile.terrain not in ("", "blank"):
-            _stamp(board, sprite(tile.terrain, _BADGE), x + 3, y + 3)
+            _stamp(board, sprite(tile.terrain, _BADGE - 4), x + 2, y + 16)
     elif tile.terrain:
         _stamp(board, sprite(tile.terrain, CELL - 8), x + 4, y + 4)
 
@@ -129,6 +129,7 @@ def _scenery(board: Image.Image, square: Square, tile: Tile, colours: dict[str, 
 def _badges(board: Image.Image, draw: ImageDraw.ImageDraw, square: Square, tile: Tile) -> None:
     x, y = corner(square)
     far = CELL - _BADGE - 2
+    draw.text((x + 4, y + 2), square, INK, font(10), stroke_width=2, stroke_fill=_PAPER)
     if tile.works:
         _stamp(board, sprite(tile.works, _BADGE), x + 3, y + far)
     if tile.besieged or tile.uncertain:
