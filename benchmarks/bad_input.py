@@ -7,12 +7,14 @@ import random
 import resource
 import sys
 import time
+from itertools import product
 
 from tests.bad_input.awkward import example_game, floods, players_of
 from threadmod.rulesets import ruleset_names
 
 PHASES = 4
-MOST_SECONDS = 2
+MOST_SECONDS = 0.5
+CUTS = (None, 10_000, 4000)  # A reader refuses at once what is past its limit, so each text is tried cut short too.
 MOST_MEGABYTES = 300
 
 
@@ -22,13 +24,16 @@ def timings(ruleset):
     for _ in range(PHASES):
         names = players_of(game)
         busiest = [game.roster.name(slot) for slot in game.phase.owing()] or names or ["Newcomer"]
-        for flood, text in floods([*names, "Ann", "Bob"]):
+        for (flood, text), cut in product(floods([*names, "Ann", "Bob"]), CUTS):
             for way in (game.post, game.pm) if names else (game.post,):
                 with game.trying():
                     began = time.process_time()
-                    way(busiest[0], text)
+                    way(busiest[0], text[:cut])
                     game.play.questions()
-                    yield time.process_time() - began, f"{flood}, by {way.__name__}, in {game.plan.name}"
+                    yield (
+                        time.process_time() - began,
+                        f"{flood} ({len(text[:cut]):,}), by {way.__name__}, in {game.plan.name}",
+                    )
         game.play_phase(script, rng)
         if game.result:
             break

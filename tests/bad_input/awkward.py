@@ -42,6 +42,7 @@ def floods(names):
     }
     for name, piece in pieces.items():
         yield name, piece * (LONGEST // len(piece))
+    yield "an order, then separators", "Buy 1 army" + "; " * (LONGEST // 2 - 5)
     rng = random.Random(0)
     yield "nonsense", " ".join(nonsense(rng, names) for _ in range(LONGEST // 40))[:LONGEST]
 

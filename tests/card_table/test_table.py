@@ -130,6 +130,7 @@ def test_anyone_with_the_seed_can_repeat_the_shuffle():
         ("Play Windfall and Zzyzx, end turn", ASK),
         ("Play Windfall face down", ASK),
         ("draw up to five", ASK),
+        ("Drew a card", ASK),
         ("I pick up a card", ASK),
         ("Before I end my turn I need a ruling", ASK),
         ("draw. " * 31, ASK),
@@ -288,6 +289,14 @@ def test_a_remark_about_a_token_is_asked_about_and_not_refused():
     game.post("Ann", "Playing Old Lighthouse, which gives me a Gull token.")
     game.answer(game.questions[0], "play Old Lighthouse, make a Gull")
     assert names(game, "play") == ["Old Lighthouse", "Gull"]
+
+
+def test_a_card_in_hand_may_go_by_part_of_its_name_and_the_unread_words_are_quoted_back():
+    game = playing()
+    game.post("Ann", "Play the lighthouse, lovely view from there")
+    assert names(game, "play") == ["Old Lighthouse"]
+    assert '"lovely view from there"' in game.pms_to("Ann")[-1]
+    assert "lovely" not in repr((game.phase.state, game.phase.trace))
 
 
 def test_a_card_named_in_the_players_own_words_is_played_with_one_key():

@@ -50,3 +50,16 @@ def test_a_pass_that_missed_one_deadline_is_not_taken_for_the_next_phase(tmp_pat
         rig.send_all()
         assert rig.game.phase.plan.name == "Missions 1"
         assert "before this phase was announced" in rig.questions[0].question.text
+
+
+def test_a_word_taught_at_a_question_or_by_a_ruling_is_kept(tmp_path):
+    with Rig(tmp_path) as rig:
+        start(rig)
+        rig.post("Ann", "Recruit the kitty")
+        rig.poll()
+        answer(rig, "kitty = Lynxxx")
+        rig.rule("word", "Boat", "ferry")
+        rig.restart()
+        rig.poll()
+        assert rig.game.roster.words == {"kitty": "Lynxxx", "boat": "ferry"}
+        assert rig.questions[0].question.text.startswith("Whom does Lynxxx join?")

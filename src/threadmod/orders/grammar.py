@@ -13,7 +13,7 @@ from threadmod.engine import Plan
 from threadmod.orders.clauses import Cues
 from threadmod.orders.lexicons import Lexicon, Words, claimed, listed
 from threadmod.orders.patterns import Capture, Fit, Pattern, keys_of
-from threadmod.orders.tokens import Token, split
+from threadmod.orders.tokens import Token, plain, split, translated
 from threadmod.reading.text import NOT_SAID, Text
 
 OrderT = TypeVar("OrderT")
@@ -146,7 +146,11 @@ class Grammar(Generic[OrderT]):
 
     def tokenise(self, text: Text, taught: Mapping[str, str] | None = None) -> list[Token]:
         written = "".join(span.text for span in text.spans)
-        return claimed(written, split(text, taught), {**self.vocabulary.lexicons, **self.nouns})
+        tokens = split(text)
+        if taught:
+            meanings = {word: self.tokenise(plain(meaning)) for word, meaning in taught.items()}
+            tokens = list(translated(tokens, meanings))
+        return claimed(written, tokens, {**self.vocabulary.lexicons, **self.nouns})
 
     def _built(self, name: str, fit: Fit, tokens: Sequence[Token]) -> Match[OrderT] | None:
         """A name that could be several things is settled if only one of them makes an order."""

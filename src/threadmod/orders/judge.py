@@ -103,7 +103,7 @@ def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final
         (Stance.CONDITIONAL if _answers_a_question(clause, clauses[at - 1] if at else clause) else None)
         or _of_what_precedes(clause, before)
         or _of_lead(clause.lead, is_polite=any(has(each.phrases, "pleasantry") for each in (clause, *after)))
-        or _of_tense(verb.form if verb and starts_with_verb else "", clause.lead)
+        or _of_tense(used[0], verb.form if verb and starts_with_verb else "", clause.lead, final=final)
         or _of_tail(clause.tail, strictly=final or (may_be_subject and not has(clause.lead, "speaker")))
         or _of_what_follows(clause, after)
         or _of_question_mark(clause, after)
@@ -144,9 +144,9 @@ def _starts_afresh(lead: Sequence[Phrase]) -> bool:
     return is_interjection or (opening[0].of("setting") and not has(opening, "speaker", *_AGAINST))
 
 
-def _of_tense(form: str, lead: Sequence[Phrase]) -> Stance | None:
+def _of_tense(verb: Token, form: str, lead: Sequence[Phrase], *, final: bool) -> Stance | None:
     """ "I shot Ann" and "Thanks for guarding Ann" order nothing. "Shot on Ann" does."""
-    if form == "past" and has(lead, "speaker"):
+    if form == "past" and (final or verb.word.endswith("ed") or has(lead, "speaker")):
         return Stance.BYGONE
     return Stance.REPORTED if form == "ing" and has(lead, "greeting") and not has(lead, "speaker") else None
 

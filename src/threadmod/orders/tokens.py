@@ -82,8 +82,8 @@ def plain(words: str) -> Text:
     return Text((Span(words, Style.NONE),))
 
 
-def split(text: Text | str, taught: Mapping[str, str] | None = None) -> list[Token]:
-    """Words and marks, with numbers read. `taught` gives words that stand for others."""
+def split(text: Text | str) -> list[Token]:
+    """Words and marks, with numbers read."""
     spans = plain(text).spans if isinstance(text, str) else text.spans
     ends = list(accumulate(len(span.text) for span in spans))
     tokens = []
@@ -99,7 +99,7 @@ def split(text: Text | str, taught: Mapping[str, str] | None = None) -> list[Tok
         if kind == "word" and tokens[-1].word == "s" and len(typed) > 2:  # "Ann's" holds the name "Ann".
             tokens[-2].end = tokens[-1].start = piece.end() - 2
             tokens[-2].text, tokens[-1].text = typed[:-2], typed[-2:]
-    return numbered(list(_translated(tokens, taught)) if taught else tokens)
+    return numbered(tokens)
 
 
 def words_of(phrase: str) -> tuple[str, ...]:
@@ -147,15 +147,16 @@ def _as_number(word: str) -> dict[str, Sense]:
     return {}
 
 
-def _translated(tokens: list[Token], taught: Mapping[str, str]) -> Iterator[Token]:
+def translated(tokens: list[Token], taught: Mapping[str, Sequence[Token]]) -> Iterator[Token]:
+    """Put in place of each taught word the tokens of its meaning, which take on its place in the text."""
     meanings = {words_of(written): meaning for written, meaning in taught.items()}
     sizes = sorted({len(words) for words in meanings if words}, reverse=True)
     at = 0
     while at < len(tokens):
         runs = (tokens[at : at + size] for size in sizes)
         if run := next((run for run in runs if tuple(token.word for token in run) in meanings), None):
-            for each in split(meanings[tuple(token.word for token in run)]):
-                yield Token(each.word, run[0].start, run[-1].end, run[0].text, run[0].style, each.senses)
+            for each in meanings[tuple(token.word for token in run)]:
+                yield Token(each.word, run[0].start, run[-1].end, run[0].text, run[0].style, dict(each.senses))
         else:
             yield tokens[at]
         at += len(run) if run else 1

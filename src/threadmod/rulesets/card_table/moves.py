@@ -68,7 +68,9 @@ class Moves(Grammar[Move]):
         name = f"{slots['card']} ({slots['set']})" if slots.get("set") else slots["card"]
         if verb == "play" and any(token.word in ("token", "tokens") for token in slots.tokens):
             verb = "make" if any(card.token for card in self.catalogue.named(name)) else verb
-        return Move(verb, name, slots.get("number", 1), slots.get("zone") or slots.get("other", ""))
+        return Move(
+            verb, name, slots.get("number", 2 if slots.get("both") else 1), slots.get("zone") or slots.get("other", "")
+        )
 
     def clash(self, earlier: Move, later: Move) -> bool:
         return earlier == later == Move("end")
@@ -87,7 +89,8 @@ class Moves(Grammar[Move]):
             raise UnclearError("may make a token")
         # Whoever names a card that only they can see may be playing it in words of their own.
         for token in unread:
-            if (name := token.value("card")) in self.unseen and all(move.name != name for move in orders):
+            name = token.value("card") or (token.value("held") if Move("end") in orders else None)
+            if name in self.unseen and all(move.name != name for move in orders):
                 raise UnclearError(
                     f"names {self.unseen[name][0]}, which is in their hand", [Move("play", name), *orders]
                 )
