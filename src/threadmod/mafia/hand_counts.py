@@ -9,11 +9,10 @@ from threadmod.mafia.tally import Tally, Target
 from threadmod.reading.names import Found, Names
 from threadmod.reading.targets import NOBODY, names_nobody
 from threadmod.reading.text import NOT_SAID, Style, Text
+from threadmod.reading.thread.news import COUNT_HEADING, NOT_VOTING
 
 _LONGEST_LINE = 600
 _MOST_LINES = 200
-_HEADING = re.compile(r"\bvote ?-?(?:count|tally)|\bvc\b|\bfinal count\b|\bnot voting\b|^current votes", re.IGNORECASE)
-_NOT_VOTING = re.compile(r"[\W\d]*(?:not? ?-?vot(?:ing|e|ers)|non-?voters|unvoted|idle|abstain\w*)\b", re.IGNORECASE)
 _DECORATION = re.compile(r"^(?:\s*(?::\w+:|[(\[]?[LE]-\d\b[)\]]?))+")  # Smilies and "L-1" before a wagon.
 _DIVIDER = re.compile(r"[\s)\]]*(?:[:(\[<=~|–—-]|\d)")
 
@@ -24,7 +23,7 @@ HandCount = dict[Slot, set[Target]]
 def read_count(text: Text, names: Names, living: Collection[Slot]) -> HandCount | None:
     """Lines such as "Ann (2): Bob, Cy". None if the post is not a count."""
     said = text.without(NOT_SAID | Style.SPOILER).plain
-    if not _HEADING.search(said):
+    if not COUNT_HEADING.search(said):
         return None
     count: HandCount = {}
     for line in said.split("\n")[:_MOST_LINES]:
@@ -40,7 +39,7 @@ def _wagon(line: str, names: Names, living: Collection[Slot]) -> tuple[set[Targe
     if not mentions:
         return None
     lead = line[: mentions[0].start]
-    if _NOT_VOTING.match(lead):
+    if NOT_VOTING.match(lead):
         return set(), slots
     if names_nobody(lead.strip(" 0123456789:()[]-")):
         return {NOBODY}, slots

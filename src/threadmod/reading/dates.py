@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?:{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
 _ORDINAL = "(?:st|nd|rd|th)"
 DATE = re.compile(
     rf"\b(?:(?P<month>{_MONTH})\.? (?:the )?(?P<day>\d\d?){_ORDINAL}?(?: ?[-–] ?(?P<last>\d\d?){_ORDINAL}?)?"
@@ -39,7 +39,7 @@ def _days(match: re.Match[str], start: date) -> list[date]:
         return _soonest(start, *((month, int(match["ordinal"])) for month in range(1, 13)))
     if match["one"]:  # 3/4 is in March or in April, and the sooner is meant.
         return _soonest(start, (int(match["one"]), int(match["other"])), (int(match["other"]), int(match["one"])))
-    month = _MONTHS.index((match["month"] or match["month_last"])[:3]) + 1
+    month = MONTHS.index((match["month"] or match["month_last"])[:3]) + 1
     numbers = filter(None, (match["day"], match["day_first"], match["last"]))
     return [day for number in numbers for day in _soonest(start, (month, int(number)))]
 

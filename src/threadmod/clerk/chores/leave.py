@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from itertools import takewhile
 from typing import NamedTuple
 
 from threadmod.orders import Token, Words, sentences
 from threadmod.orders.lexicons import claimed
 from threadmod.orders.tokens import split
+from threadmod.reading.dates import DATE, MONTHS, days_named
 
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _AMOUNTS = {"a": 1, "one": 1, "two": 2, "couple": 2, "three": 3, "few": 3, "four": 4, "five": 5, "six": 6, "seven": 7}
 _HOURS_IN = {"hour": 1, "hr": 1, "day": 24, "week": 168}
 _LONGEST_SENTENCE = 100  # Tokens.
@@ -36,19 +34,9 @@ _NOT_NOW = re.compile(r"\b(?:not|never|if|was|were|been|while|would)\b")
 _BACK = re.compile(r"\b(?:back from|off|no longer|ending|cancel\w*)(?: of| on| my)*$")
 _ENDED = re.compile(r"(?:is |has )?(?:ended|over(?: now)?$)")
 _TO_COME = re.compile(
-    rf"\b(?:coming up|upcoming|soon|later|(?<!until )(?<!till )next month|in (?:{'|'.join(_MONTHS)})\w*)\b"
+    rf"\b(?:coming up|upcoming|soon|later|(?<!until )(?<!till )next month|in (?:{'|'.join(MONTHS)})\w*)\b"
 )
 _LENGTH = re.compile(rf"\b(\d{{1,3}}|{'|'.join(_AMOUNTS)}|next|the|this)(?: of| more)? (hour|hr|day|week)s?\b")
-_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
-_ORDINAL = "(?:st|nd|rd|th)"
-_DATE = re.compile(
-    rf"\b(?:(?P<month>{_MONTH})\.? (?:the )?(?P<day>\d\d?){_ORDINAL}?(?: ?[-–] ?(?P<last>\d\d?){_ORDINAL}?)?"
-    rf"|(?P<day_first>\d\d?){_ORDINAL}? (?:of )?(?P<month_last>{_MONTH})"
-    r"|(?:\d{4}-(?=\d\d-))?(?P<one>\d\d?)(?:[/.]|(?<=\d-\d\d)-)(?P<other>\d\d?)(?:[/.]\d{2,4})?"
-    rf"|(?P<ordinal>\d\d?){_ORDINAL}"
-    rf"|(?P<weekday>{'|'.join(_WEEKDAYS)})(?:s|r|rs|nes|ur)?(?:day)?"
-    r"|(?P<word>today|tonight|tomorrow|weekend))\b"
-)
 _STARTS = re.compile(r"\b(?:from|starting|beginning|as of)(?: on| the| this| next)* $")
 _ENDS = re.compile(r"\b(?:until|till?|thru|through|to|back)(?: on| the| this| next| after)* $")
 
@@ -77,7 +65,7 @@ def read_leave(said: str, now: datetime, names_another: Callable[[str], bool]) -
         if is_vla and (_BACK.search(lead) or _ENDED.match(_spaced(after))):
             return Leave(now, now, written)
         since, until = _period(written.lower(), now)
-        if since == now and _TO_COME.search(written.lower()) and not _DATE.search(written.lower()):
+        if since == now and _TO_COME.search(written.lower()) and not DATE.search(written.lower()):
             continue
         is_announced = (is_own_plan or _ANNOUNCING.search(lead)) and not _AS_SUBJECT.match(_spaced(after))
         if (is_vla and (until or is_announced)) or (until and is_own_plan):
@@ -102,13 +90,11 @@ def _spaced(tokens: list[Token]) -> str:
 
 def _period(sentence: str, now: datetime) -> tuple[datetime, datetime | None]:
     """The last day named is included. Days named after the end, or in a reason for the absence, are no part of it."""
-    days: list[date] = []
-    matches = list(_DATE.finditer(sentence))
+    matches = list(DATE.finditer(sentence))
     ends = [at for at, match in enumerate(matches) if _ENDS.search(sentence[: match.start()])]
     if ends:
         matches = matches[: ends[0] + 1 + _is_restated(sentence, matches[ends[0] :])]
-    for match in matches:
-        days += _days(match, days[-1] if days else now.date())
+    days = days_named(sentence[: matches[-1].end()], now.date()) if matches else []
     lead = sentence[: matches[0].start()] if matches else ""
     length = _LENGTH.search(sentence)
     has_start = days and not _ENDS.search(lead) and (len(days) > 1 or length or _STARTS.search(lead))
@@ -124,31 +110,3 @@ def _period(sentence: str, now: datetime) -> tuple[datetime, datetime | None]:
 def _is_restated(sentence: str, matches: list[re.Match[str]]) -> bool:
     """As in "until Monday the 11th" or "until Monday or Tuesday"."""
     return len(matches) > 1 and sentence[matches[0].end() : matches[1].start()].strip(" ,(/") in ("", "the", "or")
-
-
-def _days(match: re.Match[str], start: date) -> list[date]:
-    """The first such day from `start` on, or the two ends of a range."""
-    if match["word"] == "weekend":
-        sunday = start + timedelta(days=6 - start.weekday())
-        return [sunday - timedelta(days=1), sunday]
-    if match["word"]:
-        return [start + timedelta(days=match["word"] == "tomorrow")]
-    if match["weekday"]:
-        return [start + timedelta(days=(_WEEKDAYS.index(match["weekday"]) - start.weekday()) % 7 or 7)]
-    if match["ordinal"]:
-        return _soonest(start, *((month, int(match["ordinal"])) for month in range(1, 13)))
-    if match["one"]:  # 3/4 is in March or in April, and the sooner is meant.
-        return _soonest(start, (int(match["one"]), int(match["other"])), (int(match["other"]), int(match["one"])))
-    month = _MONTHS.index((match["month"] or match["month_last"])[:3]) + 1
-    numbers = filter(None, (match["day"], match["day_first"], match["last"]))
-    return [day for number in numbers for day in _soonest(start, (month, int(number)))]
-
-
-def _soonest(start: date, *months_and_days: tuple[int, int]) -> list[date]:
-    dates = []
-    for year in (start.year, start.year + 1):
-        for month, day in months_and_days:
-            with suppress(ValueError):
-                dates.append(date(year, month, day))
-    yesterday = start - timedelta(days=1)  # The player may live in a zone behind the game's.
-    return sorted(day for day in dates if day >= yesterday)[:1]

@@ -47,7 +47,7 @@ _NIGHT_TALK = re.compile(
 )
 
 COUNT_HEADING = re.compile(
-    r"vot(?:e|ing)s? ?-?(?:count|tally|total)|\bvc\b|\bfinal count\b|\bnot? ?-?voting\b|\bcurrent votes", re.I
+    r"vot(?:e|ing)s? ?-?(?:count|tally|total)|\bvc\b|\bfinal count\b|\bnot? ?-?voting\b|^current votes", re.I | re.M
 )
 NOT_VOTING = re.compile(r"[\W\d]*(?:not? ?-?vot(?:ing|e|ers)|non-?voters|unvoted|idle|abstain\w*)\b", re.I)
 _COUNT_OF_DAY = re.compile(

@@ -63,7 +63,7 @@ def _is_real(slot: list[str], evidence: Evidence) -> bool:
     whole = sum(news.whole_roll for news in rolls)
     posts = _posts(slot, evidence)
     if not posts:
-        return counted > min(whole - 1, 1) if whole else listed
+        return counted > min(whole - 1, 0 if listed else 1) if whole else listed
     votes = sum(voter in slot for voter in evidence.votes.values())
     flipped = any(news.flips.get(account) for news in evidence.news.values() for account in slot)
     if counted or flipped:
@@ -172,10 +172,10 @@ def _likely_places(
 
 
 def _latest_first(slot: list[str], evidence: Evidence) -> list[str]:
-    def arrival(account: str) -> tuple[int, bool]:
-        named = [number for number, pair in evidence.replacements if pair.new == account and number > 0]
+    def recency(account: str) -> tuple[bool, int]:
+        came = max((number for number, pair in evidence.replacements if pair.new == account), default=-1)
+        left = max((number for number, pair in evidence.replacements if pair.old == account), default=-1)
         counted = [number for number, news in evidence.news.items() if account in news.roll]
-        left = any(pair.old == account for _, pair in evidence.replacements)
-        return max([*named[-1:], *(evidence.spoke.get(account) or counted or [0])[:1]]), not left
+        return left < 0 or came > left, max([came, *counted[-1:], *evidence.spoke.get(account, [])[-1:]])
 
-    return sorted(slot, key=arrival, reverse=True)
+    return sorted(slot, key=recency, reverse=True)
