@@ -1,7 +1,7 @@
 """Count game days given as JSON lines on standard input, with the daemon's own day and the site's defaults.
 
 With `--floor` it only parses every post and takes its text, which is the yardstick for speed.
-docs/votes.md describes the corpus and gives the figures.
+docs/measurements.md describes the corpus and gives the figures.
 """
 
 import sys

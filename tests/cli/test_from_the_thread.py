@@ -7,7 +7,6 @@ import tomllib
 
 import pytest
 
-from tests.practice.forum_rig import SITES
 from tests.reading.threads import THREADS, play
 from threadmod.cli import sources
 from threadmod.clock import SkippingClock
@@ -16,7 +15,7 @@ from threadmod.practice.stage import Stage
 from threadmod.sites import load_site
 
 
-@pytest.fixture(params=SITES)
+@pytest.fixture(params=["bay12", pytest.param("mafiascum", marks=pytest.mark.long)])
 def forum(request, state, monkeypatch):
     clock = SkippingClock(state)
     clock.sleep(0)
@@ -66,6 +65,7 @@ def test_an_earlier_day_and_each_flag_overrides(threadmod, forum):
     assert "The thread has reached Day 2." in everyone.err
 
 
+@pytest.mark.long
 def test_a_saved_page_tells_its_own_site(threadmod, forum, tmp_path):
     with sources.closing(sources.Session(forum.forum.site, sources.SystemClock())) as session:
         (tmp_path / "page.html").write_text(session.get(forum.url).text, encoding="utf-8-sig")
@@ -85,6 +85,7 @@ def test_a_second_count_fetches_only_what_is_new_and_fresh_sees_an_edit(threadmo
     assert set(voters[0]) - set(voters[1]) == {6}
 
 
+@pytest.mark.long
 def test_a_deletion_or_a_damaged_copy_makes_it_read_again(threadmod, forum, state):
     counted(threadmod, forum.url)
     forum.board.delete(forum.board.posts(forum.topic)[18].id)

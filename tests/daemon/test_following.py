@@ -64,6 +64,7 @@ def test_a_whole_cycle_by_hand_posts_nothing_and_loses_no_vote(counted):
     assert "Ann" in rig.drafts[-1].body.split("Not voting")[0]
 
 
+@pytest.mark.long
 def test_a_night_that_closed_first_is_taken_back_for_its_death(counted):
     rig = counted
     say(rig, "Nobody was lynched. Night 1 begins.")
@@ -90,6 +91,7 @@ def test_a_replacement_and_a_modkill_date_from_their_posts(counted):
     assert not public_drafts(rig)
 
 
+@pytest.mark.long
 def test_a_deadline_is_moved_once_and_holds_the_day_until_then(counted):
     rig, due = counted, counted.game.phase.due
     say(rig, "The deadline is extended by 24 hours.")
@@ -121,6 +123,7 @@ def test_our_own_flip_is_held_and_then_withdrawn(rig):
     assert rig.game.phase.opened and (len(rig.posted), public_drafts(rig)) == (before, [])
 
 
+@pytest.mark.long
 def test_a_ruling_made_first_leaves_only_its_draft_to_withdraw(counted):
     counted.rule("replace", "Fay", "Hazel")
     counted.rule("kill", "Dee")
@@ -131,6 +134,7 @@ def test_a_ruling_made_first_leaves_only_its_draft_to_withdraw(counted):
     assert not public_drafts(counted)
 
 
+@pytest.mark.long
 def test_eliminate_overrules_the_votes(rig):
     hammer(day_one(rig), "Gus", ["Ann", "Bob"])
     with pytest.raises(Problem):
