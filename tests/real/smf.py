@@ -89,7 +89,7 @@ def hourly_limit_reached(login):
     try:
         yield
     finally:
-        delete_pms(bystanders)
+        delete_pms([login, *bystanders])  # SMF 2.1 keeps a copy for the sender even when told not to.
 
 
 def set_preferences(member, area, changes):
