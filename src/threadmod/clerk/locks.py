@@ -15,8 +15,9 @@ TIME_TO_UNLOCK = timedelta(minutes=15)
 
 
 def shuts_out(game: Game, record: PhaseRecord) -> bool:
-    """Whether the thread is locked against a phase that is played in it. Players join or confirm in the first."""
-    return game.thread.locked and (record.seq == 1 or fresh_phase(game, record).talk)
+    """Whether the thread is locked against a phase that is played in it."""
+    joining = record.seq == 1 and record.plan.number is None  # Players sign up or confirm, though nobody owes a post.
+    return game.thread.locked and (joining or fresh_phase(game, record).talk)
 
 
 def holds_back(game: Game, draft: Draft) -> bool:
