@@ -193,6 +193,8 @@ MONDAY_THE_4TH = datetime(2027, 1, 4, 12, tzinfo=UTC)
         ("we have a player on VLA", None),
         ("I have a 2 week v/la coming up in March", None),
         ("V/LA is no excuse", None),
+        ("V/LA's must be in bold", None),
+        ("V/LA until Thursday night/Friday morning", (4, 9)),
         ("V/LA for 48 hrs", (4, 6)),
         ("Are you V/LA?", None),
         ("I'm not V/LA", None),

@@ -19,8 +19,8 @@ def test_requests_reach_the_moderator_and_talk_about_them_does_not(bay12):
     bay12.post("Ann", "A long case.\n[b]Mod:[/b] can the Doctor protect themselves?")
     bay12.post("Bob", "[quote]@Mod: can the Doctor?[/quote]The mod will not answer that. A modest guess: no.")
     bay12.post("Cy", "Sorry, I may have to replace out.")
-    bay12.post("Dee", "I think you should replace out.")
-    bay12.post("Passerby", "@mod I can sub in")
+    bay12.post("Dee", "I think you should replace out. Replace out!")
+    bay12.post("Passerby", "By the way @mod I can sub in")
     bay12.poll()
     assert titles(bay12) == [f"{name} has a request for you" for name in ("Ann", "Cy", "An onlooker")]
     assert "protect themselves?" in bay12.notes[0]

@@ -1,7 +1,10 @@
 """Who wants to join a game, to leave one, or a word with the moderator."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple, cast
 
 from threadmod.orders import Grammar, Match, Slots, Token, UnclearError, Vocabulary, Words, read
@@ -9,6 +12,10 @@ from threadmod.orders.tokens import plain
 from threadmod.reading.text import Text
 
 Wish = Literal["in", "out", "reserve"]
+
+_OF_LEAVING = re.compile(r"\b(?:replac|sub|drop)\w* (?:out|me)\b|\breplace(?:ment|d)\b", re.IGNORECASE)
+_REACH = 200  # Characters, on either side of a hint.
+_MOST_PASSAGES = 30
 
 
 class Said(NamedTuple):
@@ -37,9 +44,10 @@ class _SigningUp(Grammar[Wish]):
 
 class _Leaving(Grammar[str]):
     vocabulary = Vocabulary(
-        verbs={"replace": "replace, sub, drop", "request": "request, need, want, ask for"},
+        verbs={"replace": "replace, sub, drop", "request": "request, ask for"},
         patterns={
-            "leave": ["<replace> out (of) (this) (game)", "replace me (out)", "<request> replacement", "be replaced"]
+            "leave": ["<replace> out (of) (this) (game)", "be replaced", "[need | want] replacement"],
+            "own": ["replace me (out)", "<request> replacement"],
         },
         cues={"intent": "afraid, unfortunately, sadly, got to, forced to, requesting"},
     )
@@ -58,9 +66,13 @@ class _Addressing(Grammar[str]):
 
     def __init__(self, names: Sequence[str]) -> None:
         self.nouns = {"mod": Words(names)}
+        self.hint = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})s?(?!\w)", re.IGNORECASE)
 
     def build(self, name: str, slots: Slots) -> list[str]:
         return [name]
+
+
+_addressing = lru_cache(maxsize=16)(_Addressing)
 
 
 def read_wish(text: Text) -> Said | None:
@@ -71,26 +83,45 @@ def read_wish(text: Text) -> Said | None:
     return Said(wishes[0], sure=bool(reading.orders) and not reading.doubt)
 
 
+def passages(said: str, hint: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+    """The part of a line around each hint, and where it starts. Tokens for every post would slow a catch-up."""
+    for found in islice(hint.finditer(said), _MOST_PASSAGES):
+        earliest = max(found.start() - _REACH, 0)
+        start = max(said.rfind("\n", earliest, found.start()) + 1, earliest)
+        yield start, said[start : found.end() + _REACH].partition("\n")[0]
+
+
 def asks_to_leave(text: Text) -> bool:
     """Whether its author firmly asks to be replaced."""
+    if _leaving_at(text.said) is None:
+        return False
     reading = read(text, _Leaving())
     return bool(reading.orders) and not reading.doubt
 
 
-def request_at(said: str, moderators: Sequence[str]) -> int | None:
+def request_at(said: str, moderators: tuple[str, ...]) -> int | None:
     """Where the moderator is first addressed, or the author speaks of leaving: "@Mod", "Mod: ...", "..., mod?"."""
-    addressing = _Addressing(moderators)
-    tokens = addressing.tokenise(plain(said))
-    for match in addressing.match(tokens):
-        first = match.tokens[0]
-        before = [each for each in tokens[max(first.index - 4, 0) : first.index] if each.sentence == first.sentence]
-        if match.orders == ["anywhere"] or all(each.is_mark for each in before):
-            return first.start
-    tokens = _Leaving().tokenise(plain(said))
-    for match in _Leaving().match(tokens):
-        first = match.tokens[0]
-        lead = [each.word for each in tokens[max(first.index - 6, 0) : first.index] if each.sentence == first.sentence]
-        subject = next((word for word in reversed(lead) if word in ("i", "you", "he", "she", "they")), "")
-        if subject == "i" or not lead or any(each.word == "me" for each in match.tokens):
-            return first.start
+    addressing = _addressing(moderators)
+    for at, match, lead in _matches(said, addressing.hint, addressing):
+        if "anywhere" in match.orders or not lead:
+            return at
+    return _leaving_at(said)
+
+
+def _leaving_at(said: str) -> int | None:
+    """A bare "Replace out" is as often said to somebody else."""
+    for at, match, lead in _matches(said, _OF_LEAVING, _Leaving()):
+        subject = next((word for word in reversed(lead) if word in ("i", "mod", "you", "he", "she", "they")), "")
+        if subject in ("i", "mod") or "own" in match.orders or (not lead and match.tokens[0].word.endswith("ing")):
+            return at
     return None
+
+
+def _matches(said: str, hint: re.Pattern[str], grammar: Grammar[str]) -> Iterator[tuple[int, Match[str], list[str]]]:
+    """Where each match is, and the words before it in its sentence."""
+    for start, passage in passages(said, hint):
+        tokens = grammar.tokenise(plain(passage))
+        for match in grammar.match(tokens):
+            first = match.tokens[0]
+            lead = [each.word for each in tokens[: first.index] if each.sentence == first.sentence and not each.is_mark]
+            yield start + first.start, match, lead
