@@ -87,6 +87,8 @@ def find_scope(asked: Asked, thread: Thread) -> Scope:
         scope.taken.insert(
             0, f"Day {scope.number} is taken to be posts {chosen[0].number} to {chosen[-1].number}{over}."
         )
+    if thread.kept_in and (skipped := posts[-1].number + 1 - len(posts)) and asked.players is None:
+        scope.taken.append(f"{skipped:,} earlier posts were not needed, and were not read.")
     if game.hammer and not asked.sets_hammer:
         scope.hammer = game.hammer.hammer
         rule = "A majority ends the day" if scope.hammer else "There is no hammer"

@@ -75,7 +75,8 @@ def new(
     game = NewGame(
         title, rules, site, thread, account, [], count_only, phase, post, signups, [s for s in STEPS if s in mine]
     )
-    if needs_list and players is None and not "".join(piped).strip() and not queue:
+    has_list = players is not None or queue or "".join(piped).strip()
+    if needs_list and not has_list and "reading-thread" not in mine:
         game = from_thread(game, state)
     else:
         game = replace(game, title=title or click.prompt(TITLE), account=account or click.prompt(ACCOUNT))
