@@ -157,6 +157,8 @@ def _of_tail(tail: Sequence[Phrase], *, strictly: bool) -> Stance | None:
     purpose = besides(tail[len(words) + 1 :], "intent")
     if purpose and all(each.of("later", "bygone") for each in purpose):  # "... for tomorrow".
         return Stance.LATER
+    if words and words[0].words == "s" and (besides(words) or words[0].tokens[0].text == "s"):
+        return Stance.QUALIFIED  # "Shoot Ann's partner", or the "/s" of sarcasm.
     left = besides(words, "revision", "affirmation")
     if len(left) > 1 and left[0].of("negation", "refusal") and all(each.is_noun for each in left[1:]):
         return None  # "... instead of Bob".
@@ -277,7 +279,7 @@ def of_remark(clauses: Sequence[Clause], at: int, *, final: bool) -> Stance | No
         return Stance.TAKEN_BACK
     if has(words, "later", "hedge") and not besides(words, "later", "hedge", "negation", "pointer", *_COMMITS):
         return _cued(words, "later", "hedge")
-    if _objects(words):
+    if _objects(words) or _declines(words) or _bids(words):
         return Stance.QUALIFIED
     if not before and clause.opens("alternative"):
         return Stance.CHOICE
@@ -294,6 +296,25 @@ def _objects(words: Sequence[Phrase]) -> bool:
         return True
     is_of_it = bool(said) and (said[0].of("pointer") or said[0].words == "it is")
     return is_of_it and any(one.of("negation") and other.of("approval") for one, other in pairwise(said))
+
+
+def _declines(words: Sequence[Phrase]) -> bool:
+    """ "Nope, ..." without its comma, or a short "I" and "not" with a game's verb or none: "I don't want to"."""
+    if len(words) > 1 and words[0].of("negation") and (words[0].words in ("nope", "nah") or words[1].of("subject")):
+        return True
+    at = next((at for at, each in enumerate(words) if each.of("negation")), 0)
+    rest = besides(words[at + 1 :], "intent")
+    if not has(words[:at], "speaker") or not rest or len(rest) > _SHORT or has(words, "hedge", "bygone"):
+        return False
+    verb = rest[0].tokens[0].senses.get("verb")
+    return rest[0].words in ("anymore", "him", "her") or (verb is not None and not verb.weak and not verb.form)
+
+
+def _bids(words: Sequence[Phrase]) -> bool:
+    """A short command about the order's target: "Leave her", "Let him live"."""
+    said = [each for each in words if not each.of(*IDLE, "negation")]
+    is_command = 1 < len(said) <= 3 and not said[0].of("subject", "purpose", "setting")
+    return is_command and said[1].words in ("him", "her") and (len(said) == 2 or said[0].words == "let")
 
 
 def takes_back(words: Sequence[Phrase]) -> bool:
@@ -351,7 +372,10 @@ def looks_like_an_order(phrases: Sequence[Phrase]) -> bool:
         token = each.tokens[0]
         if len(each.tokens) > 1 or "verb" not in token.senses or not nouns or nouns == [at]:
             continue
-        if not each.of("light") or any(other.is_noun for other in phrases[at + 1 : at + 4]):
+        if token.senses["verb"].weak:
+            continue
+        is_faint = each.of("light") or has(phrases[max(at - 2, 0) : at], "article")  # "Ann is the obvious kill".
+        if not is_faint or any(other.is_noun for other in phrases[at + 1 : at + 4]):
             return True
     return False
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from rapidfuzz.distance import OSA
 
-from threadmod.reading.english import is_ordinary
+from threadmod.reading.english import is_grammar, is_ordinary
 from threadmod.reading.spelling import CLEAR, EXACT, LIKELY, Likeness, Spelling, faint_likeness, likeness, spelling
 
 LONGEST_NAME = 80
@@ -182,10 +182,11 @@ class Names:
     def _phrase_fits(self, written: str, words: list[str]) -> list[Fit]:
         """Several words are one name if they are a stretch of it, or all of it with a slip or two."""
         key = spelling(written).key
+        slips = 0 if is_grammar(words[-1].lower()) else 2  # "Kestrel in" is no slip for Kestrel77.
         slots = {
             slot
             for slot, name, _ in self._spellings
-            if key in name.key or (OSA.distance(key, name.key) <= 2 and len(name.words) >= len(words))
+            if key in name.key or (OSA.distance(key, name.key) <= slips and len(name.words) >= len(words))
         }
         if not slots or self._exact(" ".join(words[1:])) or self._exact(" ".join(words[:-1])):
             return []
