@@ -35,13 +35,18 @@ def labelled(name):
     return [line.replace("\\n", "\n").split(" | ") for line in lines if not line.startswith("#")]
 
 
-def reading_of(role, pm, **sent):
-    """What a JK9++ night makes of one PM, in the notation of pms.txt."""
+def night_after(role, pm, **sent):
     roles = {"Sender": role, "Rook": "JOAT", "Vesper": "Goon"} | dict.fromkeys(BYSTANDERS, "Vanilla")
-    roster = Roster.of(roles)
-    table = Table(options=jk9.RULES.options(), roster=roster, plan=Plan("Night", 2), dice=Dice(""))
+    table = Table(options=jk9.RULES.options(), roster=Roster.of(roles), plan=Plan("Night", 2), dice=Dice(""))
     phase = jk9.RULES.lone_night(list(roles.values()), table)
     phase.on_message(Message(id=1, slot=0, author="Sender", time=None, html=to_html(pm), **sent))
+    return phase
+
+
+def reading_of(role, pm, **sent):
+    """What a JK9++ night makes of one PM, in the notation of pms.txt."""
+    phase = night_after(role, pm, **sent)
+    roster = phase.roster
     orders = [
         f"{roster.name(o.actor) + '>' if o.actor else ''}{o.ability.name} {'+'.join(map(roster.name, o.targets))}"
         for o in phase.book.orders()

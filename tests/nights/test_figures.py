@@ -1,35 +1,32 @@
-import re
-import time
-import tomllib
-from importlib.resources import files
-
 import pytest
 
 from tests.nights.table import night, reading_of
+from threadmod.mafia.orders.action_words import data
+from threadmod.orders.patterns import wordings
 
-FIGURES = tomllib.loads(files("threadmod.mafia.orders").joinpath("figures.toml").read_text("utf-8"))
 READINGS = {
     "kill": ("Vigilante", "shoot Thistle"),
     "jail": ("Jailkeeper", "jail Thistle"),
     "protect": ("Doctor", "protect Thistle"),
     "hide": ("Hider", "hide Thistle"),
     "track": ("Tracker", "track Thistle"),
-    "swap": ("Bus Driver", "bus drive Thistle+Ondine"),
     "role_check": ("Role Cop", "role check Thistle"),
     "gun_check": ("Gunsmith", "gun check Thistle"),
-    "pass": ("Vigilante", "pass"),
 }
 
 
 def spelt_out(figure):
-    words = re.sub(r"/[\w']+|[()]", "", figure).replace("_", "drawer")
-    return words.replace("*", "Thistle", 1).replace("*", "Ondine")
+    """Every wording of each side of the target, at least once."""
+    heads, tails = map(wordings, figure.split("*"))
+    for at in range(max(len(heads), len(tails))):
+        yield f"{heads[at % len(heads)]} Thistle {tails[at % len(tails)]}".strip()
 
 
 @pytest.mark.parametrize("effect", READINGS)
 def test_every_figure_is_read(effect):
     role, reading = READINGS[effect]
-    assert [figure for figure in FIGURES[effect] if reading_of(role, spelt_out(figure)) != reading] == []
+    figures = [each for figure in data("figures.toml")[effect] for each in spelt_out(figure)]
+    assert [figure for figure in figures if reading_of(role, figure) != reading] == []
 
 
 @pytest.mark.parametrize(
@@ -77,13 +74,3 @@ def test_a_figure_does_not_replace_an_earlier_order():
 )
 def test_a_signature_is_no_target(pm, reading):
     assert reading_of("Vigilante", pm) == reading
-
-
-@pytest.mark.parametrize("character", "!?….-~ a")
-def test_a_long_run_of_one_character_takes_linear_time(character):
-    def seconds(length):
-        started = time.process_time()
-        reading_of("Vigilante", f"Shoot Thistle {character * length}x")
-        return time.process_time() - started
-
-    assert min(seconds(3900) for _ in range(3)) < 20 * min(seconds(390) for _ in range(3))

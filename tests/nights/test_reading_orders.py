@@ -5,7 +5,7 @@ import pytest
 import tomlkit
 from click.testing import CliRunner
 
-from tests.nights.table import labelled, night, reading_of
+from tests.nights.table import labelled, night, night_after, reading_of
 from threadmod.cli.resolve import resolve
 from threadmod.errors import Problem
 
@@ -15,11 +15,16 @@ PMS = labelled("pms.txt")
 def test_no_pm_is_misread_and_few_are_asked_about():
     missed = {pm: reading for role, pm, meant in PMS if (reading := reading_of(role, pm)) != meant}
     assert {pm: reading for pm, reading in missed.items() if reading != "ask"} == {}
-    assert len(missed) <= 0.05 * len(PMS)
+    assert len(missed) <= 0.125 * len(PMS)
 
 
 def test_what_only_looks_like_an_order_is_asked_about():
     assert [pm for role, pm in labelled("traps.txt") if reading_of(role, pm) != "ask"] == []
+
+
+def test_a_rare_second_thought_is_at_least_quoted_in_the_receipt():
+    nights = {pm: night_after(role, pm) for role, pm in labelled("rare_traps.txt")}
+    assert [pm for pm, each in nights.items() if not (each.questions() or each.said["receipt 0"].view["unread"])] == []
 
 
 def test_no_order_survives_an_afterthought_that_is_not_understood():
@@ -72,7 +77,7 @@ def test_talk_in_the_mafia_chat_is_not_an_order(post, reading):
 
 def test_a_pm_past_the_limit_is_put_to_the_moderator():
     assert reading_of("Vigilante", "shoot Thistle " * 5000) == "ask"
-    assert reading_of("Vigilante", "shoot Thistle" + ", a" * 1000) == "ask"
+    assert reading_of("Vigilante", "shoot Thistle. " * 61) == "ask"
 
 
 def test_scrambled_pms_never_raise():

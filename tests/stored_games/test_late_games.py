@@ -30,6 +30,8 @@ def assert_holds_what_it_held(game, stored):
     drafts_then, drafts_now = then.pop("drafts"), now.pop("drafts")
     assert now == then
     story = {draft.serial for draft in outbox.where(game.db, "1") if draft.kind in STORY}
+    for each in drafts_now:  # A receipt that is still waiting may come to quote what was not read.
+        each[-1] = each[-1].partition("\n\nI did not take these words")[0] if each[1] == "draft" else each[-1]
     assert [each[1:] for each in drafts_now if each[0] in story] == [
         each[1:] for each in drafts_then if each[0] in story
     ]

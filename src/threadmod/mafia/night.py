@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from threadmod.engine import Closing, Event, Living, Message, Prose, Rest, Ruling, Slot, Table, ruling
 from threadmod.mafia.announcing import OptionsT, StateT
 from threadmod.mafia.orders.book import OrderBook, OrderRules, describe
+from threadmod.mafia.orders.early import EarlyOrders
 from threadmod.mafia.resolver import Report
 from threadmod.mafia.rulings import InGame, MafiaPhase
 from threadmod.mafia.state import MAFIA_CHAT, Death
@@ -29,6 +30,7 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
     def __init__(self, state: StateT, table: Table[OptionsT]) -> None:
         super().__init__(state, table)
         self.book = OrderBook(self, self)
+        self._early = EarlyOrders(self)
         self.fates: dict[Slot, bool] = {}  # Whom the moderator has ruled to die, or not to.
         self.ruled_flips: dict[Slot, str] = {}
         self.ruled_results: dict[Slot, list[Report]] = {}
@@ -68,6 +70,7 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
     def close(self) -> Closing[StateT]:
         if self.is_decided():
             return self.go_on()
+        self._early.offer(self.book)
         outcome = self.outcome()
         deaths = [self.killed(slot) for slot in outcome.deaths]
         return self.go_on(deaths, after="night", first=self.dawn_pms(outcome), remarks=outcome.remarks)

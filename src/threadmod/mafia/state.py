@@ -27,9 +27,16 @@ class MafiaSeat(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=
 SeatT = TypeVar("SeatT", bound=MafiaSeat)
 
 
+class EarlyOrder(Struct, frozen=True, forbid_unknown_fields=True):
+    sender: Slot
+    ability: str
+    targets: tuple[Slot, ...]
+
+
 class MafiaState(Struct, Generic[SeatT], forbid_unknown_fields=True):
     seats: list[SeatT]
     played: list[str] = []  # The phases so far, by name.
+    early_orders: list[EarlyOrder] = []  # Night actions that were sent today.
 
     def living(self) -> list[Slot]:
         return [slot for slot, seat in enumerate(self.seats) if seat.alive]

@@ -1,16 +1,23 @@
 """One phase's orders: reading each PM, refusing what is illegal, asking about what is unclear, and sending receipts."""
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
 
-from threadmod.engine import Choice, Event, Message, Phase, Roster, Slot, To
+from threadmod.engine import Choice, Event, Message, Phase, Slot, To
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Ability, Order
-from threadmod.mafia.orders.reader import Reading, Sender, read_orders
-from threadmod.reading.text import Span, Style, Text
+from threadmod.mafia.orders.grammar import Actions
+from threadmod.mafia.orders.sender import Foreign, Pass, Sender, describe
+from threadmod.mafia.orders.team_talk import Talk, is_an_order, talk_in
+from threadmod.mafia.state import EarlyOrder
+from threadmod.orders import Inbox, Reading, read
 
-_PASS, _IGNORE = "no action", "not an order"
+__all__ = ["NIGHT_ONLY", "OrderBook", "OrderRules", "Placed", "describe"]
+
+NIGHT_ONLY = "night only"  # The refusal for which an order is offered again at night.
+_NO_ACTION = Choice("no action", "No action")
 
 
 class OrderRules:
@@ -49,11 +56,6 @@ class Placed(NamedTuple):
     orders: tuple[Order, ...]  # Empty for a pass.
 
 
-def describe(order: Order, roster: Roster) -> str:
-    on = f" on {' and '.join(map(roster.name, order.targets))}" if order.targets else ""
-    return f"{roster.name(order.actor)}: {order.ability.name}{on}"
-
-
 class OrderBook:
     """The latest valid order for each ability stands. A team's abilities count as one."""
 
@@ -63,7 +65,8 @@ class OrderBook:
         self.night = phase.plan.number if phase.plan.kind == "Night" else None  # A PM for another is asked about.
         self._phase = phase
         self._rules = rules
-        self._talked_of: dict[Hashable, tuple[Message, tuple[Order, ...]]] = {}
+        self._inbox: Inbox[Any] = Inbox(phase, self.grammar)
+        self._talk: dict[Hashable, Talk] = {}  # What each team has said since its order was placed.
 
     def orders(self) -> list[Order]:
         """What stands, by those still in the game, in the order sent."""
@@ -72,10 +75,8 @@ class OrderBook:
 
     def final_orders(self) -> list[Order]:
         """For `close`: the orders, after asking about anything that only matters once no more can come."""
-        for key, (message, guesses) in self._talked_of.items():
-            if key not in self.placed:
-                reading = Reading(doubt="speaks of an action, and no order for it followed", guesses=guesses)
-                self._enter(message, self._ruled_on(message, reading))
+        for key, talk in list(self._talk.items()):
+            self._ask_about_talk(talk, self.placed.get(key))
         orders = self.orders()
         for one, other in combinations(list(orders), 2):
             if one in orders and other in orders and self._is_clash(one, other) and self._senders_differ(one, other):
@@ -97,73 +98,154 @@ class OrderBook:
         has_acted = not own or any(key in self.placed for key in own) or any(o.actor == slot for o in self.orders())
         return has_acted and all(key in self.placed for key, is_team in keys.items() if is_team)
 
+    def has_room_for(self, order: Order) -> bool:
+        """Whether it is legal, and its player has said nothing that it would replace."""
+        is_replacing = self._key(order.actor, order.ability) in self.placed or order.actor in self.doubtful
+        return not (is_replacing or self._refusal(order) or any(self._is_clash(order, o) for o in self.orders()))
+
     def read(self, message: Message) -> list[Order]:
         """Take a PM or a post in a private topic, and return the orders that it placed."""
         slot, phase = message.slot, self._phase
         if message.chat is not None and not self._rules.takes_orders_in(message.chat, slot):
             return []
-        reading = read_orders(message.text, self.sender(slot), subject=message.subject, chat=message.chat is not None)
-        if reading.doubt and self.usable(slot):
-            reading = self._ruled_on(message, reading)
-        elif reading.guesses and not reading.doubt:
-            self._talked_of[self._key(slot, reading.guesses[0].ability)] = message, reading.guesses
-        elif reading.asks and message.chat is None:
+        if message.chat is not None:
+            return self._read_chat(message)
+        reading = self._inbox.read(message, slot)
+        if reading.asks and not reading.doubt:
             phase.tell_moderator(f"question {slot}", f"{message.author} has a question", message.text.said[:1000])
-        return self._enter(message, reading)
+        return self.enter(message, self.settled(message, reading))
 
     def rule(self, slot: Slot, words: str) -> str:
         """Set an action whatever the rules say of it, and return how it was read. The player is not told."""
-        reading = self._read_words(words, slot)
-        if not (reading.orders or reading.passes):
-            names = ", ".join(ability.name for ability in self._rules.abilities(slot)) or "none"
-            why = reading.doubt or "gives no order that they can carry out"
-            raise Problem(f"That {why}. {self._phase.roster.name(slot)}'s abilities now: {names}.")
-        self._place(slot, reading.orders, reading.passes)
-        return self._in_words(reading.orders, reading.passes)
+        names = ", ".join(ability.name for ability in self._rules.abilities(slot)) or "none"
+        hint = f"{self._phase.roster.name(slot)}'s abilities now: {names}."
+        try:
+            said = self._inbox.typed(slot, words).orders
+        except Problem as problem:
+            raise Problem(f"{problem} {hint}") from None
+        orders, passes = [each for each in said if isinstance(each, Order)], self._passes(slot, said, in_full=True)
+        if not (orders or passes):
+            raise Problem(f"That gives no order that they can carry out. {hint}")
+        self.place(slot, orders, passes)
+        return self._in_words(orders, passes)
+
+    def grammar(self, slot: Slot) -> Actions:
+        return Actions(self._phase, self.sender(slot))
 
     def sender(self, slot: Slot) -> Sender:
-        rules, living = self._rules, self._phase.living()
+        rules, living, plan = self._rules, self._phase.living(), self._phase.plan
         partners = [partner for partner in rules.partners(slot) if partner in living]
         shared = [ability for partner in partners for ability in rules.abilities(partner) if ability.team]
         abilities = {ability.name: ability for ability in (*shared, *rules.abilities(slot))}
-        sent = [order.ability for placed in self.placed.values() if placed.sender == slot for order in placed.orders]
         return Sender(
             slot=slot,
             abilities=tuple(abilities.values()),
-            names=self._phase.names,
-            living=living,
-            partners=partners,
-            likeliest=tuple(ability for ability in self.usable(slot) if not ability.variant_of),
-            standing=tuple(sent),
-            night=self.night,
-            by_day=self._phase.plan.kind == "Day",
+            usable=self.usable(slot),
+            performers=partners,
+            standing=self._visible_to(slot),
+            plan=None if plan.kind == "Night" and self.night is None else plan,
         )
 
-    def _enter(self, message: Message, reading: Reading) -> list[Order]:
-        slot = message.slot
-        orders = [self._as_performed(order) for order in reading.orders]
+    def choices(self, slot: Slot) -> list[Choice]:
+        """What the moderator is offered besides the guesses. None, if the player has nothing to order."""
+        return [_NO_ACTION] if self.usable(slot) else []
+
+    def settled(self, message: Message, reading: Reading[Any]) -> Reading[Any]:
+        """What a message orders, which for a doubtful one is nothing until the moderator has answered."""
+        slot, usable = message.slot, self.usable(message.slot)
+        if not (choices := self.choices(slot)):
+            return Reading() if reading.doubt else reading
+        guesses = reading.guesses if any(reading.guesses) else self.grammar(slot).guesses(reading.unread)
+        legal = [tuple(guess) for guess in guesses if not any(map(self._refusal, self._acts(guess)))]
+        legal.sort(key=lambda guess: not guess)
+        hint = f"They can use: {', '.join(ability.name for ability in usable)}." if usable else ""
+        offered = replace(reading, guesses=tuple(legal))
+        ruled = self._inbox.settle(message, slot, offered, choices=choices, hint=hint, topic=("order", slot))
+        if ruled is None:
+            concerned = [order.ability for guess in legal for order in self._acts(guess)]
+            concerned = concerned if any(legal) else usable
+            self.doubtful[slot] = {self._key(slot, ability) for ability in concerned}
+        elif reading.doubt:
+            self.doubtful.pop(slot, None)
+        return ruled or Reading()
+
+    def enter(self, message: Message, reading: Reading[Any]) -> list[Order]:
+        """Place what is legal, and tell the sender what stands."""
+        slot, orders = message.slot, self._acts(reading.orders)
+        if not (orders or self._acts(reading.withdrawn) or any(isinstance(o, Pass | Foreign) for o in reading.orders)):
+            return []
+        foreign = any(isinstance(each, Foreign) for each in reading.orders)
         refused = {order: why for order in orders if (why := self._refusal(order))}
         for pair in combinations([order for order in orders if order not in refused], 2):
             refused |= dict.fromkeys(pair, "clash") if self._is_clash(*pair) else {}
         accepted = [order for order in orders if order not in refused]
-        aims = {(order.ability, order.targets) for order in reading.withdrawn}
+        aims = {(order.ability, order.targets) for order in self._acts(reading.withdrawn)}
         dropped = [order.ability for order in self._visible_to(slot) if (order.ability, order.targets) in aims]
-        in_use = [order.ability for order in self._visible_to(slot)]
-        passes = [each for each in (*reading.passes, *dropped) if not each.variant_of or each in in_use]
-        if reading.idles:
-            passes = [each for each in passes if not self._is_a_partners(slot, each)]
-        if not (orders or reading.passes or reading.withdrawn or reading.foreign):
-            return []
-        displaced = self._place(slot, accepted, passes)
+        kept = [o for o in self._visible_to(slot) if o.ability in dropped and (o.ability, o.targets) not in aims]
+        accepted += [order for order in kept if all(order.ability != each.ability for each in accepted)]
+        passes = [*self._passes(slot, reading.orders), *dropped]
+        passes = [each for each in passes if all(each != order.ability for order in accepted)]
+        displaced = self.place(slot, accepted, passes)
+        self._keep_for_night(slot, [order for order, why in refused.items() if why == NIGHT_ONLY])
         notes = [f"Refused ({why}): {describe(order, self._phase.roster)}." for order, why in refused.items()]
-        notes += ["Refused: an action that the sender does not have."] * reading.foreign
+        notes += ["Refused: an action that the sender does not have."] * foreign
         self._phase.read_as(message, " ".join([self._in_words(accepted, passes), *notes]))
-        self._send_receipt(slot, refused, foreign=reading.foreign)
+        self._send_receipt(slot, refused, foreign=foreign, unread=reading.quotes)
         for partner in sorted(displaced - {slot}):
-            self._send_receipt(partner, {}, foreign=False)
+            self._send_receipt(partner, {})
         return accepted
 
-    def _place(self, sender: Slot, orders: Sequence[Order], passes: Iterable[Ability]) -> set[Slot]:
+    def settle_doubts(self, slot: Slot, ordered: Collection[Hashable]) -> None:
+        """A later order ends the question about a message, unless that may concern other actions too."""
+        if slot in self.doubtful and self.doubtful[slot] <= set(ordered):
+            del self.doubtful[slot]
+            self._phase.withdraw(("order", slot))
+
+    def _keep_for_night(self, slot: Slot, orders: Sequence[Order]) -> None:
+        if orders:
+            state, names = self._phase.state, {order.ability.name for order in orders}
+            kept = [each for each in state.early_orders if each.sender != slot or each.ability not in names]
+            state.early_orders = [*kept, *(EarlyOrder(slot, order.ability.name, order.targets) for order in orders)]
+
+    def _acts(self, said: Iterable[Any]) -> list[Order]:
+        return [self._as_performed(each) for each in said if isinstance(each, Order)]
+
+    def _passes(self, slot: Slot, said: Iterable[Any], *, in_full: bool = False) -> list[Ability]:
+        """Turning down a special form matters only if it was ordered, and idling leaves a partner's order alone."""
+        in_use = [order.ability for order in self._visible_to(slot)]
+        passes = (
+            ability
+            for each in said
+            if isinstance(each, Pass)
+            for ability in each.abilities
+            if not ability.variant_of or ability in in_use
+            if in_full or each.named or not self._is_a_partners(slot, ability)
+        )
+        return list(dict.fromkeys(passes))
+
+    def _read_chat(self, message: Message) -> list[Order]:
+        grammar = self.grammar(message.slot)
+        reading = read(message.text, grammar, taught=self._phase.roster.words)
+        if is_an_order(message, reading, grammar):
+            self._phase.marked[message.key] = reading.marked
+            return self.enter(message, self.settled(message, reading))
+        if talk := talk_in(message, reading, grammar):
+            key = self._key(message.slot, talk.guesses[0].ability)
+            if talk.is_pointed or not (key in self.placed or (key in self._talk and self._talk[key].is_pointed)):
+                self._talk[key] = talk
+        return []
+
+    def _ask_about_talk(self, talk: Talk, placed: Placed | None) -> None:
+        standing = placed.orders if placed else ()
+        guesses = tuple((order,) for order in talk.guesses if not self._refusal(self._as_performed(order)))
+        if not guesses or any(order.targets == talk.guesses[0].targets for order in standing):
+            return
+        stands = "; ".join(describe(order, self._phase.roster) for order in standing) or "no action"
+        why = f"the order that stands is {stands}" if placed else "no order followed"
+        reading = Reading(doubt=f"speaks of a target, and {why}", guesses=guesses)
+        self.enter(talk.message, self.settled(talk.message, reading))
+
+    def place(self, sender: Slot, orders: Sequence[Order], passes: Iterable[Ability]) -> set[Slot]:
         """Returns whose orders were replaced."""
         new: dict[Hashable, tuple[Order, ...]] = {self._key(sender, ability): () for ability in passes}
         for order in orders:
@@ -174,45 +256,12 @@ class OrderBook:
             clashes = old.sender == sender and any(self._is_clash(a, b) for a in old.orders for b in orders)
             if key in new or clashes:
                 displaced.add(self.placed.pop(key).sender)
+        self._talk = {key: talk for key, talk in self._talk.items() if key not in new}
         self.placed |= {key: Placed(sender, placed) for key, placed in new.items()}
         for slot, keys in list(self.doubtful.items()):
-            if new and keys <= new.keys():
-                del self.doubtful[slot]
-                self._phase.withdraw(("order", slot))
+            if new and (keys or slot == sender):
+                self.settle_doubts(slot, new)
         return displaced
-
-    def _ruled_on(self, message: Message, reading: Reading) -> Reading:
-        """Ask about a doubtful PM. Returns what the moderator made of it, or nothing until they answer."""
-        slot, phase = message.slot, self._phase
-        legal = [order for order in reading.guesses if not self._refusal(self._as_performed(order))]
-        guesses = {describe(order, phase.roster): order for order in legal}
-        choices = [
-            Choice(label, label, order.targets[0] if reading.nickname and len(order.targets) == 1 else None)
-            for label, order in guesses.items()
-        ]
-        choices += [Choice(_IGNORE, "It is not an order: any earlier one stands"), Choice(_PASS, "No action")]
-        usable = self.usable(slot)
-        text = f"{message.author}'s {message.kind} {reading.doubt}. What is the order?"
-        text += f" They can use: {', '.join(ability.name for ability in usable)}."
-        part = "order"
-        while answer := phase.ask(
-            message, text, choices, part=part, topic=("order", slot), in_words=True, alias=reading.nickname
-        ):
-            self.doubtful.pop(slot, None)
-            if answer == _IGNORE:
-                phase.read_as(message, "Not an order, by your ruling.")
-                return Reading()
-            ruled = Reading(orders=(guesses[answer],)) if answer in guesses else self._read_words(answer, slot)
-            if ruled.orders or ruled.passes:
-                return ruled
-            text, part = f'"{answer}" is not clear either. What is {message.author}\'s order?', f"{part} again"
-        concerned = [order.ability for order in reading.guesses] or usable
-        self.doubtful[slot] = {self._key(slot, ability) for ability in concerned}
-        phase.read_as(message, f"Not carried out until you rule on it: it {reading.doubt}.")
-        return Reading()
-
-    def _read_words(self, words: str, slot: Slot) -> Reading:
-        return read_orders(Text((Span(words, Style.NONE),)), self.sender(slot))
 
     def _as_performed(self, order: Order) -> Order:
         """A team action takes on its performer's modifiers."""
@@ -255,7 +304,9 @@ class OrderBook:
         words += [f"No {ability.name}." for ability in passes if not ability.variant_of]
         return " ".join(words) or "No order is changed."
 
-    def _send_receipt(self, slot: Slot, refused: dict[Order, str], *, foreign: bool) -> None:
+    def _send_receipt(
+        self, slot: Slot, refused: dict[Order, str], *, foreign: bool = False, unread: Sequence[str] = ()
+    ) -> None:
         phase = self._phase
 
         def shown(order: Order) -> dict[str, Any]:
@@ -270,6 +321,7 @@ class OrderBook:
             "foreign": foreign,
             "can_act": bool(self.usable(slot)),
         }
+        view |= {"unread": list(unread)} if unread else {}  # A view that changes is drafted again.
         # A game can turn receipts off, but a player must still hear that an order was refused.
-        kind: Literal["notice", "receipt"] = "notice" if refused else "receipt"
+        kind: Literal["notice", "receipt"] = "notice" if refused or foreign else "receipt"
         phase.say(f"receipt {slot}", Event(kind, To(slot), f"{phase.plan.name} order", "daynight/receipt", view))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from threadmod.engine import Living, Message, Rest, Ruling, Slot, Table
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.manual_orders import ManualOrders
-from threadmod.mafia.orders.book import OrderBook, OrderRules
+from threadmod.mafia.orders.book import NIGHT_ONLY, OrderBook, OrderRules
+from threadmod.mafia.orders.early import keep_for_night
 from threadmod.mafia.resolver import Report
 from threadmod.mafia.state import Death
 from threadmod.mafia.village.options import VillageOptions
@@ -26,7 +27,7 @@ class DayActions(VillagePhase, OrderRules):
 
     def unavailable(self, slot: Slot, ability: Ability) -> str:
         if ability.when != "day":
-            return "night only"
+            return NIGHT_ONLY
         today = [order for order in self._done if order.actor == slot]
         uses = sum(order.ability.name == ability.name for order in today)
         if uses >= ability.per_phase or any(self.clash(order, Order(slot, ability)) for order in today):
@@ -38,8 +39,12 @@ class DayActions(VillagePhase, OrderRules):
         return one.ability.name != other.ability.name and self.state.share_an_action(one, other)
 
     def on_message(self, message: Message) -> None:
-        if message.chat is None and message.slot in self.living() and self.abilities(message.slot):
+        if message.chat is not None or message.slot not in self.living():
+            return
+        if self.abilities(message.slot):
             self.carry_out(message.key, self.book.read(message))
+        else:
+            keep_for_night(self, message, self.state.seats[message.slot].abilities("night"))
 
     def rule_action(self, made: Ruling, player: Living, order: Rest) -> None:
         self.read_as(made, self.book.rule(player, order))

@@ -1,6 +1,5 @@
 """The four phases: confirmation, day, twilight and night."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
@@ -12,16 +11,15 @@ from threadmod.mafia.day import Modifiers, Verdict
 from threadmod.mafia.elimination import MafiaDay
 from threadmod.mafia.manual_orders import ManualOrders
 from threadmod.mafia.night import Night, NightOutcome, Twilight
-from threadmod.mafia.orders import cues
 from threadmod.mafia.resolver import NightPlayer
 from threadmod.mafia.roles import RolePerk
 from threadmod.mafia.state import Death
 from threadmod.mafia.village.day_actions import DayActions
 from threadmod.mafia.village.options import VillageOptions
+from threadmod.mafia.village.perk_choice import PerkChoice
 from threadmod.mafia.village.rules import VillagePhase
 from threadmod.mafia.village.state import Village
-
-_TURNED_DOWN = re.compile(r"\b(?:not|no|dont|over|than|instead of|without)\b[^,.;!\n]{0,25}$")
+from threadmod.orders import read
 
 
 class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
@@ -54,14 +52,13 @@ class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
         return super().close()
 
     def _perk_in(self, message: Message) -> RolePerk | None:
-        perks, said = self._offered.get(message.slot, ()), message.text.said.lower().replace("'", "")[:2000]
-        found = [(perk, word) for perk in perks for w in perk.words for word in re.finditer(rf"\b{re.escape(w)}", said)]
-        wanted = {perk for perk, word in found if not _TURNED_DOWN.search(said[: word.start()][-40:])}
-        if not found:
+        perks = self._offered.get(message.slot, ())
+        reading = read(message.text, PerkChoice(perks)) if perks else None
+        if not reading or not (reading.orders or reading.withdrawn or reading.doubt):
             return None
-        if len(wanted) == 1 and "?" not in said and not cues.CONDITION.search(said):
+        if len(reading.orders) == 1 and not reading.doubt:
             self.withdraw(("perk", message.slot))
-            return wanted.pop()
+            return reading.orders[0]
         choices = [*(Choice(perk.name, perk.name) for perk in perks), Choice("none", "They have not chosen yet")]
         answer = self.ask(message, f"What has {message.author} chosen?", choices, topic=("perk", message.slot))
         return next((perk for perk in perks if perk.name == answer), None)

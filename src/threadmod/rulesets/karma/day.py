@@ -1,32 +1,25 @@
 """The day: the lynch and the karma it earns, forged votes, and what can be done by PM."""
 
-import dataclasses
 from collections.abc import Sequence
 
 from threadmod.engine import Event, Living, Message, Post, Rest, Ruling, Slot, Table, To
 from threadmod.mafia.abilities import Ability
 from threadmod.mafia.day import NOBODY, Modifiers, Verdict
 from threadmod.mafia.elimination import MafiaDay
-from threadmod.mafia.orders.book import OrderBook, OrderRules
-from threadmod.mafia.orders.reader import Sender
+from threadmod.mafia.orders.book import NIGHT_ONLY, OrderBook, OrderRules
+from threadmod.mafia.orders.early import keep_for_night
 from threadmod.mafia.state import Death
 from threadmod.rulesets.karma.forgery import both_votes
 from threadmod.rulesets.karma.options import KarmaOptions
-from threadmod.rulesets.karma.perks import CHECK, GUN, ITEM_ABILITIES
+from threadmod.rulesets.karma.perks import CHECK, GUN, ITEM_ABILITIES, ROLE_ABILITIES
 from threadmod.rulesets.karma.rules import KarmaPhase
 from threadmod.rulesets.karma.state import KarmaTown
-
-
-class _DayBook(OrderBook):
-    def sender(self, slot: Slot) -> Sender:
-        """A shot cannot be taken back, so by day a bare name is asked about."""
-        return dataclasses.replace(super().sender(slot), likeliest=())
 
 
 class KarmaDay(KarmaPhase, MafiaDay[KarmaTown, KarmaOptions], OrderRules):
     def __init__(self, state: KarmaTown, table: Table[KarmaOptions]) -> None:
         super().__init__(state, table)
-        self.book = _DayBook(self, self)
+        self.book = OrderBook(self, self)
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         return () if self.state.seats[slot].role == "Mafioso" else (GUN, CHECK)
@@ -34,7 +27,7 @@ class KarmaDay(KarmaPhase, MafiaDay[KarmaTown, KarmaOptions], OrderRules):
     def unavailable(self, slot: Slot, ability: Ability) -> str:
         if ability not in map(ITEM_ABILITIES.get, self.state.seats[slot].items):
             return "you do not have one"
-        return "it can only be used at night" if ability == CHECK and not self.options.checks_by_day else ""
+        return NIGHT_ONLY if ability == CHECK and not self.options.checks_by_day else ""
 
     def seats_changed(self) -> None:
         super().seats_changed()
@@ -51,7 +44,10 @@ class KarmaDay(KarmaPhase, MafiaDay[KarmaTown, KarmaOptions], OrderRules):
             self.readings[post.key] = [f"Two votes, by forgery: {' and '.join(map(self.roster.name, targets))}."]
 
     def on_message(self, message: Message) -> None:
-        if message.chat is None and message.slot in self.living():
+        if message.chat is not None or message.slot not in self.living():
+            return
+        by_night = [each for role, each in ROLE_ABILITIES.items() if role == self.state.seats[message.slot].role]
+        if self.book.usable(message.slot) or not keep_for_night(self, message, by_night):
             self.book.read(message)
             self._take_shots(message.key)
 

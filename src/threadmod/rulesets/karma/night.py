@@ -1,38 +1,29 @@
 """The night: actions and purchases, and the dawn that follows from them."""
 
-import dataclasses
 from collections.abc import Collection, Sequence
 from typing import Annotated
 
-from threadmod.engine import Argument, Event, Living, Message, Slot, Table, To, ruling
+from threadmod.engine import Argument, Event, Living, Slot, Table, To, ruling
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.night import Night, NightOutcome
-from threadmod.mafia.orders.book import OrderBook
-from threadmod.mafia.orders.reader import Sender
 from threadmod.rulesets.karma import colours
 from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import INTERROGATE, ITEM_ABILITIES, PERKS, ROLE_ABILITIES, TEAM_KILL, Perk, one_of
 from threadmod.rulesets.karma.resolution import KarmaResolution
 from threadmod.rulesets.karma.rules import KarmaPhase
-from threadmod.rulesets.karma.shop import Shop
+from threadmod.rulesets.karma.shop import Shop, ShopBook
 from threadmod.rulesets.karma.state import KarmaTown
 
 _WARES = (*(perk.name for perk in PERKS), "nothing")
 Ware = Annotated[str, Argument(lambda _, written: one_of(_WARES, written), "rest", lambda _: _WARES)]
 
 
-class _NightBook(OrderBook):
-    def sender(self, slot: Slot) -> Sender:
-        """Whoever confirms the kill attempts it, so no partner can be named to do it."""
-        return dataclasses.replace(super().sender(slot), partners=())
-
-
 class KarmaNight(KarmaPhase, Night[KarmaTown, KarmaOptions]):
     def __init__(self, state: KarmaTown, table: Table[KarmaOptions]) -> None:
         super().__init__(state, table)
-        self.book = _NightBook(self, self)
         self.shop = Shop(self)
+        self.book = ShopBook(self, self, self.shop)
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         seat = self.state.seats[slot]
@@ -49,19 +40,13 @@ class KarmaNight(KarmaPhase, Night[KarmaTown, KarmaOptions]):
         ]
         return [*buying, *super().summary()]
 
-    def on_message(self, message: Message) -> None:
-        is_shopper = message.slot in self.living() and self.state.seats[message.slot].role != "Mafioso"
-        if message.chat is not None or not is_shopper:
-            super().on_message(message)
-        elif rest := self.shop.read(message, can_act=bool(self.abilities(message.slot))):
-            super().on_message(rest)
-
     @ruling("Set tonight's purchase, or `nothing`. The player must be able to buy it.")
     def rule_buy(self, player: Living, perk: Ware) -> None:
         perks = [each for each in PERKS if each.name == perk]
         if why := self.shop.refusal(player, perks):
             raise Problem(f"{self.roster.name(player)} cannot buy {perk} ({why}). Use `points`, `give` or `role`.")
-        self.shop.place(player, perks)
+        self.shop.orders[player] = perks
+        self.book.settle_doubts(player, ())
 
     def dawn_pms(self, outcome: NightOutcome) -> Sequence[Event]:
         return () if self.is_decided() else outcome.results
@@ -100,7 +85,7 @@ class KarmaNight(KarmaPhase, Night[KarmaTown, KarmaOptions]):
         return NightOutcome(
             deaths=deaths,
             results=[*filter(None, told), *self.results((), deaths)],
-            asked=sorted({*self.book.doubtful, *self.shop.doubtful}),
+            asked=sorted(self.book.doubtful),
             remarks=night.remarks,
         )
 

@@ -18,36 +18,19 @@ NameT = TypeVar("NameT", bound=str)
 class Perk(NamedTuple):
     name: PerkName
     cost: int
-    words: str  # A pattern for what players call it, in lower case and without apostrophes.
     role: Role | None = None
     item: Item | None = None
 
 
 PERKS = (
-    Perk(
-        "Clear Name",
-        1,
-        r"clear(?:ing)?[ -]?(?:my |the )?name|name clear\w*|clear me|clear myself"
-        r"|(?:rid of|remove|lose) (?:\w+ ){0,2}suspect(?: \w+)?",
-        role="Townie",
-    ),
-    Perk("Derringer", 3, r"der+[aei]n+gers?|gun|pistol", item="Derringer"),
-    Perk(
-        "Document Forgery",
-        3,
-        r"(?:doc\w* )?forg(?:ery|eries|ing)|forged?(?: \w+){0,2} (?:doc\w*|papers|ballots?)|double vote",
-        item="Document Forgery",
-    ),
-    Perk("Background Check", 4, r"(?:back ?ground|bg)(?: ?check)?|check(?= perk)", item="Background Check"),
-    Perk("Medical School", 5, r"med(?:ical|icine)?(?: ?school| degree)?|doctor|doc", role="Doctor"),
-    Perk("Law School", 5, r"law(?: ?school| degree)?|officer|cop", role="Officer"),
-    Perk("Military Academy", 5, r"military(?: academy| school)?|academy|soldier|army", role="Soldier"),
-    Perk(
-        "Bomb Making For Dummies",
-        7,
-        r"bomb[ -]?making(?: for dummies)?|bomb (?:enthusiast|book)|for dummies|explosives?|bomber|bombs?",
-        role="Bomb Enthusiast",
-    ),
+    Perk("Clear Name", 1, role="Townie"),
+    Perk("Derringer", 3, item="Derringer"),
+    Perk("Document Forgery", 3, item="Document Forgery"),
+    Perk("Background Check", 4, item="Background Check"),
+    Perk("Medical School", 5, role="Doctor"),
+    Perk("Law School", 5, role="Officer"),
+    Perk("Military Academy", 5, role="Soldier"),
+    Perk("Bomb Making For Dummies", 7, role="Bomb Enthusiast"),
 )
 
 TEAM_KILL = Ability(name="kill", effects=("kill",), team=True, verbs=("confirm kill", "kill confirmation"))

@@ -1,21 +1,19 @@
-"""One night's purchases: taking each order, refusing what the buyer cannot have, and asking about what is unclear."""
+"""One night's purchases: taking each order, and refusing what the buyer cannot have."""
 
 from collections.abc import Sequence
-from typing import Literal
-
-from msgspec.structs import replace
+from dataclasses import replace
+from typing import Any, Literal
 
 from threadmod.engine import Choice, Event, Message, Phase, Slot, To
-from threadmod.mafia.orders import cues
-from threadmod.mafia.orders.reader import MAX_CHARACTERS
-from threadmod.reading.text import Span, Style, Text
+from threadmod.mafia.abilities import Order
+from threadmod.mafia.orders.book import OrderBook, OrderRules
+from threadmod.mafia.orders.grammar import Actions
+from threadmod.mafia.orders.sender import Pass
+from threadmod.orders import Reading
 from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import PERKS, Perk
-from threadmod.rulesets.karma.purchases import Basket, is_small_talk, read_basket, without
+from threadmod.rulesets.karma.purchases import ActionsAndPurchases, Buy
 from threadmod.rulesets.karma.state import KarmaTown
-
-_NOTHING, _IGNORE = "nothing", "no change"
-_COURTEOUS = cues.any_of("thanks?; thx; cheers; confirm\\w*; got it; understood; noted; good ?night; nothing")
 
 
 class Shop:
@@ -23,7 +21,6 @@ class Shop:
 
     def __init__(self, phase: Phase[KarmaTown, KarmaOptions]) -> None:
         self.orders: dict[Slot, list[Perk]] = {}  # Empty for one who has said that they buy nothing.
-        self.doubtful: set[Slot] = set()
         self._phase = phase
 
     def on_offer(self, slot: Slot) -> list[Perk]:
@@ -43,85 +40,21 @@ class Shop:
             return "two roles"
         return "too dear" if sum(map(options.cost, perks)) > seat.points else ""
 
-    def read(self, message: Message, *, can_act: bool) -> Message | None:
-        """Take any purchase in a PM, and return what is left of the PM, if that could be an action."""
-        if message.text.refused or len(message.text.said) > MAX_CHARACTERS:
-            self._enter(message, Basket(doubt="is too long to be read"))
-            return message
-        seat = self._phase.state.seats[message.slot]
-        owned = [perk for perk in PERKS if perk.item in seat.items or perk.role == seat.role != "Townie"]
-        basket = read_basket(message.text, self._phase.names, owned)
-        if basket == Basket():
-            self._enter(message, self._unspoken(message, owned, can_act=can_act))
-            return message
-        self._enter(message, basket)
-        rest = replace(message, subject="")
-        rest.text = without(message.text, basket.cuts)
-        return None if is_small_talk(rest.text.said) else rest
-
-    def _unspoken(self, message: Message, owned: Sequence[Perk], *, can_act: bool) -> Basket:
-        """For a PM whose body names no perk: its subject may, and a plain "pass" may be about the shop.
-
-        One who cannot act has little else to write about at night, so words that are not understood are asked about.
-        """
-        said = message.text.said.lower().replace("'", "")
-        if is_small_talk(said) and not message.subject.lower().startswith(("re:", "fw")):
-            subject = Text((Span(message.subject[:200], Style.NONE),))
-            return read_basket(subject, self._phase.names, owned)
-        passes = cues.PASS.search(said)
-        if self.orders.get(message.slot) and (cues.RETRACTION.search(said) or (passes and not can_act)):
-            return Basket(doubt="may take back a purchase")
-        if passes and message.slot not in self.doubtful:
-            self.orders.setdefault(message.slot, [])
-        is_idle = passes or "?" in said or is_small_talk(cues.PLEASANTRY.sub("", said)) or _COURTEOUS.search(said)
-        if not (can_act or is_idle or self._phase.names.mentions(message.text.said)):
-            return Basket(doubt="may be a purchase, but names no perk")
-        return Basket()
-
-    def place(self, slot: Slot, perks: Sequence[Perk]) -> None:
-        self.orders[slot] = list(perks)
-        self.doubtful.discard(slot)
-        self._phase.withdraw(("purchase", slot))
-
-    def _enter(self, message: Message, basket: Basket) -> None:
-        slot, phase = message.slot, self._phase
-        if len(basket.perks) > 1 and phase.options.one_perk_a_night:
-            basket.doubt = basket.doubt or "buys more than one perk"
-        if basket.doubt:
-            perks = self._ruled_on(message, basket) if self.on_offer(slot) else None
-        elif basket.perks or basket.saves:
-            perks = basket.perks
-        else:
-            perks = (
-                [perk for perk in self.orders.get(slot, ()) if perk not in basket.dropped] if basket.dropped else None
-            )
-        if perks is None:
+    def enter(self, message: Message, reading: Reading[Any], unread: Sequence[str]) -> None:
+        slot = message.slot
+        bought = [each.perk for each in reading.orders if isinstance(each, Buy)]
+        dropped = [each.perk for each in reading.withdrawn if isinstance(each, Buy)]
+        if not (bought or dropped):
             return
-        why = self.refusal(slot, perks)
-        if not why:
-            self.place(slot, perks)
-        bought = ", ".join(perk.name for perk in perks) or "nothing"
-        phase.read_as(message, f"Refused ({why}): buying {bought}." if why else f"Buys {bought}.")
-        self._send_receipt(slot, perks if why else (), why)
+        kept = [perk for perk in self.orders.get(slot, ()) if perk not in dropped]
+        perks = list(filter(None, bought)) if bought else kept
+        if not (why := self.refusal(slot, perks)):
+            self.orders[slot] = perks
+        names = ", ".join(perk.name for perk in perks) or "nothing"
+        self._phase.read_as(message, f"Refused ({why}): buying {names}." if why else f"Buys {names}.")
+        self._send_receipt(slot, perks if why else (), why, unread)
 
-    def _ruled_on(self, message: Message, basket: Basket) -> list[Perk] | None:
-        slot, phase = message.slot, self._phase
-        offered = sorted(self.on_offer(slot), key=lambda perk: perk not in basket.perks)
-        baskets: dict[str, list[Perk]] = {perk.name: [perk] for perk in offered} | {_NOTHING: []}
-        if len(basket.perks) > 1 and not phase.options.one_perk_a_night:
-            baskets = {" and ".join(perk.name for perk in basket.perks): basket.perks} | baskets
-        choices = [Choice(label, f"Buys {label}") for label in baskets]
-        choices.append(Choice(_IGNORE, "It is not a purchase: any earlier one stands"))
-        text = f"{message.author}'s {message.kind} {basket.doubt}. What do they buy?"
-        answer = phase.ask(message, text, choices, part="purchase", topic=("purchase", slot))
-        if answer is None:
-            self.doubtful.add(slot)
-            phase.read_as(message, f"Nothing is bought until you rule on it: it {basket.doubt}.")
-            return None
-        self.doubtful.discard(slot)
-        return baskets.get(answer)
-
-    def _send_receipt(self, slot: Slot, refused: Sequence[Perk], why: str) -> None:
+    def _send_receipt(self, slot: Slot, refused: Sequence[Perk], why: str, unread: Sequence[str]) -> None:
         phase, standing = self._phase, self.orders.get(slot, [])
         view = {
             "phase": phase.plan.name,
@@ -131,5 +64,44 @@ class Shop:
             "refused": [perk.name for perk in refused],
             "why": why,
         }
+        view |= {"unread": list(unread)} if unread else {}
         kind: Literal["notice", "receipt"] = "notice" if why else "receipt"  # Receipts can be turned off.
         phase.say(f"purchase {slot}", Event(kind, To(slot), f"{phase.plan.name} purchase", "karma/purchase", view))
+
+
+class ShopBook(OrderBook):
+    """The night's order book, which hands purchases on to the shop."""
+
+    def __init__(self, phase: Phase[KarmaTown, KarmaOptions], rules: OrderRules, shop: Shop) -> None:
+        super().__init__(phase, rules)
+        self._shop = shop
+
+    def grammar(self, slot: Slot) -> Actions:
+        sender = replace(self.sender(slot), performers=())  # Whoever confirms the kill attempts it.
+        if self._phase.state.seats[slot].role == "Mafioso":
+            return Actions(self._phase, sender)
+        return ActionsAndPurchases(self._phase, sender, self._shop.orders.get(slot, ()))
+
+    def choices(self, slot: Slot) -> list[Choice]:
+        wares = [perk.name for perk in self._shop.on_offer(slot)]
+        if self.usable(slot) or not wares:
+            return super().choices(slot)
+        return [Choice(f"buy {ware}", f"buy {ware}") for ware in (*wares, "nothing")]
+
+    def settled(self, message: Message, reading: Reading[Any]) -> Reading[Any]:
+        """A stored game may hold an answer about the purchase alone: the perks, "nothing" or "no change"."""
+        if (answer := self._phase.answer_to(message, "purchase")) is None:
+            return super().settled(message, reading)
+        if self._phase.answer_to(message, "order"):
+            reading = super().settled(message, reading)
+        bought = [Buy(perk) for perk in PERKS if perk.name in answer] + [Buy(None)] * (answer == "nothing")
+        return Reading((*(each for each in reading.orders if not isinstance(each, Buy)), *bought))
+
+    def enter(self, message: Message, reading: Reading[Any]) -> list[Order]:
+        slot, acts = message.slot, tuple(each for each in reading.orders if not isinstance(each, Buy))
+        if any(isinstance(each, Pass) and not each.named for each in acts):
+            self._shop.orders.setdefault(slot, [])
+        self._shop.enter(message, reading, () if acts else reading.quotes)
+        if any(isinstance(each, Buy) for each in reading.orders):
+            self.settle_doubts(slot, ())
+        return super().enter(message, reading)

@@ -7,8 +7,10 @@ from threadmod.engine import PUBLIC, Choice, Event, Message, Post, Slot, Table, 
 from threadmod.engine.events import note
 from threadmod.mafia.day import Modifiers, Verdict
 from threadmod.mafia.elimination import MafiaDay
+from threadmod.mafia.orders.early import keep_for_night
 from threadmod.mafia.state import Death
 from threadmod.rulesets.role_madness import broadcasts
+from threadmod.rulesets.role_madness.abilities import night_abilities
 from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.powers import BROADCASTER
 from threadmod.rulesets.role_madness.rulings import MadnessPhase
@@ -65,6 +67,7 @@ class MadnessDay(MadnessPhase, MafiaDay[Madness, MadnessOptions]):
             return
         request, allowed = broadcasts.request_in(message), seat.powers.count(BROADCASTER)
         if not request and not (allowed and broadcasts.speaks_of_broadcasting(message)):
+            keep_for_night(self, message, night_abilities(self.state, self.options, slot))
             return
         words = request.words if request else message.text.said
         faults = {

@@ -11,18 +11,15 @@ from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.night import Night, NightOutcome, Twilight
 from threadmod.mafia.orders.book import describe
 from threadmod.rulesets.role_madness import broadcasts
+from threadmod.rulesets.role_madness.abilities import night_abilities
 from threadmod.rulesets.role_madness.dawn import Dawn
 from threadmod.rulesets.role_madness.day import broadcast_refusal
 from threadmod.rulesets.role_madness.effects import MadResolution
 from threadmod.rulesets.role_madness.options import MadnessOptions
-from threadmod.rulesets.role_madness.order_book import MadnessBook
-from threadmod.rulesets.role_madness.powers import BROADCASTER, MAFIA_KILL
+from threadmod.rulesets.role_madness.powers import BROADCASTER
 from threadmod.rulesets.role_madness.rulings import MadnessPhase
 from threadmod.rulesets.role_madness.state import Madness
 
-_MAFIA_VERBS = ("nightkill", "nk", "mafia kill", "mafiakill", "mk", "factional", "factional kill", "faction kill")
-_PROFESSION_VERBS = ("my profession", "profession on")
-_TRAIT_VERBS = ("my trait", "my active", "trait on")
 _BITE = Ability(name="kill", effects=("kill",), verbs=("bite", "eat", "zombie"))
 
 
@@ -31,33 +28,11 @@ class MadnessNight(MadnessPhase, Night[Madness, MadnessOptions]):
 
     def __init__(self, state: Madness, table: Table[MadnessOptions]) -> None:
         super().__init__(state, table)
-        self.book = MadnessBook(self, self)
         self.ends_early = self.options.fast_nights
         self._gained: list[Slot] = []  # Who has a power at dawn that they lacked at nightfall.
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
-        """With a clone they can "use any of their abilities twice", once-per-game ones included."""
-        seat, powers = self.state.seats[slot], self.options.powers
-        bodies, selves = 1 + len(seat.clones), [action.lower() for action in self.options.self_targets]
-        abilities = [
-            Ability(
-                name=power.action,
-                effects=(power.effect,),
-                targets=2 if power.effect == "swap" else 1,
-                verbs=(*power.verbs, *(_TRAIT_VERBS if power.is_trait else _PROFESSION_VERBS)),
-                shots=None if name in seat.powers else 0,
-                per_phase=max(seat.powers.count(name), 1) * bodies,
-                self_target=power.action.lower() in selves,
-            )
-            for name in dict.fromkeys([*seat.powers, *seat.spent])
-            if (power := powers[name]).action and power.effect
-        ]
-        if powers[seat.profession].kind == "mafia":
-            kill = Ability(name=MAFIA_KILL, effects=("kill",), verbs=_MAFIA_VERBS, team=True)
-            tags = () if self.options.mafia_kill_blocked else ("unblockable",)
-            uses = bodies if self.options.mafia_kill_doubled else 1
-            abilities.append(replace(kill, tags=tags, per_phase=uses, self_target=MAFIA_KILL in selves))
-        return abilities
+        return night_abilities(self.state, self.options, slot)
 
     def unavailable(self, slot: Slot, ability: Ability) -> str:
         if self.state.seats[slot].abducted:
