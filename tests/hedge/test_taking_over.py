@@ -54,6 +54,7 @@ def test_a_lord_whose_castle_is_anothers_is_a_roving_force():
         ("[lords.Bob]", "[lords.Zed]", "lords.Zed: "),
         ("[lords.Bob]", "[lords.Cy]", "lords.Cy: .*under_way.dead"),
         ("gold = 4\n", "", "lords.Ann: lacks .*gold"),
+        ("Marchioness Ysolde Thrale", "", "lords.Ann.name: "),
         ("wood = 3", "wood = -3", "lords.Ann.wood: "),
         ("wood = 3", "wod = 3", "lords.Ann.wod: "),
         ('"General"', '"Admiral"', "lords.Ann.background: "),

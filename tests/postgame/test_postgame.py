@@ -140,6 +140,12 @@ def test_the_hashes_are_all_that_the_first_post_knows(tmp_path):
     assert one != two and re.sub("[0-9a-f]{64}", "", one) == re.sub("[0-9a-f]{64}", "", two)
 
 
+def test_a_name_in_a_key_is_written_as_it_is():
+    dice = Dice("seed", "Turn 1, part 2", "the Library of Zoë O'Hara, no. 1")
+    dice.roll(6)
+    assert proof.dice_lines(dice.draws)[0].startswith("Dice for Turn 1, part 2: the Library of Zoë O'Hara, no. 1/1 d6")
+
+
 def test_five_thousand_dice_under_any_names_fit_three_posts_and_read_back():
     chance, dice = random.Random(1), Dice("seed")
     names = ["combat", "casualty", "contents", "a; b: c", "é  8)", "d6 1", "50%", ""]

@@ -1,5 +1,7 @@
 """`threadmod hedge`: tools for a game of Hedge Lords."""
 
+from math import comb, prod
+
 import click
 import msgspec
 
@@ -11,8 +13,16 @@ from threadmod.rulesets.hedge.state import Tally, add
 from threadmod.rulesets.hedge.tables import load_tables
 from threadmod.rulesets.hedge.words import choose, read_tally
 
-MOST_IN_A_MIXED_GROUP = 30  # Counting a giant or a dragon as its hits.
+MOST_AGAINST_A_MIX, MOST_WAYS = 30, 150  # The sums grow with the square of each.
 _SIZE = click.IntRange(1, 100)
+_WILD = [name for name, unit in load_tables().units.items() if unit.people != "alkabrian"]
+
+
+class _Enemy(click.Choice[str]):
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        """In any case or number: `Wolves`, `bog cats`."""
+        with about("--enemy"):
+            return choose(value, ["lord", *_WILD], load_tables())
 
 
 @click.group()
@@ -23,7 +33,7 @@ def hedge() -> None:
 @hedge.command()
 @click.option("--attackers", type=_SIZE, required=True, metavar="N", help="A lord's armies, up to 100.")
 @click.option("--defenders", type=_SIZE, required=True, metavar="N", help="Up to 100.")
-@click.option("--enemy", required=True, metavar="KIND", help="thornish, lord, squelsh or any monster: wolves, bog-cat.")
+@click.option("--enemy", type=_Enemy(["lord", *(name.lower().replace(" ", "-") for name in _WILD)]), required=True)
 @click.option("--with", "others", default="none", metavar="UNITS", help='Others beside them: "3 skeletons, 1 giant".')
 @click.option("--hill", is_flag=True, help="The defenders are a patrol or a fort on a hill.")
 @click.option("--ambush", is_flag=True, help="The defenders strike first, as unseen Squelsh do.")
@@ -50,7 +60,7 @@ def odds(
         raise Problem("Siege weapons only help against walls. Add --walls.")
     if walls and ambush:
         raise Problem("Nobody is ambushed from behind walls. Leave out --ambush.")
-    foes, ground = _foes(defenders, enemy, others), Ground(marsh, hill, ambush, refuge=not cornered)
+    foes, ground = _foes(attackers, defenders, enemy, others), Ground(marsh, hill, ambush, refuge=not cornered)
     found = siege_odds(attackers, foes, ground, walls, siege_weapons) if walls else battle_odds(attackers, foes, ground)
     if as_json:
         click.echo(msgspec.json.encode(found))
@@ -61,15 +71,14 @@ def odds(
         click.echo(f"{found.breached:.2%} of the time the walls fall but the defenders hold.")
 
 
-def _foes(count: int, enemy: str, others: str) -> Tally:
+def _foes(attackers: int, count: int, kind: str, others: str) -> Tally:
     tables = load_tables()
-    wild = [name for name, unit in tables.units.items() if unit.people != "alkabrian"]
-    with about("--enemy"):
-        kind = choose(enemy, ["lord", *wild], tables)
     foes = {"army" if kind == "lord" else kind: count}
     with about("--with"):
-        add(foes, read_tally(others, wild, tables))
-        strength = sum(tables.units[name].hits * number for name, number in foes.items())
-        if len(foes) > 1 and (kind == "lord" or len(foes) > 4 or strength > MOST_IN_A_MIXED_GROUP):
-            raise Problem(f"a mixed group is of the wild only, with up to 4 kinds and {MOST_IN_A_MIXED_GROUP} hits.")
+        add(foes, read_tally(others, _WILD, tables))
+        ways = prod(comb(number + tables.units[name].hits, number) for name, number in foes.items())
+        if len(foes) > 1 and kind == "lord":
+            raise Problem("a lord's armies are counted alone.")
+        if len(foes) > 1 and (ways > MOST_WAYS or attackers > MOST_AGAINST_A_MIX):
+            raise Problem(f"too big to work out. A mix takes up to {MOST_AGAINST_A_MIX} attackers and about 12 foes.")
     return foes

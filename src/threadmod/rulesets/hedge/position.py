@@ -92,8 +92,11 @@ def _found(game: Campaign, player: str, typed: _Lord, out: frozenset[Slot]) -> S
     with about(f"{key}.background"):
         background = choose(typed.background, tables.backgrounds, tables)
     titles = {title for each in tables.backgrounds.values() for title in each.titles}
-    title = "" if typed.name.partition(" ")[0].title() in titles else f"{tables.backgrounds[background].titles[0]} "
-    realm.lords[slot] = Lord(title + typed.name, background, typed.colour, seat)
+    words = typed.name.split()
+    title = words.pop(0).title() if words and words[0].title() in titles else tables.backgrounds[background].titles[0]
+    if not words:
+        raise Problem(f"{key}.name: give the lord's name.")
+    realm.lords[slot] = Lord(" ".join([title, *words]), background, typed.colour, seat)
     realm.tiles[seat] = Tile("blank", rolled=True, known="all", owner=slot, hold=castle)
     with about(f"{key}.features"):
         for name in typed.features:
