@@ -47,6 +47,7 @@ def test_an_older_game_file_gets_it_on_demand_and_again(rig):
         assert subjects(rig).count("The rules") == times
 
 
+@pytest.mark.long
 def test_it_can_be_posted_during_sign_ups_and_comes_with_the_deal(rig):
     rig.start(ruleset="die", rules_post=True, players=["Ann", "Bob"], signups={"players": 3})
     rig.rule("rules-post")
@@ -56,6 +57,7 @@ def test_it_can_be_posted_during_sign_ups_and_comes_with_the_deal(rig):
     assert subjects(rig)[-2:] == ["The rules", "Round 1"]
 
 
+@pytest.mark.long
 def test_a_rule_set_without_one_says_so(rig):
     with pytest.raises(Problem, match="rules_post: bare has none"):
         rig.start(ruleset="bare", rules_post=True)

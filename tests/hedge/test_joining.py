@@ -77,6 +77,7 @@ def test_the_waiting_list_fills_a_place_that_comes_free():
     assert not game.phase.state.waiting
 
 
+@pytest.mark.long
 def test_a_latecomer_keeps_their_seat_in_the_stored_game(tmp_path):
     with Rig(tmp_path) as rig:
         rig.start(ruleset="hedge", players=[], rules={"late_joining": "yes"})

@@ -37,6 +37,7 @@ def test_the_position_is_as_typed():
     assert "dragon" not in shown and "Accounts" not in shown and "Turn 7 is open" in shown
 
 
+@pytest.mark.long
 def test_it_is_played_on_to_the_end():
     game = take_over()
     assert "points" in game.play_out()
@@ -89,6 +90,7 @@ def test_a_fault_in_the_game_file(changes, fault):
         take_over(**changes)
 
 
+@pytest.mark.long
 def test_orders_posted_before_the_take_over_count(tmp_path):
     with Rig(tmp_path) as rig:
         rig.stage.member("Mod")
