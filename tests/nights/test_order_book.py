@@ -37,6 +37,8 @@ def standing(game):
         ("Gunner", ["shoot Boris, shoot Dirk, shoot Edna"], "?"),
         ("Vigilante", ["Shoot Boris instead of Dirk... I mean Edna."], "?"),
         ("Vigilante", ["Shoot Boris. Delete that."], "?"),
+        ("Vigilante", ["vig: rc"], "Ann: shoot on RadiantComet"),
+        ("Vigilante", ["shoot comet"], "Ann: shoot on RadiantComet"),
         ("Vigilante", ["Vig: RC"], "Ann: shoot on RadiantComet"),
         ("Vigilante", ["Shoot Boris", "never mind"], "Ann: shoot on Boris?"),
         (

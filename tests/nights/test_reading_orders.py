@@ -15,7 +15,7 @@ PMS = labelled("pms.txt")
 def test_no_pm_is_misread_and_few_are_asked_about():
     missed = {pm: reading for role, pm, meant in PMS if (reading := reading_of(role, pm)) != meant}
     assert {pm: reading for pm, reading in missed.items() if reading != "ask"} == {}
-    assert len(missed) <= 0.125 * len(PMS)
+    assert len(missed) <= 0.12 * len(PMS)
 
 
 def test_what_only_looks_like_an_order_is_asked_about():

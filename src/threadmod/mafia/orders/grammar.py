@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice, permutations, takewhile
+from itertools import islice, pairwise, permutations, takewhile
 from typing import Any
 
 from threadmod.engine import Phase, Slot
@@ -11,12 +11,15 @@ from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.orders.action_words import ActionWords, Meaning, data, together
 from threadmod.mafia.orders.riders import Rider, check_performer, with_riders
 from threadmod.mafia.orders.sender import Foreign, Pass, Sender, describe
-from threadmod.orders import Grammar, Match, Players, Slots, Token, UnclearError, Vocabulary, Words
+from threadmod.orders import Grammar, Match, Players, Sense, Slots, Token, UnclearError, Vocabulary, Words
 from threadmod.orders.lexicons import listed
+from threadmod.reading.english import is_grammar
+from threadmod.reading.names import Found
 
 ONLY_MENTIONS = "names a player, but gives no clear order"
 
 _MOST_GUESSES = 6
+_MOST_NAMED = 200
 _SHARED = data("vocabulary.toml")
 _EVERYDAY = {kind: Words({kind: listed(words)}, weak=True, verbs=True) for kind, words in _SHARED["everyday"].items()}
 _PASSES = ("own", "pass", "rest", "idle")
@@ -41,7 +44,7 @@ class Actions(Grammar[Any]):
 
     def __init__(self, phase: Phase[Any, Any], sender: Sender) -> None:
         self.sender, self.standing, self.plan = sender, sender.standing, sender.plan
-        self.roster, self.living = phase.roster, phase.living()
+        self.roster, self.living, self._names = phase.roster, phase.living(), phase.names
         self.by_day = sender.plan is not None and sender.plan.kind == "Day"
         self._words = _words(sender.abilities, self.verbs)
         players = Players(phase.names, self.living, sender.slot)
@@ -74,14 +77,19 @@ class Actions(Grammar[Any]):
     def tokenise(self, *args: Any, **kwargs: Any) -> list[Token]:
         self.tokens = tokens = super().tokenise(*args, **kwargs)
         self._loose, self._matches = set(), []
+        if not any("player" in token.nouns for token in tokens):
+            for token in islice(self._in_a_targets_place(tokens), _MOST_GUESSES):
+                token.senses |= self._as_in_a_vote(token.text)
         return tokens
 
     def match(self, tokens: Sequence[Token]) -> Iterable[Match[Any]]:
+        if sum("player" in token.senses or "verb" in token.senses for token in tokens) > _MOST_NAMED:
+            return [Match((), tokens, f"was not read, because it has over {_MOST_NAMED} words for players and actions")]
         # The bracket in "[kill] Ann" parts nothing.
         closers = {c for a, b, c in zip(tokens, tokens[1:], tokens[2:], strict=False) if _is_bracketed_verb(a, b, c)}
         found = super().match([token for token in tokens if token not in closers])
         matches = [replace(match, bare=True) if match.tokens[0] in self._loose else match for match in found]
-        explicit = max((match.tokens[0].index for match in matches if _acts(match) and not match.bare), default=0)
+        explicit = max((m.tokens[0].index for m in matches if _acts(m) and not _is_only_names(m)), default=0)
         matches = [match for match in matches if match.tokens[0].index >= explicit or not _is_only_names(match)]
         self._matches += matches
         return with_riders(matches, self.sender)
@@ -112,8 +120,20 @@ class Actions(Grammar[Any]):
         ahead = self.tokens[slots.tokens[-1].index + 1 :][:3]
         return list(takewhile(lambda token: not token.is_mark and token.word != "and", ahead))
 
+    def _in_a_targets_place(self, tokens: Sequence[Token]) -> Iterable[Token]:
+        """Everyday words straight after an action, which may be names all the same: "kill dusk"."""
+        words = [token for token in tokens if token.word not in ("on", ":")]
+        placed = (word for verb, word in pairwise(words) if self._words.spoken_of(verb))
+        return (token for token in placed if not (token.senses or token.is_mark or is_grammar(token.word)))
+
+    def _as_in_a_vote(self, written: str) -> dict[str, Sense]:
+        match = self._names.resolve(written, self.living)
+        return {"player": Sense((match.slot,), match.sure, weak=True)} if isinstance(match, Found) else {}
+
     def _meanings(self, slots: Slots) -> list[Meaning | None]:
         verbs, first = slots.all("verb") or [""], slots.token("verb")
+        if verbs[1:] and verbs[0] == "action":
+            return [None]  # It ends a heading, as in "Doctor action: save Ann".
         if first and verbs[1:] and verbs[0] == "using" and first.senses["verb"].form != "past":
             del verbs[0]
         return [self._words.meanings.get((verb, slots.get("tail", ""))) for verb in verbs]
@@ -286,7 +306,7 @@ def _share_a_use(one: Ability, other: Ability) -> bool:
 
 def _is_passive(slots: Slots) -> bool:
     """ "Ann gets shot" and "Ann is my target", but not "Ann is the doc"."""
-    return any(token.word in ("be", "get", "gets", "getting", "my", "our", "tonight") for token in slots.tokens)
+    return any(token.word in ("be", "get", "gets", "getting", "my", "our", "tonight", "self") for token in slots.tokens)
 
 
 def _is_bracketed_verb(opener: Token, verb: Token, closer: Token) -> bool:
