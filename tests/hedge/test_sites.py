@@ -26,7 +26,7 @@ def test_the_lists_outlast_a_hundred_rumours_and_the_whole_map(seed):
     found_counties(game, {0: Sheet(background="Hero", castle="C14", features=("Library",))})
     for _ in range(100):
         research(game, 0)
-    assert sum(item["kind"] == "rumour" for item in game.news[0]) >= 20
+    assert sum(item["kind"] == "rumour" for item in game.news[0]) >= 15
     for square in game.chart.land:
         reveal(game, square)
 

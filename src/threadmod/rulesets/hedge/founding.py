@@ -15,7 +15,7 @@ from threadmod.rulesets.hedge.state import Hold, Lord, Tile, add
 from threadmod.rulesets.hedge.wilds import closest
 
 _FEMININE = ("marchioness", "countess", "princess", "lady")
-_SQUARES_TO_A_SITE, _SQUARES_TO_AN_ARTEFACT = 7, 12  # Fewer than the tables give, to allow for luck.
+_SQUARES_TO_A_SITE, _SQUARES_TO_AN_ARTEFACT = 6, 12  # Fewer than the tables give, to allow for luck.
 
 
 def sheet_faults(game: Campaign, sheet: Sheet, others: Mapping[Slot, Sheet]) -> list[str]:
