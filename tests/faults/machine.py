@@ -22,7 +22,7 @@ from pathlib import Path
 
 import httpx
 
-from threadmod.clerk.books import Books
+from threadmod.clerk.updater import Updater
 from threadmod.daemon import actions, rounds
 from threadmod.daemon.core import Daemon
 from threadmod.daemon.sender import Sender
@@ -183,7 +183,7 @@ def break_on_purpose(sabotage):
 def serve(state, clock):
     """Returns when the harness has no more orders."""
     trap, order, daemon = Trap(), {}, None
-    Books.close = trap.around_work(Books.close, lambda *_: "closing")
+    Updater.close = trap.around_work(Updater.close, lambda *_: "closing")
     Sender._send = trap.around_work(Sender._send, kind_of_sending)
     Session._request = trap.around_request(Session._request)
     time_out_when(lambda: order.get("slow"), clock)

@@ -10,9 +10,9 @@ from tests.compatibility import outcomes
 from tests.daemon.town import day_one, night_one
 from tests.stored_games.stored import FOLDER, opened
 from threadmod.clerk import code_digest, postgame
-from threadmod.clerk.books import Books
 from threadmod.clerk.replay import Replay
 from threadmod.clerk.rereading import orders_in
+from threadmod.clerk.updater import Updater
 from threadmod.desk import backup, review, rulings
 from threadmod.desk.desk import Desk
 from threadmod.errors import Problem
@@ -194,7 +194,7 @@ def test_a_hedge_order_s_wording_is_taken_out_of_its_question_s_key(tmp_path, ol
 def test_days_that_the_release_closed_get_their_ballots_once(tmp_path):
     with opened(FOLDER / "late/mafia-night.json.gz", tmp_path) as (stage, _):
         game = stage.desk.game()
-        Books(game).update()
+        Updater(game).update()
         days = [phase.seq for phase in games.phases(game.db, game.name) if phase.plan.kind == "Day"]
         for seq in days:
             sql = "SELECT readings FROM revisions JOIN entries USING (game, kind, id) WHERE closed_in = ?"
@@ -213,7 +213,7 @@ def test_each_reading_that_the_release_stored_could_be_kept(path, tmp_path):
             seen = evidence.latest(game.db, game.name, key)
             game.db.run("BEGIN")
             game.db.update("revisions", {"arrival": seen.arrival}, html="")
-            Books(game).update()
+            Updater(game).update()
             (asked,) = [each for each in intray.open_questions(game.db, game.name) if each.question.about == key]
             review.answer(stage.desk, asked.serial, "Keep the old reading")
             assert orders_in(Replay(game, game.phase).phase.readings[key]) == orders_in(seen.readings)

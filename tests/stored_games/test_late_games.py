@@ -10,7 +10,7 @@ import pytest
 from tests.compatibility import outcomes
 from tests.stored_games.holdings import held, if_closed_now
 from tests.stored_games.stored import FOLDER, opened, perform
-from threadmod.clerk.books import Books
+from threadmod.clerk.updater import Updater
 from threadmod.clock import FastClock
 from threadmod.desk import backup, review, rulings
 from threadmod.desk.desk import Desk
@@ -25,7 +25,7 @@ STORY = ("phase", "hammer", "notice", "role", "result", "receipt")
 
 
 def assert_holds_what_it_held(game, stored):
-    Books(game).update()
+    Updater(game).update()
     then, now = dict(stored["held"]), held(game)
     drafts_then, drafts_now = then.pop("drafts"), now.pop("drafts")
     assert now == then
@@ -50,7 +50,7 @@ def test_a_renamed_field_does_not_raise_the_dead(tmp_path):
     with opened(LATE / "mafia-night.json.gz", tmp_path) as (stage, _):
         stage.desk.db.run("""UPDATE phases SET state = replace(state, '"alive":', '"breathing":')""")
         with pytest.raises(Problem, match="breathing"):
-            Books(stage.desk.game()).update()
+            Updater(stage.desk.game()).update()
 
 
 @pytest.mark.long

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from threadmod.clerk import ballots, code_digest, counts, drafts, locks, postgame
-from threadmod.clerk.chores import opening_post, rota
+from threadmod.clerk.chores import opening_post, schedule
 from threadmod.clerk.chores.signups import SignUps
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import BEGINNING, Replay
@@ -89,7 +89,7 @@ def _store_deal(game: Game, deal: Closing[Any], draws: Sequence[Draw]) -> None:
         events.insert(first_public, postgame.commitment(game))
     _store(game, game.phase, replace(deal, events=events), {}, draws, since=game.clock.now())
     if deal.next:
-        rota.before_opening(game, game.phase)
+        schedule.before_opening(game, game.phase)
 
 
 def close(replay: Replay, closing: Closing[Any]) -> None:

@@ -16,8 +16,8 @@ from typing import Self
 
 from threadmod import steps
 from threadmod.clerk import rereading
-from threadmod.clerk.books import Books
 from threadmod.clerk.game import Game
+from threadmod.clerk.updater import Updater
 from threadmod.clock import Clock
 from threadmod.credentials import find_password
 from threadmod.daemon import advice
@@ -60,7 +60,7 @@ class Daemon:
         self.db = Database(state / FILE_NAME)
         self._state = state
         self._passwords = passwords or partial(find_password, state)
-        self._books: dict[str, tuple[object, Books]] = {}
+        self._updaters: dict[str, tuple[object, Updater]] = {}
         self._watches: dict[tuple[str, str], _Watch] = {}
         self._paces: dict[str, Pace] = {}
         self._lock = private_file(state / LOCK_NAME)
@@ -84,20 +84,20 @@ class Daemon:
 
     def tick(self, *, poll_now: bool = False) -> None:
         """Call it every few seconds. With nothing due it makes no request."""
-        by_account: dict[tuple[str, str], list[Books]] = defaultdict(list)
+        by_account: dict[tuple[str, str], list[Updater]] = defaultdict(list)
         with between_rounds(self._state):
-            for books in self._running():
-                by_account[books.game.site.name, books.game.visitor].append(books)
+            for updater in self._running():
+                by_account[updater.game.site.name, updater.game.visitor].append(updater)
             for running in by_account.values():
                 self._serve(self._watch(running[0].game), running, poll_now)
 
-    def _serve(self, watch: _Watch, running: list[Books], poll_now: bool) -> None:
+    def _serve(self, watch: _Watch, running: list[Updater], poll_now: bool) -> None:
         line, now = watch.line, self.clock.now()
         account = accounts.get(self.db, line.site.name, line.account)
         if account.halted or (account.retry_at and now < account.retry_at <= now + LONGEST_RETRY):
             return
         due = poll_now or watch.since_poll(self.clock) >= self._interval(watch, running)
-        everyone = [books.game for _, books in self._books.values() if books.game.site.name == line.site.name]
+        everyone = [updater.game for _, updater in self._updaters.values() if updater.game.site.name == line.site.name]
         round_ = Round(line, running, [game for game in everyone if game.settings.account == line.account])
         try:
             if due:
@@ -123,20 +123,20 @@ class Daemon:
                 account, running, Unavailable(f"threadmod failed with {type(error).__name__}. Please report it")
             )
 
-    def _interval(self, watch: _Watch, running: list[Books]) -> float:
+    def _interval(self, watch: _Watch, running: list[Updater]) -> float:
         """Slower when nothing happens, and as soon as is polite when a lost reply waits to be looked for."""
         usual, now = watch.line.site.poll_minutes * 60, self.clock.now()
-        if any(each.status == "sending" for books in running for each in outbox.pending(self.db, books.game.name)):
+        if any(each.status == "sending" for updater in running for each in outbox.pending(self.db, updater.game.name)):
             return SHORTEST_POLL
-        lively = max(evidence.last_time(self.db, books.game.name) or now for books in running)
+        lively = max(evidence.last_time(self.db, updater.game.name) or now for updater in running)
         return usual * min(max(1 + (now - lively) // QUIET_STEP, 1), 3)
 
-    def _failed(self, account: accounts.AccountRecord, running: list[Books], error: ForumError) -> None:
+    def _failed(self, account: accounts.AccountRecord, running: list[Updater], error: ForumError) -> None:
         now, site = self.clock.now(), account.site
         log.warning("%s: %s", site, error)
         wait = error.wait if isinstance(error, TooSoon) else error.retry_after if isinstance(error, Unavailable) else 0
         since = account.failing_since or now
-        by_hand = "\n".join(advice.for_fault(books.game, error) for books in running)
+        by_hand = "\n".join(advice.for_fault(updater.game, error) for updater in running)
         with self.db.transaction():
             retry_at = now + min(timedelta(seconds=min(wait or 0, 1e9)), LONGEST_RETRY)
             accounts.change(self.db, site, account.account, failing_since=since, failure=str(error), retry_at=retry_at)
@@ -151,13 +151,13 @@ class Daemon:
                 text += f"\n{by_hand}"
                 running[0].game.note("site", f"{site} has not answered since {running[0].game.when(since)}", text)
 
-    def _recovered(self, account: accounts.AccountRecord, running: list[Books]) -> None:
+    def _recovered(self, account: accounts.AccountRecord, running: list[Updater]) -> None:
         if account.failing_since:
             log.info("%s: answering again", account.site)
             with self.db.transaction():
                 accounts.change(self.db, account.site, account.account, failing_since=None, failure=None, retry_at=None)
-                for books in running:
-                    intray.withdraw_note(self.db, books.game.name, "site")
+                for updater in running:
+                    intray.withdraw_note(self.db, updater.game.name, "site")
 
     def _watch(self, game: Game) -> _Watch:
         site, account = game.site, game.visitor
@@ -171,19 +171,19 @@ class Daemon:
             watch = self._watches[site.name, account] = _Watch(line)
         return watch
 
-    def _running(self) -> list[Books]:
+    def _running(self) -> list[Updater]:
         """Games that are not over, or still have something to send. Each is reloaded when its files change."""
-        known, self._books = self._books, {}
+        known, self._updaters = self._updaters, {}
         for name in games.unfinished(self.db):
-            stamp, books = known.get(name, (None, None))
+            stamp, updater = known.get(name, (None, None))
             try:
-                if books is None or stamp != books.game.file_stamp():
-                    books = Books(Game.load(self.db, self.clock, name))
-                    stamp = books.game.file_stamp()
+                if updater is None or stamp != updater.game.file_stamp():
+                    updater = Updater(Game.load(self.db, self.clock, name))
+                    stamp = updater.game.file_stamp()
                     with suppress(Exception):  # The game's own round tries again, and reports the fault.
-                        rereading.check(books.game)
+                        rereading.check(updater.game)
             except Problem as problem:
                 intray.note(self.db, name, "trouble", "This game cannot be loaded", str(problem), self.clock.now())
                 continue
-            self._books[name] = stamp, books
-        return [books for _, books in self._books.values()]
+            self._updaters[name] = stamp, updater
+        return [updater for _, updater in self._updaters.values()]

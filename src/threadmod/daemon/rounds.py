@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from threadmod import steps
-from threadmod.clerk.books import Books
 from threadmod.clerk.game import Game
+from threadmod.clerk.updater import Updater
 from threadmod.daemon import advice, threads
 from threadmod.daemon.connection import Connection, ForumClock
 from threadmod.daemon.inbox import read_inbox
@@ -27,15 +27,15 @@ LAST_LOOK = timedelta(minutes=20)  # A reread this near the deadline tells edits
 class Round:
     """A fault in one game is kept to that game. One that concerns the whole site is raised."""
 
-    def __init__(self, line: Connection, running: Sequence[Books], sharing: Sequence[Game] = ()) -> None:
+    def __init__(self, line: Connection, running: Sequence[Updater], sharing: Sequence[Game] = ()) -> None:
         """`sharing` are all the games whose PMs come to this inbox, even those in which it is read by hand."""
         self.line = line
-        self.sharing = sharing or [books.game for books in running]
+        self.sharing = sharing or [updater.game for updater in running]
         self.running = running
         self.db = running[0].game.db
-        for books in running:
-            books.game.clock = ForumClock(line.session)
-        phases = [books.game.phase for books in running]
+        for updater in running:
+            updater.game.clock = ForumClock(line.session)
+        phases = [updater.game.phase for updater in running]
         line.session.cutoffs = [end for phase in phases for end in (phase.ended, phase.due) if end]
 
     def poll(self) -> None:
@@ -45,50 +45,50 @@ class Round:
             with advice.doing("no-password"):
                 accounts.change(self.db, line.site.name, line.account, member_id=line.forum.whoami().id)
         self._read_inbox()
-        for books in self.running:
-            with self._guard(books.game):
-                self._read_topics(books.game)
-                sender = Sender(books, line)
+        for updater in self.running:
+            with self._guard(updater.game):
+                self._read_topics(updater.game)
+                sender = Sender(updater, line)
                 sender.settle()
                 sender.lock_again()
-                self._advance(books)
+                self._advance(updater)
 
     def act(self) -> None:
         """Between polls: follow up on what the moderator or the clock has done. It reads only to send or close."""
-        for books in self.running:
-            record = books.game.record
-            if record.trouble is None and not (record.restored and self._is_unread(books.game)):
-                with self._guard(books.game):
-                    self._advance(books)
+        for updater in self.running:
+            record = updater.game.record
+            if record.trouble is None and not (record.restored and self._is_unread(updater.game)):
+                with self._guard(updater.game):
+                    self._advance(updater)
 
-    def _advance(self, books: Books) -> None:
+    def _advance(self, updater: Updater) -> None:
         """Some phases are computed the moment they open, so one round can close several."""
-        books.update()
-        sender = Sender(books, self.line)
-        self._close(books)
+        updater.update()
+        sender = Sender(updater, self.line)
+        self._close(updater)
         while sender.find_what_was_sent():  # Through every phase that another copy played, before anything goes out.
-            self._close(books)
+            self._close(updater)
         sender.send()
-        while self._close(books):
+        while self._close(updater):
             sender.send()
 
     def _is_unread(self, game: Game) -> bool:
         return any(topic.reread is None for topic in threads.readable(game))
 
-    def _close(self, books: Books) -> bool:
-        game, line = books.game, self.line
-        if not books.has_ended(line.now()):
+    def _close(self, updater: Updater) -> bool:
+        game, line = updater.game, self.line
+        if not updater.has_ended(line.now()):
             return False
         game.clock.sleep(1)  # The forum's times are whole seconds, and the reading must begin after the end.
         self._read_inbox()
         reread = threads.reread(game, line, game.phase.since)
-        closed = books.close(reread)
+        closed = updater.close(reread)
         if closed:
             log.info("%s: a phase closed", game.name)
         return closed
 
     def _read_inbox(self) -> None:
-        if any("reading-pms" not in books.game.by_hand for books in self.running):
+        if any("reading-pms" not in updater.game.by_hand for updater in self.running):
             with advice.doing("no-password"):
                 read_inbox(self.sharing, self.line)
 

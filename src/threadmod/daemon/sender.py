@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from threadmod.clerk import drafts, lock_wording, locks
-from threadmod.clerk.books import Books
 from threadmod.clerk.closing import CLOSING_KEY
 from threadmod.clerk.switching import WAS_OFFERED
+from threadmod.clerk.updater import Updater
 from threadmod.daemon import advice, images, threads
 from threadmod.daemon.actions import ACTIONS
 from threadmod.daemon.connection import Connection
@@ -29,10 +29,10 @@ TRIES_IN_A_BUSY_THREAD = 3
 
 
 class Sender:
-    def __init__(self, books: Books, line: Connection) -> None:
-        self.books = books
-        self.game = books.game
-        self.db = books.game.db
+    def __init__(self, updater: Updater, line: Connection) -> None:
+        self.updater = updater
+        self.game = updater.game
+        self.db = updater.game.db
         self.line = line
 
     def settle(self) -> None:
@@ -66,7 +66,7 @@ class Sender:
         restored = self.game.record.restored
         if restored is None or not Search(self.game, self.line, restored).sort_out():
             return False
-        self.books.update()
+        self.updater.update()
         return True
 
     def sendable(self) -> list[Draft]:
@@ -105,7 +105,7 @@ class Sender:
                 checked.discard(draft.serial)
                 counts_tried += 1
             self._set_locks()
-            self.books.update()
+            self.updater.update()
 
     def _is_behind(self) -> bool:
         """A phase that has ended and not closed may have been followed by others on the forum."""
@@ -136,7 +136,7 @@ class Sender:
             threads.reread(game, self.line, source.since)
         elif not self._is_fresh(thread.read_to):
             threads.read_new(game, self.line)
-        self.books.update()
+        self.updater.update()
         self._withdraw_overtaken()
 
     def _withdraw_overtaken(self) -> None:

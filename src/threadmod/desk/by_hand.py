@@ -6,7 +6,7 @@ from pathlib import Path
 
 import tomlkit
 
-from threadmod.clerk.books import Books
+from threadmod.clerk.updater import Updater
 from threadmod.desk.desk import Desk
 from threadmod.errors import Problem
 from threadmod.files import read_text, write_private
@@ -38,4 +38,4 @@ def set_steps(desk: Desk, path: Path, steps: Collection[Step]) -> None:
             game = desk.game(path.stem)
             if game.by_hand != set(steps):
                 raise Problem(f"{path} cannot be taken up as it stands. `threadmod review` says why.")
-            Books(game).update()
+            Updater(game).update()

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser
 
 from threadmod.clerk import edits, pasted, silence
-from threadmod.clerk.books import Books
 from threadmod.clerk.game import Game
+from threadmod.clerk.updater import Updater
 from threadmod.daemon import inbox, threads
 from threadmod.desk.times import read_time
 from threadmod.errors import Problem, about
@@ -47,7 +47,7 @@ def paste(game: Game, player: str, bbcode: str, *, sent: str = "", subject: str 
     with game.db.transaction():
         if game.record.result:
             raise Problem(f"{game.name} is over.")
-        Books(game).update()
+        Updater(game).update()
         slot, sent = (
             game.roster.find(player),
             IN_TIME if sent.lower().replace("-", " ").split() == IN_TIME.split() else sent.strip(),
@@ -60,7 +60,7 @@ def paste(game: Game, player: str, bbcode: str, *, sent: str = "", subject: str 
             return f"threadmod has that PM from {seen.author} already, so nothing changed.{hint}"
         game.log(f"Pasted a PM from {seen.author}, as of {game.when(time)}.", secret=True)
         games.recompute(game.db, game.name)
-        Books(game).update()
+        Updater(game).update()
         return _outcome(game, seen.key)
 
 
@@ -101,7 +101,7 @@ def give_pages(game: Game, files: Sequence[Saved]) -> list[str]:
     messages: list[Message] = []
     has_inbox = False
     with game.db.transaction():
-        Books(game).update()  # After an upgrade, what was stored before is compared first.
+        Updater(game).update()  # After an upgrade, what was stored before is compared first.
         given = chores.recall(game.db, game.name, _PAGES_KEY) or []
         for name, content in files:
             with about(name):
@@ -120,7 +120,7 @@ def give_pages(game: Game, files: Sequence[Saved]) -> list[str]:
         chores.remember(game.db, game.name, _PAGES_KEY, given)
         report = [line for topic in games.topics(game.db, game.name) for line in _take_topic(game, topic, pages)]
         new = _take_messages(game, messages)
-        Books(game).update()
+        Updater(game).update()
         return report + (_report_messages(game, messages, new) if has_inbox else [])
 
 

@@ -5,9 +5,9 @@ from datetime import datetime
 from pathlib import Path
 
 from threadmod.clerk import closing, drafts, locks, rereading
-from threadmod.clerk.books import Books
 from threadmod.clerk.following import FOLLOW
 from threadmod.clerk.game import Game, topic_number
+from threadmod.clerk.updater import Updater
 from threadmod.daemon import images
 from threadmod.desk.desk import Desk
 from threadmod.desk.following import follow
@@ -199,7 +199,7 @@ def mark_sent(desk: Desk, serial: int, *, link: str = "", copied: datetime | Non
         ):  # It was looked for, so no other copy is ahead.
             games.change(desk.db, game.name, restored=None)
         games.recompute(desk.db, game.name)
-        Books(game).update()
+        Updater(game).update()
 
 
 def _new_topic(game: Game, draft: Draft, link: str) -> int | None:
@@ -283,7 +283,7 @@ def answer(desk: Desk, serial: int, given: str, *, remember: bool = False) -> No
             locks.take_word(game, asked, choice.value)
         elif question.key.startswith(EDIT_KEY) and choice.value != "keep":
             _use_edit(game, asked)
-        Books(game).update()
+        Updater(game).update()
 
 
 def _choice(question: Question, given: str) -> Choice:

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from threadmod.clerk import closing, counts, drafts
-from threadmod.clerk.books import Books
 from threadmod.clerk.chores import absences, replacements, signups
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
+from threadmod.clerk.updater import Updater
 from threadmod.desk.times import read_time
 from threadmod.engine import Player, Prose, Rest, Ruling, Rulings, ruling
 from threadmod.engine.roster import Account
@@ -25,7 +25,7 @@ def rule(
     with game.db.transaction():
         if game.record.result and verb not in ("reopen", "pause", "resume"):
             raise Problem(f"{game.name} is over. `threadmod rule reopen` takes its last phase back.")
-        Books(game).update()
+        Updater(game).update()
         number = games.next_ruling_id(game.db, game.name)
         made = Ruling(verb=verb, words=tuple(words), body=body, id=number, time=at or _now(game))
         is_common = verb in EVERY_GAME.declared
@@ -33,7 +33,7 @@ def rule(
         secret = verb == "order" or not (is_common or verb == "vote")  # A rule set's own may name a role or an action.
         game.log(f"Ruling: {' '.join([verb, *words])}." + (f" Reason: {reason}" if reason else ""), secret=secret)
         games.recompute(game.db, game.name)
-        Books(game).update()
+        Updater(game).update()
     return done
 
 

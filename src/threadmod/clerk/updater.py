@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from threadmod.clerk import closing, counts, drafts, following, locks, recognition, rereading, silence
-from threadmod.clerk.chores import rota
+from threadmod.clerk.chores import schedule
 from threadmod.clerk.drafts import SAID_KEY
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
@@ -13,7 +13,7 @@ from threadmod.engine import Event, Question
 from threadmod.store import evidence, games, intray, outbox
 
 
-class Books:
+class Updater:
     """Holds the open phase between polls, so that a new post costs the same however long the thread is."""
 
     def __init__(self, game: Game) -> None:
@@ -40,9 +40,9 @@ class Books:
                 self._save(replay)
                 if not game.record.paused:
                     self._schedule(replay, game.clock.now())
-                rota.during(replay, game.clock.now())
+                schedule.during(replay, game.clock.now())
             elif not record.closed:
-                rota.before_opening(game, record)
+                schedule.before_opening(game, record)
             self._follow()
             self._approve_automatically()
             locks.keep_up(game)
