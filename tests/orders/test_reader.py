@@ -64,6 +64,8 @@ def test_names_numbers_and_slips(text, expected):
         ("[b]Guard: Boris[/b]. He is useful if town, and if he is scum I want to know now.", "guard Boris"),
         ("Guard Boris because Cleo will fell B4", "guard Boris"),
         ("Guard Boris instead of Cleo", "guard Boris"),
+        ("Guard Boris, he asked politely", "guard Boris"),
+        ("Guard Boris! The old knight guards Boris.", "guard Boris"),
         ("Don't guard Boris, pick an apple", "pick 1 apple; not guard Boris"),
         ("Don't guard Boris and pick an apple", ASK),
         ("Guard Boris. No wait, guard Cleo.", "guard Cleo"),

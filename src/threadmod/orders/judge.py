@@ -224,7 +224,7 @@ def _of_what_follows(clause: Clause, after: Sequence[Clause]) -> Stance | None:
             return Stance.CHOICE
         elif each.opens("contrast") and has(clause.lead, "desire") and each.match is None:
             return Stance.HEDGED  # "I'd like to shoot Ann, but ...".
-        elif len(each.lead) < 4 and _reports(each.lead) and not each.opens("reason"):
+        elif len(each.lead) < 4 and _reports(each.lead) and each.lead[-1].of("hearsay") and not each.opens("reason"):
             return Stance.REPORTED
         elif each.match is None and _goes_on_listing(each):
             return Stance.ANOTHER
@@ -306,7 +306,7 @@ def _declines(words: Sequence[Phrase]) -> bool:
     rest = besides(words[at + 1 :], "intent")
     if not has(words[:at], "speaker") or not rest or len(rest) > _SHORT or has(words, "hedge", "bygone"):
         return False
-    verb = rest[0].tokens[0].senses.get("verb")
+    verb = None if rest[0].of("light") else rest[0].tokens[0].senses.get("verb")
     return rest[0].words in ("anymore", "him", "her") or (verb is not None and not verb.weak and not verb.form)
 
 
@@ -378,6 +378,17 @@ def looks_like_an_order(phrases: Sequence[Phrase]) -> bool:
         if not is_faint or any(other.is_noun for other in phrases[at + 1 : at + 4]):
             return True
     return False
+
+
+def names_another(clauses: Sequence[Clause], at: int, match: Match[Any]) -> bool:
+    """A clause that is only another noun of the order's kind: "Shoot Ann. Bob too"."""
+    words = clauses[at].lead
+    left = besides(words, "revision", "hedge", "alternative")
+    if not all(each.is_noun for each in left) or has([*clauses[at - 1].lead[-1:], *words], "greeting"):
+        return False
+    used = [(kind, token.value(kind)) for token in match.tokens for kind in token.senses]
+    named = [(kind, each.tokens[0].value(kind)) for each in left for kind in each.tokens[0].nouns]
+    return any(each not in used and each[0] in dict(used) for each in named)
 
 
 def is_a_reason(clause: Clause) -> bool:

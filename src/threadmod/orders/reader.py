@@ -84,6 +84,8 @@ class _Reader(Generic[OrderT]):
         self.matches = [match for match in grammar.match(self.tokens) if match.tokens]
         self.clauses = self._cut()
         self.statements: dict[int, _Statement[OrderT]] = {}
+        self.latest: _Statement[OrderT] | None = None
+        self.preamble: Stance | None = None  # What was said before the first order, of them all.
         self.stray: Stance | None = None  # A doubt about no order in particular.
         self.revises = False
 
@@ -139,52 +141,42 @@ class _Reader(Generic[OrderT]):
         return replace(again[0], tokens=[*match.tokens, *words]) if len(again) == 1 and again[0].orders else match
 
     def _judge(self) -> None:
-        latest: _Statement[OrderT] | None = None
-        preamble: Stance | None = None
+        """Each clause holds an order, or bears on the one before it, or on those to come."""
         for at, clause in enumerate(self.clauses):
-            match = None if clause.match is None else self.matches[clause.match]
-            if clause.match is not None and match and (match.orders or match.doubt):
-                latest = self.statements.setdefault(clause.match, _Statement(match))
-                stance = judge.of_order(self.clauses, at, match.tokens, final=self._is_final(latest))
-                if not (stance is Stance.REPORTED and judge.is_a_reason(clause)):
-                    latest.stance = latest.stance or stance or preamble
-                    latest.revises |= has(clause.phrases, "revision")
-                    latest.names_more |= any(each.is_noun for each in clause.phrases)
-                    latest.is_dated |= has(clause.phrases, "now", "later")
-                    latest.adds |= has(clause.phrases, "addition")
-                    self.revises |= latest.revises and len(self.statements) == 1
-                    if judge.looks_like_an_order(clause.tail) and not judge.is_about_others(clause.tail):
-                        self.stray = Stance.ANOTHER
-                    continue
-                del self.statements[clause.match]
-                latest = next(reversed(self.statements.values()), None)
-            elif not judge.is_a_reason(clause) and judge.looks_like_an_order(clause.phrases):
+            if clause.match is not None and self._judge_order(at, clause.match):
+                continue
+            if not judge.is_a_reason(clause) and judge.looks_like_an_order(clause.phrases):
                 self.stray = Stance.ANOTHER
-            if latest is None:
-                preamble = preamble or judge.of_preamble(clause)
+            if self.latest is None:
+                self.preamble = self.preamble or judge.of_preamble(clause)
                 self.revises |= judge.takes_back(clause.lead)
             elif clause.match is None:
-                stance = judge.of_remark(self.clauses, at, final=self._is_final(latest))
-                latest.stance = latest.stance or stance
-                if not stance and self._names_another(at, latest.match):
+                stance = judge.of_remark(self.clauses, at, final=self._is_final(self.latest.match))
+                self.latest.stance = self.latest.stance or stance
+                if not stance and judge.names_another(self.clauses, at, self.latest.match):
                     self.stray = Stance.ANOTHER
 
-    def _is_final(self, statement: _Statement[OrderT]) -> bool:
-        return self.final or any(map(self.grammar.is_final, statement.match.orders))
-
-    def _names_another(self, at: int, match: Match[OrderT]) -> bool:
-        """A clause that is only another noun of the order's kind: "Shoot Ann. Bob too"."""
-        words = self.clauses[at].lead
-        left = besides(words, "revision", "hedge", "alternative")
-        if (
-            not left
-            or not all(each.is_noun for each in left)
-            or has([*self.clauses[at - 1].lead[-1:], *words], "greeting")
-        ):
+    def _judge_order(self, at: int, which: int) -> bool:
+        """False if the clause holds no order after all: it was accounted for, or is what somebody else does."""
+        clause, match = self.clauses[at], self.matches[which]
+        if not (match.orders or match.doubt):
             return False
-        used = [(kind, token.value(kind)) for token in match.tokens for kind in token.senses]
-        named = [(kind, each.tokens[0].value(kind)) for each in left for kind in each.tokens[0].nouns]
-        return any(each not in used and each[0] in dict(used) for each in named)
+        stance = judge.of_order(self.clauses, at, match.tokens, final=self._is_final(match))
+        if stance is Stance.REPORTED and judge.is_a_reason(clause):
+            return False
+        said = self.latest = self.statements.setdefault(which, _Statement(match))
+        said.stance = said.stance or stance or self.preamble
+        said.revises |= has(clause.phrases, "revision")
+        said.adds |= has(clause.phrases, "addition")
+        said.names_more |= any(each.is_noun for each in clause.phrases)
+        said.is_dated |= has(clause.phrases, "now", "later")
+        self.revises |= said.revises and len(self.statements) == 1
+        if judge.looks_like_an_order(clause.tail) and not judge.is_about_others(clause.tail):
+            self.stray = Stance.ANOTHER
+        return True
+
+    def _is_final(self, match: Match[OrderT]) -> bool:
+        return self.final or any(map(self.grammar.is_final, match.orders))
 
     def _set_plans_aside(self) -> None:
         """Beside a firm order, one that is plainly for another time is only a plan, and is left unread."""
@@ -221,7 +213,8 @@ class _Reader(Generic[OrderT]):
         elif earlier.stance is Stance.REFUSED:
             earlier.overruled = is_same and later.is_firm
         elif not later.is_firm:
-            later.overruled = earlier.is_firm and earlier.stressed and not later.stressed and later.stance in MUSING
+            is_outshone = earlier.stressed and not later.stressed and later.stance in MUSING
+            later.overruled = earlier.is_firm and (is_outshone or (is_same and later.stance is Stance.REPORTED))
         elif is_same and earlier.is_firm:
             later.overruled = True
         elif (
