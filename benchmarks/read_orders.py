@@ -25,7 +25,7 @@ def main() -> None:
         except ValueError as error:
             sys.exit(f"line {number}: {error}")
         turn = read_turn(read_bbcode(post))
-        print(json.dumps({"orders": msgspec.to_builtins(turn.orders), "ask": bool(turn.doubts)}), flush=True)
+        print(json.dumps({"orders": msgspec.to_builtins(turn.orders), "ask": bool(turn.doubt)}), flush=True)
 
 
 if __name__ == "__main__":

@@ -31,8 +31,8 @@ def test_the_rules_name_everything_that_a_player_can_pick_or_meet():
 
 def test_their_sample_orders_can_be_read():
     sample = re.search(r'such as "(.*?)"', signing_up().rules_post())[1]
-    turn = read_turn(read_bbcode(sample), {})
-    assert len(turn.orders) == 4 and not turn.doubts
+    turn = read_turn(read_bbcode(sample))
+    assert len(turn.orders) == 4 and not turn.doubt
 
 
 def test_every_option_of_play_changes_them():

@@ -2,6 +2,7 @@ import pytest
 
 from threadmod.reading.markup import read_bbcode
 from threadmod.rulesets.hedge.reading import Sheet, read_sheet
+from threadmod.rulesets.hedge.tables import load_tables
 
 FORM = """[b]Marchioness Orla Venn[/b]
 Background: armorer (one of each)
@@ -34,8 +35,8 @@ def test_features_pasted_from_the_rules_run_on_below_their_label():
     assert (sheet.features, sheet.faults) == (("Tower", "Keep", "Moat"), ())
 
 
-def test_a_known_background_can_be_passed_in_again():
-    assert read_sheet(read_bbcode(FORM), ["Tower"], ["Armourer"]) == read_sheet(read_bbcode(FORM))
+def test_the_shipped_tables_are_the_default():
+    assert read_sheet(read_bbcode(FORM), load_tables()) == read_sheet(read_bbcode(FORM))
 
 
 def test_a_sign_up_in_prose_is_not_passed_over():

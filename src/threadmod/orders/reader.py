@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import Generic
 
 from threadmod.orders import judge
@@ -126,7 +126,9 @@ class _Reader(Generic[OrderT]):
             cue += clause.lead
             if latest is not None and len(left) == 1 and left[0].is_noun and has(cue, "revision"):
                 words = [token for each in cue for token in each.tokens]
-                if not has(clause.lead, "negation", "addition") and "?" not in clause.end:
+                # "No wait, 4" is a correction, but "actually not 4" is none.
+                is_denied = has(list(dropwhile(lambda each: each.words == "no", clause.lead)), "negation")
+                if not (is_denied or has(clause.lead, "addition")) and "?" not in clause.end:
                     self.matches[latest] = self._corrected(self.matches[latest], left[0].tokens[0], words)
             if left:
                 latest, cue = None, []

@@ -7,14 +7,13 @@ from threadmod.rulesets.hedge import orders
 from threadmod.rulesets.hedge.accounts import check_stock, features, gain, pay, room, unassigned
 from threadmod.rulesets.hedge.campaign import Campaign, Case, Refused
 from threadmod.rulesets.hedge.downfall import eliminate
+from threadmod.rulesets.hedge.orders import BUYING_PRICE, FORT_MATERIALS
 from threadmod.rulesets.hedge.reading import describe
 from threadmod.rulesets.hedge.squares import Square, parse_square
 from threadmod.rulesets.hedge.state import Hold, Tile, add
 from threadmod.rulesets.hedge.travel import check_on_map
 from threadmod.rulesets.hedge.troops import MOST_IN_A_FORT, garrison_of, reseat, stand_down
 
-BUYING_PRICE = 2
-FORT_MATERIALS = 5
 WOOD_REPAIRS_TO = 5
 FEATURE_STONE = 10
 FILLING_STONE, WALLING_STONE = 3, 10

@@ -1,25 +1,23 @@
 """Each lord's posts in a turn, and what the game master has said they mean."""
 
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from threadmod.engine import Choice, Entry, Phase, Slot
-from threadmod.reading.text import Span, Style, Text
+from threadmod.errors import Problem
+from threadmod.orders import Inbox, Reading
+from threadmod.orders.tokens import plain
+from threadmod.reading.text import Text
 from threadmod.rulesets.hedge import orders
-from threadmod.rulesets.hedge.accounts import room, unassigned, yields
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.orders import Order
-from threadmod.rulesets.hedge.reading import Doubt, Turn, describe, read_turn
-from threadmod.rulesets.hedge.tables import load_tables
+from threadmod.rulesets.hedge.reading import TurnGrammar, describe, holdings_of, read_turn
+from threadmod.rulesets.hedge.reading.grammar import job
 
 MOST_POSTS = 10  # With orders, from one lord in one turn.
 LEAVE_OUT = "leave it out"
 
-_PASSES = re.compile(
-    r"(i |i'll )?(pass|skip|do nothing|no orders|no actions?|nothing|none)( this turn| for me)?\W{0,3}"
-)
 _ONLY_ADD = (orders.Give, orders.AllowPassage)
 
 
@@ -32,87 +30,133 @@ class Line(NamedTuple):
 
 
 @dataclass
-class _Posted:
+class _TurnPost:
     entry: Entry
-    turn: Turn
+    grammar: TurnGrammar
+    reading: Reading[Order]
+
+
+class _Doubts(Inbox[Order]):
+    """Asks only about what is in doubt: the answer adds to a post's clear orders."""
+
+    nothing = Choice(LEAVE_OUT, "Go on with only the clear orders")
+
+    def __init__(self, phase: Phase[Any, Any], post: _TurnPost) -> None:
+        super().__init__(phase, lambda slot: post.grammar)
+        self.post = post
+
+    def part(self, attempt: int) -> str:
+        return "doubt" + " again" * (attempt - 1)
+
+    def read(self, entry: Entry, slot: Slot) -> Reading[Order]:
+        """Afresh, after a word has been taught."""
+        self.post.reading = read_turn(entry.text, self.post.grammar, self.phase.roster.words)
+        return self.in_doubt()
+
+    def in_doubt(self) -> Reading[Order]:
+        reading = self.post.reading
+        guesses = (tuple(order for order in guess if order not in reading.orders) for guess in reading.guesses)
+        return replace(reading, guesses=tuple(filter(None, guesses)), revises=False)
+
+    def typed(self, slot: Slot, words: str) -> Reading[Order]:
+        reading = read_turn(plain(words), TurnGrammar(self.post.grammar.holdings), self.phase.roster.words)
+        if reading.doubt or not reading.orders:
+            raise Problem(f'"{words[:200]}" was not read: it {reading.doubt or "holds no order"}.')
+        return reading
 
 
 class OrderBook:
     def __init__(self, phase: Phase[Any, Any], game: Campaign) -> None:
         self.lines: dict[Slot, list[Line]] = {}  # In order of play. Whoever is here has taken the turn.
         self.claims: dict[Slot, dict[str, int]] = {}
+        self.skipped: dict[Slot, list[tuple[str, str]]] = {}  # A lord's words that did nothing, and why.
         self._phase, self._game = phase, game
-        self._posted: dict[Slot, list[_Posted]] = {}
+        self._posts: dict[Slot, list[_TurnPost]] = {}
 
-    def read(self, slot: Slot, text: Text) -> Turn:
-        game, living = self._game, self._game.realm.living
-        lords = {game.roster.name(other): _other_names(game, other) for other in living}
-        recruits = yields(game, slot).get("armies", 0) + game.realm.lords[slot].arrears.get("armies", 0)
-        patrolling = sum(f.armies for f in game.realm.forces_of(slot) if f.duty == "patrol" and f.base is None)
-        free = unassigned(game, slot).armies + patrolling + min(recruits, room(game, slot))
-        special = [name for name, unit in game.tables.units.items() if unit.people != "alkabrian" and not unit.undead]
-        owned = [name for name in special if any(name in force.units for force in game.realm.forces_of(slot))]
-        shipped = load_tables()
-        artefacts = [name for name in game.realm.placed if name in game.tables.artefacts.keys() - shipped.artefacts]
-        features = [name for name in game.tables.features if name not in shipped.features]
-        return read_turn(text, lords, artefacts, features, owned, free)
+    def read(self, slot: Slot, text: Text) -> Reading[Order]:
+        return read_turn(text, self._grammar(slot), self._phase.roster.words)
+
+    def _grammar(self, slot: Slot, standing: Iterable[Line] = ()) -> TurnGrammar:
+        holdings = holdings_of(self._game, slot)
+        return TurnGrammar(holdings, [line.order for line in standing], self._game.turn)
 
     def enter(self, slot: Slot, entry: Entry) -> None:
         """A post, or an order from the game master, which replaces all that the lord has posted."""
-        turn, lines = self.read(slot, entry.text), entry.text.said.casefold().splitlines()
-        passes = not turn.orders and any(_PASSES.fullmatch(line.strip()) for line in lines)
+        grammar = self._grammar(slot, [] if entry.kind == "order" else self.lines.get(slot, []))
+        reading = read_turn(entry.text, grammar, self._phase.roster.words)
+        takes_back = {*map(job, reading.withdrawn)} & {*map(job, grammar.standing)}
+        is_a_turn = bool(grammar.post.passes or reading.orders or reading.doubt or takes_back)
         if entry.kind == "order":
-            self._posted[slot] = []
-            if not (passes or turn.orders or turn.doubts):
-                turn = Turn(doubts=(Doubt(entry.text.said, "This holds no order. Say `pass` for an empty turn."),))
-        elif not (passes or turn.orders or turn.doubts or turn.claims):
+            self._posts[slot] = []
+            reading = reading if is_a_turn else Reading(doubt="holds no order. Say `pass` for an empty turn")
+        elif not (is_a_turn or grammar.post.claims):
             return
-        posted = self._posted.setdefault(slot, [])
-        if len(posted) >= MOST_POSTS:
+        posts = self._posts.setdefault(slot, [])
+        if len(posts) >= MOST_POSTS:
             self._phase.read_as(entry, f"not read: over {MOST_POSTS} posts with orders in one turn")
             text = "The later ones do not count. Enter their turn with `threadmod rule order`."
             self._phase.tell_moderator(f"many posts {slot}", f"{entry.author} has over {MOST_POSTS} turn posts", text)
             return
-        for reading in [*map(describe, turn.orders), *map(_in_words, turn.doubts)] or ["no orders"]:
-            self._phase.read_as(entry, reading)
-        self.claims[slot] = turn.claims or self.claims.get(slot, {})
+        self.claims[slot] = grammar.post.claims or self.claims.get(slot, {})
         self.lines.setdefault(slot, [])
-        if passes or turn.orders or turn.doubts:
-            posted.append(_Posted(entry, turn))
+        post = _TurnPost(entry, grammar, reading)
+        if is_a_turn or reading.doubt:
+            posts.append(post)
             self._phase.withdraw(("post", slot))
-            self.lines[slot] = list(self._settle(slot))
+            self.lines[slot] = self._settle(slot)
+        self._show(post)
 
-    def _settle(self, slot: Slot) -> Iterator[Line]:
+    def _show(self, post: _TurnPost) -> None:
+        reading = post.reading
+        remarks = [f"Not carried out as written: it {reading.doubt}."] if reading.doubt else []
+        self._phase.readings[post.entry.key] = [*map(describe, reading.orders), *remarks] or ["no orders"]
+        self._phase.marked[post.entry.key] = reading.marked
+
+    def _settle(self, slot: Slot) -> list[Line]:
         """A lord has one open question at a time. Until it is answered, their clear orders stand in."""
         counted, settled = self._posts_that_count(slot)
-        for posted in counted:
-            yield from self._lines(slot, posted.entry, posted.turn.orders, "order")
-            doubts, part = posted.turn.doubts, "doubt"
-            while doubts and settled:
-                answer = self._ask_what_was_meant(slot, posted.entry, doubts, part)
-                settled = answer is not None
-                meant = self._typed(slot, answer) if answer and answer != LEAVE_OUT else Turn()
-                yield from self._lines(slot, posted.entry, meant.orders, part)
-                doubts, part = meant.doubts, f"{part} again"
+        lines: list[Line] = []
+        skipped = self.skipped[slot] = []
+        for post in counted:
+            doubts, added = _Doubts(self._phase, post), list[Order]()
+            if settled:
+                hint = "What you give is added to the clear orders."
+                meant = doubts.settle(post.entry, slot, doubts.in_doubt(), hint=hint, topic=("post", slot))
+                settled, added = meant is not None, list(meant.orders if meant else ())
+                added = [] if meant and meant.marked is post.reading.marked else added
+                self._show(post)
+            reading, clear = post.reading, self._lines(slot, post.entry, post.reading.orders, "order")
+            replaced = {*map(job, (*reading.withdrawn, *(reading.orders if _amends(post) else ())))}
+            lines = [line for line in lines if job(line.order) not in replaced]
+            lines += [line for line in clear if line.order not in added]
+            lines += self._lines(slot, post.entry, added, "doubt")
+            if post.entry.kind != "order" and not added:
+                why = (
+                    "the game master could not take it as an order" if reading.doubt else "it was not read as an order"
+                )
+                quotes = [*reading.quotes, *post.grammar.post.asides[:3]]
+                skipped += [(" … ".join(quotes), why)] if quotes else []
+        return lines
 
-    def _posts_that_count(self, slot: Slot) -> tuple[list[_Posted], bool]:
+    def _posts_that_count(self, slot: Slot) -> tuple[list[_TurnPost], bool]:
         """Whether a further post adds to the turn or replaces it is the game master's to say, unless it is plain."""
-        *earlier, latest = self._posted[slot]
-        counted: list[_Posted] = []
+        *earlier, latest = self._posts[slot]
+        counted: list[_TurnPost] = []
         while earlier:
-            ordered = latest.turn.orders
-            answer: str | None
-            if not latest.turn.doubts and ordered == earlier[-1].turn.orders and not earlier[-1].turn.doubts:
+            new, old = latest.reading, earlier[-1].reading
+            answer = self._phase.answer_to(latest.entry, "again")
+            if not (answer or new.doubt or old.doubt or new.withdrawn) and new.orders == old.orders:
                 answer = "ignore"
-            elif _only_adds(latest.turn) or all(_only_adds(posted.turn) for posted in earlier):
+            elif not answer and (_amends(latest) or _only_adds(new) or all(_only_adds(e.reading) for e in earlier)):
                 answer = "add"
-            else:
+            elif not answer:
                 choices = [
                     Choice("replace", "It replaces their earlier orders"),
                     Choice("add", "It adds to them"),
                     Choice("ignore", "It holds no orders"),
                 ]
-                text = f"{latest.entry.author} has posted orders again: {_summary(latest.turn)}"
+                summary = ". ".join([*map(describe, new.orders), *[f"It {new.doubt}"] * bool(new.doubt)]) or "they pass"
+                text = f"{latest.entry.author} has posted orders again: {summary}."
                 answer = self._phase.ask(latest.entry, text, choices, part="again", topic=("post", slot))
             if answer in (None, "replace"):
                 return [latest, *counted], answer is not None
@@ -120,48 +164,26 @@ class OrderBook:
             latest = earlier.pop()
         return [latest, *counted], True
 
-    def _ask_what_was_meant(self, slot: Slot, entry: Entry, doubts: Iterable[Doubt], part: str) -> str | None:
-        text = f"{entry.author}: {' '.join(map(_in_words, doubts))} Type what was meant, to add to the clear orders."
-        choices = [Choice(LEAVE_OUT, "Go on with only the clear orders")]
-        return self._phase.ask(entry, text, choices, part=part, topic=("post", slot), in_words=True)
-
-    def _lines(self, slot: Slot, entry: Entry, ordered: Iterable[Order], under: str) -> Iterator[Line]:
+    def _lines(self, slot: Slot, entry: Entry, ordered: Sequence[Order], under: str) -> Iterator[Line]:
         """An order that the game master has reworded gives way to the new words, in the same place."""
         for number, order in enumerate(ordered, 1):
             part = f"{under} {number}"
-            answer = self._answer(entry, part)
-            while answer and answer != LEAVE_OUT and self._typed(slot, answer).doubts:
+            while (answer := self._phase.answer_to(entry, part)) and answer != LEAVE_OUT:
+                reworded = self.read(slot, plain(answer))
+                if reworded.orders and not reworded.doubt:
+                    yield from self._lines(slot, entry, reworded.orders, f"{part} became")
+                    break
                 part = f"{part} again"  # Not understood, so the order stands and will be asked about afresh.
-                answer = self._answer(entry, part)
-            if answer and answer != LEAVE_OUT:
-                yield from self._lines(slot, entry, self._typed(slot, answer).orders, f"{part} became")
             else:
                 yield Line(order, entry, part)
 
-    def _answer(self, entry: Entry, part: str) -> str | None:
-        """Look for an answer without leaving a question."""
-        answer = self._phase.ask(entry, "", part=part, topic=self)
-        self._phase.withdraw(self)
-        return answer
 
-    def _typed(self, slot: Slot, words: str) -> Turn:
-        turn = self.read(slot, Text((Span(words, Style.NONE),)))
-        return turn if turn.orders or turn.doubts else Turn(doubts=(Doubt(words, "Your answer holds no order."),))
+def _amends(post: _TurnPost) -> bool:
+    """Whether it only changes or takes back particular orders: "make it 5", "don't scout K9"."""
+    reading, standing = post.reading, {*map(job, post.grammar.standing)}
+    changes = {*map(job, (*reading.orders, *reading.withdrawn))}
+    return not reading.doubt and bool(changes) and changes <= standing and (reading.revises or not reading.orders)
 
 
-def _other_names(game: Campaign, slot: Slot) -> list[str]:
-    castle = game.realm.castle(slot)
-    aliases = [alias for alias, meant in game.roster.aliases.items() if meant == slot]
-    return [game.name(slot).partition(" ")[2], *([castle.name] if castle and castle.name else []), *aliases]
-
-
-def _only_adds(turn: Turn) -> bool:
-    return bool(turn.orders) and not turn.doubts and all(isinstance(order, _ONLY_ADD) for order in turn.orders)
-
-
-def _in_words(doubt: Doubt) -> str:
-    return f'"{doubt.words}": {doubt.why}' if doubt.words else doubt.why
-
-
-def _summary(turn: Turn) -> str:
-    return " ".join([*map(describe, turn.orders), *map(_in_words, turn.doubts)]) or "they pass."
+def _only_adds(reading: Reading[Order]) -> bool:
+    return bool(reading.orders) and not reading.doubt and all(isinstance(each, _ONLY_ADD) for each in reading.orders)

@@ -6,6 +6,9 @@ from msgspec import Struct, field
 
 from threadmod.rulesets.hedge.squares import Square
 
+BUYING_PRICE = 2
+FORT_MATERIALS = 5
+
 CASTLE = Square("castle")
 """Stands for a square in `at` when the lord just said "my castle"."""
 
@@ -147,3 +150,18 @@ Order = (
     | Sally
     | AllowPassage
 )
+
+
+class Sheet(Struct, frozen=True):
+    """A sign-up. What is missing or unreadable is empty and has a fault; the rules check the rest."""
+
+    name: str = ""  # Without the title.
+    title: str = ""
+    background: str = ""
+    castle_name: str = ""
+    castle: Square | None = None
+    colour: str = ""
+    features: tuple[str, ...] = ()  # Repeats included.
+    bows: int = 0  # This and the next are the Armourer's choice.
+    siege_weapons: int = 0
+    faults: tuple[str, ...] = ()

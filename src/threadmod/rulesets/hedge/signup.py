@@ -55,7 +55,7 @@ class Joinable(HedgePhase):
         return sheet_faults(self.game, sheet, rivals) or arrival_faults(self.game, sheet)
 
     def _read(self, text: Text) -> Sheet | None:
-        return read_sheet(text, list(self.game.tables.features), list(self.game.tables.backgrounds))
+        return read_sheet(text, self.game.tables)
 
     def _consider(self, slot: Slot, entry: Entry, sheet: Sheet) -> None:
         """A sound sheet replaces the player's earlier one. The game master may mend an unsound one."""

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from threadmod.engine import Slot
-from threadmod.rulesets.hedge.reading import Sheet
+from threadmod.rulesets.hedge.orders import Sheet
 from threadmod.rulesets.hedge.squares import Square
 from threadmod.rulesets.hedge.tables import Artefact, Site
 

@@ -45,7 +45,7 @@ class Turn(Joinable):
             return
         if message.kind == "order":
             self.book.enter(message.slot, message)
-        elif (turn := self.book.read(message.slot, message.text)).orders or turn.doubts:
+        elif (turn := self.book.read(message.slot, message.text)).orders or turn.doubt:
             self.read_as(message, "not counted: turns are posted in the thread")
             text = "Turns are posted in the thread. To accept this one, enter it with `threadmod rule order`."
             self.tell_moderator(f"orders by PM {message.slot}", f"{message.author} sent orders by PM", text)
@@ -71,6 +71,7 @@ class Turn(Joinable):
         played = self._resolve(game)
         self._ask_about(played.refusals, holds=True)
         game.remarks += self._differences(played, rehearsed)
+        self._tell_what_was_skipped()
         self.rule_afterwards()
         eliminate_the_beaten(game)
         ended = "ruling" if self._is_last else ending(game)
@@ -103,6 +104,12 @@ class Turn(Joinable):
                 asked[slot] += (
                     self.ask(entry, text, choices, part=part, topic=topic, holds=holds, in_words=True) is None
                 )
+
+    def _tell_what_was_skipped(self) -> None:
+        for slot, skipped in self.book.skipped.items():
+            self.game.chapter = slot
+            for words, why in skipped:
+                self.game.tell("refused", order=words, why=why)
 
     def _readings(self) -> list[str]:
         return [

@@ -1,14 +1,15 @@
 """Turn posts and sign-up sheets as players write them, and orders in plain words.
 
-`turn` cuts a post into `lines`, and `reader` takes each from `lexer` to `sentences` to `clauses` to `grammar`, which
-hands each clause to `moves`, `scouting` or `trades`. Two checks make a gap in the grammar a question and not a mistake:
-`wording` withholds an order that has an unexplained word in its sentence, and `audit` asks about every square, amount
-and order verb that no order accounts for.
+`parts` labels a post's tokens and cuts them into pieces. `gathering` joins pieces into frames, `kinds` says what
+each would be, and `armies` and `dealings` make its orders. `grammar` offers those to `threadmod.orders`, which judges
+whether they are meant, and `turn_post` then counts "the rest".
 """
 
+from threadmod.rulesets.hedge.orders import Sheet
 from threadmod.rulesets.hedge.reading.describing import describe
-from threadmod.rulesets.hedge.reading.records import Doubt, Sheet, Turn
-from threadmod.rulesets.hedge.reading.sheets import read_sheet
-from threadmod.rulesets.hedge.reading.turn import read_turn
+from threadmod.rulesets.hedge.reading.grammar import TurnGrammar
+from threadmod.rulesets.hedge.reading.holdings import Holdings, holdings_of
+from threadmod.rulesets.hedge.reading.signup_sheets import read_sheet
+from threadmod.rulesets.hedge.reading.turn_post import read_turn
 
-__all__ = ["Doubt", "Sheet", "Turn", "describe", "read_sheet", "read_turn"]
+__all__ = ["Holdings", "Sheet", "TurnGrammar", "describe", "holdings_of", "read_sheet", "read_turn"]

@@ -3,8 +3,7 @@
 import re
 
 from threadmod.rulesets.hedge import orders as o
-from threadmod.rulesets.hedge.reading.lexer import Lexer
-from threadmod.rulesets.hedge.reading.vocabulary import vocabulary
+from threadmod.rulesets.hedge.reading.parts import parts_in
 
 _PLURALS = {"army": "armies", "wood": "wood", "stone": "stone", "gold": "gold"}
 _SINGULARS = {"armies": "army", "bows": "bow", "siege_weapon": "siege weapon"}
@@ -118,4 +117,4 @@ def _place(square: str) -> str:
 
 def _lord(name: str) -> str:
     """An @ keeps a lord called Scout from being read as an order."""
-    return f"@{name}" if Lexer(vocabulary(), {}).is_taken(name) else name
+    return f"@{name}" if any(part.kind != "word" for part in parts_in(name)[:2]) and " " not in name else name

@@ -1,348 +1,345 @@
-"""From one clause to its orders: chooses the reading, then checks that it explains every fact in the clause."""
+"""Finding the orders in a turn post. Whether they are meant is for `threadmod.orders`."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
 
-from threadmod.rulesets.hedge.orders import BuildFort, ContinueSiege, Order
-from threadmod.rulesets.hedge.reading import moves, scouting, trades
-from threadmod.rulesets.hedge.reading.chat import comments_on_a_square, is_report
-from threadmod.rulesets.hedge.reading.clauses import (
-    FACTS,
-    MOVING,
-    TROOPS,
-    WEAK,
-    Clause,
-    Unclear,
-    is_concrete,
-    is_income,
-)
-from threadmod.rulesets.hedge.reading.commitment import check_commitment, is_denied, is_from_me
-from threadmod.rulesets.hedge.reading.context import Context
-from threadmod.rulesets.hedge.reading.tokens import Token, at
-from threadmod.rulesets.hedge.reading.trades import MATERIALS
-from threadmod.rulesets.hedge.reading.vocabulary import is_plain
+from msgspec.structs import replace
 
-Reading = Callable[[Clause, Context], list[Order]]
+from threadmod.engine import Plan
+from threadmod.orders import Grammar, Match, Players, Token, lines
+from threadmod.reading.english import is_ordinary
+from threadmod.reading.text import Style, Text
+from threadmod.rulesets.hedge import orders as o
+from threadmod.rulesets.hedge.reading import talk
+from threadmod.rulesets.hedge.reading.claimed_totals import claims_in, is_record
+from threadmod.rulesets.hedge.reading.describing import describe
+from threadmod.rulesets.hedge.reading.frames import Frame, SoFar
+from threadmod.rulesets.hedge.reading.gathering import framed, joins
+from threadmod.rulesets.hedge.reading.holdings import Holdings
+from threadmod.rulesets.hedge.reading.parts import VOCABULARY, Part, Piece, nouns_of, parts_of, pieces_of
+from threadmod.rulesets.hedge.words import plural
 
-_BY_VERB: dict[str, Reading] = {
-    "march": moves.march,
-    "scout": scouting.scout,
-    "patrol": moves.patrol,
-    "garrison": moves.garrison,
-    "reinforce": moves.go,
-    "continue": moves.continue_siege,
-    "sally": moves.sally,
-    "stay": moves.stay,
-    "buy": trades.buy,
-    "sell": trades.sell,
-    "give": trades.give,
-    "allow": trades.allow,
-    "repay": trades.repay,
-    "repair": trades.repair,
-    **dict.fromkeys(("withdraw", "abandon"), moves.withdraw),
-    **dict.fromkeys(("build", "expand"), trades.acquire),
-    **dict.fromkeys(("dismantle", "burn", "fill", "flood", "wall"), trades.dismantle),
-}
-_ERRANDS = ("march", "scout", "patrol")
-_GRANTING = ("let", "letting", "can", "may", "free", "welcome")
-_PLAIN_ORDERS = ("march", "attack", "scout", "patrol", "build", "buy", "sell", "repair", "repay", "sally", "expand")
+_TELLING = ("same", "joint", "spoils", "including")  # Roles that matter even in a piece that names nothing.
+_OPPOSITE: dict[str, o.Outcome] = {"taken": "not_taken", "not_taken": "taken", "empty": "occupied", "occupied": "empty"}
 
 
-def read_clause(clause: Clause, context: Context) -> list[Order]:
-    """Raises `Unclear` if the clause looks like an order and cannot be read safely.
+@dataclass
+class PostNotes:
+    """What the post that was read last holds besides orders."""
 
-    The tokens that the reading explains are left in `clause.taken`; the audit answers for the rest.
-    """
-    reading = _reading(clause, context)
-    if reading is None:
-        return _passage(clause, context)
-    if is_denied(clause):
-        return []
-    if reading is not moves.stay:
-        check_commitment(clause, context)
-    orders = reading(clause, context)
-    if left := [token for token in clause.find(*FACTS) if not _is_harmless(token, clause)]:
-        raise Unclear(f"What does “{left[0].text}” mean here?")
-    if reading is not moves.stay:
-        clause.taken.update(token for token in clause.tokens if not (token.aside and token.means(*MATERIALS)))
-    return orders
+    text: str = ""
+    claims: dict[str, int] = field(default_factory=dict)  # The totals on the player's own sheet.
+    notes_a_dealing: bool = False  # As in "Gold: 1 (bought 2 stone)".
+    at_home: int | None = 0  # Armies told to stay. None if some were but no number was given.
+    scouts_go_twice: bool = False
+    passes: bool = False
+    asides: list[str] = field(default_factory=list)  # What is planned for another turn.
+    added: list[o.Order] = field(default_factory=list)  # Those that are meant on top of a like order.
 
 
-def _reading(clause: Clause, context: Context) -> Reading | None:
-    if _names_archers(clause, context):
-        return moves.arm
-    if _is_afterthought(clause, context):
-        return moves.equip
-    if _is_news(clause) or is_income(clause) or comments_on_a_square(clause):
+class TurnGrammar(Grammar[o.Order]):
+    vocabulary = VOCABULARY
+    has_strikes = False  # Then an "EDIT:" explains what was struck out, and takes nothing more back.
+
+    def __init__(self, holdings: Holdings | None = None, standing: Sequence[o.Order] = (), turn: int = 0) -> None:
+        self.holdings = holdings or Holdings()
+        self.standing = standing
+        self.plan = Plan("Turn", turn)
+        names = self.holdings.names
+        self.nouns = nouns_of(self.holdings.tables) | ({"player": Players(names)} if names else {})
+        self.post = PostNotes()
+
+    def describe(self, order: o.Order) -> str:
+        return describe(order)
+
+    def clash(self, earlier: o.Order, later: o.Order) -> bool:
+        """Two marches on one square are more often one order told twice, unless the second is "2 more"."""
+        is_added = any(order is later for order in self.post.added)
+        return isinstance(later, o.March | o.Scout | o.BuildFort) and job(earlier) == job(later) and not is_added
+
+    def tokenise(self, text: Text, taught: Mapping[str, str] | None = None) -> list[Token]:
+        tokens = super().tokenise(text, taught)
+        self.post = PostNotes("".join(span.text for span in text.spans))
+        return tokens
+
+    def match(self, tokens: Sequence[Token]) -> Iterator[Match[o.Order]]:
+        return _Matcher(self, tokens).matches()
+
+
+def job(order: o.Order) -> tuple[object, ...]:
+    """What an order is, whatever the amounts."""
+    names = ("to", "at", "path", "squares", "resource", "item", "feature", "player", "condition")
+    return type(order), *(getattr(order, name, None) for name in names)
+
+
+class _Matcher:
+    def __init__(self, grammar: TurnGrammar, tokens: Sequence[Token]) -> None:
+        self.grammar, self.tokens, self.post = grammar, tokens, grammar.post
+        self.so_far = SoFar(grammar.holdings)
+        self.gathered: list[Piece] = []
+        self.said: list[list[str]] = []  # The words of each order. The same words twice are two orders.
+        self.last: Frame | None = None
+        self.condition: tuple[o.Condition, list[Token]] | None = None
+        self.aside: Piece | None = None
+        self.under_a_plan = False
+        self.in_the_open = False  # Whether there have been orders outside spoilers.
+
+    def matches(self) -> Iterator[Match[o.Order]]:
+        for line in lines(self.tokens):
+            if not (text := self._words(line)):
+                yield from self._close()
+                self.so_far.heading, self.under_a_plan = "", False
+                continue
+            label = line[:1] if line[0].word == "edit" and self.grammar.has_strikes else talk.label_of(line)
+            parts = _with_lords(parts_of([token for token in line if token not in label]), self.grammar.holdings)
+            yield from [Match[o.Order]([], label)] if label else []
+            if is_record(text) and parts and not talk.holds_an_order(parts):
+                yield from self._close()
+                yield Match([], line)
+                self.post.claims |= claims_in(text)
+                self.post.notes_a_dealing |= any(p.means("buy", "sell", "give") and p.form == "past" for p in parts)
+                continue
+            for piece in pieces_of(parts):
+                yield from self._add(piece)
+        yield from self._close()
+
+    def _words(self, tokens: Sequence[Token]) -> str:
+        return self.post.text[tokens[0].start : tokens[-1].end].strip()
+
+    def _add(self, piece: Piece) -> Iterator[Match[o.Order]]:
+        stands_alone = piece.after in "\n." and piece.before in "\n.!"
+        if piece.parts[0].means("bookkeeping", "condition"):
+            part = piece.parts.pop(0)
+            if part.kind == "bookkeeping":
+                yield Match([], part.tokens)
+            else:
+                yield from self._close() if piece.after or piece.parts else ()  # Unless it trails its order.
+                self._note_condition(part)
+            yield from self._add(piece) if piece.parts else ()
+        elif self._is_an_aside(piece):
+            yield from self._close()
+            tokens = [token for part in piece.parts for token in part.tokens]
+            self.under_a_plan = piece.after == piece.before == "\n" and not piece.has("verb", "square")
+            if piece.has("verb", "square"):
+                self.post.asides.append(" ".join(self._words(tokens).split())[:80])
+                yield Match([], tokens)
+        elif stands_alone and (verb := talk.heading_verb(piece)):
+            yield from self._close()
+            self.so_far.heading = verb.value
+            yield Match([], [token for part in piece.parts if part.is_anchor for token in part.tokens])
+        elif piece.after == "to" or not (any(p.is_anchor for p in piece.parts) or piece.has(*_TELLING)):
+            if stands_alone and talk.is_a_pass(piece):
+                self.post.passes = True
+                yield Match([], [token for part in piece.parts if part.kind != "cue" for token in part.tokens])
+            elif talk.names_the_speaker(piece):
+                yield Match([], [token for part in piece.parts for token in part.tokens])
+        elif self.gathered and joins(self.gathered, piece, self.so_far):
+            self.gathered.append(piece)
+        elif not (piece.bracketed and self.gathered and not piece.has("verb", "square")):
+            yield from self._close()
+            self.gathered = [piece]
+
+    def _is_an_aside(self, piece: Piece) -> bool:
+        """What is planned for another turn, was done in one, or is only a march that is not made."""
+        last, self.aside = self.aside, None
+        goes_on = last is not None and last.first.sentence == piece.first.sentence and piece.parts[0].kind != "cue"
+        head = last if last and goes_on else piece
+        verbs, words = [part for part in piece.parts if part.kind == "verb"], [part.word for part in piece.parts]
+        is_for_then = bool(verbs) and "for next turn" in " ".join(words)
+        is_planned = head.has("plan") and not (is_for_then or {"now", "this turn"} & set(words))
+        is_bygone = head.has("past") and all(verb.form == "past" for verb in verbs) and not piece.has("same")
+        if is_planned or (is_bygone and verbs):
+            leads = not any(part.is_anchor for part in takewhile(lambda part: part.kind != "aside", head.parts))
+            self.aside = head if leads else None
+            return True
+        lead = takewhile(lambda part: part.kind != "verb", piece.parts)
+        is_denied = piece.has("march") and any(part.kind == "cue" and "negation" in part.value for part in lead)
+        named = {part.value for part in piece.parts if part.kind == "square"}
+        ordered = {name for order in (*self.so_far.orders, *self.grammar.standing) for name in job(order)}
+        ordered |= {part.value for each in self.gathered for part in each.parts if part.kind == "square"}
+        return is_denied and bool(named) and not named & ordered and not piece.has("armies", "number")
+
+    def _note_condition(self, part: Part) -> None:
+        """It is about the square that it names, or else the last that was marched on or scouted."""
+        outcome, square = part.value
+        earlier = self.so_far.orders[-1].condition if self.so_far.orders else None
+        tried = [order for order in self.so_far.orders if isinstance(order, o.March | o.Scout) and not order.condition]
+        match tried[-1] if tried else None:
+            case _ if outcome == "otherwise":
+                outcome, square = (_OPPOSITE[earlier.outcome], earlier.square) if earlier else (outcome, None)
+            case o.March(to=target) if "taken" in outcome:
+                square = square or target
+            case o.Scout(path=(target,)) if "taken" not in outcome:
+                square = square or target
+        if square:
+            self.condition = o.Condition(square, outcome), part.tokens
+            self.so_far.square = self.so_far.in_question = square
+
+    def _close(self) -> Iterator[Match[o.Order]]:
+        if not self.gathered:
+            return
+        (frame, made), self.gathered = framed(self.gathered, self.so_far), []
+        made = self._amended(frame) or made
+        tokens = self._span(frame, is_made=isinstance(made, list))
+        if isinstance(made, list):
+            yield self._ordered(frame, made, tokens)
+        elif made is None and talk.stay_at_home(frame):
+            if not frame.find("fort") and self.post.at_home is not None and not frame.find("special"):
+                count = max(part.count or 0 for part in frame.find("armies", "number"))
+                self.post.at_home = self.post.at_home + count if count > 0 else None
+            yield Match([], tokens)
+        elif made is None and talk.is_income(frame):
+            yield Match([], tokens)
+        elif talk.may_be_an_order(frame, made) or (self._follows_on(frame) and frame.parts[0].kind == "square"):
+            why, guesses = (made.why, made.guesses) if made else ("may hold an order that was not understood", ())
+            is_whole = bool(guesses) and all(getattr(order, "armies", 1) > 0 for order in guesses[0])
+            yield Match(
+                guesses[0] if is_whole else [], tokens, f'{why} ("{" ".join(self._words(tokens).split())[:120]}")'
+            )
+        self.post.scouts_go_twice |= bool(frame.find("runs"))
+        self.so_far.square = next((part.value for part in reversed(frame.find("square"))), self.so_far.square)
+        self.so_far.lord = next((part.value for part in frame.find("player")), self.so_far.lord)
+        self.so_far.in_question, self.last = None, frame
+
+    def _follows_on(self, frame: Frame) -> bool:
+        is_next = self.last is not None and self.last.pieces[-1].first.sentence == frame.pieces[0].first.sentence
+        return is_next and not frame.find("state", "site")
+
+    def _ordered(self, frame: Frame, orders: list[o.Order], tokens: list[Token]) -> Match[o.Order]:
+        marches = [order for order in self.so_far.orders if isinstance(order, o.March)]
+        doubt, condition = self._doubt(frame, orders, tokens), None
+        if self.condition and self.condition[1][0].sentence == tokens[-1].sentence:
+            condition, its_words = self.condition
+            tokens += [*its_words, *(part.tokens[0] for part in frame.parts if part.word == "instead")]
+            its_words[1:] = []  # Only one match may hold them.
+        elif frame.find("spoils") and not isinstance(orders[0], o.March | o.Scout):
+            condition = o.Condition(marches[0].to, "taken") if len(marches) == 1 else None
+            doubt = doubt if condition else "spends loot that no one march is to win"
+        orders = [replace(order, condition=condition) for order in orders]
+        self.in_the_open |= not tokens[0].style & (Style.SPOILER | Style.ITALIC)
+        words = [token.word for token in tokens]
+        self.post.added += orders if {"more", "another"} & set(words) or words in self.said else []
+        self.said.append(words)
+        self.so_far.orders += orders
+        return Match(orders, sorted(set(tokens), key=lambda token: token.index), doubt)
+
+    def _doubt(self, frame: Frame, orders: Sequence[o.Order], tokens: Sequence[Token]) -> str:
+        style = tokens[0].style
+        last, subject = self.last, next(part for part in frame.parts if part.is_anchor or part.means("you", "him"))
+        if style & Style.SPOILER and self.in_the_open:  # Its title, which is not read, may well be "Plans".
+            return "has orders in a spoiler as well as in the open"
+        if self.under_a_plan:
+            return "may be meant for another turn"
+        is_an_address = last and last.find("player") and len(last.parts) - len(last.find("player", "self", "mark")) < 2
+        follows_a_lord = is_an_address and self._follows_on(frame)
+        if not frame.taken.intersection(frame.find("player", "you")) and (subject.means("foe") or follows_a_lord):
+            return "may be about someone else"
+        is_reworded = [token.word for token in tokens] not in self.said and not style & Style.BOLD
+        is_repeated = any(order in self.so_far.orders and not isinstance(order, o.March | o.Scout) for order in orders)
+        return "gives one order twice, or only says it twice" if is_repeated and is_reworded else ""
+
+    def _amended(self, frame: Frame) -> list[o.Order] | None:
+        """ "Make it 5", in a post after the one with the march. A square or its foes may say which march."""
+        amounts, holdings, standing = frame.amounts("number", "armies"), self.grammar.holdings, self.grammar.standing
+        revises = any("revision" in part.value for part in frame.find("cue"))
+        if self.so_far.orders or not revises or len(amounts) != 1 or frame.find("verb"):
+            return None
+        named = {part.tokens[-1].word for part in frame.find("foe")}
+        squares = {part.value for part in frame.find("square")} or {
+            at
+            for at, units in holdings.foes.items()
+            if any({unit.lower(), plural(unit, holdings.tables).lower()} & named for unit in units)
+        }
+        counted = [order for order in standing if not isinstance(order, o.Scout)]
+        match [order for order in counted if getattr(order, "to", None) in squares] if squares else counted:
+            case [o.March() as march]:
+                return [replace(march, armies=amounts[0].count)]
         return None
-    if _mans_new_fort(clause, context):
-        return moves.garrison
-    if not clause.verb:
-        clause.implied = _implied_verb(clause, context)
-    elif clause.conditional and clause.verb == "garrison" and clause.head.text.lower().endswith(" in"):  # "Move in".
-        clause.head.value = "garrison" if clause.has("fort") or context.square in context.forts else "march"
-    if clause.verb == "garrison" and clause.has("castle") and not clause.has("fort", "square", "from"):
-        return moves.stay
-    if clause.verb == "garrison" and clause.has("fort") and clause.has("wood", "stone"):
-        return trades.acquire  # "5 wood -> fort at K12, manned by 2".
-    if clause.verb in _BY_VERB:
-        acts_on_it = context.square and clause.verb not in MOVING and Clause(clause.after(clause.head)).has("there")
-        acts_on_it = acts_on_it or " it " in clause.head.text.lower()
-        return _BY_VERB[clause.verb] if acts_on_it or _has_object(clause) else None
-    if clause.has("siege") and clause.has("square") and not clause.has("state"):
-        return moves.go if clause.has(*TROOPS) else _unknown
-    return _weak_reading(clause, context) if clause.verb else _verbless_reading(clause)
+
+    def _span(self, frame: Frame, *, is_made: bool) -> list[Token]:
+        """From the order's first word to its last, without the cues among them, which the judge must see."""
+        parts = frame.parts
+        roles = (*_TELLING, "each", "home", "via")
+        held = [at for at, part in enumerate(parts) if part.is_anchor or part in frame.taken or part.means(*roles)]
+        first, last = held[0] - _own_lead(frame, held[0]), held[-1]
+        tail = list(takewhile(lambda part: not part.means("cue", "state", "aside"), parts[last + 1 :]))
+        starts_with_a_verb = parts[first].kind == "verb" and parts[first].form != "ing"
+        if not (starts_with_a_verb and any(part.is_strange for part in tail)):
+            last += len(tail)  # After a noun, the judge would take "at dawn" for the rest of a remark.
+        # "She commanded that they should march" is no hedge.
+        is_decreed = is_made and any(part.means("self") and part.word.endswith("ed") for part in parts[: held[0]])
+        own = {
+            token
+            for part in parts
+            if not part.means("cue", "aside") or part in frame.taken or (is_decreed and part.word == "should")
+            for token in part.tokens
+        }
+        # In a story, "... and marched" goes on in the tense of the order before it.
+        goes_on = first == 0 and parts[0].form == "past" and frame.pieces[0].after == "and" and bool(self.said)
+        ends = parts[first].tokens[0].index - goes_on, parts[last].tokens[-1].index
+        joints = (",", "(", ")", "and", "then", "n", "/", "who", "where", ".")
+        return [
+            each for each in self.tokens if ends[0] <= each.index <= ends[1] and (each in own or each.word in joints)
+        ]
 
 
-def _implied_verb(clause: Clause, context: Context) -> str:
-    """From a heading, from the siege just continued, or from the scouts just announced."""
-    if clause.has("state") or not clause.has(*FACTS):
-        return ""
-    fits = clause.has("square") == (context.heading in (*MOVING, "repair")) or clause.has("fort", "castle")
-    if context.heading and fits:
-        return context.heading
-    besieging = bool(context.entries) and isinstance(context.entries[-1].order, ContinueSiege)
-    if besieging and clause.has("more") and _counts_troops(clause):
-        return "go"
-    is_run = context.nearby.verb == "scout" and len(clause.find("square")) == scouting.SCOUT_RANGE
-    labelled = any(at(context.nearby.after(run), 0).text == ":" for run in context.nearby.find("runs"))
-    return "scout" if is_run or (labelled and clause.has("square")) else ""
-
-
-def _passage(clause: Clause, context: Context) -> list[Order]:
-    """Leave to cross is the one order that needs no square, amount or set verb, so the audit cannot see it."""
-    my_land = any(Clause(clause.before(land)).has("my") for land in clause.find("county"))
-    if not (clause.has("name", "you") and my_land and clause.has("via", "spend")) or clause.has("not"):
-        return []
-    granted = any(token.text.lower() in _GRANTING for token in clause.tokens)
-    if not granted or clause.has("hedge", "modal") or is_concrete(clause):
-        raise Unclear("Is that leave to cross the county?")
-    return trades.allow(clause, context)
-
-
-def _mans_new_fort(clause: Clause, context: Context) -> bool:
-    """ "Build a fort at K9, assign 3 armies"."""
-    fort = context.entries[-1].order if context.entries else None
-    if not isinstance(fort, BuildFort) or fort.armies or clause.verb not in ("", "go", "get", "give"):
-        return False
-    return _counts_troops(clause) and not clause.has("square", "home", "castle", "name", *MATERIALS)
-
-
-def _is_news(clause: Clause) -> bool:
-    """ "The dragon moved to K9", "they're all scouted", "the garrison at K9 is bored"."""
-    subject = Clause(clause.before(clause.head, 2))
-    if (
-        at(clause.after(clause.head), 0).means("is")
-        and clause.verb
-        and not clause.has(*FACTS, "site", "foe", "direction")
-    ):
-        return True
-    if clause.head.inflected and subject.has("state") and not clause.has(*FACTS, "site"):
-        return True
-    if clause.has("cap") and clause.verb in ("", *WEAK) and not clause.has("square", "feature", *MATERIALS):
-        return True
-    if clause.head.noun and Clause(clause.before(clause.head, 2)).has("state") and not clause.has("square", *TROOPS):
-        return True  # "That's a patrol".
-    if clause.head.noun and clause.verb == "garrison" and clause.has("state") and not clause.has(*TROOPS):
-        return True
-    return is_report(clause) and not (clause.verb and _counts_troops(clause))
-
-
-def _names_archers(clause: Clause, context: Context) -> bool:
-    """ "Two of them carry bows"."""
-    some = clause.has("including") or (clause.tokens[0].kind == "number" and at(clause.tokens, 1).means("is"))
-    among = some and clause.has("archers", "bows") and not clause.has("square", "not", "wood")
-    return among and clause.verb in ("", "go", "give", "spend", "get") and bool(context.moves())
-
-
-def _is_afterthought(clause: Clause, context: Context) -> bool:
-    if clause.verb not in ("", "go", "give", "spend", "get", "reinforce", *_ERRANDS) or not context.moves():
-        return False
-    if clause.verb in _ERRANDS and not clause.head.noun and clause.has("square"):
-        return False
-    if context.heading in ("build", "buy") and not clause.verb:
-        return False
-    if clause.has("wood", "stone", "gold", "feature") or (clause.head.means("scout") and not clause.has("the", "my")):
-        return False
-    troops = [token for token in clause.find(*TROOPS) if not (token.count == 1 and clause.has("artefact"))]
-    if troops or (clause.has("square") and clause.has("boat", "ship", "armies", "number")):
-        return False
-    if clause.has("joint", "via") and clause.has("name"):
-        return True
-    carried = clause.has("with", "they", "go", "give", "spend", *_ERRANDS)
-    carried |= is_concrete(clause) and not context.nearby.says(":")  # "Works: 1 boat" may be one to build.
-    return clause.has("artefact") or (clause.has(*moves.KIT) and carried and not clause.has("get"))
-
-
-def _has_object(clause: Clause) -> bool:
-    """A verb with nothing to act on is talk ("we shall fight"), unless it is one of the game's own, as a command."""
-    head = clause.head
-    if clause.verb == "stay":
-        return not clause.has(*MATERIALS, "feature")
-    if is_concrete(clause):
-        return True
-    sent = any(not verb.inflected for verb in clause.find("go"))
-    if head.noun and not sent and not clause.has("allow", "sally", "direction"):
-        return False
-    if clause.verb == "allow":
-        return clause.has("name", "you", "via", "county")
-    opening = [token for token in clause.before(head, 99) if not token.means("break")]
-    commands = head.text.lower().startswith(_PLAIN_ORDERS) and len(opening) <= 2
-    commands &= clause.verb in MOVING or not head.text.endswith("s")  # "The loser buys the drinks".
-    commands |= clause.verb == "march" and not opening and not head.inflected and clause.has("foe", "site")
-    if clause.verb in MOVING and not commands:
-        return clause.has("thing", "number", "all", "rest") and clause.has("site", "foe", "direction", "there", "sally")
-    acts_on_site = any(not site.means("county") for site in clause.find("site"))
-    return commands or acts_on_site or clause.has("thing", "special", "feature", "number")
-
-
-def _weak_reading(clause: Clause, context: Context) -> Reading | None:
-    """For "send", "spend" and "get", which are as common in chat as in orders."""
-    if clause.verb == "get" and is_from_me(clause):
-        return trades.give  # "Orla gets 4 wood from me".
-    if clause.has("me") and not clause.has("square", "feature", *trades.EQUIPMENT):
-        return None
-    if clause.verb == "spend" and clause.head.inflected and not clause.has("on", "for", "to", "into", "name", "debt"):
-        return None  # "10 stone spent" is bookkeeping, which the audit checks against the orders.
-    if clause.has("debt") and is_concrete(clause):
-        return trades.repay
-    if clause.has("wood", "stone") and _mends(clause):
-        return trades.repair
-    if clause.has("fort", "siege") and clause.has("home") and clause.has("square") and clause.verb == "go":
-        return moves.withdraw
-    if context.nearby.has("scout") and len(clause.find("square")) > 1 and not clause.has(*TROOPS, "each"):
-        return scouting.scout  # "Two scouts. The first goes K9, K8".
-    if _sends_to_last_square(clause):
-        return moves.go
-    if clause.has("square") or (clause.verb == "go" and clause.has("fort", "there", "into") and _counts_troops(clause)):
-        builds = clause.has("fort") and (clause.has("wood", "stone") or _is_new(clause, "fort"))
-        builds = builds and (clause.has("wood", "stone") or not _counts_troops(clause) or clause.has("a"))
-        builds = builds or (clause.has("feature") and clause.has("castle") and not clause.has(*TROOPS))
-        return trades.acquire if builds else moves.go
-    if clause.verb == "go":
-        return _aimless_reading(clause)
-    if clause.has("feature", *trades.EQUIPMENT) and (is_concrete(clause) or _is_new(clause, "feature", "thing")):
-        return trades.acquire
-    gained = clause.verb == "get" and (clause.has("from", "state") or clause.head.text.lower().startswith("gain"))
-    return trades.exchange if is_concrete(clause) and not gained else None
-
-
-def _aimless_reading(clause: Clause) -> Reading | None:
-    """Something is sent, but to no square."""
-    if clause.has(*MATERIALS) and is_concrete(clause):
-        return trades.exchange
-    if clause.has("home", "castle"):
-        return moves.stay
-    aimed = clause.has("site", "foe", "direction", "name") and clause.has("thing", "all", "rest")
-    return _unknown if aimed or is_concrete(clause) else None
-
-
-def _mends(clause: Clause) -> bool:
-    """ "Put 2 stone into the castle walls"."""
-    walls = [token for token in clause.find("castle") if clause.lead(token).means("into", "on", "to")]
-    return bool(walls) and not clause.has("feature", "wares", "name", "fort", "square") and is_concrete(clause)
-
-
-def _sends_to_last_square(clause: Clause) -> bool:
-    """ "Send 2 more", "otherwise send 1"."""
-    sent = Clause(clause.after(clause.head, 4)) if clause.head.value else clause
-    follows_on = clause.conditional or sent.has("more", "another")
-    return clause.verb == "go" and follows_on and _counts_troops(sent) and not clause.has("home", "name", "square")
-
-
-def _counts_troops(clause: Clause) -> bool:
-    return any(token.count for token in clause.find("armies", "number"))
-
-
-def _is_new(clause: Clause, *meanings: str) -> bool:
-    """ "A Tower" is one to be built; "the tower" is scenery."""
-    return any(
-        at(clause.before(token), 0).means("a", "another", "ordinal", "verb") or token.text[0].isupper()
-        for token in clause.find(*meanings)
+def _own_lead(frame: Frame, first: int) -> int:
+    """How many words before an order are its own: a story's name for the lord, an address, or an unknown verb."""
+    lead = list(takewhile(lambda part: part.kind != "cue" or part in frame.taken, reversed(frame.parts[:first])))
+    words = [part.word for part in lead]
+    is_the_lord = (
+        {"he", "she", "him"} & set(words)
+        and not frame.so_far.lord
+        and not any(w.startswith("i ") or w == "i" for w in words)
     )
+    only_means_to = (
+        words[:1] == ["to"] and len(lead) > 2 and lead[1].is_strange and lead[2].means("self")
+    )  # "The Count pretends to".
+    if (is_the_lord or any(part.means("self") for part in lead)) and not only_means_to:
+        return len(lead)
+    if (frame.parts[first].means("player", "allow") or frame.find("give")) and not {"i", "you"} & set(words):
+        return len(lead)  # "To my good neighbour Orla: 3 wood".
+    strange = [part.tokens[0] for part in lead if part.is_strange]
+    is_a_noun = frame.parts[first].means("thing", "site", "scout") and not frame.parts[first].form
+    if (is_a_noun and words[-1:] in (["my"], ["our"], ["a"])) or (len(strange) == 1 and not frame.find("verb")):
+        strange = []  # "My trusted scout", "bonk G12 with 3".
+    is_finite = frame.parts[first].form in ("s", "past") or words[:1] in (["will"], ["shall"])
+    # "Hobb takes H12", where no lord is called anything like Hobb.
+    is_a_retainer = (
+        frame.holdings.names and is_finite and all(each.text.istitle() and not each.senses for each in strange)
+    )
+    if (strange and not is_a_retainer) or words == ["to"]:
+        return 0
+    return len(list(takewhile(lambda part: not part.is_someone, lead)))
 
 
-def _verbless_reading(clause: Clause) -> Reading | None:
-    """Shorthand such as "3 -> K12" or "Tower (10 stone)"."""
-    stated = any(token.means("state") and not token.aside for token in clause.tokens)
-    strange = [token for token in clause.tokens if token.kind == "word" and not token.aside and token.value != "of"]
-    steps = [token for token in clause.tokens if not token.means("link", "arrow", "stop")]
-    if len(steps) == scouting.SCOUT_RANGE and all(step.kind == "square" for step in steps):
-        return scouting.scout  # No other order names a chain of three squares.
-    if clause.has("square"):
-        if stated or not clause.has(*TROOPS, *MATERIALS):
-            return _unknown if _counts_troops(clause) and not clause.has("fort", "garrison") else None
-        if clause.has("fort") and clause.has("wood", "stone"):
-            return trades.acquire if clause.has("armies") else _unknown
-        aimed = clause.has("to", "on", "into", "for", "with", "break") and not clause.has(*MATERIALS)
-        if _is_bound_for_square(clause):
-            clause.guessed = _unknown_verb(clause)
-            return moves.go
-        return moves.go if aimed and (not strange or clause.has("boat", "ship", "arrow")) else _unknown
-    if clause.has("home", "castle") and clause.has(*TROOPS) and not clause.has(*MATERIALS, "feature", "more", "from"):
-        return moves.stay
-    if stated or not clause.has(*FACTS) or clause.has("from", "home"):
-        return None
-    if any(at(clause.before(item), 0).means("the") for item in clause.find("feature", *trades.EQUIPMENT)):
-        return None  # "2 wood for the boat" is bookkeeping, which the audit checks against the orders.
-    if clause.has("feature") and clause.has("please") and not clause.has("not"):
-        return trades.acquire
-    priced = len({token.value for token in clause.find("thing", "feature")}) > 1 and clause.has(*MATERIALS)
-    for_lord = any(clause.lead(name).means("for") for name in clause.find("name"))
-    if (
-        (for_lord or (clause.has("debt", "name") and clause.has("to")))
-        and clause.has(*MATERIALS)
-        and is_concrete(clause)
-    ):
-        return trades.exchange
-    traded = clause.has("to", "for", "into", "on") or any(token.aside for token in clause.find(*MATERIALS))
-    if priced and is_concrete(clause) and (traded or clause.has("feature")) and len(strange) < 3:
-        return trades.exchange
-    aimed = clause.has("to", "on") and clause.has("site", "foe", "direction", "name")
-    wished_for = _is_new(clause, "feature") and not clause.has("modal")
-    bare = len(strange) <= (2 if wished_for else 0) and clause.has("feature", *trades.EQUIPMENT)
-    return _unknown if bare or (is_concrete(clause) and (aimed or clause.has("armies", "archers"))) else None
+def _with_lords(parts: list[Part], holdings: Holdings) -> list[Part]:
+    """Another lord has the name that orders carry. The author's own name is only a way to say "I"."""
+    for at, part in enumerate(parts):
+        sense = part.tokens[0].senses.get("player")
+        if part.word == "him" or (
+            part.word == "her" and not any(p.means("site", "word") for p in parts[at + 1 : at + 2])
+        ):
+            part.kind, part.value = "role", "him"
+        elif part.kind == "player" and sense and (sense.weak or not sense.sure or len(sense.values) > 1):
+            part.kind, part.value = "word", None
+        elif part.kind == "player":
+            is_other = part.value in holdings.lords
+            part.kind, part.value = ("player", holdings.lords[part.value]) if is_other else ("role", "self")
+        elif holdings.names is None and _looks_like_a_lord(parts, at):
+            part.kind, part.value = "player", part.tokens[0].text
+    return parts
 
 
-def _is_bound_for_square(clause: Clause) -> bool:
-    """With a verb we do not know, several armies that head for one square or an enemy in it can only be marching."""
-    squares, troops = clause.find("square"), clause.find("armies", "number")
-    if len(squares) != 1 or len(troops) != 1 or (troops[0].count or 0) < 2 or troops[0].start > squares[0].start:
+def _looks_like_a_lord(parts: Sequence[Part], at: int) -> bool:
+    """With no roster to go by: an unknown word with a capital, on a line that could concern another lord."""
+    part, before, after = parts[at], parts[max(at - 1, 0)], parts[at + 1 : at + 5]
+    if not (part.is_strange and part.tokens[0].text.istitle()) or is_ordinary(part.word) or before.means("site"):
         return False
-    is_past = any(token.text.endswith("ed") for token in clause.find("word"))
-    if is_past or clause.has("name", "fort", "home", "castle", "not", *MATERIALS):
-        return False
-    hunts = any(foe.start > troops[0].start and clause.lead(foe).means("armies") for foe in clause.find("foe"))
-    hunts |= any(clause.lead(foe).means("on") for foe in clause.find("foe"))
-    return hunts or clause.lead(squares[0]).text.lower() in ("to", "into", "onto", "upon", "against")
-
-
-def _unknown_verb(clause: Clause) -> list[Token]:
-    """The one strange word before the square, if there is only one."""
-    (square,) = clause.find("square")
-    strange = [t for t in clause.before(square, 99) if t.kind == "word" and not is_plain(t.text)]
-    return [t for t in strange if not at(clause.before(t), 0).means("the", "my", "a")][:1]
-
-
-def _unknown(clause: Clause, context: Context) -> list[Order]:
-    raise Unclear("Is this an order, and if so, which?")
-
-
-def _is_another_lords(token: Token, clause: Clause) -> bool:
-    """ "...so she can finish her Tower", or the skeletons that a sally drives off."""
-    if token.kind == "feature":
-        return clause.verb == "give" and at(clause.before(token), 0).text.lower() in ("his", "her", "their", "your")
-    lead_up = clause.before(token, 2)
-    return clause.verb == "sally" and at(lead_up, 0).means("word", "march", "on") and at(lead_up, 1).means("the")
-
-
-def _is_harmless(token: Token, clause: Clause) -> bool:
-    """Sums in brackets, and nouns that only set the scene."""
-    if token.aside and token.means(*MATERIALS, "feature"):
-        return True
-    if token.kind == "number":
-        return token.aside and clause.verb not in (*MOVING, *WEAK, "")
-    if token.means("special", "feature") and _is_another_lords(token, clause):
-        return True
-    if token.kind == "feature":
-        return not _is_new(Clause([*clause.before(token), token]), "feature") or clause.has("boat", "ship")
-    return token.means("armies", "gold") and not token.counted
+    if before.means("self") and any(each.kind == "verb" and each.form for each in after):
+        return False  # "Count Aldric sends ...".
+    starts = at == 0 or before.word in ".!?:•"
+    is_followed = any(each.means("state", "give", ",") or each.word in ("may", "can") for each in after[:1])
+    concerns = any(each.means("give", "allow", "via", "joint", "gold", "wood", "stone") for each in parts)
+    return concerns and (is_followed or not starts)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
+from threadmod.orders.tokens import words_of
 from threadmod.reading.text import NOT_SAID, Style, Text
-from threadmod.rulesets.hedge.reading.lexer import Lexer
-from threadmod.rulesets.hedge.reading.records import BACKGROUNDS, Sheet
-from threadmod.rulesets.hedge.reading.vocabulary import vocabulary, words_of
-from threadmod.rulesets.hedge.squares import Square
+from threadmod.rulesets.hedge.orders import Sheet
+from threadmod.rulesets.hedge.reading.parts import parts_in
+from threadmod.rulesets.hedge.squares import Square, parse_square
+from threadmod.rulesets.hedge.tables import Tables, load_tables
 
 MAX_LINES = 300
 MAX_LINE = 600
@@ -39,27 +40,28 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _BRACKETS = re.compile(r"\([^()]*\)")
+_SQUARE = re.compile(r"(?<![\w'’])(?:[A-Z] ?-?\d\d?|[a-z]-?\d\d?|\d\d?-?[A-Za-z])\b")
 _NEEDED = {"name": "lord's name", "background": "background", "castle": "castle square", "colour": "border colour"}
 
 
-def read_sheet(text: Text, features: Sequence[str] = (), backgrounds: Sequence[str] = ()) -> Sheet | None:
-    """None if the post holds no character sheet. `features` and `backgrounds` add to the known ones."""
-    lexer = Lexer(vocabulary((), tuple(features), ()), {})
-    known = list(dict.fromkeys((*BACKGROUNDS, *backgrounds)))
+def read_sheet(text: Text, tables: Tables | None = None) -> Sheet | None:
+    """None if the post holds no character sheet."""
+    tables = tables or load_tables()
+    known = list(tables.backgrounds)
     # People fill in the form inside a code block, or inside their quotation of it.
     for unsaid in (NOT_SAID, Style.STRUCK | Style.QUOTE):
         lines = [line.strip()[:MAX_LINE] for line in text.without(unsaid).plain.splitlines()[:MAX_LINES]]
-        fields, loose = _fields(lines, lexer)
+        fields, loose = _fields(lines, tables)
         if len(fields.keys() & {"background", "castle", "castle_name", "colour", "features"}) >= 2:
             break
     else:
-        return _unlabelled(" ".join(lines)[:MAX_PROSE], lexer, known)
+        return _unlabelled(" ".join(lines)[:MAX_PROSE], tables, known)
     faults: list[str] = []
     title, name = _lord(fields, loose)
     background = _background(fields.get("background", ""), known, faults)
-    castle = _castle(fields.get("castle") or fields.get("castle_name", ""), lexer, faults)
-    chosen = _features(fields.get("features", ""), lexer, faults)
-    bows, siege_weapons = _armoury(fields, lexer, faults) if background == "Armourer" else (0, 0)
+    castle = _castle(fields.get("castle") or fields.get("castle_name", ""), faults)
+    chosen = _features(fields.get("features", ""), tables, faults)
+    bows, siege_weapons = _armoury(fields, tables, faults) if background == "Armourer" else (0, 0)
     castle_name = re.sub(r"(?:,| at| in| on)? ?\(?\b[A-Za-z]-?\d{1,2}\b\)?", "", fields.get("castle_name", ""))
     colour = _tidy(_BRACKETS.sub("", fields.get("colour", "")))
     colour = "" if colour.lower().endswith("/etc") else colour
@@ -72,27 +74,27 @@ def read_sheet(text: Text, features: Sequence[str] = (), backgrounds: Sequence[s
     )
 
 
-def _unlabelled(prose: str, lexer: Lexer, backgrounds: Sequence[str]) -> Sheet | None:
+def _unlabelled(prose: str, tables: Tables, backgrounds: Sequence[str]) -> Sheet | None:
     """A sign-up in prose is not guessed at, but neither is it passed over as chat."""
     if not _TITLE.search(prose) or not any(name.casefold() in prose.casefold() for name in backgrounds):
         return None
-    if {"square", "feature"} <= {token.kind for token in lexer.tokens(prose)}:
+    if {"square", "feature"} <= {part.kind for part in parts_in(prose, tables)}:
         return Sheet(faults=("It is not in the form of a sheet, with a label for each line.",))
     return None
 
 
-def _names_feature(words: str, lexer: Lexer) -> bool:
-    return any(token.kind == "feature" for token in lexer.tokens(f"a {words}"))
+def _names_feature(words: str, tables: Tables) -> bool:
+    return any(part.kind == "feature" for part in parts_in(f"a {words}", tables))
 
 
-def _fields(lines: list[str], lexer: Lexer) -> tuple[dict[str, str], list[str]]:
+def _fields(lines: list[str], tables: Tables) -> tuple[dict[str, str], list[str]]:
     """The value after each label, and the lines under no label. A list may run on below its label."""
     fields: dict[str, str] = {}
     loose = []
     open_key = last_key = ""
     for line in lines:
         labels = list(_LABEL.finditer(line))
-        if not labels and last_key == "features" and _names_feature(" ".join(line.split()[:2]), lexer):
+        if not labels and last_key == "features" and _names_feature(" ".join(line.split()[:2]), tables):
             fields["features"] += f"\n{line}"
             continue
         last_key = (labels[-1].lastgroup or "") if labels else ""
@@ -145,47 +147,44 @@ def _background(written: str, known: Sequence[str], faults: list[str]) -> str:
     return found[0] if len(found) == 1 else ""
 
 
-def _castle(written: str, lexer: Lexer, faults: list[str]) -> Square | None:
-    tokens = lexer.tokens(f"at {written.upper()}")  # Alone, T4 would be a turn and 13G a sum of gold.
-    squares = [token for token in tokens if token.kind == "square"]
-    named = list(dict.fromkeys(token.value for token in [t for t in squares if not t.aside] or squares))
+def _castle(written: str, faults: list[str]) -> Square | None:
+    found = _SQUARE.findall(_BRACKETS.sub("", written)) or _SQUARE.findall(written)
+    named = list(dict.fromkeys(filter(None, map(parse_square, found))))
     if len(named) > 1:
         faults.append(f"Which castle square is meant: {' or '.join(named[:4])}?")
-    return Square(named[0]) if len(named) == 1 else None
+    return named[0] if len(named) == 1 else None
 
 
-def _features(written: str, lexer: Lexer, faults: list[str]) -> tuple[str, ...]:
+def _features(written: str, tables: Tables, faults: list[str]) -> tuple[str, ...]:
     written = re.sub(r"\((x ?\d|\d ?x?)\)", lambda count: f" x{count[1].strip('x ')}", written, flags=re.IGNORECASE)
     chosen: list[str] = []
     lines = [line.partition(":") for line in _BRACKETS.sub("", written).splitlines()]
     # A feature is often pasted from the rules with what it does.
-    listed = ",".join(f"{name}:{more}" if _names_feature(more, lexer) else name for name, _, more in lines)
+    listed = ",".join(f"{name}:{more}" if _names_feature(more, tables) else name for name, _, more in lines)
     for item in re.split(r"[,;/&]|\band\b|\+(?! ?\d)", listed):
         item = re.split(r":| [-–—] |\+", item.strip(" -*•"))[0]
-        tokens = lexer.tokens(re.sub(r"(?i)\bkeep\b", "a Keep", item.replace("X", "x")))
-        found = [token for token in tokens if token.kind == "feature"]
-        if any(token.means("or", "hedge") or token.kind == "number" for token in tokens) or not all(
-            token.count for token in found
-        ):
+        parts = parts_in(f": {item}", tables)
+        found = [part for part in parts if part.kind == "feature"]
+        if any(part.means("cue", "number") for part in parts) or not all(part.count for part in found):
             faults.append(f"Which features are meant by “{_tidy(item)}”?")
-        elif not found and tokens and not any(token.count for token in tokens):
+        elif not found and any(part.kind != "mark" for part in parts) and not any(part.count for part in parts):
             faults.append(f"“{_tidy(item)}” is not a castle feature.")
         else:
-            chosen += [token.value for token in found for _ in range(min(token.count or 1, 9))]
+            chosen += [part.value for part in found for _ in range(min(max(part.count or 1, 1), 9))]
     if not written:
         faults.append("The sheet gives no features.")
     return tuple(chosen)
 
 
-def _armoury(fields: dict[str, str], lexer: Lexer, faults: list[str]) -> tuple[int, int]:
+def _armoury(fields: dict[str, str], tables: Tables, faults: list[str]) -> tuple[int, int]:
     """Armourer: "2 bows, or 2 siege weapons, or one of each"."""
     for written in (fields.get("equipment", ""), fields["background"]):
-        tokens = lexer.tokens(written)
-        bows = [token for token in tokens if token.means("bows")]
-        weapons = [token for token in tokens if token.means("siege_weapon", "siege")]
-        if any(token.means("or") for token in tokens):
+        parts = parts_in(written, tables)
+        bows = [part for part in parts if part.means("bows")]
+        weapons = [part for part in parts if part.means("siege_weapon", "siege")]
+        if any(part.word == "or" for part in parts):
             continue
-        total = sum(token.count or 0 for token in bows + weapons if token.counted)
+        total = sum(part.count or 0 for part in bows + weapons if not part.soft)
         if "one of each" in written.lower() or (bows and weapons and total <= 2):
             return 1, 1
         if bool(bows) != bool(weapons) and total in (0, 2):

@@ -1,0 +1,105 @@
+"""What a turn post holds besides orders, and how to tell that from an order that was not understood."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from threadmod.orders import Token, UnclearError
+from threadmod.reading.text import Style
+from threadmod.rulesets.hedge.reading.frames import Frame
+from threadmod.rulesets.hedge.reading.parts import ALL, Part, Piece, pieces_of
+
+_PASSES = ("pass", "passing", "skip", "do nothing", "no orders", "no action", "no actions", "nothing", "none")
+
+
+def is_a_pass(piece: Piece) -> bool:
+    words = " ".join(part.word for part in piece.parts).removeprefix("i ").removeprefix("will ")
+    return words.removesuffix(" this turn").removesuffix(" for me") in _PASSES
+
+
+def names_the_speaker(piece: Piece) -> bool:
+    """ "Said the Count" is no hearsay, and "Ysolde sighs and ..." is about nobody else, when she is the author."""
+    is_said = any(part.kind == "cue" and "hearsay" in part.value for part in piece.parts)
+    goes_on = piece.before == "and" and not piece.has("cue")
+    return (is_said or goes_on) and piece.has("self") and len(piece.parts) <= 3
+
+
+def label_of(line: Sequence[Token]) -> Sequence[Token]:
+    """The "Turn 3", "T3" or "Action 1:" that heads a line."""
+    words = [token.word for token in line[:5]] + [""] * 4
+    for at, word in enumerate(words[:4]):
+        ends = words[at + 1] == ":" or (words[at + 1] in ("\n", "—", "orders") and words[at - 1] == "turn")
+        if (
+            at
+            and word.isdigit()
+            and ends
+            and (words[at - 1] == "turn" or (at == 1 and words[0] in ("action", "army", "order")))
+        ):
+            return line[at - 1 : at + 1]
+    return line[:1] if words[0][0] == "t" and words[0][1:].isdigit() and words[1] == "\n" else ()
+
+
+def heading_verb(piece: Piece) -> Part | None:
+    """The verb of "Scouts:" or "Two scouts this turn"."""
+    anchors = [part for part in piece.parts if part.is_anchor and not (part.kind == "number" and piece.has("scout"))]
+    is_heading = len(anchors) == 1 and len(piece.parts) <= 4 and not piece.has("cue", "there", "they")
+    return anchors[0] if is_heading and anchors[0].means("march", "scout", "patrol", "buy", "sell", "build") else None
+
+
+def holds_an_order(parts: Sequence[Part]) -> bool:
+    """Whether a line that starts like a sheet's goes on to give one: "Army: 3 march on K12"."""
+    said = Piece([part for piece in pieces_of(parts) if not piece.bracketed for part in piece.parts])
+    verbs = [part for part in said.parts if part.kind == "verb" and not part.form]
+    is_commanded = said.has("square", "thing") and any(
+        not verb.means("stay", "get", "go", "garrison") for verb in verbs
+    )
+    is_a_fort = parts[0].word == "fort" and said.has("wood", "stone")
+    is_repaid = [part.word for part in parts[:2]] == ["debt", "-"]
+    return is_commanded or is_a_fort or is_repaid or (said.has("square") and said.has("to", ">"))
+
+
+def is_income(frame: Frame) -> bool:
+    """As in "+2 gold (9)". Goods are income if they are listed with gold, or are just what the lord gains."""
+    things, income = frame.find("thing"), frame.holdings.income
+    is_signed = bool(things) and all(frame.before(part, past=()).means("+") for part in things)
+    return is_signed and (bool(frame.find("gold")) or all(income.get(part.value) == part.count for part in things))
+
+
+def stay_at_home(frame: Frame) -> bool:
+    """Whether armies are told only to stay where they are, which needs no order."""
+    troops, verbs = frame.find("armies", "number", "special"), frame.find("stay", "home")
+    if not troops or not verbs or frame.find("player", "wood", "stone", "gold"):
+        return False
+    if verbs[0].word == "leave" and frame.parts.index(troops[0]) < frame.parts.index(verbs[0]):
+        return False  # They leave, and are not left.
+    if frame.find("fort"):  # Not "leave 2 in the fort", which changes its garrison.
+        return frame.parts.index(troops[0]) < frame.parts.index(verbs[0]) and troops[0].count != ALL
+    return all(part.means("castle") for part in frame.find("site", "square"))
+
+
+def may_be_an_order(frame: Frame, unclear: UnclearError | None) -> bool:
+    """Talk about the game names things too, but seldom counts them or begins with a verb."""
+    first, has = frame.parts[0], frame.find
+    is_story = bool(first.tokens[0].style & Style.ITALIC) or frame.pieces[0].after == '"'
+    amounts = [part for part in frame.amounts("thing", "special", "feature") if not is_story or part.word[0].isdigit()]
+    amounts = [part for part in amounts if not (part.kind == "feature" and frame.before(part).means("for"))]
+    if (
+        has("same")
+        or (has("via") and has("county") and has("verb"))
+        or (has("artefact") and not has("state", "report"))
+    ):
+        return True
+    if has("report") or (unclear is None and frame.pieces[0].bracketed):
+        return False
+    if unclear is None:
+        is_aimed = has("square") and (has("vague") or frame.amounts("number")) and not has("state")
+        is_unknown_command = (
+            first.is_strange and 1 < len(frame.parts) <= 7 and has("site", "square") and not has("state")
+        )
+        return bool(amounts or is_aimed or (is_unknown_command and not is_story))
+    lead = list(takewhile(lambda part: part.kind != "verb", frame.parts))
+    is_command = not any(
+        part.is_strange or part.means("cue", "state", "you", "foe") or part.word == "can" for part in lead
+    )
+    has_object = has("site", "foe", "thing", "feature", "vague", "withdraw", "home") or len(has("verb")) > 1
+    is_plain = bool(frame.verbs or has("vague", "site")) and not is_story
+    return bool(has("square") or amounts or (is_command and has_object and is_plain))
