@@ -74,8 +74,8 @@ def test_new_writes_a_file_whose_commented_defaults_are_real(threadmod, forum, s
 @pytest.mark.parametrize(
     ("old", "written", "complaint"),
     [
-        ("# day_hours = 72", 'day_hours = "three"', "rules.day_hours"),
-        ("# day_hours = 72", "day_huors = 72", "day_huors"),
+        ("day_hours = 72", 'day_hours = "three"', "rules.day_hours"),
+        ("day_hours = 72", "day_huors = 72", "day_huors"),
         ('time_zone = "UTC"', 'time_zone = "Mars"', "time_zone"),
         ('default = "review"', 'default = "sometimes"', "review.default"),
         ('"Bob",', '"ann",', "listed twice"),

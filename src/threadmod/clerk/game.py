@@ -5,12 +5,14 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from threadmod import steps
 from threadmod.clerk import lock_wording, switching
 from threadmod.clock import Clock
 from threadmod.drafting import blanks
 from threadmod.drafting.render import Press
-from threadmod.engine import Dice, Plan, Roster, Table
+from threadmod.engine import Dice, Event, Plan, Roster, Table, To
 from threadmod.errors import Problem, about
 from threadmod.files import convert
 from threadmod.forums import software_of
@@ -46,6 +48,8 @@ class Game:
             raise Problem(f"{file.path}: thread: {self.settings.thread!r} is not a thread on {self.site.name}.")
         self.topic = topic
         self._links = software_of(self.site).links
+        activity, weekends_count = self.settings.activity, file.calendar.weekends_count
+        prods_at_weekends = weekends_count if activity.weekends_count is None else activity.weekends_count
         self.press = Press(
             site=self.site,
             zone=file.calendar.zone,
@@ -54,6 +58,9 @@ class Game:
             folders=(file.beside(self.settings.templates),) if self.settings.templates else (),
             game_templates=file.rules.templates,
             shows_images=bool(self.settings.images.folder or self.settings.images.command),
+            thread_url=self.link("topic", topic=topic),
+            weekends_count=weekends_count,
+            activity=asdict(activity) | {"weekends_count": prods_at_weekends},
         )
 
     @classmethod
@@ -177,14 +184,23 @@ class Game:
         """A draft as it would read if it were sent now. The sender takes a lock before it says so."""
         locks_first = draft.lock and "posting" not in self.by_hand and self.turns_lock(self.topic)
         stays_open = draft.lock and not (locks_first or self.thread.locked)
-        return blanks.fill(
+        text = blanks.fill(
             lock_wording.left_out(self.db, self.name, draft.body) if stays_open else draft.body,
             self.site,
             self.file.calendar.zone,
             deadline=self.deadline_for(draft, now),
             chats=self.chat_links(),
             image_url=draft.image_url or "",
+            now=now,
+            chats_to_come=self._chats_to_come() if blanks.chats_in(draft.body) else (),
         )
+        if draft.slot is None:
+            return text
+        footer = self.press.render(Event(draft.kind, To(draft.slot), draft.subject, "pm_footer"))
+        return text if footer in text else f"{text}\n\n{footer}"
+
+    def _chats_to_come(self) -> list[str]:
+        return [each.chat for each in outbox.pending(self.db, self.name) if each.action == "topic" and each.chat]
 
     def mark_sent(
         self, draft: outbox.Draft, attempt: outbox.Attempt, post: int | None, *, by_hand: bool = False

@@ -94,7 +94,7 @@ def _is_version_of(one: Draft, other: Draft) -> bool:
 def _lines(game: Game, draft: Draft) -> list[list[str]]:
     """Without what depends on the moment at which it was copied."""
     body = lock_wording.left_out(game.db, game.name, draft.body) if draft.lock else draft.body
-    body = body.replace(blanks.IMAGE, "").replace(blanks.DEADLINE, "\n")
+    body = body.replace(blanks.IMAGE, "").replace(blanks.DEADLINE, "\n").replace(blanks.TIME_LEFT, "\n")
     shown = read_html(to_html(game.filled(replace(draft, body=body), draft.created))).plain
     return [words for line in shown.splitlines() if (words := _words(line))]
 

@@ -45,8 +45,9 @@ def game_file_text(game: NewGame, path: Path) -> str:
     customs = {**game.rules.customs(game.site.name), **({"count_only": True} if game.count_only else {})}
     if game.hammer is not None and "hammer" in game.rules.options.__struct_fields__:
         customs["hammer"] = game.hammer
+    settings = {key: customs.pop(key) for key in ("weekends_count", "prod_hours") if key in customs}
     defaults = [(key, value) for key, value in _defaults(game.rules) if key not in customs]
-    text = template.render(game=game, required=required, customs=customs, defaults=defaults)
+    text = template.render(game=game, required=required, customs=customs, settings=settings, defaults=defaults)
     read_settings(path, text)
     return text
 

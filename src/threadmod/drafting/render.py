@@ -1,6 +1,6 @@
 """An event's view, through its template, to BBCode."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
@@ -43,6 +43,9 @@ class Press:
     folders: tuple[Path, ...] = ()  # The moderator's own templates, which win over the shipped ones.
     game_templates: Path = field(default=shipped("templates"))  # The rule set's.
     shows_images: bool = False
+    thread_url: str = ""
+    weekends_count: bool = True
+    activity: Mapping[str, object] = field(default_factory=dict)  # When players are prodded, for a rules post.
 
     def render(self, event: Event, *, has_deadline: bool = False) -> str:
         """BBCode with its blanks still to fill or, for a note to the moderator, plain text."""
@@ -53,13 +56,23 @@ class Press:
             "tags": self.site.tags,
             "site_votes": self.site.votes,
             "post_url": self.post_url,
+            "thread_url": self.thread_url,
+            "weekends_count": self.weekends_count,
+            "activity": self.activity,
+            "time_left": BBCode(blanks.TIME_LEFT if has_deadline else ""),
             "deadline": BBCode(blanks.DEADLINE if has_deadline else ""),
             "image": BBCode(blanks.IMAGE if event.image and self.shows_images else ""),
         }
         view = msgspec.to_builtins(event.view, builtin_types=(datetime,))
-        name = f"{event.template}.j2"
-        with _explained(name):
-            text = self._environment(method).get_template(name).render(variables | view).strip()
+
+        def embed(part: Mapping[str, Any]) -> BBCode:
+            """Another event's template, which sees only that event's view."""
+            name = f"{part['template']}.j2"
+            with _explained(name):
+                template = self._environment(method).get_template(name)
+                return BBCode(template.render(variables | {"embed": embed} | part["view"]).strip())
+
+        text = str(embed({"template": event.template, "view": view}))
         return defuse_smileys(text, method) if method else text
 
     def check_templates(self) -> None:
@@ -109,6 +122,7 @@ def _environment(method: Escape | None, zone: tzinfo, folders: Sequence[Path]) -
         colour=as_colour,
         when=lambda time: blanks.in_words(time, zone),
         series=_series,
+        length_of_time=blanks.length_of_time,
     )
     return environment
 

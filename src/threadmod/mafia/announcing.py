@@ -48,7 +48,13 @@ class Announcer(Phase[StateT, OptionsT]):
     def flip(self, slot: Slot) -> View:
         """What is announced of a player who has just died."""
         seat = self.state.seats[slot]
-        return {"name": self.roster.name(slot), "how": seat.fate.partition(" ")[0], "flip": seat.flip}
+        shown: View = {"name": self.roster.name(slot), "how": seat.fate.partition(" ")[0], "flip": seat.flip}
+        role_pm = self.flipped_role_pm(slot)
+        return shown | ({"role_pm": {"template": role_pm.template, "view": role_pm.view}} if role_pm else {})
+
+    def flipped_role_pm(self, slot: Slot) -> Event | None:
+        """The role PM for a flip to carry in a spoiler. Its view must hold no partner, link or informed fact."""
+        return None
 
     def grave(self, slot: Slot) -> View:
         """A dead player's line in the player list."""

@@ -19,6 +19,8 @@ class DayOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     site_counter: bool | None = None  # The site's own counter runs in the thread. None: once it has posted there.
     own_line: bool = False
     unvote_first: bool = False
+    locked_votes: bool = False
+    split_votes: bool = False  # A vote that is worth two may be shared between two players.
     bold_and_red: bool = False
     spoilers_count: bool = False
 

@@ -96,7 +96,7 @@ def _leave_to_moderator(game: Game, chat: Chat, names: list[str], *, missing: bo
     if missing:
         text = (
             f'Add `{chat.name} = "LINK"` under [chats] in the game file. '
-            "Until you do, PMs that would give the link tell their readers to ask you for it."
+            "Until you do, PMs that would give the link tell their readers to talk by PM, with you copied in."
         )
         game.note(key, f"The {chat.name} chat has no link", text)
     if chat.name not in game.settings.chats:

@@ -7,6 +7,7 @@ from threadmod.engine import Closing, Plan, Rulings, Table, UnderWay
 from threadmod.errors import Problem
 from threadmod.mafia.night_rule_set import NightRuleSet
 from threadmod.mafia.roles import Role
+from threadmod.mafia.rules_post import rules_post
 from threadmod.mafia.state import Death
 from threadmod.mafia.village.options import VillageOptions
 from threadmod.mafia.village.phases import VillageConfirmation, VillageDay, VillageNight, VillageTwilight
@@ -42,7 +43,7 @@ def rule_set(
         rulings=Rulings(*phases.values()),
         joins_under_way=True,
         lone_night=lambda written, table: phases["night"](_at_nightfall(written, table.options), table),
-        **{"script": f"{__package__}.script:SCRIPT", **more},
+        **{"script": f"{__package__}.script:SCRIPT", "rules_post": rules_post, **more},
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
-from threadmod.engine import Event, Plan, Slot, To
+from threadmod.engine import PUBLIC, Event, Plan, Slot, To
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Order
 from threadmod.mafia.announcing import View
@@ -44,7 +44,7 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
         return super().farewells(deaths) if self.state.roles() else []
 
     def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
-        role, options = self.state.roles()[slot], self.options
+        role = self.state.roles()[slot]
         chats = [
             {
                 "name": name,
@@ -55,7 +55,20 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
             for name, members in self.chat_members().items()
             if slot in members
         ]
-        view = {
+        view = self.role_card(slot) | {"chats": chats, "confirm": confirm}
+        return Event("role", To(slot), "Your role", self.role_template, view)
+
+    def flipped_role_pm(self, slot: Slot) -> Event | None:
+        seat = self.state.seats[slot]
+        if self.options.flips != "role pm" or seat.role is None or seat.flip != self.usual_flip(slot):
+            return None
+        view = self.role_card(slot) | {"chats": [], "confirm": False, "flipped": True}
+        return Event("role", PUBLIC, "Role PM", self.role_template, view)
+
+    def role_card(self, slot: Slot) -> View:
+        """The part of a role PM that a flip may show, which says nothing of any other player."""
+        role, options = self.state.roles()[slot], self.options
+        return {
             "player": self.roster.name(slot),
             "role": role.title,
             "side": role.side,
@@ -64,14 +77,11 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
             "traits": role.traits,
             "vests": role.vests,
             "perks": [asdict(perk) for perk in role.perks],
-            "chats": chats,
             "day_talk": options.day_talk,
             "act_and_kill": options.act_and_kill,
             "blocked_are_seen": options.blocked_are_seen,
             "endgame": options.endgame,
-            "confirm": confirm,
         }
-        return Event("role", To(slot), "Your role", self.role_template, view)
 
     def opening_view(self, plan: Plan, news: View) -> View:
         return super().opening_view(plan, news) | {"fast": self.options.fast_nights and bool(self.state.roles())}
@@ -107,7 +117,7 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
 
     def usual_flip(self, slot: Slot) -> str:
         role = self.state.seats[slot].role
-        flips = {"role": role.title, "alignment": role.team or role.seen_as} if role else {}
+        flips = {"role": role.title, "role pm": role.title, "alignment": role.team or role.seen_as} if role else {}
         return flips.get(self.options.flips, "")
 
     def begin(self, plan: Plan) -> None:
