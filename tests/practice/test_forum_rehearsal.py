@@ -45,6 +45,7 @@ def test_a_moderator_plays_any_part_without_a_password(rig, browser):
 
 def test_a_refused_post_keeps_what_was_typed(rig, browser):
     rig.board.topics[rig.topic].locked = True
+    assert not LexborHTMLParser(browser.get(f"topic/{rig.topic}").text).css("textarea")
     page = LexborHTMLParser(submit(browser, f"topic/{rig.topic}", {"as": "Ann", "message": "Wait!"}).text)
     assert "is locked" in page.css_first(".error").text()
     assert (page.css_first("#reply textarea").text(), rig.replies()) == ("Wait!", [])
@@ -104,3 +105,11 @@ def test_a_post_can_be_edited_and_deleted(rig, browser):
     assert post.bbcode == "Second thoughts"
     submit(browser, path, {"delete": str(post.id)})
     assert post not in rig.board.posts(rig.topic)
+
+
+def test_a_refused_edit_is_shown_at_its_post(rig, browser):
+    first, *_ = [rig.say("Ann", "Hm.") for _ in range(60)]
+    long = "x" * (rig.board.limits.post_length + 1)
+    page = LexborHTMLParser(submit(browser, f"topic/{rig.topic}", {"edit": str(first.id), "message": long}).text)
+    assert "over this forum's limit" in page.css_first(f"#p{first.id} details[open] .error").text()
+    assert (page.css_first(f"#p{first.id} textarea").text(), page.css_first("#reply textarea").text()) == (long, "")

@@ -11,7 +11,6 @@ import click
 from threadmod.cli import reviewing, screen
 from threadmod.cli.options import state_option
 from threadmod.clock import FastClock, SkippingClock
-from threadmod.daemon.core import Daemon
 from threadmod.desk import review, setup
 from threadmod.desk.desk import Desk
 from threadmod.drafting.escaping import printable
@@ -19,6 +18,7 @@ from threadmod.errors import Problem
 from threadmod.gamefile import load_game_file
 from threadmod.practice.board import Message, Post
 from threadmod.practice.performance import Performance, approve_everything
+from threadmod.practice.rehearsed_game import RehearsedGame
 from threadmod.practice.stage import Stage
 from threadmod.rulesets import load_ruleset
 from threadmod.sites import load_site
@@ -107,22 +107,22 @@ def rehearse(game: str | None, port: int, state: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="threadmod-rehearsal-") as scratch:
         clock = SkippingClock(Path(scratch))
         with Stage(Path(scratch), checked.site, clock, port, clock.sleep) as stage, stage.daemon() as daemon:
-            stage.start(checked.file)
+            rehearsed = RehearsedGame(stage, daemon, checked.file)
             for number in range(1, (checked.settings.signups.players if checked.settings.signups else 0) + SPARES + 1):
                 stage.member(f"Newcomer{number}")
             click.echo(f"The practice forum is at {stage.forum.rehearsal_url}")
             click.echo(f"Moderate from another terminal, after:  export THREADMOD_STATE={scratch}")
-            click.echo("Then `threadmod review`, `status`, `rule` and `log` work on the rehearsal. Ctrl-C ends it.")
-            _keep_polling(stage, daemon)
+            click.echo("Then `threadmod review`, `review --web`, `status`, `rule` and `log` work on the rehearsal.")
+            click.echo(printable(f"Changes to {checked.file.path} are taken up as you save them. Ctrl-C ends it."))
+            _keep_playing(stage, rehearsed)
 
 
-def _keep_polling(stage: Stage, daemon: Daemon) -> None:
-    waiting = posted = 0
+def _keep_playing(stage: Stage, rehearsed: RehearsedGame) -> None:
+    waiting = 0
     try:
         while True:
-            # Each poll skips a few seconds of pacing, so polling for nothing would make the clock run fast.
-            changed, posted = len(stage.board.log) != posted, len(stage.board.log)
-            daemon.tick(poll_now=changed)
+            if news := rehearsed.step():
+                click.echo(printable(news))
             before, waiting = waiting, len(review.queue(stage.desk))
             if waiting > before:
                 click.echo(f"Waiting in review: {waiting}")

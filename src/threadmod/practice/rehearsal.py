@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Callable
-from urllib.parse import urlencode
+from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
 
 from threadmod.errors import Problem
 from threadmod.practice.board import Board, Member, Topic
@@ -11,8 +12,20 @@ from threadmod.practice.exchange import Face, Fields, Request, Response, page_st
 SKIPS = {10: "10 minutes", 60: "1 hour", 360: "6 hours", 1440: "1 day"}
 
 
+@dataclass(frozen=True)
+class Played:
+    """What the pages know of the game on the forum."""
+
+    moderator: str = ""
+    zone: tzinfo = UTC
+    phase: str = ""
+    deadline: datetime | None = None  # None while no clock is running.
+
+
 class Rehearsal:
     def __init__(self, board: Board, face: Face, skip: Callable[[float], None] | None) -> None:
+        self.played = Played()
+        self._speaker = ""  # Who last posted from these pages.
         self._board = board
         self._face = face
         self._skip = skip
@@ -21,10 +34,18 @@ class Rehearsal:
     def respond(self, request: Request) -> Response:
         if request.method == "POST" and not self._is_from_our_page(request):
             return self._notice(403, "That form did not come from this practice forum. Reload the page and try again.")
-        if self._skip and request.form.number("skip") in SKIPS:
-            self._skip(request.form.number("skip") * 60)  # Outside the lock, since it may wait for a poll.
+        if self._skip and request.form["skip"]:
+            self._skip(self._skips().get(request.form["skip"], ("", 0))[1])  # Outside the lock: it may wait for a poll.
             return redirect(request.path, 303)
         return self._show(request)
+
+    def _skips(self) -> dict[str, tuple[str, float]]:
+        """Each button's label and seconds. That for the deadline names its phase, so a second press skips no other."""
+        skips: dict[str, tuple[str, float]] = {str(minutes): (label, minutes * 60) for minutes, label in SKIPS.items()}
+        played, now = self.played, self._board.now()
+        if played.deadline and played.deadline > now:
+            skips[played.phase] = (f"To the deadline of {played.phase}", (played.deadline - now).total_seconds() + 1)
+        return skips if self._skip else {}
 
     def counterpart(self, request: Request) -> Response:
         """Send a browser from either forum's link for a post or topic to the page here that shows it."""
@@ -63,6 +84,11 @@ class Rehearsal:
         per_page = self._board.site.posts_per_page
         last = len(topic.posts) - 1
         start = min(request.query.number("start"), last) if "start" in request.query else last
+        if edited := request.form.number("edit"):
+            start = min(topic.position(edited), last)
+        speakers = [member.name for member in self._board.members.values() if topic.admits(member)]
+        wanted = (request.form["as"], request.query["as"], self._speaker)
+        players = (name for name in speakers if name != self.played.moderator)
         start -= start % per_page
         return self._page(
             "topic",
@@ -72,7 +98,9 @@ class Rehearsal:
             start=start,
             starts=page_starts(start, len(topic.posts), per_page),
             per_page=per_page,
-            speaker=request.form["as"] or request.query["as"],
+            speakers=speakers,
+            speaker=next((name for name in (*wanted, *players) if name in speakers), ""),
+            refused_edit=edited if edited in self._board.posts_by_id else 0,
             form=request.form,
             error=error,
         )
@@ -86,7 +114,8 @@ class Rehearsal:
             self._board.edit(edited, self._message(form))
             return f"?start={topic.position(edited)}#p{edited}"
         post = self._board.post(topic.id, form["as"], self._message(form))
-        return f"?{urlencode({'as': post.author})}#p{post.id}"
+        self._speaker = post.author
+        return f"?start={topic.position(post.id)}#p{post.id}"
 
     def _inbox(self, request: Request, member: Member) -> Response:
         form, error = request.form, ""
@@ -98,7 +127,8 @@ class Rehearsal:
             except Problem as problem:
                 error = str(problem)
         messages = sorted({*member.received, *member.sent}, key=lambda message: -message.id)
-        to = form["to"] or (member.received[-1].sender if member.received else "")
+        last_sender = member.received[-1].sender if member.received else ""
+        to = form["to"] or (last_sender if self.played.moderator in ("", member.name) else self.played.moderator)
         return self._page(
             "inbox", 400 if error else 200, owner=member, messages=messages, to=to, form=form, error=error
         )
@@ -116,13 +146,13 @@ class Rehearsal:
             return self._page("notice", status, text=text)
 
     def _page(self, name: str, status: int = 200, **variables: object) -> Response:
-        skips = SKIPS if self._skip else {}
         return render(
             f"rehearsal/{name}.html",
             status,
             board=self._board,
             html=self._face.html,
             token=self._token,
-            skips=skips,
+            skips=self._skips(),
+            zone=self.played.zone,
             **variables,
         )

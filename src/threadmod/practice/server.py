@@ -51,7 +51,7 @@ class PracticeForum:
         self.requests = 0  # The rehearsal pages are not counted, and meet no faults.
         self._delayed: list[tuple[datetime, Request]] = []
         self._face = FACES[site.software](self.board)
-        self._rehearsal = Rehearsal(self.board, self._face, skip)
+        self.rehearsal = Rehearsal(self.board, self._face, skip)
 
     def __enter__(self) -> Self:
         self._server.start()
@@ -69,9 +69,9 @@ class PracticeForum:
         if headers.get("host") not in (f"{HOST}:{self.port}", f"localhost:{self.port}"):  # Against DNS rebinding.
             return self._encode(proxy_page(421, "The practice forum answers only at its own address"), charset), True
         if rehearsing:
-            return self._encode(self._rehearsal.respond(request), charset), True
+            return self._encode(self.rehearsal.respond(request), charset), True
         if headers.get("sec-fetch-mode") == "navigate":  # A person followed a link from a draft or a post.
-            return self._encode(self._rehearsal.counterpart(request), charset), True
+            return self._encode(self.rehearsal.counterpart(request), charset), True
         return self._answer_as_forum(request)
 
     def _answer_as_forum(self, request: Request) -> tuple[bytes, bool]:

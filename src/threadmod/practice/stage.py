@@ -17,6 +17,7 @@ from threadmod.desk.desk import Desk
 from threadmod.engine import Roster
 from threadmod.files import parse_toml, write_private
 from threadmod.gamefile import GameFile
+from threadmod.practice.rehearsal import Played
 from threadmod.practice.server import PracticeForum
 from threadmod.sites import Site
 
@@ -54,16 +55,22 @@ class Stage:
         return (self.board.find(name) or self.board.join(name, PASSWORD)).name
 
     def start(self, file: GameFile, seed: str | None = None) -> Game:
-        """Start a copy of a game file in a new thread. Nothing in the copy makes a request to anywhere else."""
+        """Start a copy of a game file in a new thread."""
+        account, title = self.member(file.settings.account), file.settings.title
+        thread = self.board.start_topic(account, title, f"Welcome to {title}.")
+        game = setup.start(self.desk, self.copy(file, thread), seed)
+        self.forum.rehearsal.played = Played(account, file.calendar.zone)
+        return game
+
+    def copy(self, file: GameFile, thread: int) -> Path:
+        """Write a game file into the state folder. Nothing in the copy makes a request to anywhere else."""
         settings, site = file.settings, self.forum.site
         accounts = [account.name for slot in Roster.of(settings.players).accounts for account in slot]
         for name in (settings.account, *settings.moderators, *accounts):
             self.member(name)
         write_private(password_file(self.state, site.name, settings.account), PASSWORD)
 
-        copy = parse_toml(file.snapshot.text, file.path.name)
-        copy["site"] = site.name
-        copy["thread"] = self.board.start_topic(settings.account, settings.title, f"Welcome to {settings.title}.")
+        copy = parse_toml(file.snapshot.text, file.path.name) | {"site": site.name, "thread": thread}
         for key in ("under_way", "images"):
             copy.pop(key, None)
         links = {name: link for name, link in settings.chats.items() if isinstance(link, str) and "://" in link}
@@ -76,7 +83,7 @@ class Stage:
         for name, text in file.snapshot.files.items():
             write_private(path.parent / copies[name], text)
         write_private(path, tomlkit.dumps(copy | {"rules": _renamed(copy.get("rules", {}), copies)}))
-        return setup.start(self.desk, path, seed)
+        return path
 
 
 def _renamed(value: object, names: Mapping[str, str]) -> object:
