@@ -163,12 +163,13 @@ def test_a_moved_deadline_is_announced(rig):
     assert f"Day 1 ends {rig.game.when(rig.game.phase.due)}" in rig.posted[-1].bbcode
 
 
-def test_an_answer_that_names_nobody_is_asked_for_again(rig):
+def test_an_answer_that_names_nobody_is_refused(rig):
     day_one(rig).post("Fay", "[color=red]Vote: the gardener[/color]")
     rig.poll()
-    review.answer(rig.desk, rig.questions[0].serial, "whoever she means")
-    assert "does not name one player" in rig.questions[0].question.text
-    review.answer(rig.desk, rig.questions[0].serial, "gus")
+    serial = rig.questions[0].serial
+    with pytest.raises(Problem, match="does not name one player"):
+        review.answer(rig.desk, serial, "whoever she means")
+    assert review.answer(rig.desk, serial, "gus").text == "Fay's vote is on Gus."
     assert not rig.questions
 
 

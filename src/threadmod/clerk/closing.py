@@ -92,7 +92,7 @@ def _store_deal(game: Game, deal: Closing[Any], draws: Sequence[Draw]) -> None:
         schedule.before_opening(game, game.phase)
 
 
-def close(replay: Replay, closing: Closing[Any]) -> None:
+def close(replay: Replay, closing: Closing[Any], markings: games.Markings) -> None:
     game, record, ends = replay.game, replay.record, replay.play.ends
     assert ends, "only a phase that has ended is closed"
     late = {entry.key for entry in replay.play.late}
@@ -105,6 +105,7 @@ def close(replay: Replay, closing: Closing[Any]) -> None:
     carried = (each for each in replay.play.late if isinstance(each, Message) or game.file.rules.reads_between_phases)
     since = min([ends, *(entry.time for entry in carried)])
     _store(game, record, closing, inputs, replay.phase.dice.draws, since=since, votes=ballots.cast_in(replay.phase))
+    game.db.update("closings", {"game": game.name, "seq": record.seq}, markings=markings)
     if closing.next is None:
         _wrap_up(replay, closing)
 
@@ -244,18 +245,31 @@ def open_phase(
 
 def reopen(game: Game) -> PhaseRecord:
     """Undo the last closing, and pause, or the phase would close again at once. What was sent stays sent."""
-    db, latest = game.db, game.phase
-    record = latest if latest.closed else games.phase(db, game.name, latest.seq - 1)
+    record = games.last_closed(game.db, game.name)
     if record is None or record.seq == 0:
         raise Problem("No phase has closed yet.")
-    unsent = outbox.pending(db, game.name)
-    drafts.withdraw(game, [each for each in unsent if each.deadline_of > record.seq])
-    db.run("DELETE FROM phases WHERE game = ? AND seq > ?", game.name, record.seq)
-    db.run("DELETE FROM closings WHERE game = ? AND seq = ?", game.name, record.seq)
-    db.run("DELETE FROM questions WHERE game = ? AND seq > ? AND answer IS NULL", game.name, record.seq)
-    db.update("entries", {"game": game.name, "closed_in": record.seq}, closed_in=None)
-    intray.withdraw_note(db, game.name, f"{record.seq} late")
-    games.change_phase(db, record, closed=None, ended=None)
-    games.change(db, game.name, result=None, paused=True)
-    games.recompute(db, game.name)
+    drafts.withdraw(game, follow_ups(game, record))
+    take_back(game, record)
+    intray.withdraw_note(game.db, game.name, f"{record.seq} late")
+    games.change_phase(game.db, record, ended=None)
+    games.change(game.db, game.name, paused=True)
     return record
+
+
+def follow_ups(game: Game, closed: PhaseRecord) -> list[outbox.Draft]:
+    """The waiting drafts that rest on how a phase came out."""
+    return [draft for draft in outbox.pending(game.db, game.name) if draft.deadline_of > closed.seq]
+
+
+def take_back(game: Game, closed: PhaseRecord) -> None:
+    """Make the last closed phase the open one. An order that was entered for the next is kept for that."""
+    db, seq = game.db, closed.seq
+    db.run("DELETE FROM phases WHERE game = ? AND seq > ?", game.name, seq)
+    db.run("DELETE FROM closings WHERE game = ? AND seq = ?", game.name, seq)
+    db.run("DELETE FROM questions WHERE game = ? AND seq > ? AND answer IS NULL", game.name, seq)
+    db.run("DELETE FROM notes WHERE game = ? AND key LIKE ? AND NOT dismissed", game.name, f"{seq} {CLOSING_KEY} %")
+    db.update("entries", {"game": game.name, "kind": "order", "closed_in": None}, closed_in=seq + 1)
+    db.update("entries", {"game": game.name, "closed_in": seq}, closed_in=None)
+    games.change_phase(db, closed, closed=None)
+    games.change(db, game.name, result=None)
+    games.recompute(db, game.name)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from threadmod.clerk import drafts, site_counter
+from threadmod.clerk import drafts, rereading, site_counter
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.engine import PUBLIC, Event
@@ -12,6 +12,7 @@ from threadmod.store import evidence, outbox
 from threadmod.store.games import PhaseRecord
 
 COUNT_KEY = "count"
+MOST_NEWS = 8
 BETWEEN_REQUESTS = timedelta(hours=1)
 
 
@@ -31,8 +32,20 @@ def draft_count(replay: Replay, now: datetime, reason: str | None = None) -> boo
     facts = drafts.facts_of(standing, replay.play.deadline)
     asked = tuple(f"Still to be answered: {question.text}" for question in replay.play.questions())
     event = replace(standing, kind="count", title=title, remarks=standing.remarks + asked)
+    if last and last.status == "approved" and last.facts != facts and game.file.veto_period("count") is None:
+        reason = f"The count that you approved was overtaken before it went out. {news_since(game, last)}"
     drafts.propose(game, record.seq, COUNT_KEY, event, reason, facts=facts, repeats=True)
     return True
+
+
+def news_since(game: Game, count: outbox.Draft) -> str:
+    """Who has voted since a count was drafted."""
+    news = []
+    for seen in evidence.posts_read_after(game.db, game.name, game.topic, count.at_number):
+        for order in rereading.orders_in(seen.readings)[-1:]:
+            did = "unvoted" if order == "Unvote" else order.replace("Vote: ", "voted for ", 1)
+            news.append(f"{seen.author} {'posted' if did == order else did} in post {seen.number}.")
+    return " ".join(news[-MOST_NEWS:]) or "An edit, an answer or a ruling changed it."
 
 
 def _why_due(replay: Replay, last: outbox.Draft | None, now: datetime) -> str | None:

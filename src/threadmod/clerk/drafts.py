@@ -9,7 +9,6 @@ import msgspec
 
 from threadmod.clerk import leaks, lock_wording
 from threadmod.clerk.game import Game
-from threadmod.clerk.switching import WAS_OFFERED
 from threadmod.drafting import blanks
 from threadmod.drafting.splitting import split
 from threadmod.engine import Event, Team, To
@@ -20,6 +19,7 @@ from threadmod.store.outbox import UNSENT, Draft
 SAID_KEY = "said"
 LONGEST_SUBJECT = 60  # phpBB silently cuts a PM's subject here.
 _POSTED_BEFORE = "An earlier version of this has been posted."
+_TOLD_BEFORE = "They have been sent an earlier version of this, and would learn from both."
 _FLIP_REJECTED = "You rejected the post that announces this. Approve it only if the thread has been told."
 SAID_BY_HAND = "You seem to have posted this news by hand. See the question about that post."
 _DROPS_EDIT = "It would undo the edit that you made to the last version."
@@ -120,11 +120,22 @@ def keep_waiting(game: Game, seq: int, wanted: Sequence[Wanted], earlier: Sequen
 
 
 def warnings_for(game: Game, draft: Draft, body: str) -> list[str]:
-    """The draft's warnings, if this were its text."""
-    kept = [
-        warning for warning in draft.warnings if warning in (_POSTED_BEFORE, _FLIP_REJECTED, WAS_OFFERED, SAID_BY_HAND)
-    ]
-    return kept + (leaks.warnings(game, body) if draft.public else [])
+    """The draft's warnings, if this were its text. Only those about its words can be mended by changing them."""
+    if not draft.public:
+        return list(draft.warnings)
+    about_words = {_DROPS_EDIT, *leaks.warnings(game, draft.body)}
+    return list(
+        dict.fromkeys([*(each for each in draft.warnings if each not in about_words), *leaks.warnings(game, body)])
+    )
+
+
+def warn_if_told_before(game: Game, new: Sequence[Draft]) -> None:
+    """After a correction, a second result would tell a player two things for one action."""
+    for draft in new:
+        versions = outbox.under_key(game.db, game.name, draft.seq, draft.key)
+        told = any(each.status in outbox.MAYBE_SENT and each.slot == draft.slot for each in versions)
+        if told and draft.in_order and not draft.public:
+            outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _TOLD_BEFORE])
 
 
 def goes_out_unasked(game: Game, draft: Draft) -> datetime | None:
@@ -158,6 +169,14 @@ def hold_upkeep_if_flip_rejected(game: Game) -> None:
             outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _FLIP_REJECTED])
 
 
+def hold_what_follows(game: Game, flip: Draft) -> None:
+    """The rest of a rejected flip's news, such as "You are out", waits to be looked at."""
+    for draft in outbox.pending(game.db, game.name):
+        follows = draft.serial > flip.serial and draft.seq == flip.seq and draft.in_order and not draft.public
+        if follows and draft.status in UNSENT and _FLIP_REJECTED not in draft.warnings:
+            outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _FLIP_REJECTED])
+
+
 def inherit_edits(game: Game, sent: Draft, successor: Draft) -> None:
     """For a draft that will take the place of an edited one on the forum."""
     if body := carry_edits(sent.rendered, sent.body, successor.rendered):
@@ -172,18 +191,24 @@ def withdraw(game: Game, drafts: Sequence[Draft], successor: Draft | None = None
         if draft.status not in UNSENT:
             continue
         outbox.change(game.db, draft, status="superseded")
-        if draft.body == draft.rendered:
-            continue
-        body = successor and carry_edits(draft.rendered, draft.body, successor.rendered)
-        if successor and body:
-            outbox.change(game.db, successor, body=body, warnings=warnings_for(game, successor, body))
-        else:
-            title = f"Your edit to “{draft.subject}” was not sent, because the draft went out of date"
-            game.note(f"lost edit {draft.serial}", title, draft.body)
+        pass_on_edits(game, draft, successor)
+
+
+def pass_on_edits(game: Game, draft: Draft, successor: Draft | None) -> None:
+    if draft.body == draft.rendered:
+        return
+    body = successor and carry_edits(draft.rendered, draft.body, successor.rendered)
+    if successor and body:
+        outbox.change(game.db, successor, body=body, warnings=warnings_for(game, successor, body))
+    else:
+        title = f"Your edit to “{draft.subject}” was not sent, because the draft went out of date"
+        game.note(f"lost edit {draft.serial}", title, draft.body)
 
 
 def carry_edits(old: str, edited: str, new: str) -> str | None:
     """Keep what was added above or below the old text. None if the text itself was changed."""
+    if old == new:
+        return edited
     before, found, after = edited.partition(old)
     return before + new + after if found else None
 

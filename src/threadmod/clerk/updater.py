@@ -52,7 +52,7 @@ class Updater:
         game, record = self.game, self.game.phase
         if record.closed or not record.opened or record.ends is None or now < record.ends or game.record.paused:
             return False
-        return not any(asked.question.holds for asked in intray.open_questions(game.db, game.name))
+        return not self._is_held()
 
     def close(self, reread_since: datetime) -> bool:
         """Close the open phase if every source has been read past its end. It is rebuilt from nothing first."""
@@ -63,17 +63,34 @@ class Updater:
             replay, record = self.replay, game.phase
             if replay is None or not self.has_ended(reread_since) or not silence.is_proven(game, record, reread_since):
                 return False
-            outcome = replay.play.close()
-            if outcome is None:
-                self._hold(record, replay.play.questions())
-                return False
-            self._save(replay)
-            self._store_readings(replay, replay.phase.readings)
-            if record.seq == 0:
-                closing.close_signups(replay)
-            else:
-                closing.close(replay, outcome)
+            return self._close(replay, record)
+
+    def close_again(self, proven_to: datetime) -> bool:
+        """For a phase whose closing was taken back, and whose sources were then read past `proven_to`."""
+        game = self.game
+        with self._transaction():
             self.update()
+            replay, record = self.replay, game.phase
+            if replay is None or record.closed or record.ends is None or record.ends > proven_to or self._is_held():
+                return False
+            return self._close(replay, record)
+
+    def _is_held(self) -> bool:
+        return any(asked.question.holds for asked in intray.open_questions(self.game.db, self.game.name))
+
+    def _close(self, replay: Replay, record: games.PhaseRecord) -> bool:
+        owing = tuple(sorted(replay.phase.owing()))
+        outcome = replay.play.close()
+        if outcome is None:
+            self._hold(record, replay.play.questions())
+            return False
+        self._save(replay)
+        self._store_readings(replay, replay.phase.readings)
+        if record.seq == 0:
+            closing.close_signups(replay)
+        else:
+            closing.close(replay, outcome, games.Markings(replay.phase.marked, owing))
+        self.update()
         return True
 
     @contextmanager
@@ -114,11 +131,23 @@ class Updater:
         fed = self.replay.catch_up() if self.replay else None
         if self.replay is None or fed is None:
             self.replay = Replay(self.game, record)
-            self._drafted, self._asked_on_closing = {}, []
+            self._drafted, self._asked_on_closing = {}, self._still_asked_on_closing(self.replay)
             self._withdraw_unsaid(self.replay)
             fed = list(self.replay.inputs)
         self._store_readings(self.replay, fed)
         return self.replay
+
+    def _still_asked_on_closing(self, replay: Replay) -> list[Question]:
+        """What only closing asks would otherwise leave the queue at each answer, until the daemon next tried."""
+        game, ends = self.game, replay.play.ends
+        if ends is None or game.clock.now() < ends:
+            return []
+        known = {question.key for question in (*replay.play.questions(), *silence.doubts(replay)) if question.holds}
+        waiting = [asked.question for asked in intray.open_questions(game.db, game.name) if asked.recomputed]
+        if all(question.key in known for question in waiting if question.holds):
+            return []
+        trial = Replay(game, replay.record).play
+        return [] if trial.close() else trial.questions()
 
     def _store_readings(self, replay: Replay, keys: Collection[str]) -> None:
         for key, readings in replay.readings(keys):

@@ -114,7 +114,7 @@ def _act(
         offer = review.take_to_send(desk, copy)
         report(printable("\n".join(reviewing.directions(offer))))
         click.echo(printable(offer.text))
-    steps: tuple[tuple[tuple[int, ...], Callable[[Desk, int], None], str], ...] = (
+    steps: tuple[tuple[tuple[int, ...], Callable[[Desk, int], object], str], ...] = (
         (reject, review.reject, "Rejected draft"),
         (sent, partial(review.mark_sent, link=link), "Marked as sent: draft"),
         (approve, review.approve, "Approved draft"),

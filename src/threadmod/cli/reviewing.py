@@ -124,7 +124,7 @@ def _mark_sent(desk: Desk, item: DraftItem) -> None:
     review.mark_sent(desk, item.serial, link=link, copied=item.offer.at if item.offer else None)
 
 
-def _actions(desk: Desk, item: Item) -> tuple[str, Mapping[str, Callable[[], None]]]:
+def _actions(desk: Desk, item: Item) -> tuple[str, Mapping[str, Callable[[], object]]]:
     if isinstance(item, Note):
         return "[d]ismiss", {"d": lambda: review.dismiss(desk, item.serial)}
     if isinstance(item, QuestionItem):
@@ -143,7 +143,7 @@ def _actions(desk: Desk, item: Item) -> tuple[str, Mapping[str, Callable[[], Non
     return f"{send}  it is on the [f]orum  [e]dit  [r]eject", actions | {"f": lambda: _mark_sent(desk, item)}
 
 
-def _question_actions(desk: Desk, item: QuestionItem) -> tuple[str, Mapping[str, Callable[[], None]]]:
+def _question_actions(desk: Desk, item: QuestionItem) -> tuple[str, Mapping[str, Callable[[], object]]]:
     if item.takes_evidence:
         return review_giving.actions(desk, item)
     question = item.question

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from threadmod.clerk import drafts, lock_wording, locks
+from threadmod.clerk import drafts, holdups, lock_wording, locks
 from threadmod.clerk.closing import CLOSING_KEY
 from threadmod.clerk.switching import WAS_OFFERED
 from threadmod.clerk.updater import Updater
@@ -14,8 +14,7 @@ from threadmod.daemon.actions import ACTIONS
 from threadmod.daemon.connection import Connection
 from threadmod.daemon.restored import Search
 from threadmod.forums.errors import ForumError, Held, Missing, NewPosts, Refused, ReplyLost, TooSoon, Unavailable
-from threadmod.store import accounts, games, intray, outbox
-from threadmod.store.intray import EDIT_KEY
+from threadmod.store import accounts, games, outbox
 from threadmod.store.outbox import OF_THE_MOMENT, Attempt, Draft
 
 log = logging.getLogger(__name__)
@@ -76,11 +75,10 @@ class Sender:
             continue
         if self.game.record.restored and self._is_behind():
             return []
-        questions = intray.open_questions(self.db, self.game.name)
-        in_doubt = any(asked.question.holds and asked.question.key.startswith(EDIT_KEY) for asked in questions)
+        in_doubt = holdups.late_edit(self.game)
         ready = [draft for draft in outbox.ready(self.db, self.game.name) if not (in_doubt and draft.in_order)]
         ready = [each for each in ready if each.step not in self.game.by_hand and not locks.holds_back(self.game, each)]
-        return [draft for draft in ready if draft.action != "pm" or self._may_pm(draft)]
+        return [each for each in ready if each.action != "pm" or not holdups.pm_limit(self.game, each, self.line.now())]
 
     def send(self) -> None:
         checked: set[int] = set()
@@ -111,19 +109,6 @@ class Sender:
         """A phase that has ended and not closed may have been followed by others on the forum."""
         phase = self.game.phase
         return not phase.closed and phase.ends is not None and phase.ends <= self.line.now()
-
-    def _may_pm(self, draft: Draft) -> bool:
-        """Receipts may use only half of an hourly limit, and none of it while a role PM or a result is waiting."""
-        site, account, now = self.line.site, self.line.account, self.line.now()
-        next_pm_at = accounts.get(self.db, site.name, account).next_pm_at
-        if next_pm_at and now < next_pm_at:
-            return False
-        if site.pms_per_hour is None:
-            return True
-        sent = outbox.pms_sent_since(self.db, site.name, account, now - timedelta(hours=1))
-        if draft.in_order:
-            return sent < site.pms_per_hour
-        return sent < site.pms_per_hour / 2 and not outbox.story_pm_waits(self.db, site.name, account)
 
     def _check_again(self, draft: Draft) -> None:
         """Reread what the draft rests on, unless that has just been done."""

@@ -1,22 +1,28 @@
 """The queue of questions, drafts and notes, and what the moderator can do with each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from threadmod.clerk import closing, drafts, locks, rereading
-from threadmod.clerk.following import FOLLOW
+from msgspec.structs import replace
+
+from threadmod.clerk import closing, counts, drafts, holdups, locks
 from threadmod.clerk.game import Game, topic_number
 from threadmod.clerk.updater import Updater
 from threadmod.daemon import images
+from threadmod.desk import automatic
+from threadmod.desk.acts import Done, act
+from threadmod.desk.answers import answer as answer
 from threadmod.desk.desk import Desk
-from threadmod.desk.following import follow
 from threadmod.desk.offers import Offer, offer
+from threadmod.desk.status import daemon_is_running
+from threadmod.drafting import blanks
 from threadmod.drafting.splitting import ROOM_FOR_BLANKS
-from threadmod.engine import Choice, Question
+from threadmod.engine import Question
 from threadmod.errors import Problem
 from threadmod.store import evidence, games, intray, outbox
-from threadmod.store.intray import ALL_IN_KEY, EDIT_KEY, FOLLOW_KEY, LOCK_KEY, ROUTE_KEY, Asked, Note
+from threadmod.store.intray import ALL_IN_KEY, Asked, Note
 from threadmod.store.outbox import Draft
 
 
@@ -58,22 +64,73 @@ class DraftItem:
         return self.draft.status == "draft" and not self.draft.warnings and not self.by_hand
 
 
+_ON_ITS_WAY = ("approved", "sending")
+
 Item = QuestionItem | DraftItem | Note
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """A draft that has been approved and not yet sent."""
+
+    game: str
+    draft: Draft
+    addressee: str
+    waits_for: str  # Words to follow "It waits for".
+
+
+class Overtaken(Problem):
+    """A draft went out of date while it was being looked at."""
+
+    def __init__(self, message: str, successor: int | None) -> None:
+        super().__init__(message)
+        self.successor = successor
 
 
 def queue(desk: Desk, name: str | None = None) -> list[Item]:
     """Questions first, since an answer can change a draft."""
     items: list[Item] = []
-    for record in [games.get(desk.db, name)] if name else games.all_games(desk.db):
+    for record in _records(desk, name):
         questions = intray.open_questions(desk.db, record.game)
-        waiting = [each for each in outbox.pending(desk.db, record.game) if each.status not in ("approved", "sending")]
-        waiting.sort(key=lambda draft: draft.action != "topic")  # Ahead of the PMs that link them.
-        if questions or waiting:
-            game = desk.game(record.game)
-            items += [_question_item(game, asked) for asked in questions]
-            items += [_draft_item(game, draft) for draft in waiting]
+        if questions or any(each.status not in _ON_ITS_WAY for each in outbox.pending(desk.db, record.game)):
+            try:
+                game = desk.game(record.game)
+                items += [*(_question_item(game, asked) for asked in questions), *draft_items(game)]
+            except Problem as problem:  # The other games are still reviewed.
+                intray.note(
+                    desk.db, record.game, "trouble", "This game cannot be loaded", str(problem), desk.clock.now()
+                )
         items += intray.open_notes(desk.db, record.game)
     return sorted(items, key=lambda item: (not isinstance(item, QuestionItem), isinstance(item, DraftItem)))
+
+
+def draft_items(game: Game) -> list[DraftItem]:
+    waiting = [each for each in outbox.pending(game.db, game.name) if each.status not in _ON_ITS_WAY]
+    waiting.sort(key=lambda draft: draft.action != "topic")  # Ahead of the PMs that link them.
+    return [_draft_item(game, draft) for draft in waiting]
+
+
+def outgoing(desk: Desk, name: str | None = None) -> list[Outgoing]:
+    found: list[Outgoing] = []
+    for record in _records(desk, name):
+        if approved := [each for each in outbox.pending(desk.db, record.game) if each.status in _ON_ITS_WAY]:
+            try:
+                game = desk.game(record.game)
+            except Problem:  # `queue` says so.
+                continue
+            found += [
+                Outgoing(game.name, each, game.addressee(each), _waits_for(desk, game, each)) for each in approved
+            ]
+    return found
+
+
+def _waits_for(desk: Desk, game: Game, draft: Draft) -> str:
+    daemon = "the daemon's next round" if daemon_is_running(desk.state) else "the daemon, which is not running"
+    return holdups.waits_for(game, draft, desk.clock.now()) or daemon
+
+
+def _records(desk: Desk, name: str | None) -> list[games.GameRecord]:
+    return [games.get(desk.db, name)] if name else games.all_games(desk.db)
 
 
 def _question_item(game: Game, asked: Asked) -> QuestionItem:
@@ -94,8 +151,16 @@ def _draft_item(game: Game, draft: Draft) -> DraftItem:
     if due := drafts.goes_out_unasked(game, draft):
         consequences.append(f"Unless you reject it, it goes out {game.when(due)}.")
     now = game.clock.now()
-    text = game.filled(draft, now)
+    text = game.filled(replace(draft, body=_with_links_to_come(game, draft.body)), now)
     return DraftItem(game.name, draft, game.addressee(draft), text, tuple(consequences), offer(game, draft, now))
+
+
+def _with_links_to_come(game: Game, body: str) -> str:
+    """A draft that links a private topic waits until that has been made, and is then sent with its link."""
+    for draft in outbox.pending(game.db, game.name) if blanks.chats_in(body) else ():
+        if draft.action == "topic" and draft.chat not in game.chat_links():
+            body = body.replace(f"[chat={draft.chat}]", f"(the link of the topic that draft {draft.serial} starts)")
+    return body
 
 
 def take_to_send(desk: Desk, serial: int) -> Offer:
@@ -128,45 +193,95 @@ def draft_item(desk: Desk, serial: int) -> DraftItem:
     return _draft_item(desk.game(draft.game), draft)
 
 
-def approve(desk: Desk, serial: int, version: int | None = None) -> None:
+def approve(desk: Desk, serial: int, version: int | None = None) -> Done:
     """`version` is that of the draft as it was shown. For a failed or unknown draft this means "send it again"."""
     with desk.db.transaction():
         draft = outbox.get(desk.db, serial)
-        if draft and draft.status == "rejected" and _is_owed(draft) and version is None:
-            intray.withdraw_note(desk.db, draft.game, f"rejected {serial}")
-        else:
+        if not (draft and draft.status == "rejected" and _is_owed(draft) and version is None):
             draft = _waiting(desk, serial, version)
-        by_hand = draft.step in desk.game(draft.game).by_hand
-        if by_hand and draft.status == "draft":
-            raise Problem(
-                f"Draft {serial} is yours to send: `threadmod review --copy {serial}`, then `--sent {serial}`."
-            )
-        outbox.change(desk.db, draft, status="draft" if by_hand else "approved", error=None)
-        if draft.status == "unknown":
-            games.recompute(desk.db, draft.game)  # It may have gone stale meanwhile.
+        game = desk.game(draft.game)
+        with act(game, f"your approval of draft {serial}", remedy=_remedy(draft)):
+            _approve(game, draft)
+        if draft.step in game.by_hand:
+            return Done(f"Draft {serial} is yours to send again.")
+        return Done(f"Approved draft {serial}. It waits for {_waits_for(desk, game, draft)}.")
+
+
+def _approve(game: Game, draft: Draft) -> None:
+    serial, by_hand = draft.serial, draft.step in game.by_hand
+    if by_hand and draft.status == "draft":
+        raise Problem(f"Draft {serial} is yours to send: `threadmod review --copy {serial}`, then `--sent {serial}`.")
+    intray.withdraw_note(game.db, game.name, f"rejected {serial}")
+    outbox.change(game.db, draft, status="draft" if by_hand else "approved", error=None)
+    if draft.status == "unknown":
+        games.recompute(game.db, game.name)  # It may have gone stale meanwhile.
+
+
+def _remedy(draft: Draft) -> str:
+    if draft.kind == "count":
+        return "`threadmod rule count` drafts a new count."
+    if draft.deadline_of > draft.seq > 0:
+        return "`threadmod rule reopen` takes the phase back, though what was sent stays sent."
+    return ""
+
+
+def approve_several(desk: Desk, serials: Sequence[int], *, dismissing: Sequence[Note] = ()) -> Done:
+    """All or none, and one step for `undo` in each game."""
+    with desk.db.transaction():
+        chosen = [_waiting(desk, serial) for serial in serials]
+        for name in dict.fromkeys(draft.game for draft in chosen):
+            game, own = desk.game(name), [draft for draft in chosen if draft.game == name]
+            what = f"draft {own[0].serial}" if len(own) == 1 else f"{len(own)} drafts"
+            with act(game, f"your approval of {what}", remedy=_remedy(own[0])):
+                for draft in own:
+                    _approve(game, draft)
+                for note in dismissing:
+                    dismiss(desk, note.serial)
+    return Done(f"Drafts approved: {len(chosen)}.")
 
 
 def approve_all(desk: Desk, game: str | None) -> tuple[int, int]:
     """How many drafts were approved, and how many were left for a warning, a fault or sending by hand."""
     with desk.db.transaction():
         waiting = [item for item in queue(desk, game) if isinstance(item, DraftItem)]
-        sound = [item for item in waiting if item.is_sound]
-        for item in sound:
-            approve(desk, item.serial)
+        sound = [item.serial for item in waiting if item.is_sound]
+        approve_several(desk, sound)
     return len(sound), len(waiting) - len(sound)
 
 
-def reject(desk: Desk, serial: int) -> None:
+def approve_from_now_on(desk: Desk, serial: int, version: int | None = None) -> Done:
+    """Approve a draft, and have its kind go out by itself. One with a warning will still wait."""
+    with desk.db.transaction():
+        draft = _waiting(desk, serial, version)
+        game, kinds = desk.game(draft.game), automatic.KINDS[draft.kind]
+        remedy = f'Set `{draft.kind} = "review"` under [review] in the game file.'
+        with act(game, f"sending {kinds} unasked", remedy=remedy) as doing:
+            _approve(game, draft)
+            doing.policy = draft.kind, automatic.set_policy(game, draft.kind, "auto")
+            Updater(desk.game(game.name)).update()
+    return Done(f"Approved draft {serial}. From now on {kinds} go out by themselves, unless they carry a warning.")
+
+
+def reject(desk: Desk, serial: int) -> Done:
     with desk.db.transaction():
         draft = _waiting(desk, serial)
-        outbox.change(desk.db, draft, status="rejected")
         game = desk.game(draft.game)
-        game.log(f"Rejected “{draft.subject}” {game.addressee(draft)}.", secret=not draft.public)
-        if _is_owed(draft):
-            text = f"The game goes on without it. If that was a slip, `threadmod review --approve {serial}` sends it."
-            game.note(f"rejected {serial}", f"You rejected “{draft.subject}” {game.addressee(draft)}", text)
-        closing.open_when_announced(game)
-        drafts.hold_upkeep_if_flip_rejected(game)
+        before, named = game.phase, f"“{draft.subject}” {game.addressee(draft)}"
+        is_news = draft.public and draft.kind == "phase"
+        remedy = f"`threadmod review --approve {serial}` sends it." if _is_owed(draft) else _remedy(draft)
+        with act(game, f"your rejection of draft {serial}", remedy=remedy):
+            outbox.change(desk.db, draft, status="rejected")
+            game.log(f"Rejected {named}.", secret=not draft.public)
+            if _is_owed(draft):
+                text = f"The game goes on without it. If that was a slip, {remedy}"
+                game.note(f"rejected {serial}", f"You rejected {named}", text)
+            if is_news:
+                drafts.hold_what_follows(game, draft)
+            closing.open_when_announced(game)
+            drafts.hold_upkeep_if_flip_rejected(game)
+        untold = ["The thread is not told this news, unless you post it yourself."] * is_news
+        opens = [f"{before.plan.name} starts at once, with no announcement."] * (before.opened != game.phase.opened)
+        return Done(f"Rejected draft {serial}.", untold + opens)
 
 
 def _is_owed(draft: Draft) -> bool:
@@ -234,9 +349,9 @@ def edit(desk: Desk, serial: int, body: str, version: int | None = None) -> None
                 f"The text has {len(body)} characters, too near the forum's limit of {game.site.post_length}."
             )
         warnings = drafts.warnings_for(game, draft, body)
-        outbox.change(
-            desk.db, draft, body=body, warnings=warnings, version=draft.version + 1, status="draft", error=None
-        )
+        with act(game, f"your edit of draft {serial}", remedy="Edit it on the forum."):
+            changes = {"body": body, "warnings": warnings, "version": draft.version + 1}
+            outbox.change(desk.db, draft, status="draft", error=None, **changes)
 
 
 def _waiting(desk: Desk, serial: int, version: int | None = None) -> Draft:
@@ -244,7 +359,7 @@ def _waiting(desk: Desk, serial: int, version: int | None = None) -> Draft:
     if draft is None:
         raise Problem(f"There is no draft {serial}.")
     if draft.status == "superseded":
-        raise Problem(f"Draft {serial} went out of date and has been withdrawn.")
+        raise overtaken(desk, draft)
     if draft.status in ("sending", "sent", "rejected"):
         raise Problem(f"Draft {serial} is already {draft.status}.")
     if version is not None and version != draft.version:
@@ -252,64 +367,18 @@ def _waiting(desk: Desk, serial: int, version: int | None = None) -> Draft:
     return draft
 
 
+def overtaken(desk: Desk, draft: Draft) -> Overtaken:
+    """Why a superseded draft can no longer be acted on, and what has taken its place."""
+    versions = outbox.under_key(desk.db, draft.game, draft.seq, draft.key)
+    new = next((each for each in versions if each.serial > draft.serial and each.status in outbox.UNSENT), None)
+    words = [f"Draft {draft.serial} went out of date and has been withdrawn."]
+    if draft.kind == "count":
+        words.append(counts.news_since(desk.game(draft.game), draft))
+    if new:
+        words.append(f"Draft {new.serial} takes its place.")
+    return Overtaken(" ".join(words), new.serial if new else None)
+
+
 def dismiss(desk: Desk, serial: int) -> None:
     if not desk.db.update("notes", {"serial": serial}, dismissed=True):
         raise Problem(f"There is no note {serial}. It may have been brought up to date under a new number.")
-
-
-def answer(desk: Desk, serial: int, given: str, *, remember: bool = False) -> None:
-    """`given` is a choice's label or value or, where the question allows it, the moderator's own words."""
-    with desk.db.transaction():
-        asked = intray.question(desk.db, serial)
-        if asked is None or asked.answer is not None:
-            raise Problem(f"Question {serial} is not open. It may have been settled meanwhile.")
-        game, question = desk.game(asked.game), asked.question
-        rereading.check(game)
-        choice = _choice(question, given.strip())
-        if remember:
-            slot = choice.slot if choice in question.choices else game.roster.find(choice.value)
-            if not question.alias or slot is None:
-                raise Problem("There is no nickname and player here to remember.")
-            games.change(desk.db, game.name, roster=game.roster.with_alias(question.alias, slot))
-        desk.db.update("questions", {"serial": serial}, answer=choice.value)
-        source = evidence.latest(desk.db, game.name, question.about) if question.about else None
-        game.log(f"Asked: {question.text} Answer: {choice.label}", secret=not source or source.topic != game.topic)
-        games.recompute(desk.db, game.name)
-        if question.key.startswith(ROUTE_KEY):
-            _route(desk, question, choice.value)
-        elif question.key.startswith(FOLLOW_KEY) and choice.value == FOLLOW:
-            follow(game, question.key)
-        elif question.key.startswith(LOCK_KEY):
-            locks.take_word(game, asked, choice.value)
-        elif question.key.startswith(EDIT_KEY) and choice.value != "keep":
-            _use_edit(game, asked)
-        Updater(game).update()
-
-
-def _choice(question: Question, given: str) -> Choice:
-    for field in ("value", "label"):
-        for choice in question.choices:
-            if getattr(choice, field).casefold() == given.casefold():
-                return choice
-    if question.in_words and given:
-        return Choice(given, given)
-    labels = "; ".join(choice.label for choice in question.choices)
-    raise Problem(f"The answer is one of: {labels}." if labels else "The answer is empty.")
-
-
-def _route(desk: Desk, question: Question, chosen: str) -> None:
-    """The question was put in every game that the PM could be for, and one answer settles them all."""
-    desk.db.update("questions", {"key": question.key}, answer=chosen)
-    message = evidence.latest(desk.db, chosen, question.about)
-    if message:
-        evidence.change(desk.db, message, unrouted=False)
-    games.recompute(desk.db, chosen)
-
-
-def _use_edit(game: Game, asked: Asked) -> None:
-    phase = games.phase(game.db, game.name, asked.seq)
-    if phase and phase.closed and closing.reopen(game).seq != asked.seq:
-        raise Problem(
-            f"Another phase has closed since {phase.plan.name}. Reopen that first, or keep the post as it was."
-        )
-    evidence.count_late_edits(game.db, game.name, asked.question.about)

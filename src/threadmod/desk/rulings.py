@@ -9,6 +9,7 @@ from threadmod.clerk.chores import absences, replacements, signups
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.clerk.updater import Updater
+from threadmod.desk.acts import Done, act, consequences, moment
 from threadmod.desk.times import read_time
 from threadmod.engine import Player, Prose, Rest, Ruling, Rulings, ruling
 from threadmod.engine.roster import Account
@@ -16,25 +17,59 @@ from threadmod.errors import Problem
 from threadmod.gamefile import MAX_NAME
 from threadmod.store import chores, evidence, games, outbox
 
+OF_NO_PHASE = ("pause", "resume", "reopen", "replace", "away", "back", "count", "rules-post", "open", "end")
+"""The rulings that could not change how a phase that has ended comes out."""
+
+_OPPOSITES = {"kill": "revive", "modkill": "revive", "revive": "modkill", "pause": "resume", "resume": "pause"} | {
+    verb: opposite
+    for pair in (("give", "take"), ("grant", "revoke"), ("away", "back"), ("in", "out"))
+    for verb, opposite in (pair, pair[::-1])
+}
+
 
 def rule(
     game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", reason: str = "", at: datetime | None = None
 ) -> str:
     """Carry out a ruling, as of `at` or now, or raise `Problem` and change nothing. Returns what it did."""
+    return str(make(game, verb, words, body=body, reason=reason, at=at))
+
+
+def make(
+    game: Game, verb: str, words: Sequence[str] = (), *, body: str = "", reason: str = "", at: datetime | None = None
+) -> Done:
+    """As `rule`, with the consequences apart. It is for the open phase: `correcting` has the one that has ended."""
     verb = verb.lower()
+    is_common, written = verb in EVERY_GAME.declared, " ".join([verb, *words])
+    secret = verb == "order" or not (is_common or verb == "vote")  # A rule set's own may name a role or an action.
     with game.db.transaction():
         if game.record.result and verb not in ("reopen", "pause", "resume"):
             raise Problem(f"{game.name} is over. `threadmod rule reopen` takes its last phase back.")
+        _update(game, verb)
+        before, number = game.phase, games.next_ruling_id(game.db, game.name)
+        made = Ruling(verb=verb, words=tuple(words), body=body, id=number, time=at or moment(game))
+        with act(game, f"the ruling `{written}`", secret=secret, remedy=_remedy(game, made)):
+            done = EVERY_GAME.carry_out(game, made) if is_common else _by_rule_set(game, made)
+            game.log(f"Ruling: {written}." + (f" Reason: {reason}" if reason else ""), secret=secret)
+            games.recompute(game.db, game.name)
+            _update(game, verb)
+        return Done(done, [] if verb in ("end", "deadline", "resume") else consequences(game, before), secret)
+
+
+def _update(game: Game, verb: str) -> None:
+    """A game can be paused even if a broken template keeps it from being brought up to date."""
+    if verb != "pause":
         Updater(game).update()
-        number = games.next_ruling_id(game.db, game.name)
-        made = Ruling(verb=verb, words=tuple(words), body=body, id=number, time=at or _now(game))
-        is_common = verb in EVERY_GAME.declared
-        done = EVERY_GAME.carry_out(game, made) if is_common else _by_rule_set(game, made)
-        secret = verb == "order" or not (is_common or verb == "vote")  # A rule set's own may name a role or an action.
-        game.log(f"Ruling: {' '.join([verb, *words])}." + (f" Reason: {reason}" if reason else ""), secret=secret)
-        games.recompute(game.db, game.name)
-        Updater(game).update()
-    return done
+
+
+def _remedy(game: Game, made: Ruling) -> str:
+    """The ruling that would put this one right, once the players have been told of it."""
+    by_verb, due = {usage.split()[0]: usage for usage in usages(game)}, game.phase.due
+    if made.verb == "deadline" and due:
+        usage = f"deadline {due.astimezone(game.file.calendar.zone):%Y-%m-%d %H:%M}"
+    else:
+        usage = by_verb.get(_OPPOSITES.get(made.verb, "")) or by_verb.get(made.verb, "")
+    takes_words = " " in usage or made.verb in _OPPOSITES
+    return f"`threadmod rule {usage}` would put it right." if takes_words else ""
 
 
 def usages(game: Game) -> dict[str, str]:
@@ -52,14 +87,10 @@ def _by_rule_set(game: Game, made: Ruling) -> str:
     replay = Replay(game, phase)
     replay.play.rule(made)
     games.add_ruling(game.db, phase, made)
-    return " ".join(replay.phase.readings.get(made.key, [])) or f"Entered for {phase.plan.name}."
-
-
-def _now(game: Game) -> datetime:
-    """After everything that the moderator can have seen, even if our clock is behind the forum's."""
-    phase = game.phase
-    times = (game.clock.now(), evidence.last_time(game.db, game.name), phase.opened, phase.since)
-    return max(filter(None, times))
+    done = " ".join(replay.phase.readings.get(made.key, [])) or f"Entered for {phase.plan.name}."
+    if games.drop_later_copy(game.db, phase, made):
+        return f"{done} You had made the same ruling for the next phase, and that one is dropped."
+    return done
 
 
 def _open_phase(game: Game) -> games.PhaseRecord:
@@ -71,7 +102,7 @@ def _open_phase(game: Game) -> games.PhaseRecord:
 
 @ruling("Read a nickname as this player")
 def _alias(game: Game, nickname: str, player: Player) -> str:
-    if game.roster.slot_of(None, nickname, _now(game)) not in (None, player):
+    if game.roster.slot_of(None, nickname, moment(game)) not in (None, player):
         raise Problem(f"{nickname} is another player's own name.")
     games.change(game.db, game.name, roster=game.roster.with_alias(nickname, player))
     return f"“{nickname}” now means {game.roster.name(player)}."
@@ -86,7 +117,7 @@ def _word(game: Game, word: str, meaning: Rest) -> str:
 
 
 def _newcomer(game: Game, name: str) -> Account:
-    taken = game.roster.slot_of(None, name, _now(game))
+    taken = game.roster.slot_of(None, name, moment(game))
     if taken is not None and (taken in game.phase.living or not game.phase.opened):
         raise Problem(f"{name} already plays in {game.roster.name(taken)}'s slot.")
     if name.strip().casefold() in (each.casefold() for each in (game.settings.account, *game.settings.moderators)):
@@ -135,9 +166,9 @@ def _back(game: Game, player: Player) -> str:
 def _order(game: Game, player: Player, words: Prose) -> str:
     phase = game.phase
     holder = game.roster.holder(player)
-    order = game.db.value("SELECT count(*) + 1 FROM entries WHERE game = ? AND kind = 'order'", game.name)
+    order = game.db.value("SELECT coalesce(max(id), 0) + 1 FROM entries WHERE game = ? AND kind = 'order'", game.name)
     text = html.escape(words).replace("\n", "<br>")
-    now = _now(game)
+    now = moment(game)
     evidence.add(game.db, game.name, "order", order, text, now, author=holder.name, author_id=holder.id, time=now)
     played = Replay(game, phase).phase
     readings = played.readings.get(f"order {order}", [])
@@ -186,8 +217,11 @@ def _end(game: Game, made: Ruling) -> str:
 
 @ruling("Take back the last closing, and pause")
 def _reopen(game: Game) -> str:
+    left = game.phase
+    kept = [] if left.closed else [f"`{each.verb} {each.text}`" for each in games.rulings(game.db, left)]
     phase = closing.reopen(game)
-    return f"{phase.plan.name} is open again and the game is paused. Make your rulings, then `threadmod rule resume`."
+    done = f"{phase.plan.name} is open again and the game is paused. Make your rulings, then `threadmod rule resume`."
+    return done + f" {left.plan.name} keeps {', '.join(kept)}, unless you now make the same ruling." * bool(kept)
 
 
 @ruling("Stop the clock, and close and send nothing")

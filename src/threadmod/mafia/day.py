@@ -160,7 +160,8 @@ class Day(Phase[StateT, OptionsT]):
         self._box.doubts.settle(voter)
         self.hammered, self._at_hammer, self.over = None, None, self._shortened
         self._look_for_hammer()
-        return f"{self.roster.name(voter)}: {target_name(target, self.roster)}."
+        where = "is cleared" if target is None else f"is on {target_name(target, self.roster)}"
+        return f"{self.roster.name(voter)}'s vote {where}."
 
     def standing(self) -> Event:
         return self._count()

@@ -80,6 +80,7 @@ def copy_game(db: Database, game: str) -> None:
             db.run(f"DELETE FROM main.{table} WHERE game = ?", game)
             rows = f"SELECT {listed} FROM source.{table} WHERE game = ? ORDER BY rowid"
             db.run(f"INSERT INTO main.{table} ({listed}) {rows}", game)
+    db.run("DELETE FROM main.acts WHERE game = ?", game)  # They name rows by the old numbers.
     db.run("UPDATE main.games SET generation = max(generation, ?) + 1 WHERE game = ?", generation, game)
 
 

@@ -163,6 +163,17 @@ def with_readings(db: Database, game: str) -> Iterator[Seen]:
     return db.each(Seen, f"{_JOINED} WHERE game = ? AND readings != '[]' AND {_COUNTED} ORDER BY time, kind, id", game)
 
 
+def read_in(db: Database, game: str, seq: int) -> Iterator[Seen]:
+    """A closed phase's PMs and orders, and those of its posts in which something was read."""
+    sql = f"{_JOINED} WHERE game = ? AND closed_in = ? AND (readings != '[]' OR kind != 'post') AND {_COUNTED}"
+    return db.each(Seen, f"{sql} ORDER BY time, kind, id", game, seq)
+
+
+def posts_read_after(db: Database, game: str, topic: int, number: int) -> Iterator[Seen]:
+    sql = f"{_JOINED} WHERE game = ? AND topic = ? AND number > ? AND readings != '[]' AND {_COUNTED} ORDER BY id"
+    return db.each(Seen, sql, game, topic, number)
+
+
 def set_readings(db: Database, game: str, key: str, n: int, readings: Sequence[str]) -> None:
     sql = "UPDATE revisions SET readings = ?1 WHERE game = ?2 AND kind = ?3 AND id = ?4 AND n = ?5 AND readings != ?1"
     db.run(sql, list(readings), game, *key.split(), n)

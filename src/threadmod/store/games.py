@@ -2,10 +2,11 @@
 
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
 from threadmod.engine import Plan, Roster, Ruling, Slot
 from threadmod.errors import Problem
+from threadmod.reading.text import Marked
 from threadmod.store.database import Database
 
 
@@ -56,6 +57,13 @@ class Topic(Struct, frozen=True):
     reread: datetime | None
 
 
+class Markings(Struct, frozen=True):
+    """What a closed phase's sheet needs, besides its readings and its trace."""
+
+    marked: dict[str, Marked] = {}
+    owing: tuple[Slot, ...] = ()
+
+
 _GAME = f"SELECT {', '.join(GameRecord.__struct_fields__)} FROM games"
 
 
@@ -90,6 +98,10 @@ def latest_phase(db: Database, game: str) -> PhaseRecord:
     return record
 
 
+def last_closed(db: Database, game: str) -> PhaseRecord | None:
+    return db.first(PhaseRecord, "SELECT * FROM phases WHERE game = ? AND closed IS NOT NULL ORDER BY seq DESC", game)
+
+
 def phases(db: Database, game: str) -> list[PhaseRecord]:
     return db.all(PhaseRecord, "SELECT * FROM phases WHERE game = ? ORDER BY seq", game)
 
@@ -113,6 +125,13 @@ def rulings(db: Database, record: PhaseRecord) -> list[Ruling]:
 def add_ruling(db: Database, record: PhaseRecord, ruling: Ruling) -> None:
     made = {name: getattr(ruling, name) for name in ("id", "verb", "words", "body", "time")}
     db.insert("rulings", game=record.game, seq=record.seq, **made)
+
+
+def drop_later_copy(db: Database, record: PhaseRecord, ruling: Ruling) -> bool:
+    """Whether a later phase had the same ruling."""
+    same = "SELECT max(id) FROM rulings WHERE game = ?1 AND seq > ?2 AND verb = ?3 AND words = ?4 AND body = ?5"
+    values = (record.game, record.seq, ruling.verb, ruling.words, ruling.body)
+    return db.run(f"DELETE FROM rulings WHERE game = ?1 AND id = ({same})", *values).rowcount > 0
 
 
 def next_ruling_id(db: Database, game: str) -> int:
@@ -140,6 +159,11 @@ def unfinished(db: Database) -> list[str]:
 
 def trace(db: Database, closed: PhaseRecord) -> list[str]:
     return list(db.value("SELECT trace FROM closings WHERE game = ? AND seq = ?", closed.game, closed.seq))
+
+
+def markings(db: Database, closed: PhaseRecord) -> Markings:
+    stored = db.value("SELECT markings FROM closings WHERE game = ? AND seq = ?", closed.game, closed.seq)
+    return convert(stored or {}, Markings)
 
 
 def state_after(db: Database, closed: PhaseRecord) -> str:

@@ -52,7 +52,7 @@ def ask(db: Database, game: str, seq: int, question: Question, *, recomputed: bo
     """Asking again rewords an open question, and leaves an answered one alone."""
     db.run(
         """INSERT INTO questions (game, seq, key, recomputed, question) VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT DO UPDATE SET question = excluded.question WHERE answer IS NULL""",
+           ON CONFLICT DO UPDATE SET question = excluded.question, dropped = 0 WHERE answer IS NULL""",
         *(game, seq, question.key, recomputed, question),
     )
 
@@ -64,7 +64,7 @@ def set_recomputed(db: Database, game: str, seq: int, questions: Iterable[Questi
         if not asked.recomputed or asked.seq != seq:
             continue
         if asked.question.key not in wanted:
-            withdraw_question(db, asked)
+            db.update("questions", {"serial": asked.serial}, dropped=True)
         elif asked.question == wanted[asked.question.key]:
             del wanted[asked.question.key]
     for question in wanted.values():
@@ -76,15 +76,16 @@ def withdraw_question(db: Database, asked: Asked) -> None:
 
 
 def open_questions(db: Database, game: str) -> list[Asked]:
-    return db.all(Asked, "SELECT * FROM questions WHERE game = ? AND answer IS NULL ORDER BY serial", game)
+    sql = "SELECT * FROM questions WHERE game = ? AND answer IS NULL AND NOT dropped ORDER BY serial"
+    return db.all(Asked, sql, game)
 
 
 def question(db: Database, serial: int) -> Asked | None:
-    return db.first(Asked, "SELECT * FROM questions WHERE serial = ?", serial)
+    return db.first(Asked, "SELECT * FROM questions WHERE serial = ? AND NOT dropped", serial)
 
 
 def was_asked(db: Database, game: str, key: str) -> bool:
-    return bool(db.value("SELECT 1 FROM questions WHERE game = ? AND key = ?", game, key))
+    return bool(db.value("SELECT 1 FROM questions WHERE game = ? AND key = ? AND NOT dropped", game, key))
 
 
 def was_answered(db: Database, game: str, key: str) -> bool:

@@ -112,6 +112,10 @@ def get(db: Database, serial: int) -> Draft | None:
     return db.first(Draft, f"{_DRAFT} WHERE serial = ?", serial)
 
 
+def last_serial(db: Database) -> int:
+    return int(db.value("SELECT coalesce(max(serial), 0) FROM drafts"))
+
+
 def pending(db: Database, game: str) -> list[Draft]:
     return where(db, "game = ? AND status IN ('draft', 'approved', 'sending', 'failed', 'unknown')", game)
 
