@@ -71,6 +71,9 @@ def test_posts_are_read_as_labelled(share):
         ("Pay off my debt and burn G13", "Repay 6 gold of debt; Burn the forest at G13"),
         ("2 to H12, and keep up the siege", "Garrison the fort at H12 with 2 more armies; Continue the siege of F9"),
         ("Pull everyone out of the fort", "Withdraw 2 armies from the fort at H12"),
+        ("One army sails to T14 and scouts T14, T13", "Scout T14-T13"),
+        ("kill the dogs at l12 with 4 + skeletons", "March 4 armies on L12 with 1 skeleton and 1 skeleton archer"),
+        ("3 to g14. no wait 4", "March 4 armies on G14"),
         ("Hobb takes H11 with 2 armies", "March 2 armies on H11"),
         ("Greyle takes H11 with 2 armies", "?"),
         ("March 3 armies to C4. Hold off on that for now.", "?"),
@@ -131,9 +134,16 @@ def test_no_amount_or_square_is_passed_over_in_silence():
         assert turn.quotes or label != label_of(known)[0], known + " ".join(stray)
 
 
-@pytest.mark.parametrize(("flood", "why"), [("Buy 1 wood\n" * 500, "over 60 orders"), ("; " * 30_000, "characters")])
+@pytest.mark.parametrize(
+    ("flood", "why"),
+    [
+        ("Buy 1 wood\n" * 100, "over 60 orders"),
+        (", march" * 500, "over 150 phrases"),
+        ("Buy 1 army" + "; " * 30_000, "characters"),
+    ],
+)
 def test_a_flood_is_refused(flood, why):
-    turn = read_turn(read_bbcode("Buy 1 army" + flood))
+    turn = read_turn(read_bbcode(flood))
     assert not turn.orders and why in turn.doubt
 
 

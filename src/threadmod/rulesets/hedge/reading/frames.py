@@ -45,10 +45,11 @@ class Frame:
         self.holdings = so_far.holdings
         self.parts = [part for piece in pieces for part in piece.parts]
         self.taken: set[Part] = set()
+        self._names = {name for part in self.parts for name in (part.kind, part.value)}
         self.verbs = [part.value for part in self.find("verb") if not part.means(*WEAK_VERBS)] or [verb] * bool(verb)
 
     def find(self, *names: str) -> list[Part]:
-        return [part for part in self.parts if part.means(*names)]
+        return [] if self._names.isdisjoint(names) else [part for part in self.parts if part.means(*names)]
 
     def take(self, *names: str) -> list[Part]:
         found = [part for part in self.find(*names) if part not in self.taken]

@@ -10,7 +10,7 @@ from threadmod.rulesets.hedge.reading.frames import Frame, MissingError, SoFar
 from threadmod.rulesets.hedge.reading.kinds import Made, made_of, maker_for
 from threadmod.rulesets.hedge.reading.parts import Piece
 
-_MOST_PARTS = 60  # In one frame.
+_MOST_PARTS = 40  # In one frame.
 
 
 def framed(pieces: Sequence[Piece], so_far: SoFar) -> tuple[Frame, Made]:
@@ -99,6 +99,10 @@ def _is_its_subject(frame: Frame, piece: Piece) -> bool:
     """As in "The garrison at J10 (3 armies) sallies out"."""
     is_a_noun = set(frame.verbs) <= {"garrison"} and (frame.find("fort", "garrison") or not frame.find("square"))
     verb = piece.parts[0]
+    if verb.means("scout") and piece.after == "and" and not frame.verbs and frame.find("go"):
+        # "One sails to T14 and scouts T14, T13".
+        squares = [part.value for part in (*frame.find("square"), *piece.parts) if part.kind == "square"]
+        return len(set(squares[:2])) == 1
     return (
         bool(is_a_noun)
         and verb.kind == "verb"

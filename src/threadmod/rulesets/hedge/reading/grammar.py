@@ -7,7 +7,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from threadmod.engine import Plan
-from threadmod.orders import Grammar, Match, Players, Token, lines
+from threadmod.orders import Grammar, Match, Players, Token, UnclearError, lines
 from threadmod.reading.english import is_ordinary
 from threadmod.reading.text import Style, Text
 from threadmod.rulesets.hedge import orders as o
@@ -20,6 +20,7 @@ from threadmod.rulesets.hedge.reading.holdings import Holdings
 from threadmod.rulesets.hedge.reading.parts import VOCABULARY, Part, Piece, nouns_of, parts_of, pieces_of
 from threadmod.rulesets.hedge.words import plural
 
+MOST_PIECES = 150  # That name something of the game's, outside the sheet.
 _TELLING = ("same", "joint", "spoils", "including")  # Roles that matter even in a piece that names nothing.
 _OPPOSITE: dict[str, o.Outcome] = {"taken": "not_taken", "not_taken": "taken", "empty": "occupied", "occupied": "empty"}
 
@@ -63,8 +64,11 @@ class TurnGrammar(Grammar[o.Order]):
         self.post = PostNotes("".join(span.text for span in text.spans))
         return tokens
 
-    def match(self, tokens: Sequence[Token]) -> Iterator[Match[o.Order]]:
-        return _Matcher(self, tokens).matches()
+    def match(self, tokens: Sequence[Token]) -> list[Match[o.Order]]:
+        try:
+            return list(_Matcher(self, tokens).matches())
+        except UnclearError as too_long:
+            return [Match([], tokens, too_long.why)]
 
 
 def job(order: o.Order) -> tuple[object, ...]:
@@ -86,8 +90,10 @@ class _Matcher:
         self.in_the_open = False  # Whether there have been orders outside spoilers.
 
     def matches(self) -> Iterator[Match[o.Order]]:
+        pieces = 0
         for line in lines(self.tokens):
-            if not (text := self._words(line)):
+            text = self._words(line)
+            if line[0].word == "\n":
                 yield from self._close()
                 self.so_far.heading, self.under_a_plan = "", False
                 continue
@@ -101,6 +107,9 @@ class _Matcher:
                 self.post.notes_a_dealing |= any(p.means("buy", "sell", "give") and p.form == "past" for p in parts)
                 continue
             for piece in pieces_of(parts):
+                pieces += any(part.is_anchor for part in piece.parts)
+                if pieces > MOST_PIECES:
+                    raise UnclearError(f"was not read, because it has over {MOST_PIECES} phrases about the game")
                 yield from self._add(piece)
         yield from self._close()
 
@@ -279,9 +288,7 @@ class _Matcher:
         goes_on = first == 0 and parts[0].form == "past" and frame.pieces[0].after == "and" and bool(self.said)
         ends = parts[first].tokens[0].index - goes_on, parts[last].tokens[-1].index
         joints = (",", "(", ")", "and", "then", "n", "/", "who", "where", ".")
-        return [
-            each for each in self.tokens if ends[0] <= each.index <= ends[1] and (each in own or each.word in joints)
-        ]
+        return [each for each in self.tokens[ends[0] : ends[1] + 1] if each in own or each.word in joints]
 
 
 def _own_lead(frame: Frame, first: int) -> int:

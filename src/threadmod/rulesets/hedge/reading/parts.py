@@ -15,7 +15,6 @@ from threadmod.orders.tokens import plain
 from threadmod.reading.english import is_grammar
 from threadmod.rulesets.hedge.squares import parse_square
 from threadmod.rulesets.hedge.tables import Tables, load_tables
-from threadmod.rulesets.hedge.words import plural
 
 ALL = -1
 """The count of "everyone" or "the rest", until the whole post has been read."""
@@ -74,7 +73,7 @@ class _Verbs:
 def nouns_of(tables: Tables) -> dict[str, Lexicon]:
     """The vocabulary's, and whatever the game's tables add."""
     units = {name: unit for name, unit in tables.units.items() if unit.people != "alkabrian"}
-    special = tuple((name, plural(name, tables)) for name, unit in units.items() if unit.undead or name not in _foes())
+    special = tuple((name, unit.plural or name) for name, unit in units.items() if unit.undead or name not in _foes())
     return _lexicons(tuple(tables.features), tuple(tables.artefacts), special)
 
 
@@ -109,11 +108,11 @@ class Part:
     soft: bool = False  # The count is only implied, as in "the boat", "another" or "everyone".
 
     def means(self, *names: str) -> bool:
-        return self.kind in names or (self.kind not in ("word", "player", "cue") and self.value in names)
+        return self.kind in names or (self.value in names and self.kind != "player")
 
     @property
     def word(self) -> str:
-        return " ".join(token.word for token in self.tokens)
+        return self.tokens[0].word if len(self.tokens) == 1 else " ".join(token.word for token in self.tokens)
 
     @property
     def form(self) -> str:

@@ -80,26 +80,30 @@ def may_be_an_order(frame: Frame, unclear: UnclearError | None) -> bool:
     """Talk about the game names things too, but seldom counts them or begins with a verb."""
     first, has = frame.parts[0], frame.find
     is_story = bool(first.tokens[0].style & Style.ITALIC) or frame.pieces[0].after == '"'
-    amounts = [part for part in frame.amounts("thing", "special", "feature") if not is_story or part.word[0].isdigit()]
-    amounts = [part for part in amounts if not (part.kind == "feature" and frame.before(part).means("for"))]
-    if (
-        has("same")
-        or (has("via") and has("county") and has("verb"))
-        or (has("artefact") and not has("state", "report"))
-    ):
+    if has("same") or (has("artefact") and not has("state", "report")):
         return True
     if has("report") or (unclear is None and frame.pieces[0].bracketed):
         return False
+    amounts = [
+        part
+        for part in frame.amounts("thing", "special", "feature")
+        if (not is_story or part.word[0].isdigit()) and not (part.kind == "feature" and frame.before(part).means("for"))
+    ]
+    pairs = (("stay", "fort"), ("siege", "square"))
+    if amounts or (has("via") and has("county") and has("verb")) or any(has(a) and has(b) for a, b in pairs):
+        return True
     if unclear is None:
-        is_aimed = has("square") and (has("vague") or frame.amounts("number")) and not has("state")
-        is_unknown_command = (
-            first.is_strange and 1 < len(frame.parts) <= 7 and has("site", "square") and not has("state")
-        )
-        return bool(amounts or is_aimed or (is_unknown_command and not is_story))
-    lead = list(takewhile(lambda part: part.kind != "verb", frame.parts))
-    is_command = not any(
-        part.is_strange or part.means("cue", "state", "you", "foe") or part.word == "can" for part in lead
-    )
+        is_aimed = has("square") and (has("vague") or frame.amounts("number"))
+        is_unknown_command = first.is_strange and 1 < len(frame.parts) <= 7 and has("site", "square") and not is_story
+        return bool(is_aimed or is_unknown_command) and not has("state")
+    is_made_conditional = bool(frame.verbs) and frame.pieces[-1].before in ("if", "unless")  # "Only attack if ...".
+    return bool(has("square")) or is_made_conditional or (_is_a_command(frame) and not is_story)
+
+
+def _is_a_command(frame: Frame) -> bool:
+    """A verb with an object, and nothing before it that would make it talk."""
+    has, lead = frame.find, takewhile(lambda part: part.kind != "verb", frame.parts)
+    if any(part.is_strange or part.means("cue", "state", "you", "foe") or part.word == "can" for part in lead):
+        return False
     has_object = has("site", "foe", "thing", "feature", "vague", "withdraw", "home") or len(has("verb")) > 1
-    is_plain = bool(frame.verbs or has("vague", "site")) and not is_story
-    return bool(has("square") or amounts or (is_command and has_object and is_plain))
+    return bool(has_object and (frame.verbs or has("vague", "site")))
