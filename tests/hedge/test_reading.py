@@ -159,6 +159,13 @@ def test_a_later_post_changes_or_takes_back_one_order():
     assert not [question for question in hedge.game.questions if question.holds]
 
 
+def test_a_later_post_that_may_take_an_order_back_is_asked_about():
+    game = Hedge().game
+    game.post("Ann", "March 2 on C4")
+    game.post("Ann", "nvm the c4 thing, everyone stays home")
+    assert "may take back" in game.questions[0].text
+
+
 def test_a_question_offers_the_best_guess_first():
     hedge = Hedge()
     hedge.game.post("Ann", "Buy 1 wood. March 2 on C4 if Bob agrees.")

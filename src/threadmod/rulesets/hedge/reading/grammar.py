@@ -59,6 +59,15 @@ class TurnGrammar(Grammar[o.Order]):
         is_added = any(order is later for order in self.post.added)
         return isinstance(later, o.March | o.Scout | o.BuildFort) and job(earlier) == job(later) and not is_added
 
+    def check(self, orders: Sequence[o.Order], unread: Sequence[Token]) -> None:
+        """ "Never mind the G11 thing" names an earlier order only by its square."""
+        places = {name for order in self.standing for name in (*job(order), *getattr(order, "path", ())) if name}
+        is_against = any(
+            each.of("retraction", "negation", "revision") for each in VOCABULARY.cues.phrases(unread, None)
+        )
+        if is_against and any(token.value("square") in places for token in unread):
+            raise UnclearError("may take back an earlier order")
+
     def tokenise(self, text: Text, taught: Mapping[str, str] | None = None) -> list[Token]:
         tokens = super().tokenise(text, taught)
         self.post = PostNotes("".join(span.text for span in text.spans))
