@@ -7,9 +7,9 @@ import pytest
 
 from tests.cards.table import PLAYERS, CardTable
 from threadmod.rulesets.cards import RULES
+from threadmod.rulesets.cards.card_words import DESCRIPTION, described
 from threadmod.rulesets.cards.options import CardOptions
-from threadmod.rulesets.cards.reading.descriptions import DESCRIPTION, described
-from threadmod.testing import Game
+from threadmod.testing import Game, check_grammar
 
 CARDS = "Protect, Single Mark, Holy / Track, Scan, Gift, Kill, Mercenary, Hardcore, Twin Mark, Graveside, Silent"
 PROTECT_BOB = "Protect on Bob, through Single Mark"
@@ -36,14 +36,14 @@ def orders_after(*pms, name="Ann", cards=CARDS):
         ("Protect: Bob", [PROTECT_BOB]),
         ("Action: Protect\nTarget: Bob", [PROTECT_BOB]),
         ("Use my Protect card on Bob because Cat is after him.", [PROTECT_BOB]),
-        ("Protect Bob, Cat can look after herself", [PROTECT_BOB]),
+        ("Protect Bob, Cat can look after herself", "asks"),
         ("Protect Cat. Actually, make it Bob.", [PROTECT_BOB]),
         ("Protect Cat. Actually, protect Bob.", [PROTECT_BOB]),
         ("Protect Bob instead of Cat", [PROTECT_BOB]),
         ("Don't protect Cat, protect Bob", [PROTECT_BOB]),
         ("[s]Protect Cat[/s] Protect Bob", [PROTECT_BOB]),
         ("[quote]Play Track[/quote]Protect Bob", [PROTECT_BOB]),
-        ("Protect Bob. I think Cat has a Kill, and Dan will probably kill me.", [PROTECT_BOB]),
+        ("Protect Bob. I think Cat has a Kill, and Dan will probably kill me.", "asks"),
         ("Could you protect Bob for me?", [PROTECT_BOB]),
         ("Can I have a job lot please", [JOB_LOT]),
         ("Job lot x2", [JOB_LOT, JOB_LOT]),
@@ -73,8 +73,8 @@ def orders_after(*pms, name="Ann", cards=CARDS):
             ["Play Silent, destroying Holy", PROTECT_BOB, "Give Scan to Cat"],
         ),
         ("[list][*]Play Silent[*]Protect Bob[/list]", ["Play Silent, destroying Holy", PROTECT_BOB]),
-        ("Bob gets my Scan", "asks"),
-        ("Scan goes to Bob", "asks"),
+        ("Bob gets my Scan", ["Give Scan to Bob"]),
+        ("Scan goes to Bob", ["Give Scan to Bob"]),
         ("Play Hardcore and protect Bob", ["Play Hardcore, for 2 xp", PROTECT_BOB]),
         ("Play Hardcore (action slot) and Track", ["Play Hardcore, for one action slot", "Play Track"]),
         ("Play:\nTrack\nHardcore\n\nThanks", ["Play Hardcore, for one action slot", "Play Track"]),
@@ -98,24 +98,24 @@ def orders_after(*pms, name="Ann", cards=CARDS):
         ("Discard Holy", "asks"),
         ("Protect Bob. Never mind.", "asks"),
         ("protect Bob " * 400, "asks"),
-        ("protect Bob, " * 13, "asks"),
+        ("protect Bob, " * 13, [PROTECT_BOB]),
         ("Swap Protect out for Track and use it on Bob", [PLAY_TRACK, "Track on Bob, through Single Mark"]),
         ("Switch my Protect for Track", [PLAY_TRACK]),
         ("Give Scan to Bob and protect him", [PROTECT_BOB, "Give Scan to Bob"]),
         ("Night 1: protect Bob", [PROTECT_BOB]),
-        ("Protect Bob. I was going to protect Cat but she seems fine.", [PROTECT_BOB]),
+        ("Protect Bob. I was going to protect Cat but she seems fine.", "asks"),
         ("Job lot. I'm keeping Scan for later.", [JOB_LOT]),
         ("How much does a Lucky Dip cost?", []),
         ("Action - Protect\nTarget - Bob", [PROTECT_BOB]),
-        ("Can I get a Job Lot? And protect Bob please.", [JOB_LOT, PROTECT_BOB]),
+        ("Can I get a Job Lot? And protect Bob please.", "asks"),
         ("Protect Bob. Cat has been far too quiet.", [PROTECT_BOB]),
         ("Pass my Scan to Bob", ["Give Scan to Bob"]),
         ("Protect Bob tonight. Tomorrow I might do Cat.", [PROTECT_BOB]),
         ("A job lot and a job lot", [JOB_LOT, JOB_LOT]),
         ("Job lot! Job lot!", "asks"),
         ("Protect the same person as before, and buy a job lot", "asks"),
-        ("Kill goes in my action slot. Protect Bob.", "asks"),
-        ("I'd rather not protect Cat again, so Bob this time.", "asks"),
+        ("Kill goes in my action slot. Protect Bob.", ["Play Kill, destroying Protect"]),
+        ("I'd rather not protect Cat again, so Bob this time.", [PROTECT_BOB]),
         ("Buy a Lucky Dip and play whatever action I get", "asks"),
         ("N2: protect Bob", "asks"),
         ("Protect Bob tomorrow night", "asks"),
@@ -124,9 +124,9 @@ def orders_after(*pms, name="Ann", cards=CARDS):
         ("Protect whoever voted for Bob", "asks"),
         ("Protect Bob's friend", "asks"),
         ("Protect Bob once he has claimed", "asks"),
-        ("Protect Bob. Sorry, I meant Cat.", "asks"),
+        ("Protect Bob. Sorry, I meant Cat.", ["Protect on Cat, through Single Mark"]),
         ("Protect Bob. Cat would be better, go with her.", "asks"),
-        ("Protect Bob and have Cat get my Scan", "asks"),
+        ("Protect Bob and have Cat get my Scan", [PROTECT_BOB, "Give Scan to Cat"]),
         ("Give Scan to Bob. Sorry, Cat.", "asks"),
         ("Give Bob my Scan for his Track", "asks"),
         ("Buy a job lot. Never mind.", "asks"),
@@ -154,6 +154,8 @@ def test_a_pm(pm, orders):
         ("Steal Poison from Bob", ["Theft of Poison from Bob"]),
         ("Theft: Ann (Kill), Bob", ["Theft of Kill from Ann", "Theft of a random loose card from Bob"]),
         ("Theft on Ann for Track and protect Bob", ["Theft of Track from Ann", PROTECT_BOB]),
+        ("Steal Kill from Ann. She said she drew the Kill card.", ["Theft of Kill from Ann"]),
+        ("Theft on Ann, take her Kill. A Kill is too dangerous in town hands.", ["Theft of Kill from Ann"]),
         ("Use theft on Ann, naming Double Voter", ["Theft of Double-Voter from Ann"]),
     ],
 )
@@ -200,6 +202,31 @@ def test_without_a_day_card_an_order_for_tonight_is_refused_and_holds_nothing():
     game = CardTable("Day 1", Ann="Kill").send(Ann="Kill Bob tonight")
     assert not game.questions
     assert "works by day" in game.told("Ann")
+
+
+@pytest.mark.parametrize(
+    ("pm", "kind"),
+    [
+        ("Power-Cop on Bob, I want to see his flaws", "flaw"),
+        ("Power-Cop Bob to check her autos", "reflexive"),
+        ("Use Power-Cop (actions) on Bob", "action"),
+    ],
+)
+def test_a_power_cop_names_a_type(pm, kind):
+    assert orders_after(pm, cards="Power-Cop") == [f"Power-Cop ({kind}) on Bob, through Single Mark"]
+
+
+def test_the_shared_sentence_shapes():
+    grammar = CardTable(Gus=CARDS).phase.sheets.grammar(6)
+    examples = ["protect Bob", "buy a job lot", "play Track", "give Scan to Bob", "steal Holy from Bob"]
+    check_grammar(grammar, examples, other="Dan")
+
+
+def test_the_receipt_quotes_what_was_not_read_and_review_sees_what_was():
+    game = CardTable(Ann=CARDS).send(Ann="Protect Bob. The moon is lovely.")
+    assert '"The moon is lovely"' in game.told("Ann")
+    (marked,) = game.phase.marked.values()
+    assert [marked.text[start:end] for start, end in marked.used] == ["Protect Bob"]
 
 
 def test_the_moderator_answers_a_doubt_in_words():

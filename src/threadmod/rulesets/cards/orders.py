@@ -10,6 +10,7 @@ from threadmod.engine import Roster, Slot
 from threadmod.rulesets.cards.catalogue import Aim, Catalogue
 
 XP = "xp"
+KILL = "Kill"
 
 
 class Buy(Struct, frozen=True):
@@ -50,6 +51,28 @@ class Use(Struct, frozen=True, omit_defaults=True):
 Order = Buy | Play | Give | Theft | Use
 
 
+class Also(Struct, frozen=True):
+    """An order that comes on top of the earlier ones of its kind, as "another Job Lot" does."""
+
+    order: Order
+
+
+class Cancel(Struct, frozen=True):
+    kind: type[Order]
+    name: str = ""  # A card or pack, or else all of that kind.
+
+    def covers(self, order: object) -> bool:
+        if not isinstance(order, self.kind):
+            return False
+        return self.name in ("", card_of(order)) or (self.name == KILL and isinstance(order, Use) and order.subvert)
+
+
+class Killer(Struct, frozen=True):
+    """Whose kill is to count, if a team sends several."""
+
+    slot: Slot
+
+
 class Refusal(NamedTuple):
     order: Order
     why: str  # A key that templates/cards/parts.j2 words. It rests only on what the sender knows.
@@ -57,11 +80,6 @@ class Refusal(NamedTuple):
 
 def card_of(order: Order) -> str:
     return order.pack if isinstance(order, Buy) else order.card
-
-
-def is_cancelled(order: Order, cancelled: Sequence[tuple[type[Order], str]]) -> bool:
-    """Each cancellation is a kind of order, with its card or pack or else for all of that kind."""
-    return any(isinstance(order, kind) and name in ("", card_of(order)) for kind, name in cancelled)
 
 
 def superseded(old: Order, new: Sequence[Order], catalogue: Catalogue) -> bool:

@@ -4,8 +4,9 @@ from typing import Literal
 
 from threadmod.engine import Amount, Living, Player, Rest, Ruling, Slot, ruling
 from threadmod.errors import Problem
+from threadmod.orders import read
 from threadmod.rulesets.cards.board import force
-from threadmod.rulesets.cards.orders import Use
+from threadmod.rulesets.cards.orders import Cancel, Use
 from threadmod.rulesets.cards.rules import CardRules
 from threadmod.rulesets.cards.state import Ailment, first_copy, role_on
 from threadmod.rulesets.cards.transactions import only
@@ -26,11 +27,12 @@ class CardPhase(CardRules):
         raise Problem(f"Nobody acts in {self.plan.name}.")
 
     def rule_action(self, made: Ruling, player: Living, order: Rest) -> None:
-        reading = self.sheets.read_words(player, order)
+        reading = read(order, self.sheets.grammar(player), taught=self.roster.words)
         uses = only(Use, reading.orders)
         cards = self.options.card_catalogue
         unaimed = [use for use in uses if use.target is None and not (use.card and cards[use.card].effect == "hide")]
-        if reading.doubt or unaimed or len(uses) < len(reading.orders) or not (uses or reading.cancelled):
+        are_actions = all(isinstance(each, Use | Cancel) for each in reading.orders)
+        if reading.doubt or unaimed or not are_actions or not (reading.orders or reading.withdrawn):
             raise Problem('Write it like: action Ann Protect Bob, or: action Ann "no action".')
         self.take_ruled_uses(player, uses, made.key)
         self._record(made)
