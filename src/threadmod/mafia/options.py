@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from threadmod.engine import TextFile
 from threadmod.errors import Problem
 from threadmod.mafia.day_options import DayOptions
 
@@ -16,6 +17,7 @@ class MafiaOptions(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=
     unused: ClassVar[Mapping[str, str]] = {}  # The inherited keys that do nothing in a game, each with the reason.
 
     deal: dict[str, str] = {}
+    position: TextFile | None = None
     intro: str = ""
     start: Literal["day", "night"] = "day"
     day_hours: Hours = 72

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from threadmod.engine import Closing, Plan, Rulings, Table, UnderWay
+from threadmod.engine import Closing, Rulings, Table
 from threadmod.errors import Problem
 from threadmod.mafia.night_rule_set import NightRuleSet
 from threadmod.mafia.roles import Role
 from threadmod.mafia.rules_post import rules_post
-from threadmod.mafia.state import Death
+from threadmod.mafia.taking_over import take_over
 from threadmod.mafia.village.options import VillageOptions
 from threadmod.mafia.village.phases import VillageConfirmation, VillageDay, VillageNight, VillageTwilight
 from threadmod.mafia.village.rules import VillagePhase
@@ -55,24 +55,12 @@ def _start(
     setup = rules(village, table)
     trace = [*trace, *(f"{table.roster.name(slot)} is the {role.title}." for slot, role in village.roles().items())]
     if table.under_way:
-        return Closing(village, _join(setup, table.under_way), trace=trace)
+        return take_over(setup, trace, all_dealt=bool(village.roles()))
     if setup.ending():
         raise Problem(
             "rules.roles: one side has won before the game begins. Give the Town enemies, but fewer than half."
         )
     return setup.open_game(trace, confirm=bool(village.roles()))
-
-
-def _join(setup: VillagePhase, begun: UnderWay) -> Plan:
-    village = setup.state
-    if begun.kind not in ("Day", "Night") or begun.number is None:
-        raise Problem('under_way.phase: write it like "Day 2" or "Night 1".')
-    if village.roles() and len(setup.options.deal) < len(village.seats):
-        raise Problem("rules.deal: a game under way needs every player's role here.")
-    plan = setup.plan_for(begun.kind, begun.number)
-    setup.bury([Death(slot, "out", f"before {plan.name}") for slot in sorted(begun.dead)])
-    setup.begin(plan)
-    return plan
 
 
 def _at_nightfall(written: Sequence[str], options: VillageOptions) -> Village:

@@ -15,6 +15,7 @@ RULES = NightRuleSet(
     phase=lambda town, table: setup.PHASES[town.stage](town, table),
     roles=lambda town: {slot: seat.role for slot, seat in enumerate(town.seats)},
     rulings=Rulings(*setup.PHASES.values()),
+    joins_under_way=True,
     lone_night=setup.lone_night,
     example=shipped("examples") / "karma.toml",
     script=f"{__name__}.script:SCRIPT",

@@ -13,10 +13,10 @@ from threadmod.rulesets.karma.colours import red_order
 from threadmod.rulesets.karma.perks import ITEMS, ROLES, Item, one_of
 
 _MOST_SHOTS = 100
-_KARMAS: tuple[Literal["good", "neutral", "blue", "purple", "red"], ...] = ("good", "neutral", "blue", "purple", "red")
+KARMAS: tuple[Literal["good", "neutral", "blue", "purple", "red"], ...] = ("good", "neutral", "blue", "purple", "red")
 NamedItem = Annotated[Item, Argument(lambda _, written: one_of(ITEMS, written), "rest", lambda _: ITEMS)]
 NamedKarma = Annotated[
-    str, Argument(lambda _, written: one_of(_KARMAS, written), choices=lambda _: _KARMAS, label="|".join(_KARMAS))
+    str, Argument(lambda _, written: one_of(KARMAS, written), choices=lambda _: KARMAS, label="|".join(KARMAS))
 ]
 
 

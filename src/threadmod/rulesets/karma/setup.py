@@ -7,10 +7,13 @@ from threadmod.engine import Closing, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.confirmation import Confirmation
 from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.taking_over import take_over
+from threadmod.rulesets.karma.colours import draw_up_list
 from threadmod.rulesets.karma.day import KarmaDay
 from threadmod.rulesets.karma.night import KarmaNight
 from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import ITEMS, ROLES, Item, Role, one_of
+from threadmod.rulesets.karma.position import TypedKarmaSeat, nights_begun
 from threadmod.rulesets.karma.rules import KarmaPhase
 from threadmod.rulesets.karma.state import Colour, KarmaSeat, KarmaTown
 
@@ -32,18 +35,25 @@ def start(table: Table[KarmaOptions]) -> Closing[KarmaTown]:
     seats = [KarmaSeat(role, points=0 if role == "Mafioso" else options.starting_points) for role in _deal(table)]
     town = KarmaTown(seats, red_lots=table.dice.of("red order").shuffled(roster.slots))
     trace = [f"The Mafiosi are {', '.join(map(roster.name, town.side(mafia=True)))}."]
-    return KarmaPhase(town, table).open_game(trace)
+    game = KarmaPhase(town, table)
+    if not table.under_way:
+        return game.open_game(trace)
+    resumed = take_over(game, trace, TypedKarmaSeat)
+    town.nights = nights_begun(game)
+    draw_up_list(town, options)
+    return resumed
 
 
 def _deal(table: Table[KarmaOptions]) -> list[Role]:
     options, players = table.options, len(table.roster.slots)
-    mafiosi = options.mafiosi or max(round(players * _MAFIA_SHARE), 1)
-    if 2 * mafiosi >= players:
-        raise Problem(f"rules.mafiosi: {mafiosi} among {players} players would have won already.")
     starting: tuple[Role, Role] = ("Mafioso", "Townie")
     named = by_slot(options.deal, table.roster, "rules.deal")
     with about("rules.deal"):
         fixed = {slot: one_of(starting, role) for slot, role in named.items()}
+    dealt = [*fixed.values()].count("Mafioso") if len(fixed) == players else 0
+    mafiosi = options.mafiosi or dealt or max(round(players * _MAFIA_SHARE), 1)
+    if 2 * mafiosi >= players:
+        raise Problem(f"rules.mafiosi: {mafiosi} among {players} players would have won already.")
     return deal([starting[slot >= mafiosi] for slot in table.roster.slots], fixed, table.roster, table.dice)
 
 

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from threadmod.engine import Closing, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.taking_over import take_over
 from threadmod.rulesets.lists.options import ListOptions
 from threadmod.rulesets.lists.phases import ListConfirmation, ListDay, ListNight, ThreadDay
+from threadmod.rulesets.lists.position import TypedListSeat
 from threadmod.rulesets.lists.rules import ListPhase, role_named
 from threadmod.rulesets.lists.state import ListSeat, ListTown, Role
 
@@ -22,7 +24,11 @@ PHASES: dict[str, type[ListPhase]] = {
 def start(table: Table[ListOptions]) -> Closing[ListTown]:
     town = ListTown([ListSeat(role) for role in _deal(table)])
     trace = [f"{table.roster.name(slot)} is a {seat.role}." for slot, seat in enumerate(town.seats)]
-    return ListPhase(town, table).open_game(trace)
+    game = ListPhase(town, table)
+    if not (begun := table.under_way):
+        return game.open_game(trace)
+    game.by_lists = (begun.number or 0) > 1
+    return take_over(game, trace, TypedListSeat)
 
 
 def lone_night(written: Sequence[str], table: Table[ListOptions]) -> ListNight:
@@ -35,12 +41,13 @@ def _deal(table: Table[ListOptions]) -> list[Role]:
     options, players = table.options, len(table.roster.slots)
     if players < _FEWEST_PLAYERS:
         raise Problem(f"players: this game needs at least {_FEWEST_PLAYERS}, and has {players}.")
-    goons = options.goons or players * 2 // 7
-    if 2 * goons >= players:
-        raise Problem(f"rules.goons: {goons} among {players} players would have won already.")
     named = by_slot(options.deal, table.roster, "rules.deal")
     with about("rules.deal"):
         fixed = {slot: role_named(role) for slot, role in named.items()}
+    dealt = [*fixed.values()].count("Mafia Goon") if len(fixed) == players else 0
+    goons = options.goons or dealt or players * 2 // 7
+    if 2 * goons >= players:
+        raise Problem(f"rules.goons: {goons} among {players} players would have won already.")
     counts: dict[Role, int] = {"Mafia Goon": goons, "Town Cop": 1, "Town Doctor": 1}
     counts["Vanilla Townie"] = players - sum(counts.values())
     return deal([role for role, count in counts.items() for _ in range(count)], fixed, table.roster, table.dice)

@@ -15,6 +15,7 @@ RULES = NightRuleSet(
     phase=lambda game, table: setup.PHASES[table.plan.kind](game, table),
     roles=lambda game: {slot: seat.dealt for slot, seat in enumerate(game.seats)},
     rulings=Rulings(*setup.PHASES.values()),
+    joins_under_way=True,
     lone_night=setup.lone_night,
     example=shipped("examples") / "role-madness.toml",
     script=f"{__name__}.script:SCRIPT",

@@ -50,17 +50,20 @@ def seats_as_written(written: Sequence[str], options: MadnessOptions) -> list[Ma
     return _seats(hands)
 
 
-def deal_seats(options: MadnessOptions, roster: Roster, dice: Dice) -> list[MadnessSeat]:
+def deal_seats(options: MadnessOptions, roster: Roster, dice: Dice, *, as_written: bool = False) -> list[MadnessSeat]:
+    """With `as_written` nothing is drawn, since the players have been told what they hold."""
     options.check()
     if len(roster.slots) < 3:
         raise Problem("players: Role Madness needs at least 3, and is best with 6.")
     written = by_slot(options.deal, roster, "rules.deal")
     hands = [_read_hand(written.get(slot, ""), options, "rules.deal") for slot in roster.slots]
     fixed = {slot: hand.profession for slot, hand in enumerate(hands) if hand.profession}
+    if as_written and (missing := [slot for slot in roster.slots if slot not in fixed]):
+        raise Problem(f"rules.deal: a game under way needs every Profession, and {roster.name(missing[0])} has none.")
     setup = _listed(options, len(hands)) or _rolled(list(fixed.values()), len(hands), options, dice)
     for hand, profession in zip(hands, deal(setup, fixed, roster, dice), strict=True):
         hand.profession = profession
-    if options.random_traits:
+    if options.random_traits and not as_written:
         actives = [name for name, power in options.powers.items() if power.is_trait]
         pack = _pack(actives, [hand.active for hand in hands], dice.of("active traits"))
         for hand in hands:

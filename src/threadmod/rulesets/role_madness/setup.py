@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from threadmod.engine import Closing, Table
 from threadmod.errors import Problem
 from threadmod.mafia.confirmation import Confirmation
+from threadmod.mafia.taking_over import take_over
 from threadmod.rulesets.role_madness import dealing
 from threadmod.rulesets.role_madness.day import MadnessDay
 from threadmod.rulesets.role_madness.night import MadnessNight, ZombieTwilight
 from threadmod.rulesets.role_madness.options import MadnessOptions
+from threadmod.rulesets.role_madness.position import TypedMadnessSeat
 from threadmod.rulesets.role_madness.rulings import MadnessPhase
 from threadmod.rulesets.role_madness.state import Madness
 
@@ -27,12 +29,15 @@ PHASES: dict[str, type[MadnessPhase]] = {
 
 def start(table: Table[MadnessOptions]) -> Closing[Madness]:
     options, roster = table.options, table.roster
-    game = Madness(dealing.deal_seats(options, roster, table.dice), begun=False)
+    game = Madness(dealing.deal_seats(options, roster, table.dice, as_written=bool(table.under_way)), begun=False)
     setup = MadnessPhase(game, table)
+    trace = [f"{roster.name(slot)} is dealt {seat.dealt}." for slot, seat in enumerate(game.seats)]
+    if table.under_way:
+        return take_over(setup, trace, TypedMadnessSeat)
     if setup.ending():
         key = "professions" if options.professions else "deal"
         raise Problem(f"rules.{key}: one side has won before the game begins. Give the Town enemies, but under half.")
-    return setup.open_game([f"{roster.name(slot)} is dealt {seat.dealt}." for slot, seat in enumerate(game.seats)])
+    return setup.open_game(trace)
 
 
 def lone_night(written: Sequence[str], table: Table[MadnessOptions]) -> MadnessNight:
