@@ -17,7 +17,7 @@ NOW = datetime(2027, 1, 1, tzinfo=UTC)
 
 
 def parse_everything(html, convention):
-    return Hints(vote=True, petition=True, count_request=True, html=html, quoted_vote="")
+    return Hints(vote=True, petition=True, count_request=True, near_miss=True, html=html, quoted_vote="")
 
 
 def ballots(players, posts, convention):

@@ -36,7 +36,7 @@ def reread(game: Game, line: Connection, since: datetime) -> datetime:
 def learn_member(game: Game, member_id: int | None, name: str) -> None:
     """Accounts are listed by name, and known by member id from first sight."""
     roster = game.roster
-    if member_id is not None and (updated := roster.having_seen(member_id, name)) != roster:
+    if member_id is not None and (updated := roster.having_seen(member_id, name, game.clock.now())) != roster:
         games.change(game.db, game.name, roster=updated)
         games.recompute(game.db, game.name)
 

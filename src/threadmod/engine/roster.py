@@ -20,7 +20,14 @@ class Account(Struct, frozen=True):
     id: int | None = None  # The forum's member id. Once it is known, the name is only a label.
     since: datetime | None = None  # When it replaced in.
     until: datetime | None = None  # When it was replaced out.
-    old_names: tuple[str, ...] = ()
+    old_names: tuple[str, ...] = ()  # The latest first.
+    renamed: tuple[datetime, ...] = ()  # When each of those was seen to change, as far as that is known.
+
+    def names_at(self, time: datetime | None) -> tuple[str, ...]:
+        """Without any name that it had yet to bring into the game."""
+        if time and self.since and time < self.since:
+            return ()
+        return (self.name, *self.old_names)[sum(time < each for each in self.renamed) if time else 0 :]
 
     def speaks_at(self, time: datetime) -> bool:
         return (self.since is None or self.since <= time) and (self.until is None or time < self.until)
@@ -51,9 +58,17 @@ class Roster(Struct, frozen=True):
     def name(self, slot: Slot) -> str:
         return self.holder(slot).name
 
-    def names(self) -> Names:
+    def name_at(self, slot: Slot, time: datetime) -> str:
+        """Whoever held the slot then."""
+        return next((each.name for each in self.accounts[slot] if each.speaks_at(time)), self.name(slot))
+
+    def name_changes(self) -> list[datetime]:
+        accounts = (account for slot in self.accounts for account in slot)
+        return sorted(time for account in accounts for time in (account.since, *account.renamed) if time)
+
+    def names(self, at: datetime | None = None) -> Names:
         known = {
-            slot: [name for account in accounts for name in (account.name, *account.old_names)]
+            slot: [name for account in accounts for name in account.names_at(at)]
             for slot, accounts in enumerate(self.accounts)
         }
         return Names(known, self.aliases)
@@ -100,7 +115,7 @@ class Roster(Struct, frozen=True):
     def with_word(self, word: str, meaning: str) -> "Roster":
         return replace(self, words=self.words | {word.casefold(): meaning})
 
-    def having_seen(self, member_id: int, name: str) -> "Roster":
+    def having_seen(self, member_id: int, name: str, now: datetime | None = None) -> "Roster":
         """Learn an account's member id from its name, or its new name from its id."""
 
         def updated(account: Account) -> Account:
@@ -108,7 +123,8 @@ class Roster(Struct, frozen=True):
                 return account
             renamed = account.name.casefold() != name.casefold()
             old_names = (account.name, *account.old_names) if renamed else account.old_names
-            return replace(account, id=member_id, name=name, old_names=old_names)
+            times = (now, *account.renamed) if renamed and now else account.renamed
+            return replace(account, id=member_id, name=name, old_names=old_names, renamed=times)
 
         return replace(self, accounts=tuple(tuple(map(updated, accounts)) for accounts in self.accounts))
 

@@ -97,6 +97,11 @@ class Day(Phase[StateT, OptionsT]):
             self._box.record(voter, target, post)
         self._look_for_hammer()
 
+    def recount(self) -> None:
+        """After a ruling on the votes, which may make a hammer or undo one."""
+        self.hammered, self._at_hammer, self.over = None, None, self._shortened
+        self._look_for_hammer()
+
     def verdict(self) -> Verdict:
         """How the day comes out if it ends now. A tie may roll dice or ask the moderator."""
         if self._at_hammer:
@@ -138,7 +143,7 @@ class Day(Phase[StateT, OptionsT]):
         if hints.quoted_vote:
             self.read_as(post, f'"{hints.quoted_vote}" is not counted: it is in a quote.')
         barred = self._barred(post.slot)
-        if not (hints.vote or hints.petition or hints.count_request):
+        if not (hints.vote or hints.petition or hints.count_request or hints.near_miss):
             return
         text = post.text if hints.html is post.html else read_html(hints.html)
         if text.refused:
@@ -147,6 +152,8 @@ class Day(Phase[StateT, OptionsT]):
             self._box.read(post, text, barred, self._is_hammer)
             self._watch_doubts()
         if post.slot in self.tally.living and not self.over:
+            if hints.near_miss:
+                self._box.point_out(post, post.slot, text)
             if hints.petition:
                 self._petition(post, text, post.slot)
             if hints.count_request and asks_for_count(text):
@@ -158,8 +165,7 @@ class Day(Phase[StateT, OptionsT]):
         target = self._ruled_target(voter, written)
         self._box.record(voter, target)
         self._box.doubts.settle(voter)
-        self.hammered, self._at_hammer, self.over = None, None, self._shortened
-        self._look_for_hammer()
+        self.recount()
         where = "is cleared" if target is None else f"is on {target_name(target, self.roster)}"
         return f"{self.roster.name(voter)}'s vote {where}."
 

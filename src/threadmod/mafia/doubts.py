@@ -13,6 +13,8 @@ class Doubt:
     voter: Slot
     possible: frozenset[Target]  # Whom the vote may be for.
     question: Question
+    written: str = ""
+    likely: frozenset[Target] = frozenset()
     might_have_hammered: set[Target] = field(default_factory=set)
 
 
@@ -27,6 +29,9 @@ class Doubts:
     def add(self, doubt: Doubt) -> None:
         self.supersede(doubt.voter)
         self._current[doubt.voter] = doubt
+
+    def open_for(self, voter: Slot) -> Doubt | None:
+        return self._current.get(voter)
 
     def supersede(self, voter: Slot) -> None:
         if doubt := self._current.pop(voter, None):

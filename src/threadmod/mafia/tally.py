@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from threadmod.engine import Slot
 from threadmod.reading.targets import NOBODY
@@ -29,6 +30,7 @@ class Ballot(Struct, frozen=True, kw_only=True):
     post: int | None = None  # The post's id. None for a ruling.
     number: int | None = None
     guess: str = ""  # For a likely guess, what was written and how it was read.
+    share: int | None = None  # What it is worth as one part of a split vote.
 
 
 class Tally:
@@ -38,6 +40,8 @@ class Tally:
         self.living = set(living)
         self.public = Modifiers()
         self.secret = Modifiers()
+        self.ruled: dict[Slot, int] = {}  # Weights that the moderator has set, which outrank any modifier.
+        self.ruled_openly: dict[Slot, int] = {}
         self._nobody_at_half = nobody_at_half
         self._ballots: dict[Slot, list[Ballot]] = {}
 
@@ -47,8 +51,24 @@ class Tally:
         room = self.separate_votes(ballot.voter)
         if ballot.target is None:
             self.unvote(ballot.voter)
-        elif len(held) < room or any(old.target != ballot.target or old.guess for old in held):
+        elif len(held) < room or any(old.target != ballot.target or old.guess or old.share for old in held):
             self._ballots[ballot.voter] = [*held, ballot][-room:]
+
+    def split(self, ballot: Ballot) -> None:
+        """Move one of the votes that a player casts together, and leave the rest where they are."""
+        first = self._ballots[ballot.voter][0]
+        self._ballots[ballot.voter] = [replace(first, share=self.weight(ballot.voter) - 1), replace(ballot, share=1)]
+
+    def could_split(self, voter: Slot) -> bool:
+        return self.weight(voter) > 1 and self.separate_votes(voter) == 1 and bool(self._ballots.get(voter))
+
+    def reweigh(self, voter: Slot, weight: int, *, openly: bool) -> None:
+        self.ruled[voter] = weight
+        self.ruled_openly.pop(voter, None)
+        if openly:
+            self.ruled_openly[voter] = weight
+        held = self._ballots.get(voter, [])[-self.separate_votes(voter) :]
+        self._ballots[voter] = [replace(ballot, share=None) for ballot in held]
 
     def unvote(self, voter: Slot, target: Target | None = None) -> None:
         """Withdraw the voter's votes on `target` if there are any, and otherwise all of them."""
@@ -70,7 +90,8 @@ class Tally:
     def _keep_valid(self) -> None:
         for voter, held in self._ballots.items():
             valid = [ballot for ballot in held if self.may_vote(voter) and self.may_be_voted(ballot.target)]
-            self._ballots[voter] = valid[-self.separate_votes(voter) :]
+            is_split = any(ballot.share for ballot in valid)
+            self._ballots[voter] = valid if is_split else valid[-self.separate_votes(voter) :]
 
     def may_vote(self, voter: Slot) -> bool:
         return voter in self.living and voter not in self.public.voteless
@@ -98,13 +119,15 @@ class Tally:
         return wagons
 
     def shown_weight(self, voter: Slot) -> int:
-        return self.public.weights.get(voter, 1)
+        return self.ruled_openly.get(voter, self.public.weights.get(voter, 1))
 
     def weight(self, voter: Slot) -> int:
-        return 0 if voter in self.secret.voteless else self.secret.weights.get(voter, self.shown_weight(voter))
+        usual = 0 if voter in self.secret.voteless else self.secret.weights.get(voter, self.shown_weight(voter))
+        return self.ruled.get(voter, usual)
 
     def total(self, target: Target) -> int:
-        return sum(self.weight(b.voter) for held in self._ballots.values() for b in held if b.target == target)
+        ballots = (ballot for held in self._ballots.values() for ballot in held if ballot.target == target)
+        return sum(ballot.share or self.weight(ballot.voter) for ballot in ballots)
 
     def shown_total(self, target: Target) -> int:
         return sum(self.shown_weight(ballot.voter) for ballot in self.wagons(shown=True).get(target, ()))

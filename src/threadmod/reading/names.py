@@ -84,6 +84,11 @@ class Names:
         """Whether it is an account or alias in full, give or take case, spaces and punctuation."""
         return len(written) <= LONGEST_NAME and bool(self._exact(written))
 
+    def holding(self, word: str) -> list[int]:
+        """The slots with a name that has this word in it."""
+        key = spelling(word).key
+        return list(dict.fromkeys(slot for slot, name, _ in self._spellings if key and key in name.key))
+
     def fits(self, written: str) -> list[Fit]:
         """Every slot that `written` resembles at all, the closest first."""
         if len(written) > LONGEST_NAME:

@@ -51,6 +51,9 @@ _OTHER_ACCOUNTS = re.compile(
 )
 _ARROW = re.compile(r"\s*(?:-+>|=>|→)\s*")
 _STRUCK = "\x00"  # Brackets struck-out words, once the BBCode is gone.
+_BRACKET = "\ue000"  # Stands for a bracket that opens no tag.
+_BARE_TAG = re.compile(r"\[([a-z]{1,12})\]", re.IGNORECASE)
+_LEFT_OPEN = frozenset({"b", "i", "u", "s", "list", "li", "ol", "ul", "l"})
 
 
 class Listed(Struct, frozen=True):
@@ -93,14 +96,23 @@ def _from_table(text: str) -> list[str]:
 
 def _lines(text: str, source: str) -> list[str]:
     text = _MARKDOWN_STRIKE.sub(r"[s]\1[/s]", text.replace(_STRUCK, ""))
+    closed = {*re.findall(r"\[/([a-z]+)\]", text.lower()), "hr", "br"}
+    text = _BARE_TAG.sub(lambda tag: tag[0] if _is_tag(tag, closed) else _BRACKET + tag[0][1:], text)
     read = read_bbcode(re.sub(r"\[/?(?:o?l|ul)\]", "", text, flags=re.IGNORECASE))
     if read.refused:
         raise Problem(f"{source}: not read, because {read.refused}.")
     plain = "".join(f"{_STRUCK}{words}{_STRUCK}" if style & Style.STRUCK else words for words, style in read.spans)
+    plain = plain.replace(_BRACKET, "[")
     lines = [line.replace(_STRUCK * 2, "").strip().strip(",; \t\u200b") for line in plain.splitlines()]
     if any(len(line) > _LONGEST_LINE for line in lines):
         raise Problem(f"{source}: a line is longer than the limit of {_LONGEST_LINE:,} characters.")
     return [line for line in lines if re.search(r"[^\s=_*\x00-]", line) and not re.match(r"#(?!\d)|```", line)]
+
+
+def _is_tag(match: re.Match[str], closed: set[str]) -> bool:
+    """One that is never closed is part of a name, as in xX_[Shadow]_Xx, unless people often leave it open."""
+    before = match.string[match.start() - 1 : match.start()]
+    return match[1].lower() in closed or (match[1].lower() in _LEFT_OPEN and not re.match(r"\w", before))
 
 
 def _entries(lines: list[str]) -> Iterator[tuple[str, bool]]:

@@ -23,6 +23,7 @@ class Hints(NamedTuple):
     vote: bool
     petition: bool
     count_request: bool
+    near_miss: bool  # Words for `near_misses` to look at.
     html: str  # What is worth parsing. Quotes are half of a thread, so they are emptied if `quoted_vote` covers them.
     quoted_vote: str  # The words of the first vote that was taken out with them.
 
@@ -45,8 +46,9 @@ def prefilter(html: str, convention: str) -> Hints | None:
     may_quote_one = unquoted is not html and ("bbvote" in html or 'bold">' in html or "<strong>" in html)
     quoted = _QUOTED_VOTE.search(html) if may_quote_one else None
     quoted_vote = unescape(quoted[1]).strip() if quoted and (not vote or quoted[0] not in unquoted) else ""
-    if vote or petition or count_request or quoted_vote:
-        return Hints(vote, petition, count_request, unquoted, quoted_vote)
+    near_miss = (says_vote and "unvot" in own) or "exten" in own or "shorten" in own or (marked and "mean" in own)
+    if vote or petition or count_request or near_miss or quoted_vote:
+        return Hints(vote, petition, count_request, near_miss, unquoted, quoted_vote)
     return None
 
 

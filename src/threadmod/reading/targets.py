@@ -95,6 +95,8 @@ class Targets:
         match = (
             self._exact(written, post) or self._keyword(written, call.form, post) or self._named(written, call, post)
         )
+        if isinstance(match, NotFound) and call.alone:
+            match = self._part_of_a_name(written.strip(" .,:;!"), post)
         if isinstance(match, Unsure):
             match = self._narrowed(written, match, post)
         if isinstance(match, NotFound) and _must_be_a_vote(call, written):
@@ -168,6 +170,13 @@ class Targets:
             match = self.names.resolve(word, post.living)
             return match if word.istitle() else _as_guess(match)
         return self._within(written, call, post)
+
+    def _part_of_a_name(self, word: str, post: _Post) -> Match:
+        is_telling = word.isalpha() and len(word) > 2 and not is_grammar(word.lower())
+        slots = tuple(slot for slot in self.names.holding(word) if slot in post.living) if is_telling else ()
+        if len(slots) == 1:
+            return Found(slots[0], "part of the name", sure=False)
+        return Unsure(slots) if slots else NotFound()
 
     def _alternatives(self, written: str, clause: str, call: Call, post: _Post) -> tuple[int, ...]:
         """The different players in "Ann or Bob", "Ann/Bob" or "Ann, Bob"."""

@@ -45,6 +45,8 @@ class Call(Struct, frozen=True, kw_only=True):
     guess: str = ""  # Why it may not have been meant as a vote, though it is counted.
     follows_unvote: bool = False  # A bare name just after "unvote", which may be the old target or the new.
     runs_on: bool = False  # A sentence on a later line of the same red, as when a colour tag is left unclosed.
+    alone: bool = False  # Red words with a line to themselves, which are seldom there for emphasis.
+    second: bool = False  # "Second vote: Ann".
 
 
 class _Keyword(NamedTuple):
@@ -60,6 +62,7 @@ _KEYWORD = re.compile(  # A bold "Unvote" and a bold "Vote" with no space betwee
     rf"(?:(?:(u[nm]-? ?|nu)|re-?)?{_VOTE}(?!(?!vote)[a-z'’])( ?[:;=])?|unvoting\b|^voting(?=:| \w+\W*$))",
     re.I | re.M,
 )
+_SECOND = re.compile(r"\b(?:second(?:ary)?|2nd|other|extra)(?: vote)?\W*$", re.I)
 _TAG_LABEL = re.compile(r"(UN)?VOTE:")
 _CONDITION = re.compile(r"(?:^|[.!?] )(?:if|unless|once|when)\b[^.!?]*$", re.I)
 _OPENS_CLAUSE = re.compile(
@@ -167,7 +170,8 @@ def _tagged(run: Run) -> Iterator[Call]:
         if (keyword := _KEYWORD.match(inside)) and keyword[1]:  # Both "unvote" and "vote X" typed into one tag.
             yield from _marked(Run("\n".join(inside.split("\n")[:2]), Mark.BOLD), names_vote=False)
         elif written or label[1]:
-            yield Call(words=f"{label[0]} {written}".strip(), written=written, unvote=bool(label[1]))
+            second = bool(_SECOND.search(run.before))
+            yield Call(words=f"{label[0]} {written}".strip(), written=written, unvote=bool(label[1]), second=second)
         elif len(labels) == 1 and (written := run.after.strip()):
             yield Call(words=f"{label[0]} {written}", written=written, form=Form.INFORMAL, guess="the tag is empty")
         elif len(labels) == 1:
@@ -187,7 +191,8 @@ def _marked(run: Run, names_vote: bool) -> Iterator[Call]:
         keywords = [_Keyword(m.start(), m.end(), m[0][0] in "uUnN", bool(m[2])) for m in _KEYWORD.finditer(line)]
         calls = list(_by_keyword(line, keywords[-MOST_CALLS:], following, names_vote))
         if calls:
-            yield from calls
+            second = _SECOND.search(f"{run.before if number == 0 else ''}{line[: keywords[-1].start]}"[-30:])
+            yield from (*calls[:-1], replace(calls[-1], second=True)) if second else calls
         elif names_vote:
             yield from _red_line(line.strip(), run, is_first=number == 0, is_last=number == len(lines) - 1)
         elif number == 1 and lines[0].strip(" .,:").lower() == "unvote" and len(line.split()) <= 3:
@@ -200,7 +205,11 @@ def _red_line(line: str, run: Run, *, is_first: bool, is_last: bool) -> Iterator
         if _WAGON.match(line + run.after if is_last else line):
             yield replace(call, void="it is a line of a vote count")
         else:
-            yield replace(call, runs_on=not is_first and call.form is Form.NAME and len(line.split()) > 3)
+            before, after = run.before if is_first else "", run.after if is_last else ""
+            runs_on = not is_first and call.form is Form.NAME and len(line.split()) > 3
+            yield replace(
+                call, runs_on=runs_on, alone=not _has_words(before + after), second=bool(_SECOND.search(before))
+            )
 
 
 def _by_keyword(line: str, keywords: list[_Keyword], following: str, names_vote: bool) -> Iterator[Call]:

@@ -1,0 +1,46 @@
+"""Words that count for nothing, though their author may think that they have changed a vote or made a request."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from threadmod.reading.text import NOT_SAID, Style, Text
+
+_CORRECTS = re.compile(r"\bI mean[t]?(?: to (?:vote|say|type)(?: for)?)?\W*$|\bmeant\W*$", re.IGNORECASE)
+_WILL_UNVOTE = re.compile(
+    r"\bI(?:['’]m| am|['’]ll| will| shall)?(?: (?:going to|gonna|just|now|also|think I['’]ll))* unvot(?:e|ing)\b"
+    r"(?![^.!?\n]{0,40}\b(?:if|when|once|unless|later|tomorrow)\b)|^\W{0,3}unvot(?:e|ing)(?: for now)?[.! ]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_CONDITION = re.compile(r"\b(?:if|when|once|unless|should|why|before|until)\b[^.!?\n]*$", re.IGNORECASE)
+_BARE_REQUEST = re.compile(
+    r"(?:^|(?<=[.!?] ))(?:(?:also|and|so|ok|okay),? )?"
+    r"((?:oppose )?(?:extend|extension|shorten))(?:,? please)? *(?:[.!]|$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_MARKED = Style.BOLD | Style.RED | Style.VOTE_TAG
+_LONGEST_NAME = 40
+
+
+class NearMiss(NamedTuple):
+    words: str
+    why: str
+    changes_vote: bool = True
+    name: str = ""  # Whom it may be a vote for.
+
+
+def near_misses(text: Text, *, red: bool) -> Iterator[NearMiss]:
+    spans = text.without(NOT_SAID | Style.SPOILER | Style.HIDDEN).spans
+    style = "red" if red else "bold"
+    for lead, span in pairwise(spans):
+        name = span.text.strip()
+        if span.style & Style.BOLD and 0 < len(name) <= _LONGEST_NAME and (found := _CORRECTS.search(lead.text[-40:])):
+            yield NearMiss(f"{found[0].strip()} {name}", "it is not written as a vote", name=name)
+    plain = "".join("\0" if span.style & _MARKED else span.text for span in spans)
+    for found in _WILL_UNVOTE.finditer(plain):
+        if not _CONDITION.search(plain[max(found.start() - 80, 0) : found.start()]):
+            yield NearMiss(found[0].strip(), f"it is not in {style}")
+            break
+    if found := _BARE_REQUEST.search(plain):
+        yield NearMiss(found[1], "it is not in bold", changes_vote=False)
