@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from threadmod.clerk import ballots, code_digest, counts, drafts, locks, postgame
-from threadmod.clerk.chores import opening_post, schedule
+from threadmod.clerk.chores import chats, opening_post, schedule
 from threadmod.clerk.chores.signups import SignUps
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import BEGINNING, Replay
@@ -115,6 +115,7 @@ def _wrap_up(replay: Replay, closing: Closing[Any]) -> None:
     for part, event in postgame.events(game).items():
         drafts.propose(game, record.seq, f"postgame {part}", event, "The game is over.", deadline_of=record.seq + 1)
     drafts.withdraw(game, [draft for draft in outbox.pending(game.db, game.name) if draft.action == "members"])
+    chats.open_to_all(game, record)
     opening_post.finish(game, record, replay.phase, closing)
 
 

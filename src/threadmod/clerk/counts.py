@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from threadmod.clerk import drafts, rereading, site_counter
+from threadmod.clerk.chores.mod_notes import mod_notes
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.engine import PUBLIC, Event
@@ -23,7 +24,7 @@ def draft_count(replay: Replay, now: datetime, reason: str | None = None) -> boo
     if last and last.status in ("sending", "unknown"):
         return True
     reason = reason or (last.reason if last and last.status in outbox.UNSENT else _why_due(replay, last, now))
-    standing = replay.phase.standing() if reason else None
+    standing = _standing(replay, now) if reason else None
     if not reason or standing is None:
         return False
     sql = "SELECT count(*) FROM drafts WHERE game = ? AND seq = ? AND key = ? AND status = 'sent'"
@@ -46,6 +47,11 @@ def news_since(game: Game, count: outbox.Draft) -> str:
             did = "unvoted" if order == "Unvote" else order.replace("Vote: ", "voted for ", 1)
             news.append(f"{seen.author} {'posted' if did == order else did} in post {seen.number}.")
     return " ".join(news[-MOST_NEWS:]) or "An edit, an answer or a ruling changed it."
+
+
+def _standing(replay: Replay, now: datetime) -> Event | None:
+    standing = replay.phase.standing()
+    return standing and replace(standing, view=standing.view | mod_notes(replay, now))
 
 
 def _why_due(replay: Replay, last: outbox.Draft | None, now: datetime) -> str | None:
@@ -88,6 +94,16 @@ def _deadline_event(record: PhaseRecord, title: str) -> Event:
     return Event("deadline", PUBLIC, title, "deadline", {"phase": record.plan.name, "soft": record.plan.soft})
 
 
+def _warning(replay: Replay, now: datetime) -> Event:
+    """It shows the votes, if there are votes and the site does not count them itself."""
+    event = _deadline_event(replay.record, f"{replay.record.plan.name} deadline")
+    view = event.view | {"is_warning": True}
+    if replay.record.plan.kind != "Day" or site_counter.runs(replay.game) or not (count := _standing(replay, now)):
+        return replace(event, view=view)
+    shown = {"template": count.template, "view": count.view | {"title": count.title}}
+    return replace(event, view=view | {"count": shown}, remarks=count.remarks)
+
+
 def draft_deadline_notice(replay: Replay, now: datetime) -> None:
     """Only the latest warning that has fallen due, so that a spell offline does not end in a burst of them."""
     game, record, deadline = replay.game, replay.record, replay.play.deadline
@@ -101,8 +117,10 @@ def draft_deadline_notice(replay: Replay, now: datetime) -> None:
     waiting = [draft for draft in outbox.pending(game.db, game.name) if draft.kind == "deadline"]
     drafts.withdraw(game, [draft for draft in waiting if draft.key != key and draft.key.startswith("deadline ")])
     if key:
-        event = _deadline_event(record, f"{record.plan.name} deadline")
-        drafts.propose(game, record.seq, key, event, f"Under {min(due):g} hours are left.")
+        if all(draft.status in outbox.UNSENT for draft in outbox.under_key(game.db, game.name, record.seq, key)):
+            drafts.propose(
+                game, record.seq, key, _warning(replay, now), f"Under {min(due):g} hours are left.", repeats=True
+            )
     elif deadline and record.plan.soft and now >= deadline:
         text = "Its deadline is soft, so play goes on until you run `threadmod rule end`."
         game.note(f"{record.seq} time is up {deadline}", f"Time is up for {record.plan.name}", text)

@@ -16,7 +16,7 @@ from threadmod.engine.events import Image
 from threadmod.fairness import proof, setups
 from threadmod.reading.markup import read_bbcode
 from threadmod.reading.targets import NOBODY
-from threadmod.store import games, outbox
+from threadmod.store import evidence, games, outbox
 from threadmod.store.games import PhaseRecord
 
 
@@ -37,11 +37,18 @@ def events(game: Game) -> dict[str, Event]:
     roles = _roles(game, closed[-1])
     ballots.fill_in(game)
     posts = {
-        "proof": _roles_and_dice(game, closed, roles),
+        "topics": _private_topics(game),
         "story": _story(game, closed[1:]),
         "votes": _votes(game, closed[1:], roles),
+        "proof": _roles_and_dice(game, closed, roles),
     }
     return {part: post for part, post in posts.items() if post}
+
+
+def _private_topics(game: Game) -> Event | None:
+    """A chat elsewhere is left out, as its link may be an invitation."""
+    view = {"chats": list(game.chat_topics())}
+    return Event("phase", PUBLIC, "Post-game: the private topics", "postgame/topics", view) if view["chats"] else None
 
 
 def _setup_code(game: Game) -> str:
@@ -103,12 +110,16 @@ def _results(game: Game, phase: PhaseRecord) -> Iterator[dict[str, str]]:
 
 
 def _votes(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) -> Event | None:
-    days = [day for phase in closed if phase.plan.kind == "Day" and (day := _day(game, phase)).votes]
+    played = [(phase, day) for phase in closed if phase.plan.kind == "Day" and (day := _day(game, phase)).votes]
+    days = [day for _, day in played]
     if not days:
         return None
     roster = game.roster
     names = {slot: roster.name(slot) for slot in roster.slots} | {NOBODY: "No Elimination"}
-    view = {"days": [{"name": day.name, "votes": [_shown(vote, names) for vote in day.votes]} for day in days]}
+    view = {"days": [{"name": day.name, "votes": list(_shown(game, phase, day.votes))} for phase, day in played]}
+    for slot in roster.slots:  # A lane is a slot's, whoever held it.
+        holders = (roster.name_at(slot, time) for phase, _ in played for time in (phase.opened, phase.closed) if time)
+        names[slot] = " / ".join(dict.fromkeys(holders))
     picture = Image("votes.png", chart.vote_history(game.settings.title, days, names, roles))
     return Event("phase", PUBLIC, "Post-game: the votes", "postgame/votes", view, image=picture)
 
@@ -118,5 +129,16 @@ def _day(game: Game, phase: PhaseRecord) -> chart.Day:
     return chart.Day(phase.plan.name, sorted({*phase.living, *(vote.voter for vote in votes)}), votes)
 
 
-def _shown(vote: chart.Vote, names: dict[int, str]) -> dict[str, Any]:
-    return {"voter": names[vote.voter], "target": vote.target is not None and names[vote.target], "post": vote.post}
+def _shown(game: Game, phase: PhaseRecord, votes: Sequence[chart.Vote]) -> Iterator[dict[str, Any]]:
+    """Under the names of those who held the slots then. A ruling is taken to follow the vote before it."""
+    roster, time = game.roster, phase.opened or phase.since
+    sql = "SELECT number, id FROM entries WHERE game = ? AND topic = ? AND closed_in = ?"
+    has_changes = bool(roster.name_changes())
+    ids = dict(game.db.run(sql, game.name, game.topic, phase.seq).fetchall()) if has_changes else {}
+    for vote in votes:
+        post = evidence.latest(game.db, game.name, f"post {ids[vote.post]}") if vote.post in ids else None
+        time = post.time if post else time
+        target = vote.target is not None and (
+            "No Elimination" if vote.target == NOBODY else roster.name_at(vote.target, time)
+        )
+        yield {"voter": roster.name_at(vote.voter, time), "target": target, "post": vote.post}

@@ -32,6 +32,9 @@ from threadmod.steps import STEPS, logs_in
 @click.option("--name", help="What to call the game in commands. The default is made from its title.")
 @click.option("--site", "site_name", help="Only needed if the URL does not tell.")
 @click.option("--count-only", is_flag=True, help="A homebrew game: threadmod keeps votes and deadlines alone.")
+@click.option(
+    "--prose-roles", is_flag=True, help="Bring your own role: you paste each role PM, and resolve the nights."
+)
 @click.option("--phase", metavar='"Day 2"', help="For a game under way: the phase it is in.")
 @click.option("--post", type=int, metavar="ID", help="For a game under way: the id of the post that opened that phase.")
 @click.option("--signups", type=click.IntRange(1, MAX_PLAYERS), metavar="PLACES", help="Take sign-ups in the thread.")
@@ -47,6 +50,7 @@ def new(
     name: str | None,
     site_name: str | None,
     count_only: bool,
+    prose_roles: bool,
     phase: str | None,
     post: int | None,
     signups: int | None,
@@ -64,8 +68,10 @@ def new(
     mine = read_steps(by_hand)
     if (phase is None) != (post is None):
         raise Problem("A game under way needs both --phase and --post.")
-    if count_only and rules.name != "mafia":
-        raise Problem("--count-only belongs to the mafia rule set.")
+    if (count_only or prose_roles) and rules.name != "mafia":
+        raise Problem(f"{'--count-only' if count_only else '--prose-roles'} belongs to the mafia rule set.")
+    if prose_roles and (count_only or signups):
+        raise Problem("--prose-roles needs the list of players, and goes with neither --count-only nor --signups.")
     if queue and players:
         raise Problem("Give the list with --players or with --queue, not both.")
     needs_list = not (rules.open_seating or signups) or players is not None
@@ -87,7 +93,7 @@ def new(
     listed = game.players or (from_queue(queue, game) if queue else _players(players, piped) if needs_list else [])
     if game.phase is None and any(player.dead for player in listed):
         raise Problem("The list marks someone as dead. For a game under way, give --phase and --post.")
-    write_private(path, game_file_text(replace(game, players=listed), path))
+    write_private(path, game_file_text(replace(game, players=listed, prose_roles=prose_roles), path))
     click.echo(f"Wrote {path}" + (f" with {len(listed)} players." if listed else "."))
     login = f"threadmod login {site.name}; " if logs_in(mine) else ""
     click.echo(f"Read it over, then: {login}threadmod check {name}; threadmod start {name}")

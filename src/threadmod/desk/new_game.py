@@ -31,6 +31,7 @@ class NewGame:
     by_hand: Sequence[str] = ()
     moderators: Sequence[str] = ()  # Besides `account`.
     hammer: bool | None = None  # As the thread states it.
+    prose_roles: bool = False
 
 
 def game_file_text(game: NewGame, path: Path) -> str:

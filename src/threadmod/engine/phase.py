@@ -104,6 +104,10 @@ class Phase(ABC, Generic[StateT, OptionsT]):
         """The rules post, in a game whose rules can be changed in play. None: `RuleSet.rules_post` still holds."""
         return None
 
+    def role_now(self, slot: Slot) -> Event | None:
+        """The slot's role PM with today's names in it, for a replacement. None: they get a copy of the old one."""
+        return None
+
     def owing(self) -> Collection[Slot]:
         """Who has yet to hand in an order. They are reminded in private."""
         return ()

@@ -42,6 +42,9 @@ class Announcer(Phase[StateT, OptionsT]):
     def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
         """With `confirm`, it asks for a reply."""
 
+    def role_now(self, slot: Slot) -> Event | None:
+        return self.role_pm(slot, confirm=self.plan.kind == "Confirmation")
+
     def named(self, slots: Iterable[Slot]) -> list[str]:
         return [self.roster.name(slot) for slot in slots]
 

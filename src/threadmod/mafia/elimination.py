@@ -10,7 +10,7 @@ from threadmod.errors import Problem
 from threadmod.mafia.announcing import OptionsT, StateT
 from threadmod.mafia.day import NOBODY, Day, Verdict
 from threadmod.mafia.rulings import MafiaPhase
-from threadmod.mafia.state import Death
+from threadmod.mafia.state import Death, RuledWeight
 from threadmod.reading.targets import names_nobody
 
 
@@ -20,6 +20,21 @@ class MafiaDay(Day[StateT, OptionsT], MafiaPhase[StateT, OptionsT]):
         self.ruled_verdict: Verdict | None = None
         self._ruled_flip = ""
         self.seats_changed()
+        for slot, seat in enumerate(state.seats):
+            if seat.vote_weight:
+                self.tally.reweigh(slot, seat.vote_weight.votes, openly=seat.vote_weight.shown)
+                seat.vote_weight = None
+
+    def weigh(self, slot: Slot, weight: RuledWeight) -> str:
+        self.tally.reweigh(slot, weight.votes, openly=weight.shown)
+        self.recount()
+        self.over = self.over or bool(self.ruled_verdict)
+        self.end_if_decided()
+        return "today"
+
+    def summary(self) -> Sequence[str]:
+        weights = [f"{self.roster.name(slot)}'s vote is worth {votes}." for slot, votes in self.tally.ruled.items()]
+        return [*super().summary(), *weights, *self.notebook()]
 
     @ruling("End the day with this player out, or `nobody`, whatever the votes say.", rest="FLIP")
     def rule_eliminate(self, made: Ruling, player: str, flip: Rest = "") -> None:

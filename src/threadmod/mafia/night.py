@@ -65,7 +65,7 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
     def summary(self) -> Sequence[str]:
         waiting = ", ".join(self.named(self.owing()))
         orders = [describe(order, self.roster) for order in self.book.orders()]
-        return [*orders, f"No order yet from {waiting}." if waiting else "Every order is in."]
+        return [*orders, f"No order yet from {waiting}." if waiting else "Every order is in.", *self.notebook()]
 
     def close(self) -> Closing[StateT]:
         if self.is_decided():

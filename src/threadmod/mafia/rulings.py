@@ -11,7 +11,7 @@ from threadmod.engine import Living, Prose, Rest, Ruling, Slot, ruling
 from threadmod.engine.arguments import players
 from threadmod.errors import Problem
 from threadmod.mafia.announcing import OptionsT, StateT
-from threadmod.mafia.flow import Flow
+from threadmod.mafia.notebook import Notebook
 from threadmod.mafia.resolver import Report
 from threadmod.mafia.state import Death, Ending
 
@@ -23,7 +23,7 @@ _NUMBER_AND_HOURS = re.compile(r"(?: (\d{1,4}))?(?: (\d{1,4}(?:\.\d+)?) ?(?:h|ho
 _BETWEEN_NAMES = re.compile(r"\s*(?:[,&]|\band\b)\s*")
 
 
-class MafiaPhase(Flow[StateT, OptionsT]):
+class MafiaPhase(Notebook[StateT, OptionsT]):
     """What a Mafia game subclasses once, to say what it changes. Each of its phases then inherits from that class.
 
     To change what a ruling does, override its method with the same parameters. It needs no decorator again.

@@ -9,9 +9,17 @@ from threadmod.engine import Plan, Slot
 MAFIA_CHAT, DEAD_CHAT = "Mafia", "Dead"
 
 
+class RuledWeight(Struct, frozen=True, forbid_unknown_fields=True):
+    votes: int
+    shown: bool = False
+
+
 class MafiaSeat(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     fate: str = ""  # "eliminated Day 1". Empty until the thread is told that they are out.
     flip: str = ""  # What the thread was told of them, where that is not simply their role.
+    counters: dict[str, int] = {}  # These three are the moderator's.
+    notes: list[str] = []
+    vote_weight: RuledWeight | None = None  # For the coming day.
 
     @property
     def alive(self) -> bool:

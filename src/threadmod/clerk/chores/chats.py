@@ -38,6 +38,26 @@ def keep_up(game: Game, record: PhaseRecord, phase: Phase[Any, Any]) -> None:
             _keep_lock(game, chat, topics[chat.name])
 
 
+def open_to_all(game: Game, record: PhaseRecord) -> None:
+    """Once the game is over, offer to let in everyone who played. The warning keeps it from being done unasked."""
+    everyone = {account.name for slot in game.roster.accounts for account in slot}
+    history = outbox.of_kind(game.db, game.name, "upkeep", (CHAT_KEY,))
+    for chat in game.chat_topics():
+        made = [each for each in history if each.chat == chat and each.status == "sent"]
+        if made and chat not in game.settings.chats and (added := sorted(everyone - {*made[-1].members})):
+            members = sorted({*added, *made[-1].members})
+            view = {"members": members, "added": added, "removed": []}
+            warning = "It lets everyone who played read the topic. Reject it if its members would rather not."
+            event = Event(
+                "upkeep", Team(chat, ()), f"Open the {chat} chat", "chores/members", view, warnings=(warning,)
+            )
+            address = {"action": "members", "chat": chat, "members": members}
+            key, reason = f"{CHAT_KEY} members {chat}", "The game is over."
+            drafts.propose(
+                game, record.seq, key, event, reason, deadline_of=record.seq + 1, repeats=True, address=address
+            )
+
+
 def _accounts(game: Game, roster: Roster, chat: Chat) -> list[str]:
     """Somebody who died and then replaced into another slot no longer speaks for the first."""
     accounts = [(slot, account) for slot in chat.members for account in roster.accounts[slot] if account.until is None]

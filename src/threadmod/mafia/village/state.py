@@ -15,6 +15,7 @@ class VillageSeat(MafiaSeat):
     alive: bool = True
     used: dict[str, list[int]] = {}  # The nights on which each ability was used.
     vests_lost: int = 0
+    prose_role: str = ""  # Its name, where only the moderator knows what it does.
 
     def go_out(self, fate: str, flip: str = "") -> None:
         self.alive, self.fate, self.flip = False, fate, flip

@@ -1,0 +1,179 @@
+"""Games that the moderator resolves: those whose roles are prose, and those that are only counted."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from threadmod.engine import PUBLIC, Closing, Event, Message, Slot, Table, To
+from threadmod.errors import Problem
+from threadmod.mafia import Report, VillagePhase
+from threadmod.mafia.announcing import View
+from threadmod.mafia.night import Night
+from threadmod.mafia.roles import Role
+from threadmod.mafia.state import Death
+from threadmod.mafia.village.setup import deal_roles
+from threadmod.mafia.village.state import Village
+from threadmod.reading.names import Found
+from threadmod.reading.text import Marked
+from threadmod.rulesets.mafia.prose_options import Part, ProseOptions
+from threadmod.rulesets.mafia.redaction import Redacted, as_sent, redact
+
+_UNRESOLVED = "You resolve this night, and have entered nothing. Rule `kill` and `result`, or approve it as it is."
+_CHECK_FLIP = (
+    "Check that the role PM in it gives nothing away. Lines were left out by a guess, as it marks no [secret]."
+)
+
+
+def deal(table: Table[ProseOptions]) -> tuple[Sequence[Role | None], Sequence[str]]:
+    if not table.options.in_prose:
+        return deal_roles(table)
+    table.options.check_prose(table.roster)
+    return [None] * len(table.roster.slots), []
+
+
+def titles(village: Village) -> dict[Slot, str]:
+    named = {slot: seat.role.title if seat.role else seat.prose_role for slot, seat in enumerate(village.seats)}
+    return {slot: title for slot, title in named.items() if title}
+
+
+class ProsePhase(VillagePhase):
+    """It changes nothing in a game whose roles threadmod knows."""
+
+    options: ProseOptions
+
+    def __init__(self, state: Village, table: Table[Any]) -> None:
+        super().__init__(state, table)
+        self._kept: list[tuple[Slot, str]] = []
+        if self.plan.kind == "Set-up":
+            for slot, part in self._parts.items():
+                state.seats[slot].prose_role, state.seats[slot].counters = part.role, dict(part.counters)
+
+    @cached_property
+    def _parts(self) -> dict[Slot, Part]:
+        return self.options.parts(self.roster)
+
+    @cached_property
+    def _pms(self) -> dict[Slot, str]:
+        return self.options.pms(self.roster)
+
+    def sides(self) -> Mapping[str, list[Slot]]:
+        return self._grouped({slot: [part.side] for slot, part in self._parts.items() if part.side}) or super().sides()
+
+    def chat_members(self) -> Mapping[str, list[Slot]]:
+        return self._grouped({slot: part.chats for slot, part in self._parts.items()}) or super().chat_members()
+
+    @staticmethod
+    def _grouped(groups: Mapping[Slot, Sequence[str]]) -> dict[str, list[Slot]]:
+        names = dict.fromkeys(name for each in groups.values() for name in each)
+        return {name: [slot for slot in groups if name in groups[slot]] for name in names}
+
+    # Role PMs and flips.
+
+    def open_game(self, trace: Sequence[str], *, confirm: bool = True, intro: bool = True) -> Closing[Village]:
+        return super().open_game(trace, confirm=confirm or bool(self._pms), intro=intro)
+
+    def role_pms(self, *, confirm: bool = False) -> list[Event]:
+        return [self.role_pm(slot, confirm=confirm) for slot in sorted(self._pms)] or super().role_pms(confirm=confirm)
+
+    def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
+        if not self._pms:
+            return super().role_pm(slot, confirm=confirm)
+        chats = [
+            {"name": name, "others": self.named(other for other in members if other != slot)}
+            for name, members in self.chat_members().items()
+            if slot in members
+        ]
+        view = {"text": as_sent(self._pms[slot]), "chats": chats, "day_talk": self.options.day_talk, "confirm": confirm}
+        return Event("role", To(slot), "Your role", "prose/role", view)
+
+    def recast(self, slot: Slot, role: str) -> None:
+        """The PM that follows is the one now in the game file."""
+        if not self.options.in_prose:
+            super().recast(slot, role)
+        elif not self._pms:
+            raise Problem("There is no role PM to send. Give the new role as the FLIP when they die.")
+        else:
+            self.state.seats[slot].prose_role = role
+
+    def usual_flip(self, slot: Slot) -> str:
+        if not self.options.in_prose:
+            return super().usual_flip(slot)
+        flips = {"none": "", "alignment": self._parts.get(slot, Part()).side}
+        return flips.get(self.options.flips, self.state.seats[slot].prose_role)
+
+    def flipped_role_pm(self, slot: Slot) -> Event | None:
+        if not (shown := self._redacted(slot)):
+            return super().flipped_role_pm(slot)
+        return Event("role", PUBLIC, "Role PM", "prose/role", {"text": shown.text, "chats": [], "confirm": False})
+
+    def _redacted(self, slot: Slot) -> Redacted | None:
+        def names_another(words: str) -> bool:
+            matches = (mention.match for mention in self.names.mentions(words))
+            return any(not isinstance(match, Found) or (match.slot != slot and match.sure) for match in matches)
+
+        is_shown = self.options.flips == "role pm" and self.state.seats[slot].flip == self.usual_flip(slot)
+        return redact(self._pms[slot], names_another) if is_shown and slot in self._pms else None
+
+    def _with_cuts_shown(self, post: Event, dead: Iterable[Slot]) -> Event:
+        cuts = {slot: shown.left_out for slot in dead if (shown := self._redacted(slot)) and shown.left_out}
+        remarks = [f"Left out of {self.roster.name(slot)}'s role PM: {line}" for slot in cuts for line in cuts[slot]]
+        is_guess = any("[secret]" not in self._pms[slot].lower() for slot in cuts)
+        return replace(post, remarks=(*post.remarks, *remarks), warnings=(*post.warnings, *[_CHECK_FLIP] * is_guess))
+
+    def sudden_death(self, slot: Slot) -> Event:
+        return self._with_cuts_shown(super().sudden_death(slot), [slot])
+
+    def farewells(self, deaths: Sequence[Death]) -> list[Event]:
+        return super(VillagePhase, self).farewells(deaths) if self._pms else super().farewells(deaths)
+
+    def unmasked(self, slot: Slot) -> View:
+        role = self.state.seats[slot].prose_role
+        return super().unmasked(slot) | ({"role": role} if role else {})
+
+    # The night.
+
+    def on_message(self, message: Message) -> None:
+        if self.state.roles() or self.plan.kind != "Night" or message.slot not in self.living():
+            super().on_message(message)
+            return
+        is_reply = message.chat or message.subject.casefold().startswith("re:")
+        words = "\n".join(filter(None, ["" if is_reply else message.subject, message.text.plain]))
+        self._kept.append((message.slot, words))
+        self.marked[message.key] = Marked(words)
+        self.read_as(message, "Not read: it is kept for you to resolve at dawn.")
+        if message.chat is None and "?" in message.text.said:
+            self.tell_moderator(f"question {message.slot}", f"{message.author} has a question", words[:1000])
+
+    def summary(self) -> Sequence[str]:
+        if self.state.roles() or self.plan.kind != "Night":
+            return super().summary()
+        sent = [f"{self.roster.name(slot)}: {' '.join(words.split())}" for slot, words in self._kept]
+        return [*(sent or ["Nothing has been sent yet."]), *self.notebook()]
+
+    def results(self, reports: Iterable[Report], dead: Collection[Slot] = ()) -> list[Event]:
+        """What the moderator writes to the dying is sent too."""
+        assert isinstance(self, Night)
+        return Night.results(self, reports, dead if self.state.roles() else ())
+
+    def go_on(self, deaths: Sequence[Death] = (), **more: Any) -> Closing[Village]:
+        closing = super().go_on(deaths, **more)
+        if self.state.roles() or closing.next is None:
+            return closing
+        events = list(closing.events)
+        last = max(index for index, event in enumerate(events) if event.audience == PUBLIC)
+        post = self._with_cuts_shown(events[last], [death.slot for death in deaths])
+        remarks = (*post.remarks, *self._last_side(), *self.notebook())
+        events[last] = replace(post, remarks=remarks, warnings=(*post.warnings, *[_UNRESOLVED] * self._is_unresolved()))
+        return Closing(closing.state, closing.next, events, closing.trace)
+
+    def _is_unresolved(self) -> bool:
+        return isinstance(self, Night) and bool(self._kept) and not (self.fates or self.ruled_results)
+
+    def _last_side(self) -> list[str]:
+        """Only the moderator knows what each role needs in order to win."""
+        left = {self._parts.get(slot, Part()).side for slot in self.living()}
+        if len(left) != 1 or not (side := left.pop()):
+            return []
+        return [f"Only {side} is left. `threadmod rule win {side}` ends the game."]
