@@ -158,7 +158,8 @@ def test_a_newcomer_gets_the_role_and_results_once_before_the_thread_is_told(bay
         bay12.rule("replace", leaver, bay12.stage.member(newcomer))
         bay12.send_all()
         copies = [pm.bbcode for pm in bay12.inbox(newcomer)]
-        assert all(original in copy for original, copy in zip(told, copies, strict=True))
+        renamed = [told[0].replace("Ann", newcomer), told[1]]
+        assert all(original in copy for original, copy in zip(renamed, copies, strict=True))
         assert f"{newcomer} replaces {leaver}" in bay12.board.log[-1].bbcode
     assert len(bay12.inbox("Ann")) == 2
 

@@ -54,7 +54,7 @@ def finished(tmp_path_factory):
 
 
 def test_it_tells_the_roles_the_nights_and_the_votes(finished):
-    roles, story, votes = finished.posts
+    story, votes, roles = finished.posts
     assert "Dealt to Cy: Mafia Goon" in roles
     assert re.search(r"Night 1\].*checks .*Sent to .* Town", story, re.DOTALL)
     assert re.search(r"Day 1\]#\d+: .+ votes \[b\]", votes)
@@ -130,7 +130,7 @@ def test_a_player_who_changed_their_name_is_not_called_a_replacement(rig):
     rig.poll()
     rig.board.rename("Ann", "Annabel")
     hammer(rig, "Cy", ["Annabel", *PLAYERS[1:]])
-    assert "[b]Annabel[/b] (then called Ann): Town Cop" in posts_of(rig.desk.game())[0]
+    assert "[b]Annabel[/b] (then called Ann): Town Cop" in posts_of(rig.desk.game())[-1]
 
 
 def test_the_hashes_are_all_that_the_first_post_knows(tmp_path):
@@ -189,4 +189,4 @@ def test_a_result_is_told_once_though_a_replacement_was_sent_a_copy(rig):
     day_two(rig)
     rig.rule("replace", "Ann", rig.stage.member("Hal"))
     hammer(rig, "Cy", ["Hal", "Bob", "Cy", "Eve", "Fay"])
-    assert posts_of(rig.desk.game())[1].count("[i]Sent") == 1
+    assert posts_of(rig.desk.game())[0].count("[i]Sent") == 1

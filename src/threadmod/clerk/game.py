@@ -192,15 +192,11 @@ class Game:
             chats=self.chat_links(),
             image_url=draft.image_url or "",
             now=now,
-            chats_to_come=self._chats_to_come() if blanks.chats_in(draft.body) else (),
         )
         if draft.slot is None:
             return text
-        footer = self.press.render(Event(draft.kind, To(draft.slot), draft.subject, "pm_footer"))
+        footer = self.press.render(Event("notice", To(draft.slot), draft.subject, "pm_footer"))
         return text if footer in text else f"{text}\n\n{footer}"
-
-    def _chats_to_come(self) -> list[str]:
-        return [each.chat for each in outbox.pending(self.db, self.name) if each.action == "topic" and each.chat]
 
     def mark_sent(
         self, draft: outbox.Draft, attempt: outbox.Attempt, post: int | None, *, by_hand: bool = False

@@ -1,7 +1,7 @@
 """Facts that are only known at the moment of sending. They look like tags, so a player's text cannot forge one."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from threadmod.drafting.escaping import as_url
@@ -38,16 +38,11 @@ def fill(
     chats: Mapping[str, str],
     image_url: str = "",
     now: datetime | None = None,
-    chats_to_come: Collection[str] = (),
 ) -> str:
-    """A PM waits for the topics in `chats_to_come`, so only a preview shows what stands in for their links."""
-
     def chat_link(match: re.Match[str]) -> str:
         lead, name = match[1] or "", match[2]
         if url := as_url(chats.get(name, "")):
             return f"{lead}[url={url}]{url}[/url]"
-        if name in chats_to_come:
-            return f"{lead}(the link to the new {name} topic goes here)"
         return " by PM, with me copied in." if lead else "by PM, with me copied in"
 
     bbcode = bbcode.replace(DEADLINE, _deadline(deadline, site, zone)).replace(TIME_LEFT, _time_left(deadline, now))

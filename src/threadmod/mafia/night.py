@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from threadmod.engine import Closing, Event, Living, Message, Prose, Rest, Ruling, Slot, Table, ruling
+from threadmod.engine import Closing, Event, Living, Message, Player, Prose, Rest, Ruling, Slot, Table, ruling
 from threadmod.mafia.announcing import OptionsT, StateT
 from threadmod.mafia.orders.book import OrderBook, OrderRules, describe
 from threadmod.mafia.orders.early import EarlyOrders
@@ -81,8 +81,9 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
         self.read_as(made, self.book.rule(player, order))
         self._end_if_complete()
 
-    def rule_result(self, made: Ruling, player: Living, text: Prose = "") -> None:
-        self.ruled_results[player] = [Report(to=player, kind="text", finding=text)] if text else []
+    def rule_result(self, made: Ruling, player: Player, text: Prose = "") -> None:
+        earlier = self.ruled_results.get(player, [])
+        self.ruled_results[player] = [*earlier, Report(to=player, kind="text", finding=text)] if text else []
 
     def rule_kill(self, made: Ruling, player: InGame, flip: Rest = "") -> None:
         self.ruled_flips[player] = self.checked_flip(made, flip)

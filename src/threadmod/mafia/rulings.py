@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from threadmod.engine import Living, Prose, Rest, Ruling, Slot, ruling
+from threadmod.engine import Living, Player, Prose, Rest, Ruling, Slot, ruling
 from threadmod.engine.arguments import players
 from threadmod.errors import Problem
 from threadmod.mafia.announcing import OptionsT, StateT
@@ -67,8 +67,8 @@ class MafiaPhase(Notebook[StateT, OptionsT]):
     def rule_action(self, made: Ruling, player: Living, order: Rest) -> None:
         raise Problem(f"Nobody acts in {self.plan.name}.")
 
-    @ruling("By day, send this at once. At night, send it at dawn in place of their results; without TEXT, none.")
-    def rule_result(self, made: Ruling, player: Living, text: Prose = "") -> None:
+    @ruling("By day, send this at once. At night, all you write replaces their results; without TEXT, none.")
+    def rule_result(self, made: Ruling, player: Player, text: Prose = "") -> None:
         if text:
             report = Report(to=player, kind="text", finding=text)
             self.say(f"{made.key} result {player}", self.result_pm(player, [report]))

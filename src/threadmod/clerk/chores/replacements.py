@@ -21,6 +21,14 @@ _SHORT_NOTICE = timedelta(hours=24)
 
 def hand_over(game: Game, slot: Slot) -> None:
     """Call it once the roster has changed. What the slot has yet to be sent goes to the newcomer by itself."""
+    waiting = [each for each in outbox.pending(game.db, game.name) if each.status in outbox.UNSENT]
+    others = {each.slot for each in waiting if each.kind == "role" and each.key.startswith(HANDOVER_KEY)}
+    for each in game.roster.slots:  # Another newcomer's role PM may name the player who has just left.
+        if each == slot or each in others:
+            _hand_over(game, each)
+
+
+def _hand_over(game: Game, slot: Slot) -> None:
     phase, newcomer = game.phase, game.roster.holder(slot)
     absences.set_back(game, slot, game.clock.now())
     told = outbox.where(game.db, "game = ? AND slot = ? AND kind IN ('role', 'result')", game.name, slot)
