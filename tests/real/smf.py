@@ -17,7 +17,7 @@ from threadmod.forums.html import read_form
 from threadmod.forums.model import Login
 from threadmod.forums.session import Session
 from threadmod.forums.smf import SOFTWARE, layout
-from threadmod.forums.smf.account import Account
+from threadmod.forums.smf.account import Visitor
 from threadmod.forums.smf.refusals import HourlyLimit
 from threadmod.sites import load_site
 
@@ -45,7 +45,7 @@ def connect(login, cookies=None):
 
 def browser(login):
     """For what a member does by hand and threadmod never does."""
-    return Account(Session(site(), SystemClock()), login)
+    return Visitor(Session(site(), SystemClock()), login)
 
 
 def start_topic(login, subject, bbcode):

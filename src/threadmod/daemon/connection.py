@@ -15,7 +15,7 @@ from threadmod.sites import Site
 
 
 @dataclass
-class Reading:
+class Coverage:
     """Everything posted before `began`, by the forum's clock, was there to be read."""
 
     began: datetime
@@ -60,9 +60,9 @@ class Connection:
         return self.session.forum_time()
 
     @contextmanager
-    def reading(self) -> Iterator[Reading]:
+    def reading(self) -> Iterator[Coverage]:
         """The time is worked out afterwards, when the forum has just told us what its clock says."""
         clock = self.session.clock
-        reading, began = Reading(self.now()), clock.monotonic()
+        reading, began = Coverage(self.now()), clock.monotonic()
         yield reading
         reading.began = self.now() - timedelta(seconds=clock.monotonic() - began)

@@ -2,7 +2,7 @@
 
 from threadmod.forums.model import Page, Software
 from threadmod.forums.session import Session
-from threadmod.forums.smf.account import Account
+from threadmod.forums.smf.account import Visitor
 from threadmod.forums.smf.entities import without_entities
 from threadmod.forums.smf.forum import Smf
 from threadmod.forums.smf.saved_messages import read_saved_messages
@@ -12,7 +12,7 @@ from threadmod.forums.smf.zone import utc_offset
 
 
 def _page_at(session: Session, topic: int, number: int) -> Page:
-    page = Threads(Account(session, None)).page(topic, str(number))
+    page = Threads(Visitor(session, None)).page(topic, str(number))
     return page.holding([entry.posted_at(entry.stamp.likeliest) for entry in page.entries])
 
 

@@ -31,7 +31,7 @@ class Served(NamedTuple):
     reply: Reply
 
 
-class Account:
+class Visitor:
     """Queries are what follows `index.php?`. They are joined by hand, since SMF does not understand an encoded `;`."""
 
     def __init__(self, session: Session, login: Login | None) -> None:

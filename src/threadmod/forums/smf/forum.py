@@ -10,7 +10,7 @@ from threadmod.forums.errors import Refused
 from threadmod.forums.model import Inbox, Login, Member, Page, Post, Source
 from threadmod.forums.session import Session
 from threadmod.forums.smf import layout
-from threadmod.forums.smf.account import Account
+from threadmod.forums.smf.account import Visitor
 from threadmod.forums.smf.messages import Messages
 from threadmod.forums.smf.posting import Posting
 from threadmod.forums.smf.threads import Threads
@@ -22,7 +22,7 @@ _NO_PRIVATE_TOPICS = "SMF has no private topics. Use PMs, or a chat elsewhere."
 
 class Smf:
     def __init__(self, session: Session, login: Login | None) -> None:
-        self._account = Account(session, login)
+        self._account = Visitor(session, login)
         self._threads = Threads(self._account)
         self._posting = Posting(self._account, self._threads)
         self._messages = Messages(self._account)

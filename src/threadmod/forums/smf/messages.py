@@ -7,7 +7,7 @@ from datetime import datetime
 
 from threadmod.forums.errors import Missing, NeedsModerator, Refused, TooSoon, Unavailable
 from threadmod.forums.model import Inbox, Member, Message
-from threadmod.forums.smf.account import Account
+from threadmod.forums.smf.account import Visitor
 from threadmod.forums.smf.dates import utc
 from threadmod.forums.smf.folder_page import FolderPage, Row, Shown, read_folder_page
 from threadmod.forums.smf.refusals import HourlyLimit
@@ -21,7 +21,7 @@ _QUOTE_DATE = re.compile(r" link=action=profile;u=\d+ date=(\d{1,11})\]\n")
 
 
 class Messages:
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: Visitor) -> None:
         self._account = account
         self._sent_at: list[float] = []  # By the monotonic clock.
 

@@ -8,7 +8,7 @@ from threadmod.forums.errors import ForumError, Missing, NewPosts, Refused, Repl
 from threadmod.forums.html import Form
 from threadmod.forums.model import Source
 from threadmod.forums.smf import layout
-from threadmod.forums.smf.account import Account
+from threadmod.forums.smf.account import Visitor
 from threadmod.forums.smf.entities import with_entities
 from threadmod.forums.smf.refusals import Locked, refusal
 from threadmod.forums.smf.stored import as_typed
@@ -22,7 +22,7 @@ _STORED = re.compile(
 
 
 class Posting:
-    def __init__(self, account: Account, threads: Threads) -> None:
+    def __init__(self, account: Visitor, threads: Threads) -> None:
         self._account = account
         self._threads = threads
         self._owed_locks: set[int] = set()  # Topics we unlocked for a moment and have not yet locked again.

@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 
 from threadmod.forums.errors import Unavailable
 from threadmod.forums.model import Page, Post
-from threadmod.forums.smf.account import Account
+from threadmod.forums.smf.account import Visitor
 from threadmod.forums.smf.thread_page import Entry, ThreadPage, read_thread_page
 
 _QUOTE_DATE = re.compile(r" link=(?:topic=\d+\.msg\d+#msg|msg=)\d+ date=(\d{1,11})\]")
@@ -17,7 +17,7 @@ _FEED_ITEM = re.compile(
 
 
 class Threads:
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: Visitor) -> None:
         self._account = account
         self._times: dict[int, int] = {}  # By post id, so that a time is settled once.
 
