@@ -173,6 +173,8 @@ def read_settings(path: Path, text: str) -> Settings:
     """All but `[rules]`, which is the rule set's to check."""
     settings = convert(parse_toml(text, str(path)), Settings, str(path))
     with about(path):
+        with about("templates"):
+            _beside(path, settings.templates)
         _check(settings, load_ruleset(settings.ruleset))
         time_zone(settings.time_zone)
     return settings
@@ -198,7 +200,10 @@ def reader_beside(path: Path) -> Callable[[str], str]:
 
 
 def _beside(path: Path, name: str) -> Path:
-    return path.parent / Path(name).expanduser()
+    try:
+        return path.parent / Path(name).expanduser()
+    except RuntimeError:
+        raise Problem(f'{name!r} names the home of an unknown user. For your own, start with "~/".') from None
 
 
 def _parse(path: Path, text: str, read: Callable[[str], str]) -> GameFile:

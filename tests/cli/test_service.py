@@ -36,7 +36,7 @@ def verify(unit):
 
 
 @needs_systemd
-@pytest.mark.parametrize("name", ["threadmod-user.service", "threadmod.service"])
+@pytest.mark.parametrize("name", sorted(unit.name for unit in shipped("systemd").iterdir()))
 def test_the_shipped_units_verify(tmp_path, name):
     text = (shipped("systemd") / name).read_text()
     unit = tmp_path / "threadmod.service"
@@ -47,7 +47,10 @@ def test_the_shipped_units_verify(tmp_path, name):
 @needs_systemd
 def test_the_installed_user_unit_has_this_copys_paths(threadmod, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    threadmod("install-service", "--state", tmp_path / "100% my games")
+    threadmod("install-service", "--state", tmp_path / "100% my games", "--web", "--proxy-host", "Mod.example")
     unit = tmp_path / "systemd/user/threadmod.service"
     assert f'/threadmod run --state "{tmp_path}/100%% my games"' in unit.read_text()
     verify(unit)
+    page = unit.with_name("threadmod-web.service")
+    assert "/threadmod review --web --proxy-host mod.example --state " in page.read_text()
+    verify(page)

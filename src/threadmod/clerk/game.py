@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from threadmod import steps
-from threadmod.clerk import lock_wording, switching
+from threadmod.clerk import lock_wording, profiles, switching
 from threadmod.clock import Clock
 from threadmod.drafting import blanks
 from threadmod.drafting.render import Press
@@ -18,8 +18,10 @@ from threadmod.files import convert
 from threadmod.forums import software_of
 from threadmod.gamefile import GameFile, Snapshot, from_snapshot, load_game_file
 from threadmod.sites import Site, load_site
-from threadmod.store import chores, games, intray, outbox
+from threadmod.store import chores, games, health, intray, outbox
 from threadmod.store.database import Database
+
+LARGEST_TOPIC = 10**12
 
 
 def game_path(state: Path, name: str) -> Path:
@@ -29,12 +31,16 @@ def game_path(state: Path, name: str) -> Path:
 def topic_number(site: Site, written: int | str) -> int | None:
     """A topic as a game file gives it: its number or its URL on the site."""
     if isinstance(written, int) or written.strip().isdecimal():
-        return int(written)
-    return software_of(site).topic_in(written) if site.hosts(written) else None
+        number: int | None = int(written)
+    else:
+        number = software_of(site).topic_in(written) if site.hosts(written) else None
+    if number and abs(number) > LARGEST_TOPIC:
+        raise Problem(f"{number} is too long for a topic's number. Give a chat that is elsewhere by its link.")
+    return number
 
 
 class Game:
-    def __init__(self, db: Database, clock: Clock, name: str, file: GameFile) -> None:
+    def __init__(self, db: Database, clock: Clock, name: str, file: GameFile, site: Site | None = None) -> None:
         self.db = db
         self.clock = clock
         self.name = name
@@ -42,12 +48,16 @@ class Game:
         self.settings = file.settings
         self.by_hand = frozenset(self.settings.by_hand)
         with about(f"{file.path}: site"):
-            self.site = load_site(self.settings.site, db.path.parent)
-        topic = topic_number(self.site, self.settings.thread)
+            self.site = site or load_site(self.settings.site, db.path.parent)
+            self._links = software_of(self.site).links
+        with about(f"{file.path}: chats"):
+            self.given_topics()
+        with about(f"{file.path}: thread"):
+            topic = topic_number(self.site, self.settings.thread)
         if topic is None:
             raise Problem(f"{file.path}: thread: {self.settings.thread!r} is not a thread on {self.site.name}.")
         self.topic = topic
-        self._links = software_of(self.site).links
+        self.has_faulty_file = False  # The last good game file or profile is in use.
         activity, weekends_count = self.settings.activity, file.calendar.weekends_count
         prods_at_weekends = weekends_count if activity.weekends_count is None else activity.weekends_count
         self.press = Press(
@@ -65,18 +75,38 @@ class Game:
 
     @classmethod
     def load(cls, db: Database, clock: Clock, name: str) -> "Game":
-        """Take up any change to the game file. If it has been broken, say so and carry on with the last good one."""
+        """Take up any change to its files. If one has been broken, say so and carry on with the last good one."""
         path = game_path(db.path.parent, name)
         snapshot = convert(db.value("SELECT snapshot FROM games WHERE game = ?", name), Snapshot, name)
-        game = cls(db, clock, name, from_snapshot(path, snapshot))
+        game = cls._on_its_site(db, clock, name, from_snapshot(path, snapshot))
         try:
             file = load_game_file(path) if path.exists() else game.file
             game = game if file.snapshot == snapshot else game._changed_to(file)
-        except Problem as problem:
-            game.note("game file", "The game file has a fault, so the last good one is in use", str(problem))
+        except Exception as error:
+            if health.is_the_stores(error):
+                raise
+            fault = str(error) if isinstance(error, Problem) else f"{path}: {error!r}"
+            game.note("game file", "The game file has a fault, so the last good one is in use", fault)
+            game.has_faulty_file = True
         else:
             intray.withdraw_note(db, name, "game file")
         return game
+
+    @classmethod
+    def _on_its_site(cls, db: Database, clock: Clock, name: str, file: GameFile) -> "Game":
+        try:
+            game = cls(db, clock, name, file)
+        except Problem as problem:
+            game = cls(db, clock, name, file, profiles.last_good(db, games.get(db, name).site))
+            game.note(health.PROFILE_NOTE, "The site profile has a fault, so the last good one is in use", str(problem))
+            game.has_faulty_file = True
+        else:
+            profiles.keep(db, game.site)
+            intray.withdraw_note(db, name, health.PROFILE_NOTE)
+        return game
+
+    def is_set_up_like(self, other: "Game") -> bool:
+        return (self.file.snapshot, self.site) == (other.file.snapshot, other.site)
 
     def _changed_to(self, file: GameFile) -> "Game":
         for key in ("ruleset", "site", "thread", "players"):
@@ -85,9 +115,14 @@ class Game:
                 raise Problem(f"{file.path}: {key}: this cannot change once the game has started.{hint}")
         if file.settings.signups is None and self.takes_signups:
             raise Problem(f"{file.path}: signups: they are still open. `threadmod rule end` closes them.")
-        game = Game(self.db, self.clock, self.name, file)
+        if file.settings.templates != self.settings.templates and not file.beside(file.settings.templates).is_dir():
+            raise Problem(f"{file.path}: templates: there is no folder {file.beside(file.settings.templates)}.")
+        game = Game(self.db, self.clock, self.name, file, self.site)
+        game.has_faulty_file = self.has_faulty_file
         with self.db.transaction():
             games.change(self.db, self.name, snapshot=file.snapshot, account=file.settings.account)
+            for chat, topic in self.given_topics().items() - game.given_topics().items():
+                self._drop_topic(chat, topic)
             game.add_given_topics()
             if game.by_hand != self.by_hand:
                 switching.switch(self.db, self.name, self.site.name, self.settings, file.settings)
@@ -158,8 +193,17 @@ class Game:
         return {name: topic for name, topic in numbers.items() if topic}
 
     def add_given_topics(self) -> None:
+        """A topic of the same chat that could never be read was a slip, which an earlier version did not drop."""
         for chat, topic in self.given_topics().items():
+            never_read = "game = ? AND chat = ? AND topic != ? AND title = ''"
+            self.db.run(f"DELETE FROM topics WHERE {never_read}", self.name, chat, topic)
             self.db.run("INSERT OR IGNORE INTO topics (game, topic, chat) VALUES (?, ?, ?)", self.name, topic, chat)
+            self.db.update("entries", {"game": self.name, "topic": topic}, unrouted=False)
+
+    def _drop_topic(self, chat: str, topic: int) -> None:
+        """What was read in it is kept, and no longer counts in the open phase."""
+        if self.db.run("DELETE FROM topics WHERE game = ? AND chat = ? AND topic = ?", self.name, chat, topic).rowcount:
+            self.db.update("entries", {"game": self.name, "topic": topic, "closed_in": None}, unrouted=True)
 
     def chat_topics(self) -> dict[str, int]:
         return {topic.chat: topic.topic for topic in games.topics(self.db, self.name) if topic.chat}

@@ -10,6 +10,7 @@ from threadmod.desk import backup
 from threadmod.desk.desk import Desk
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
+from threadmod.store import health
 
 _existing_file = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 _new_file = click.argument("file", type=click.Path(), required=False)
@@ -25,10 +26,10 @@ _WHAT_NEXT = (
 @state_option
 def back_up(file: str | None, state: Path) -> None:
     """Copy every game, without passwords, to FILE or into the folder FILE. The daemon can keep running."""
-    with Desk(state) as desk:
+    with health.explained(state), Desk(state) as desk:
         path = _named(file, f"threadmod-{desk.clock.now():%Y%m%d-%H%M%S}.backup")
         backup.back_up(desk, path)
-    click.echo(f"Wrote {path}. It holds every role, so keep it private.")
+    click.echo(f"Wrote {path}. It passed its check. It holds every role, so keep it private.")
 
 
 @click.command("restore")
@@ -48,7 +49,7 @@ def restore(file: Path, state: Path) -> None:
 @state_option
 def export(file: str | None, game: str | None, state: Path) -> None:
     """Write one game to FILE for a backup moderator, without passwords or other games."""
-    with Desk(state) as desk:
+    with health.explained(state), Desk(state) as desk:
         chosen = desk.game(game)
         path = _named(file, f"{chosen.name}-{desk.clock.now():%Y%m%d-%H%M%S}.game")
         backup.export(chosen, path)

@@ -11,7 +11,7 @@ from threadmod.cli.options import game_option, json_option, state_option
 from threadmod.clock import clock_for
 from threadmod.desk.status import Status, daemon_is_running, statuses
 from threadmod.drafting.escaping import printable
-from threadmod.store import games
+from threadmod.store import games, health
 from threadmod.store.database import FILE_NAME, Database
 
 
@@ -25,7 +25,7 @@ def status(game: str | None, secrets: bool, as_json: bool, state: Path) -> None:
     now = clock_for(state).now()
     found: list[Status] = []
     if (state / FILE_NAME).exists():
-        with closing(Database(state / FILE_NAME)) as db:
+        with health.explained(state), closing(Database(state / FILE_NAME)) as db:
             wanted = game and games.get(db, game).game
             found = [each for each in statuses(db, now) if wanted in (None, each.game)]
     if as_json:
@@ -36,7 +36,9 @@ def status(game: str | None, secrets: bool, as_json: bool, state: Path) -> None:
         return
     for each in found:
         click.echo(printable("\n  ".join([*_lines(each, now), *(_secrets(state, each.game) if secrets else [])])))
-    if not found:
+    if not found and health.kept_backups(state):
+        click.echo(f"The database holds no game, but there are backups. {health.way_back(state)}")
+    elif not found:
         click.echo("No games have been started. Begin with `threadmod new`, or see one played with `threadmod demo`.")
     elif any(each.state != "over" or each.approved for each in found) and not daemon_is_running(state):
         click.echo("The daemon is not running. Start it with `threadmod run`.")

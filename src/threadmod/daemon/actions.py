@@ -78,7 +78,10 @@ class Posting:
         return Found(True, best) if likeness[best] >= _SAME_POST else Found(None)
 
     def _topic(self, game: Game, draft: Draft) -> int:
-        return game.topic if draft.chat is None else game.chat_topics()[draft.chat]
+        topic = game.topic_of(draft)
+        if topic is None:
+            raise Missing(f"the {draft.chat} chat no longer has a topic")
+        return topic.topic
 
 
 class Messaging:

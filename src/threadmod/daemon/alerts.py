@@ -7,7 +7,7 @@ phase. No draft, question, note or error lends it any text.
 import hashlib
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,7 +17,7 @@ import msgspec
 from threadmod.daemon.core import DOWN_FOR_LONG
 from threadmod.errors import Problem
 from threadmod.files import read_text, write_private
-from threadmod.store import accounts, games, intray, outbox
+from threadmod.store import accounts, games, health, intray, outbox
 from threadmod.store.database import FILE_NAME, Database
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 URLS_FILE = "alert-urls"
 TOLD_FILE = "alerts-told.json"
+ADDRESS_FILE = "web-address"  # The review page's, without its token.
 URGENT_GAP = timedelta(minutes=2)
 ROUTINE_GAP = timedelta(minutes=15)  # Also the wait after a failure.
 HAMMER_IS_NEWS = timedelta(hours=6)
@@ -45,10 +46,24 @@ class Told(msgspec.Struct, frozen=True):
 
 
 def check(state: Path, now: datetime) -> None:
-    """Send one message for all that is new, if it is time. Nothing that goes wrong here may reach the daemon."""
-    try:
+    """Send one message for all that is new, if it is time."""
+    with _contained():
         if (state / URLS_FILE).exists():
             _check(state, now)
+
+
+def tell(state: Path, text: str) -> bool:
+    """Send fixed words now. Whether any service took them."""
+    with _contained():
+        return _deliver(state, text)
+    return False
+
+
+@contextmanager
+def _contained() -> Iterator[None]:
+    """Nothing that goes wrong with an alert may reach the daemon."""
+    try:
+        yield
     except Problem as problem:
         log.warning("alerts: %s", problem)
     except Exception as error:
@@ -69,12 +84,16 @@ def _check(state: Path, now: datetime) -> None:
             _remember(state, told)
         return
     _remember(state, Told(told.keys, now, failed=True))  # First, so that not even a crash can make a flood.
-    urls = read_urls(state)
-    failures = send(urls, "\n".join(dict.fromkeys(cause.text for cause in new)))
+    if _deliver(state, "\n".join(dict.fromkeys(cause.text for cause in new))):
+        _remember(state, Told(told.keys | {cause.key for cause in new}, now))
+
+
+def _deliver(state: Path, text: str) -> bool:
+    urls, address = read_urls(state), state / ADDRESS_FILE
+    failures = send(urls, f"{text}\n{read_text(address).strip()}" if address.exists() else text)
     if failures:
         log.warning("alerts: not delivered to service %s; see `threadmod alerts test`", ", ".join(map(str, failures)))
-    if len(failures) < len(urls):
-        _remember(state, Told(told.keys | {cause.key for cause in new}, now))
+    return len(failures) < len(urls)
 
 
 def _causes(db: Database, record: games.GameRecord, now: datetime) -> Iterator[Cause]:
@@ -88,7 +107,9 @@ def _causes(db: Database, record: games.GameRecord, now: datetime) -> Iterator[C
     notes = {note.key for note in intray.open_notes(db, name)}
     if record.trouble or "trouble" in notes:
         yield Cause(f"{name} stuck", f"{name}: the game is stuck.", urgent=True)
-    for key in notes - {"trouble", "site"}:
+    if health.PROFILE_NOTE in notes:
+        yield Cause(f"{site} profile", f"{site}: its profile has a fault.", urgent=True)
+    for key in notes - {"trouble", "site", health.PROFILE_NOTE}:
         yield Cause(f"{name} note {_digest(key)}", f"{name}: a note waits.")
     for asked in intray.open_questions(db, name):
         holds = asked.question.holds

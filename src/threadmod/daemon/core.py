@@ -3,11 +3,10 @@
 import fcntl
 import logging
 import math
-import sqlite3
 import traceback
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -22,17 +21,18 @@ from threadmod.clock import Clock
 from threadmod.credentials import find_password
 from threadmod.daemon import advice
 from threadmod.daemon.connection import Connection
-from threadmod.daemon.rounds import Round
+from threadmod.daemon.rounds import Round, report_trouble
 from threadmod.errors import Problem
 from threadmod.forums.errors import ForumError, NeedsModerator, TooSoon, Unavailable
 from threadmod.forums.session import Pace
-from threadmod.store import accounts, evidence, games, intray, outbox
+from threadmod.store import accounts, chores, evidence, games, health, intray, outbox
 from threadmod.store.database import FILE_NAME, LOCK_NAME, Database, between_rounds, private_file
 
 log = logging.getLogger(__name__)
 
 SHORTEST_POLL = 60.0  # Seconds.
 LONGEST_RETRY = timedelta(hours=24)
+NOT_LOADED = "not loaded"
 DOWN_FOR_LONG = timedelta(hours=1)
 QUIET_STEP = timedelta(hours=6)  # Each such stretch with no post or PM adds one interval between polls, up to three.
 
@@ -46,6 +46,7 @@ class _Watch:
     polled: float = -math.inf  # By the monotonic clock, which a clock change does not move.
     polled_at: datetime | None = None  # By the wall clock, which goes on while a laptop sleeps.
     failed: bool = False
+    unstored: bool = False  # Its last round could not write to the store.
 
     def since_poll(self, clock: Clock) -> float:
         by_the_wall = abs((clock.now() - self.polled_at).total_seconds()) if self.polled_at else 0
@@ -62,6 +63,7 @@ class Daemon:
         self._passwords = passwords or partial(find_password, state)
         self._updaters: dict[str, tuple[object, Updater]] = {}
         self._watches: dict[tuple[str, str], _Watch] = {}
+        self.served: dict[str, bool] = {}  # By game, as of the last round: whether it is neither stuck nor stopped.
         self._paces: dict[str, Pace] = {}
         self._lock = private_file(state / LOCK_NAME)
         try:
@@ -88,8 +90,37 @@ class Daemon:
         with between_rounds(self._state):
             for updater in self._running():
                 by_account[updater.game.site.name, updater.game.visitor].append(updater)
+            for account in self._watches.keys() - by_account.keys():
+                self._watches.pop(account).line.close()
             for running in by_account.values():
-                self._serve(self._watch(running[0].game), running, poll_now)
+                with self._kept_to([updater.game.name for updater in running]):
+                    self._serve(self._watch(running[0].game), running, poll_now)
+            self.served = {name: self._is_served(name) for name in games.unfinished(self.db)}
+
+    @property
+    def awaits_proof(self) -> bool:
+        """A round with nothing due writes nothing, so after a fault of the store only a poll shows that it is over."""
+        return any(watch.unstored for watch in self._watches.values())
+
+    @property
+    def is_of_use(self) -> bool:
+        return not self.served or any(self.served.values())
+
+    def _is_served(self, name: str) -> bool:
+        if name not in self._updaters:
+            return False
+        game = self._updaters[name][1].game
+        return not (game.record.trouble or accounts.get(self.db, game.site.name, game.visitor).halted)
+
+    @contextmanager
+    def _kept_to(self, names: list[str]) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if health.is_the_stores(error) or isinstance(error, OSError):
+                raise
+            for name in names:
+                report_trouble(self.db, name, error, self.clock.now())
 
     def _serve(self, watch: _Watch, running: list[Updater], poll_now: bool) -> None:
         line, now = watch.line, self.clock.now()
@@ -101,6 +132,7 @@ class Daemon:
         round_ = Round(line, running, [game for game in everyone if game.settings.account == line.account])
         try:
             if due:
+                watch.unstored = False
                 watch.polled, watch.polled_at, watch.failed = self.clock.monotonic(), now, True
                 round_.poll()
                 watch.failed = False
@@ -113,12 +145,12 @@ class Daemon:
             if isinstance(error, NeedsModerator):
                 # The adapter remembers a refusal, so a mended account needs a new one.
                 self._watches.pop((line.site.name, line.account)).line.close()
-        except (sqlite3.Error, OSError):
-            watch.failed = True
-            raise
         except Exception as error:  # One site's page that trips its adapter must not stop the other sites.
-            log.error("%s: unexpected fault\n%s", line.site.name, "".join(traceback.format_tb(error.__traceback__)))
             watch.failed = True
+            if health.is_the_stores(error) or isinstance(error, OSError):
+                watch.unstored = True
+                raise
+            log.error("%s: unexpected fault\n%s", line.site.name, "".join(traceback.format_tb(error.__traceback__)))
             self._failed(
                 account, running, Unavailable(f"threadmod failed with {type(error).__name__}. Please report it")
             )
@@ -154,10 +186,9 @@ class Daemon:
     def _recovered(self, account: accounts.AccountRecord, running: list[Updater]) -> None:
         if account.failing_since:
             log.info("%s: answering again", account.site)
-            with self.db.transaction():
-                accounts.change(self.db, account.site, account.account, failing_since=None, failure=None, retry_at=None)
-                for updater in running:
-                    intray.withdraw_note(self.db, updater.game.name, "site")
+            accounts.change(self.db, account.site, account.account, failing_since=None, failure=None, retry_at=None)
+        for updater in running:  # The note may be about an account that its game file named by mistake.
+            intray.withdraw_note(self.db, updater.game.name, "site")
 
     def _watch(self, game: Game) -> _Watch:
         site, account = game.site, game.visitor
@@ -175,15 +206,29 @@ class Daemon:
         """Games that are not over, or still have something to send. Each is reloaded when its files change."""
         known, self._updaters = self._updaters, {}
         for name in games.unfinished(self.db):
-            stamp, updater = known.get(name, (None, None))
-            try:
-                if updater is None or stamp != updater.game.file_stamp():
-                    updater = Updater(Game.load(self.db, self.clock, name))
-                    stamp = updater.game.file_stamp()
-                    with suppress(Exception):  # The game's own round tries again, and reports the fault.
-                        rereading.check(updater.game)
-            except Problem as problem:
-                intray.note(self.db, name, "trouble", "This game cannot be loaded", str(problem), self.clock.now())
-                continue
-            self._updaters[name] = stamp, updater
+            with self._kept_to([name]):
+                self._updaters[name] = self._loaded(name, *known.get(name, (None, None)))
+            self._mind_its_pms(name)
         return [updater for _, updater in self._updaters.values()]
+
+    def _mind_its_pms(self, name: str) -> None:
+        """While a game cannot be loaded, the account's other games pass over its players' PMs."""
+        missed = chores.recall(self.db, name, NOT_LOADED)
+        if name not in self._updaters and not missed:
+            chores.remember(self.db, name, NOT_LOADED, [True])
+        elif name in self._updaters and missed:
+            record = games.get(self.db, name)
+            accounts.forget_unstored(self.db, record.site, record.account)
+            chores.forget(self.db, name, NOT_LOADED)
+
+    def _loaded(self, name: str, stamp: object, updater: Updater | None) -> tuple[object, Updater]:
+        """A fault can be mended in a file that the last good one does not name, so a faulty game is always tried."""
+        if updater and stamp == updater.game.file_stamp() and not updater.game.has_faulty_file:
+            return stamp, updater
+        game = Game.load(self.db, self.clock, name)
+        if updater and game.has_faulty_file and game.is_set_up_like(updater.game):
+            updater.game.has_faulty_file = True
+            return stamp, updater
+        with suppress(Exception):  # The game's own round tries again, and reports the fault.
+            rereading.check(game)
+        return game.file_stamp(), Updater(game)

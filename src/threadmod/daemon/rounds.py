@@ -1,7 +1,6 @@
 """One account's round: read the forum, bring each of its games up to date, close what is over, send."""
 
 import logging
-import sqlite3
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,8 +14,9 @@ from threadmod.daemon.connection import Connection, ForumClock
 from threadmod.daemon.inbox import read_inbox
 from threadmod.daemon.sender import Sender
 from threadmod.errors import Problem
-from threadmod.forums.errors import ForumError, Missing
-from threadmod.store import accounts, games, intray
+from threadmod.forums.errors import ForumError, Missing, TooLarge, Unavailable
+from threadmod.store import accounts, games, health, intray
+from threadmod.store.database import Database
 
 log = logging.getLogger(__name__)
 
@@ -45,13 +45,27 @@ class Round:
             with advice.doing("no-password"):
                 accounts.change(self.db, line.site.name, line.account, member_id=line.forum.whoami().id)
         self._read_inbox()
+        faults: dict[Game, Unavailable] = {}
         for updater in self.running:
-            with self._guard(updater.game):
-                self._read_topics(updater.game)
-                sender = Sender(updater, line)
-                sender.settle()
-                sender.lock_again()
-                self._advance(updater)
+            try:
+                with self._guard(updater.game):
+                    self._poll(updater)
+            except Unavailable as fault:
+                if fault.retry_after or not (line.session.last_reply or isinstance(fault, TooLarge)):
+                    raise
+                faults[updater.game] = fault  # The forum answers, so it may be only this game's pages.
+        if len(faults) == len(self.running):
+            raise next(iter(faults.values()))
+        for game, error in faults.items():
+            trouble = Problem(f"{line.site.name}: {str(error).rstrip('.')}. {advice.for_fault(game, error)}")
+            report_trouble(self.db, game.name, trouble, line.now())
+
+    def _poll(self, updater: Updater) -> None:
+        self._read_topics(updater.game)
+        sender = Sender(updater, self.line)
+        sender.settle()
+        sender.lock_again()
+        self._advance(updater)
 
     def act(self) -> None:
         """Between polls: follow up on what the moderator or the clock has done. It reads only to send or close."""
@@ -111,23 +125,25 @@ class Round:
             yield
         except Missing as error:
             fault = f"A topic of this game cannot be read: {str(error).rstrip('.')}."
-            self._report(game, f"{fault} {advice.to_take_over(game, 'reading-thread')}")
-        except (ForumError, sqlite3.Error):
-            raise
-        except Problem as problem:
-            self._report(game, str(problem))
+            trouble = Problem(f"{fault} {advice.to_take_over(game, 'reading-thread')}")
+            report_trouble(self.db, game.name, trouble, game.clock.now())
         except Exception as error:
-            self._report(game, f"threadmod failed on this game: {error!r}. Please report it.", error)
+            if isinstance(error, ForumError) or health.is_the_stores(error):
+                raise
+            report_trouble(self.db, game.name, error, game.clock.now())
         else:
             if game.record.trouble:
                 with self.db.transaction():
                     games.change(self.db, game.name, trouble=None)
                     intray.withdraw_note(self.db, game.name, "trouble")
 
-    def _report(self, game: Game, trouble: str, error: Exception | None = None) -> None:
-        """The words can hold a secret, so the journal gets only where it happened."""
-        if trouble != game.record.trouble:
-            where = "".join(traceback.format_tb(error.__traceback__)) if error else ""
-            log.error("%s", f"{game.name}: stuck; see `threadmod review`\n{where}".strip())
-        games.change(self.db, game.name, trouble=trouble)
-        game.note("trouble", "This game is stuck, and is tried again at each poll", trouble)
+
+def report_trouble(db: Database, game: str, error: Exception, now: datetime) -> None:
+    """The words can hold a secret, so the journal gets only where it happened."""
+    foreseen = isinstance(error, Problem)
+    trouble = str(error) if foreseen else f"threadmod failed on this game: {error!r}. Please report it."
+    if trouble != games.get(db, game).trouble:
+        where = "" if foreseen else "".join(traceback.format_tb(error.__traceback__))
+        log.error("%s", f"{game}: stuck; see `threadmod review`\n{where}".strip())
+        games.change(db, game, trouble=trouble)
+    intray.note(db, game, "trouble", "This game is stuck, and is tried again at each poll", trouble, now)

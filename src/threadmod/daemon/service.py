@@ -4,7 +4,6 @@ import logging
 import os
 import signal
 import socket
-import sqlite3
 import threading
 import time
 from contextlib import suppress
@@ -14,14 +13,18 @@ from pathlib import Path
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from threadmod.clock import SystemClock
-from threadmod.daemon import alerts
-from threadmod.daemon.core import Daemon
+from threadmod.daemon import alerts, heartbeat
+from threadmod.daemon.keeper import Keeper, keeping
 from threadmod.drafting.escaping import printable
+from threadmod.errors import Problem
+from threadmod.store import health
 
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 5
 ALERT_SECONDS = 20
+HEARTBEAT_SECONDS = 300
+RETRY_SECONDS = 60
 STALLED_SECONDS = 300  # Longer than any one request with its timeouts.
 
 
@@ -41,48 +44,71 @@ class _ServiceClock(SystemClock):
 
 
 def serve(state: Path) -> None:
+    """Raises `Problem` if it ends unable to work. Only a damaged database ends it unasked: the rest can pass."""
     clock = _ServiceClock()
     for stop_signal in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop_signal, lambda *_: clock.stop.set())
-    with Daemon(state, clock) as daemon:
-        scheduler = BackgroundScheduler(timezone=UTC)
-        job = scheduler.add_job(
-            _tick,
-            "interval",
-            (daemon, clock),
-            seconds=TICK_SECONDS,
-            next_run_time=datetime.now(UTC),
-            misfire_grace_time=None,
-        )
-        # A job of its own, so that a slow alert service delays no poll, and a slow forum no alert.
-        alerting = scheduler.add_job(
-            lambda: alerts.check(state, clock.now()), "interval", seconds=ALERT_SECONDS, misfire_grace_time=None
-        )
+    with keeping(state, clock) as keeper:
+        scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        now = datetime.now(UTC)
+        # Each has a job of its own, so that a slow alert service delays no poll, and a slow forum no alert.
+        ticks = scheduler.add_job(_tick, "interval", (keeper, clock), seconds=TICK_SECONDS, next_run_time=now)
+        scheduler.add_job(_alert, "interval", (state, keeper, clock), seconds=ALERT_SECONDS)
+        soon = now + timedelta(seconds=ALERT_SECONDS)
+        scheduler.add_job(_beat, "interval", (state, keeper, clock), seconds=HEARTBEAT_SECONDS, next_run_time=soon)
         scheduler.start()
         log.info("running on %s", state)
         notify("READY=1")
-        while not clock.stop.wait(1):
+        shown = ""
+        while not clock.stop.wait(1) and keeper.ailment != "damaged":
             # A clock that is set back would leave the scheduler waiting for the difference.
-            if scheduler.get_job(job.id).next_run_time > datetime.now(UTC) + timedelta(seconds=2 * TICK_SECONDS):
-                for each in (job, alerting):
-                    each.modify(next_run_time=datetime.now(UTC))
-            if time.monotonic() - clock.last_sign_of_life < STALLED_SECONDS:
+            if scheduler.get_job(ticks.id).next_run_time > datetime.now(UTC) + timedelta(seconds=2 * TICK_SECONDS):
+                for job in scheduler.get_jobs():
+                    job.modify(next_run_time=datetime.now(UTC))
+            if not _ailment(keeper, clock):
                 notify("WATCHDOG=1")
-        notify("STOPPING=1")
+            if shown != (shown := _standing(keeper, clock)):
+                notify(f"STATUS={shown}")
+        clock.stop.set()
+        notify(f"STOPPING=1\nSTATUS={_standing(keeper, clock)}")
         scheduler.shutdown()
+    if keeper.ailment:
+        raise Problem(health.describe(state, keeper.ailment))
     log.info("stopped")
 
 
-def _tick(daemon: Daemon, clock: _ServiceClock) -> None:
-    try:
+def _tick(keeper: Keeper, clock: _ServiceClock) -> None:
+    with suppress(_Stopping):
         clock.sleep(0)
-        daemon.tick()
-    except _Stopping:
-        pass
-    except (sqlite3.Error, OSError) as error:
-        log.error("the state folder cannot be written (%s); nothing is sent until it can", error)
-        with suppress(_Stopping):
-            clock.sleep(60)
+        keeper.tick()
+        if keeper.ailment:
+            clock.sleep(RETRY_SECONDS)
+
+
+def _alert(state: Path, keeper: Keeper, clock: _ServiceClock) -> None:
+    if _ailment(keeper, clock) == "stalled":
+        log.error("stalled: no round has moved for %d seconds", time.monotonic() - clock.last_sign_of_life)
+        keeper.alarm.sound("stalled", clock.now())
+    elif not keeper.ailment:
+        alerts.check(state, clock.now())
+
+
+def _beat(state: Path, keeper: Keeper, clock: _ServiceClock) -> None:
+    if not _ailment(keeper, clock) and keeper.daemon.is_of_use:
+        heartbeat.beat(state)
+
+
+def _ailment(keeper: Keeper, clock: _ServiceClock) -> health.Ailment | None:
+    return "stalled" if time.monotonic() - clock.last_sign_of_life >= STALLED_SECONDS else keeper.ailment
+
+
+def _standing(keeper: Keeper, clock: _ServiceClock) -> str:
+    """The line that `systemctl status` shows."""
+    if ailment := _ailment(keeper, clock):
+        return f"Cannot work: {health.WORDS[ailment]}"
+    served = keeper.daemon.served
+    stuck = ", ".join(name for name, is_served in served.items() if not is_served)
+    return f"Games: {len(served)}" + (f". Stuck or stopped: {printable(stuck)}" if stuck else "")
 
 
 def notify(message: str) -> None:

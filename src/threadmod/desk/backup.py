@@ -1,7 +1,7 @@
 """Backing up and restoring the state folder, and handing one game to another moderator."""
 
 import shutil
-from collections.abc import Iterator, Mapping, MutableMapping, MutableSequence
+from collections.abc import Mapping, MutableMapping, MutableSequence
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -18,23 +18,16 @@ from threadmod.files import convert
 from threadmod.gamefile import Snapshot, from_snapshot
 from threadmod.rulesets import load_ruleset, ruleset_names
 from threadmod.sites import known_sites
-from threadmod.store import accounts, backup, games, intray
+from threadmod.store import accounts, backup, games, health, intray
 from threadmod.store.database import FILE_NAME, Database, between_rounds
 from threadmod.store.intray import HANDOVER_KEY
-
-FOLDERS = ("games", "sites")
-"""What a backup takes besides the database. Passwords and cookies are elsewhere."""
 
 
 def back_up(desk: Desk, file: Path) -> None:
     _refuse_to_overwrite(file)
     if not games.all_games(desk.db):
         raise Problem(f"No game has been started in {desk.state}, so there is nothing to back up.")
-    with backup.scratch(desk.state) as path:
-        desk.db.copy_to(path)
-        with closing(Database(path)) as copy:
-            backup.carry(copy, {name: data for folder in FOLDERS for name, data in _files(desk.state / folder, folder)})
-            copy.copy_to(file)
+    backup.write(desk.db, file)
 
 
 def restore(state: Path, file: Path, clock: Clock) -> tuple[list[str], Path | None]:
@@ -56,6 +49,7 @@ def restore(state: Path, file: Path, clock: Clock) -> tuple[list[str], Path | No
                 backup.mark_restored(desk.db, record.game)
                 intray.log(desk.db, record.game, clock.now(), f"Restored from {file.name}, and paused.")
             _write(state, files)
+        health.record(state, None)
     return [record.game for record in records], kept
 
 
@@ -63,9 +57,11 @@ def export(game: Game, file: Path) -> None:
     _refuse_to_overwrite(file)
     state = game.db.path.parent
     templates = game.file.beside(game.settings.templates)
-    files = dict(_files(templates, f"{_own_folder(game.name)}/templates", "*.j2")) if game.settings.templates else {}
+    own = backup.files_in(templates, f"{_own_folder(game.name)}/templates", "*.j2")
+    files = dict(own) if game.settings.templates else {}
     if (profile := state / "sites" / f"{game.site.name}.toml").exists():
         files[f"sites/{profile.name}"] = profile.read_bytes()
+    backup.insist_on_sound(game.db.path)
     with backup.scratch(state) as path, closing(Database(path)) as copy:
         with backup.copying(game.db, copy):
             backup.copy_game(copy, game.name)
@@ -202,16 +198,10 @@ def _own_folder(game: str) -> str:
     return f"games/{game}-files"
 
 
-def _files(folder: Path, under: str, pattern: str = "*") -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.rglob(pattern)):
-        if path.is_file():
-            yield f"{under}/{path.relative_to(folder).as_posix()}", path.read_bytes()
-
-
 def _check_paths(file: Path, files: Mapping[str, bytes]) -> None:
     for name in files:
         parts = PurePosixPath(name).parts
-        if len(parts) < 2 or parts[0] not in FOLDERS or ".." in parts:
+        if len(parts) < 2 or parts[0] not in backup.FOLDERS or ".." in parts:
             raise Problem(f"{file} holds a file that belongs outside the state folder: {name}. Nothing was changed.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from threadmod import steps
-from threadmod.clerk import closing, site_counter
+from threadmod.clerk import closing, profiles, site_counter
 from threadmod.clerk.game import Game, game_path
 from threadmod.daemon import advice
 from threadmod.daemon.connection import Connection
@@ -101,4 +101,5 @@ def start(desk: Desk, path: Path, seed: str | None = None) -> Game:
             if (other.site, other.topic) == (game.site.name, game.topic) and not other.result:
                 raise Problem(f"{other.game} has already been started in that thread.")
         closing.start(game, seed)
+    profiles.keep(desk.db, game.site)
     return game

@@ -9,7 +9,7 @@ from msgspec import Struct
 from threadmod import steps
 from threadmod.clock import time_zone
 from threadmod.files import convert, parse_toml
-from threadmod.store import accounts, chores, games, intray, outbox
+from threadmod.store import accounts, chores, games, health, intray, outbox
 from threadmod.store.database import LOCK_NAME, Database
 
 
@@ -52,6 +52,7 @@ def _status(db: Database, record: games.GameRecord, now: datetime) -> Status:
     approved = sum(draft.status in ("approved", "sending") for draft in drafts)
     troubles = [record.trouble]
     if not record.result or drafts:
+        troubles += health.troubles(db, record.game)
         troubles.append(f"{record.site} is stopped: {account.halted}" if account.halted else None)
         troubles.append(f"{record.site}: {account.failure}" if account.failure and not account.halted else None)
     return Status(

@@ -99,6 +99,8 @@ def _explained(name: str) -> Iterator[None]:
         raise Problem(f"There is no template {error.name}.") from None
     except (jinja2.TemplateError, UnicodeDecodeError) as error:
         raise Problem(f"Template {name}: {error}.") from None
+    except (ArithmeticError, TypeError, ValueError, LookupError, RecursionError) as error:
+        raise Problem(f"Template {name}: {type(error).__name__}: {error}.") from None
 
 
 @cache

@@ -33,6 +33,10 @@ def change(db: Database, site: str, account: str, **changes: object) -> None:
         db.update("accounts", {"site": site, "account": account}, **changes)
 
 
+def try_again(db: Database, site: str) -> None:
+    db.update("accounts", {"site": site}, halted=None, retry_at=None)
+
+
 def seen_pms(db: Database, site: str, account: str) -> set[int]:
     return set(db.column("SELECT id FROM seen_pms WHERE site = ? AND account = ?", site, account))
 

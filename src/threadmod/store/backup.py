@@ -1,8 +1,11 @@
 """Backups and exported games. Each is one SQLite file in the store's own format, which also carries a few files."""
 
+import gzip
+import os
 import shutil
 import sqlite3
 import tempfile
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -10,6 +13,12 @@ from pathlib import Path
 from threadmod.errors import Problem
 from threadmod.store import games
 from threadmod.store.database import FILE_NAME, Database
+from threadmod.store.health import Damaged
+
+FOLDERS = ("games", "sites")
+"""What a backup takes besides the database. Passwords and cookies are elsewhere."""
+
+_GZIP = b"\x1f\x8b"
 
 
 @contextmanager
@@ -24,8 +33,7 @@ def scratch(folder: Path) -> Iterator[Path]:
 def opened(file: Path, state: Path) -> Iterator[Database]:
     """A working copy of a backup, brought up to today's format. The file itself is never changed."""
     with scratch(state) as path:
-        shutil.copyfile(file, path)
-        if not is_sound(path):
+        if not (_unpack(file, path) and is_sound(path)):
             raise Problem(f"{file} is damaged, or was not written by threadmod. Nothing was changed.")
         try:
             copy = Database(path)
@@ -35,13 +43,77 @@ def opened(file: Path, state: Path) -> Iterator[Database]:
             yield copy
 
 
+def _unpack(file: Path, path: Path) -> bool:
+    with file.open("rb") as given, path.open("wb") as copy:
+        try:
+            shutil.copyfileobj(gzip.GzipFile(fileobj=given) if given.peek(2).startswith(_GZIP) else given, copy)
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            return False
+    return True
+
+
+def write(db: Database, file: Path) -> None:
+    """Raises `Damaged`, and leaves no file, unless what was written can be restored."""
+    with _with_files(db, db.path.parent) as copy:
+        copy.copy_to(file)
+    if not is_sound(file):
+        file.unlink()
+        raise Damaged("the backup did not pass its check")
+
+
+def write_packed(db: Database, file: Path) -> None:
+    """The same, compressed at the quickest setting."""
+    with _with_files(db, file.parent) as copy:
+        insist_on_sound(copy.path)
+        packed = copy.path.with_suffix(".gz")
+        packed.touch(mode=0o600)
+        with copy.path.open("rb") as plain, packed.open("wb") as raw:
+            with gzip.GzipFile(fileobj=raw, mode="wb", compresslevel=1) as packing:
+                shutil.copyfileobj(plain, packing)
+            raw.flush()
+            os.fsync(raw.fileno())
+        packed.replace(file)
+
+
+@contextmanager
+def _with_files(db: Database, folder: Path) -> Iterator[Database]:
+    state = db.path.parent
+    with scratch(folder) as path:
+        db.copy_to(path)
+        with closing(Database(path)) as copy:
+            carry(copy, {name: data for each in FOLDERS for name, data in files_in(state / each, each)})
+            yield copy
+
+
+def files_in(folder: Path, under: str, pattern: str = "*") -> Iterator[tuple[str, bytes]]:
+    for path in sorted(folder.rglob(pattern)):
+        if path.is_file():
+            yield f"{under}/{path.relative_to(folder).as_posix()}", path.read_bytes()
+
+
+def insist_on_sound(path: Path) -> None:
+    if path.exists() and not is_sound(path):
+        raise Damaged("it did not pass its check")
+
+
 def is_sound(path: Path) -> bool:
     with closing(sqlite3.connect(path, timeout=60)) as connection:
         try:
             connection.execute("SELECT seed, snapshot FROM games")
-            return bool(connection.execute("PRAGMA integrity_check").fetchone()[0] == "ok")
+            return connection.execute("PRAGMA integrity_check").fetchone()[0] == "ok" and not _has_holes(connection)
         except sqlite3.DatabaseError:
             return False
+
+
+def _has_holes(connection: sqlite3.Connection) -> bool:
+    """SQLite's own check looks at how pages are linked, and so passes a long text whose last page is wiped."""
+    columns = """SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
+                 WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite_%' AND c.type IN ('TEXT', 'JSON')"""
+    for table, column in connection.execute(columns).fetchall():
+        ends_in_zero = f"""substr(CAST("{column}" AS BLOB), -1) = x'00'"""
+        if connection.execute(f'SELECT 1 FROM "{table}" WHERE {ends_in_zero} LIMIT 1').fetchone():
+            return True
+    return False
 
 
 def carry(copy: Database, files: Mapping[str, bytes]) -> None:

@@ -140,6 +140,8 @@ def _statements(script: str) -> Iterator[str]:
 
 
 def _stored(value: object) -> object:
+    if isinstance(value, str):
+        return value.rstrip("\0")  # So that a text which ends in one is a sure sign of damage.
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat(timespec="microseconds")
     if isinstance(value, msgspec.Struct | tuple | list | dict):
