@@ -14,6 +14,7 @@ from threadmod.reading.english import is_grammar, is_ordinary
 from threadmod.reading.names import Found, Names
 
 _LONGEST_PHRASE = 16  # Tokens.
+_SENTENCE_BREAK = re.compile(r"\b(\w{4,40}[.!?]) (?=(\w{1,40}))")  # A shorter word may be a title: "Mr. Toad".
 _DOUBLED = re.compile(r"(.)\1+")
 
 
@@ -168,6 +169,8 @@ class Players:
         self._sender = sender
 
     def find(self, text: str, tokens: Sequence[Token]) -> Iterator[Claim]:
+        # No name runs on into the next sentence, as "Bramble. Same again" would into Bramble Jam.
+        text = _SENTENCE_BREAK.sub(lambda end: end[0] if self._names.is_name(end[0] + end[2]) else f"{end[1]}\n", text)
         spans = (
             (start, end, Sense((match.slot,), match.sure) if isinstance(match, Found) else Sense(match.candidates))
             for start, end, match in self._names.mentions(text, self._among)
