@@ -6,14 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from threadmod.reading.names import Names
+from threadmod.orders import read
 from threadmod.rulesets.lists import RULES
-from threadmod.rulesets.lists.reader import read_lists
 from threadmod.testing import Game
 
 PLAYERS = ["Aldous", "Bramble Jam", "corvid", "Dovetail", "Ember42", "Foxglove", "Gilt Edge"]
 PMS = [json.loads(line) for line in Path(__file__).with_name("pms.jsonl").read_text(encoding="utf-8").splitlines()]
-NAMES = Names({slot: [name] for slot, name in enumerate(PLAYERS)})
 
 
 def reading_of(role, pm, subject=""):
@@ -33,10 +31,12 @@ def test_a_pm_is_read_as_labelled(case):
 
 
 def test_a_stray_number_or_ordering_word_anywhere_in_a_list_is_asked_about():
-    rng = random.Random(8)
+    rng, game = random.Random(8), Game(RULES, PLAYERS, {"confirm_hours": 0, "deal": {"Aldous": "VT"}})
+    game.close()
+    grammar = game.phase.lists.grammar(0)
     strays = ["12", "higher", "tied", "reversed", "or", "swap", "unless", "bottom", "towniest to start", "except"]
     for _ in range(200):
         entries, joint = rng.sample(PLAYERS[1:], 6), rng.choice([", ", " > ", "\n"])
-        assert not read_lists(joint.join(entries), NAMES, 0, range(7)).doubt
+        assert not read(joint.join(entries), grammar).doubt
         entries.insert(rng.randint(0, 6), rng.choice(strays))
-        assert read_lists(joint.join(entries), NAMES, 0, range(7)).doubt, entries
+        assert read(joint.join(entries), grammar).doubt, entries

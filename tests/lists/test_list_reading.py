@@ -5,7 +5,7 @@ import random
 import pytest
 
 from threadmod.rulesets.lists import RULES
-from threadmod.testing import Game
+from threadmod.testing import Game, check_grammar
 
 PLAYERS = ["Aldous", "Bramble Jam", "corvid", "Dovetail", "Ember42", "Foxglove", "Foxtrot"]
 DEAL = {
@@ -199,6 +199,45 @@ def test_the_mafia_topic_takes_only_a_kill_list_and_the_last_one_counts():
     assert held(game, "F") == "/EF"
     assert "Careful" in game.pms_to("Foxtrot")[-1]
     assert "Foxtrot has sent this kill list" in game.pms_to("Foxglove")[-1]
+
+
+@pytest.mark.parametrize(
+    ("edit", "lists"),
+    [
+        ("move Dovetail to the top", "DECBFT"),
+        ("Put Ember last please", "CBDFTE"),
+        ("Move Foxtrot above corvid", "ETCBDF"),
+        ("bump Dovetail up two places", "EDCBFT"),
+        ("Move Foxglove to 2nd", "EFCBDT"),
+        ("Swap Ember and Bramble on my list. Move Foxtrot to the top.", "TBCEDF"),
+        ("Reverse my list", "TFDBCE"),
+        ("Don't move Dovetail to the top", "ECBDFT?"),
+        ("Maybe move Dovetail to the top", "ECBDFT?"),
+        ("Foxtrot, Ember, corvid. Actually, swap Ember and corvid.", "ECBDFT?"),
+    ],
+)
+def test_an_earlier_list_can_be_changed(edit, lists):
+    game = night()
+    send(game, "A", "Ember, corvid, Bramble, Dovetail, Foxglove, Foxtrot")
+    assert send(game, "A", edit) == lists
+
+
+def test_a_change_from_a_player_with_two_lists_must_say_which():
+    game = night()
+    send(game, "C", "Elim: Ember, Bramble\nCop: Dovetail, Aldous")
+    assert send(game, "C", "Move Aldous to the top of my cop list") == "EB/AD"
+    assert send(game, "C", "Move Dovetail to the top") == "EB/AD?"
+
+
+def test_the_shared_sentence_shapes():
+    examples = ["rank Ember, corvid, Bramble, Dovetail, Foxglove, Foxtrot", "sheep corvid"]
+    check_grammar(night().phase.lists.grammar(0), examples)
+
+
+def test_the_receipt_quotes_a_reason_as_unread():
+    game = night()
+    assert send(game, "A", "1. Ember (too quiet)\n2. corvid\n3. Bramble") == "ECB"
+    assert '"too quiet"' in game.pms_to("Aldous")[-1]
 
 
 def test_no_pm_makes_the_reader_raise():

@@ -1,33 +1,25 @@
 """Taking in lists: deciding which list is which, asking about what is unclear, and sending receipts."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal
 
 from threadmod.engine import Choice, Event, Message, Phase, Slot, Team, To
 from threadmod.mafia.state import MAFIA_CHAT
+from threadmod.orders import Inbox, Reading
+from threadmod.orders.tokens import words_of
 from threadmod.reading.text import NOT_SAID, Style
-from threadmod.rulesets.lists import cues
-from threadmod.rulesets.lists.marking import Named
+from threadmod.rulesets.lists.grammar import ListOrders
 from threadmod.rulesets.lists.options import ListOptions
 from threadmod.rulesets.lists.rankings import completed
-from threadmod.rulesets.lists.reader import Reading, read_lists
-from threadmod.rulesets.lists.sections import Section
 from threadmod.rulesets.lists.state import ACTION_LISTS, ListTown
 
-_IGNORE = "not a list"
-_MOST_GUESSES = 6
 
+class _ListInbox(Inbox[Any]):
+    nothing = Choice("not a list", "It is not a list: any earlier ones stand")
 
-@dataclass
-class Submission:
-    """What one PM hands in, under the keys `sheep`, `backup`, `elimination`, `kill`, `protect` and `inspect`."""
-
-    lists: dict[str, list[Slot]] = field(default_factory=dict)
-    stops_sheeping: bool = False
-    doubt: str = ""
-    unclear: Named | None = None  # The first name that is not clearly one player's.
+    def part(self, attempt: int) -> str:
+        return "lists" + " again" * (attempt - 1)
 
 
 class ListBook:
@@ -45,154 +37,80 @@ class ListBook:
         owed = [] if seat.ranking or seat.shepherd is not None else ["elimination"]
         return [*owed, kind] if kind and not self._town.action_list(slot) else owed
 
+    def grammar(self, slot: Slot, subject: str = "", *, by_moderator: bool = False) -> ListOrders:
+        return ListOrders(self._phase, slot, self.action_kind(slot), subject, by_moderator=by_moderator)
+
     def read(self, message: Message) -> None:
-        slot, said = message.slot, message.text.said
+        slot, phase, action = message.slot, self._phase, self.action_kind(message.slot)
         if message.chat is not None and not self._is_team_business(message):
             return
-        reading = self._read(said, slot, message.subject if message.chat is None else "")
-        if message.text.refused:
-            reading = Reading(doubt=f"was not read, because {message.text.refused}")
-        if self.action_kind(slot) and not all(section.kinds for section in reading.sections):
-            reading.question(_why_label_is_needed(message))
-        submission = self._submission(reading, slot)
-        if message.chat is not None and "kill" not in submission.lists:
+        is_fresh = message.chat is None and not message.subject.lower().startswith(("re:", "fw"))
+        subject = message.subject[:200] if is_fresh else ""
+        reading = _ListInbox(phase, lambda sender: self.grammar(sender, subject)).read(message, slot)
+        kinds = {order.kind for order in next(filter(None, reading.guesses), reading.orders)}
+        if message.chat is not None and "kill" not in kinds:
             return
-        if submission.doubt:
-            submission = self._ruled_on(message, reading, submission)
-        elif "?" in said and message.chat is None:
-            self._phase.tell_moderator(f"question {slot}", f"{message.author} has a question", said[:1000])
-        if submission.lists or submission.stops_sheeping:
-            self._file(message, submission)
+        if not reading.doubt and (doubt := self._doubt(message, reading)):
+            reading = replace(reading, orders=(), doubt=doubt, guesses=(reading.orders,))
+        topic = ("lists", slot, "action" if kinds == {action} else "elimination")
+        inbox = _ListInbox(phase, lambda sender: self.grammar(sender, by_moderator=True))
+        is_asked = bool(reading.doubt or phase.answer_to(message, inbox.part(1)))
+        taken = inbox.settle(message, slot, reading, topic=topic) if is_asked else reading
+        if taken and taken.asks and message.chat is None:
+            phase.tell_moderator(f"question {slot}", f"{message.author} has a question", message.text.said[:1000])
+        if taken and taken.orders:
+            lists = {order.kind: list(order.slots) for order in taken.orders if order.slots}
+            self._file(message, lists, taken.quotes, stops_sheeping=not all(order.slots for order in taken.orders))
 
     def _is_team_business(self, message: Message) -> bool:
-        """In the Mafia's topic, only a post that calls itself a kill list is one."""
-        said = message.text.said.lower()
+        """In the Mafia's topic, only a post that calls itself a list or an order can be the kill list."""
         in_topic = (message.chat or "").casefold() == MAFIA_CHAT.casefold() and self.action_kind(message.slot) == "kill"
-        return in_topic and bool(cues.HEADINGS["kill"].search(said) and cues.LIST_WORD.search(said))
+        return in_topic and not {"list", "order", "ranking", "priority"}.isdisjoint(words_of(message.text.said))
 
-    def _read(self, said: str, slot: Slot, subject: str = "") -> Reading:
-        return read_lists(said, self._phase.names, slot, self._town.living(), subject)
+    def _doubt(self, message: Message, reading: Reading[Any]) -> str:
+        """A list cannot be taken back, only replaced. A spoiler's title may be the only heading that a list has."""
+        if reading.withdrawn or (reading.revises and not reading.orders):
+            return "may take something back, but gives no list in its place"
+        is_hidden = any(span.style & Style.SPOILER for span in message.text.without(NOT_SAID).spans)
+        is_unlabelled = {order.kind for order in reading.orders} == {
+            "elimination"
+        } and "elim" not in message.text.said.lower()
+        is_open = is_hidden and is_unlabelled and self.action_kind(message.slot)
+        return "has a list in a spoiler, whose title is not read" if is_open else ""
 
-    def _submission(self, reading: Reading, slot: Slot, meant: Slot | None = None) -> Submission:
-        """`meant` stands in for the first unclear name."""
-        submission = Submission(stops_sheeping=reading.stops_sheeping, doubt=reading.doubt)
-        for section in reading.sections:
-            slots = self._slots(section, submission, meant)
-            if section.is_turned and not section.kinds and self.action_kind(slot):
-                submission.doubt = submission.doubt or "runs from Town to scum, and does not say which list it is"
-            for kind in section.kinds or ["elimination"]:
-                if kind == "action" and len(section.kinds) > 1 and not self.action_kind(slot):
-                    continue  # "For everything", from one who has only the one list.
-                self._add(submission, slot, (self.action_kind(slot) or kind) if kind == "action" else kind, slots)
-        seat, lists = self._town.seats[slot], submission.lists
-        if "sheep" in lists and "elimination" in lists:
-            lists.setdefault("backup", lists.pop("elimination"))
-        elif "elimination" in lists and not (reading.revises or reading.stops_sheeping):
-            is_unlabelled = len(reading.sections) == 1 and not reading.sections[0].kinds
-            is_whole = set(self._town.living()) <= {*seat.ranking, slot}
-            if seat.shepherd is not None:
-                submission.doubt = submission.doubt or "may be a backup, or the end of their sheeping"
-            elif is_unlabelled and is_whole and self.owed_by(slot):
-                submission.doubt = submission.doubt or "does not say which of their lists it is"
-        return submission
-
-    def _slots(self, section: Section, submission: Submission, meant: Slot | None) -> list[Slot]:
-        slots = []
-        for named in section.names:
-            if named.sure:
-                slots.append(named.slots[0])
-            elif submission.unclear in (None, named):
-                submission.unclear = named
-                slots += [] if meant is None else [meant]
-                submission.doubt = submission.doubt or f'has a name, "{named.written}", that is not clearly one player'
-        return slots
-
-    def _add(self, submission: Submission, slot: Slot, kind: str, slots: list[Slot]) -> None:
-        if kind not in ("elimination", "backup", "sheep", self.action_kind(slot)):
-            submission.doubt = submission.doubt or f"gives a list ({kind}) that they do not have"
-            kind = "elimination"
-        elif kind in submission.lists:
-            submission.doubt = submission.doubt or "gives the same kind of list twice"
-        elif kind == "sheep" and slot in slots:
-            submission.doubt = submission.doubt or "sheeps its own sender"
-        if slots := [each for each in dict.fromkeys(slots) if kind != "sheep" or each != slot]:
-            submission.lists.setdefault(kind, slots[:1] if kind == "sheep" else slots)
-
-    def _guesses(
-        self, reading: Reading, submission: Submission, slot: Slot
-    ) -> Iterator[tuple[Submission, Slot | None]]:
-        """What the moderator is offered, each with the player whom it takes an unclear name for."""
-        if unclear := submission.unclear:
-            listed = [set(slots) for slots in submission.lists.values()] or [set()]
-            unlisted = [each for each in self._town.living() if not all(each in slots for slots in listed)]
-            for meant in dict.fromkeys([*unclear.slots, *sorted(unlisted, key=lambda each: each == slot)]):
-                yield self._submission(reading, slot, meant), meant
-        yield submission, None
-        if len(submission.lists) == 1 and (ranking := submission.lists.get("elimination")):
-            if self._town.seats[slot].shepherd is not None:
-                yield Submission({"backup": ranking}), None
-            if kind := self.action_kind(slot):
-                yield Submission({kind: ranking}), None
-        yield Submission({kind: slots[::-1] for kind, slots in submission.lists.items()}), None
-
-    def _ruled_on(self, message: Message, reading: Reading, submission: Submission) -> Submission:
-        """Ask about a doubtful PM. Returns what the moderator made of it, or nothing until they answer."""
-        slot, phase = message.slot, self._phase
-        offers = islice((each for each in self._guesses(reading, submission, slot) if each[0].lists), _MOST_GUESSES)
-        guesses = {self._in_words(guess): (guess, meant) for guess, meant in offers}
-        choices = [Choice(label, label, meant) for label, (_, meant) in guesses.items()]
-        choices.append(Choice(_IGNORE, "It is not a list: any earlier ones stand"))
-        text, part = f"{message.author}'s {message.kind} {submission.doubt}. What do they hand in?", "lists"
-        alias = submission.unclear.written if submission.unclear else ""
-        topic = ("lists", slot, "action" if set(submission.lists) == {self.action_kind(slot)} else "elimination")
-        draft = next(iter(guesses), "")
-        while answer := phase.ask(
-            message, text, choices, part=part, topic=topic, in_words=True, start_from=draft, alias=alias
-        ):
-            if answer == _IGNORE:
-                phase.read_as(message, "Not a list, by your ruling.")
-                return Submission()
-            if answer in guesses:
-                return guesses[answer][0]
-            typed = self._read(answer, slot)
-            typed.revises = True
-            if (ruled := self._submission(typed, slot)).lists and not ruled.doubt:
-                return ruled
-            text, part, draft = f"Your answer {ruled.doubt or 'gives no list'}. Try again.", f"{part} again", answer
-        phase.read_as(message, f"Not taken until you rule on it: it {submission.doubt}.")
-        return Submission()
-
-    def _file(self, message: Message, submission: Submission) -> None:
-        slot, lists = message.slot, submission.lists
+    def _file(
+        self, message: Message, lists: Mapping[str, list[Slot]], unread: Sequence[str], *, stops_sheeping: bool
+    ) -> None:
+        slot = message.slot
         seat, kind = self._town.seats[slot], self.action_kind(slot)
-        if submission.stops_sheeping or "elimination" in lists:
+        if stops_sheeping or "elimination" in lists:
             seat.shepherd = None
         if "sheep" in lists:
             seat.shepherd = lists["sheep"][0]
         seat.ranking = lists.get("elimination") or lists.get("backup") or seat.ranking
-        if kind in lists:
+        if kind and kind in lists:
             self._town.action_list(slot)[:] = lists[kind]
             self._phase.withdraw(("lists", slot, "action"))
         # An open question about an earlier PM may concern both lists, so one new list does not always settle it.
         if lists.keys() - {kind} and (kind is None or self._town.action_list(slot)):
             self._phase.withdraw(("lists", slot, "elimination"))
-        self._phase.read_as(message, self._in_words(submission) or "Stops sheeping.")
-        self._send_receipt(slot)
+        self._phase.read_as(message, self._in_words(lists) or "Stops sheeping.")
+        self._send_receipt(slot, unread)
         partners = tuple(goon for goon in self._town.living("Mafia Goon") if goon != slot)
         if "kill" in lists and partners and message.chat is None:
             view = {"sender": self._phase.roster.name(slot), "targets": self._names(lists["kill"])}
             event = Event("receipt", Team(MAFIA_CHAT, partners), "Your team's kill list", "lists/kill_list", view)
             self._phase.say("kill list", event)
 
-    def _in_words(self, submission: Submission) -> str:
+    def _in_words(self, lists: Mapping[str, list[Slot]]) -> str:
         """As the reader would take it back."""
-        lines = (f"{kind.capitalize()}: {', '.join(self._names(slots))}." for kind, slots in submission.lists.items())
+        lines = (f"{kind.capitalize()}: {', '.join(self._names(slots))}." for kind, slots in lists.items())
         return " ".join(lines)
 
     def _names(self, slots: list[Slot]) -> list[str]:
         return [self._phase.roster.name(slot) for slot in slots]
 
-    def _send_receipt(self, slot: Slot) -> None:
+    def _send_receipt(self, slot: Slot, unread: Sequence[str]) -> None:
         """All that stands for the player, and what they should fix."""
         town, phase, kind = self._town, self._phase, self.action_kind(slot)
         seat, living = town.seats[slot], town.living()
@@ -208,14 +126,8 @@ class ListBook:
             "action": kind or "",
             "targets": self._names(targets),
             "own_side": self._names(own_side),
+            "unread": unread,
         }
         # A game can turn receipts off, but a player must still be asked for a fix.
         sort: Literal["notice", "receipt"] = "notice" if missing or own_side else "receipt"
         phase.say(f"receipt {slot}", Event(sort, To(slot), "Your lists", "lists/receipt", view))
-
-
-def _why_label_is_needed(message: Message) -> str:
-    """For a list with no heading, from one who has an action list too. Otherwise it is their elimination list."""
-    if any(span.style & Style.SPOILER for span in message.text.without(NOT_SAID).spans):
-        return "has a list in a spoiler, whose title is not read"
-    return "may be giving a list for the night" if cues.AT_NIGHT.search(message.text.said.lower()) else ""
