@@ -12,7 +12,8 @@ from threadmod.rulesets.spheres import RULES
 from threadmod.rulesets.spheres.commands import spheres
 from threadmod.rulesets.spheres.graph import load_graph
 from threadmod.rulesets.spheres.names import BLUE, RED
-from threadmod.testing import Game
+from threadmod.rulesets.spheres.routes import Routes
+from threadmod.testing import Game, check_grammar
 
 KNIGHT = ("Protection", "Suspicious", "Kill", "Limitation", "Self-Preservation")
 DIVA = ("Role Detection", "Meta", "Mutation")
@@ -121,6 +122,18 @@ def test_an_unclear_route_is_asked_about(pm):
     game.answer(game.questions[0], "role detection, wizardry")
     game.answer(game.questions[0], "role detection, meta, mutation")
     assert route(game) == DIVA
+
+
+def test_the_shared_sentence_shapes():
+    check_grammar(Routes(), ["take Role Detection -> Meta -> Mutation", "take Kill, Limitation and Daytime"])
+
+
+@pytest.mark.parametrize("edit", ["Change the last one to Daytime", "swap Self-Preservation for Daytime"])
+def test_a_route_can_be_changed_by_one_step(edit):
+    game = sent(" > ".join(KNIGHT))
+    game.pm("Ann", f"{edit}. What a lovely graph.")
+    assert route(game) == (*KNIGHT[:-1], "Daytime")
+    assert '"What a lovely graph"' in game.pms_to("Ann")[-1]
 
 
 def test_scrambled_routes_never_raise():

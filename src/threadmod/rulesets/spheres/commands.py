@@ -7,9 +7,9 @@ import click
 from threadmod.engine import TextFile
 from threadmod.errors import Problem
 from threadmod.files import read_text
-from threadmod.rulesets.spheres.creation import in_words
 from threadmod.rulesets.spheres.graph import Graph, load_graph
 from threadmod.rulesets.spheres.names import spheres_in
+from threadmod.rulesets.spheres.routes import in_words
 
 _graph = click.option("--graph", "path", type=Path, metavar="FILE", help="Your own graph, in place of the partial one.")
 _blue = click.option("--blue", type=click.IntRange(2, 6), default=3, metavar="N", help="Blue spheres in a route.")

@@ -22,18 +22,24 @@ from threadmod.engine import (
     ruling,
 )
 from threadmod.errors import Problem
+from threadmod.orders import Inbox, Reading
 from threadmod.rulesets.spheres.graph import RouteFault
 from threadmod.rulesets.spheres.names import BLUE, RED, spheres_in
 from threadmod.rulesets.spheres.options import SpheresOptions
-from threadmod.rulesets.spheres.reading import Submission, read_submission
+from threadmod.rulesets.spheres.routes import Route, Routes, in_words, role_name
 from threadmod.rulesets.spheres.rules import SpheresPhase
 from threadmod.rulesets.spheres.state import Spheres
 
-_NO_ROUTE = "no route"
 
+class _RouteInbox(Inbox[Route]):
+    nothing = Choice("no route", "It is not a route: any earlier one stands")
 
-def in_words(route: Sequence[str], arrow: str = "->") -> str:
-    return f" {arrow} ".join(route)
+    def part(self, attempt: int) -> str:
+        return "route" + " again" * (attempt - 1)
+
+    def answered(self, slot: Slot, reading: Reading[Route], answer: str) -> Reading[Route]:
+        route = tuple(spheres_in(answer))
+        return Reading((route,) if route else ())
 
 
 class Creation(Phase[Spheres, SpheresOptions]):
@@ -49,6 +55,7 @@ class Creation(Phase[Spheres, SpheresOptions]):
         self.game = SpheresPhase(state, table)
         self.workshop = self.game.workshop
         self.graph = self.workshop.graph
+        self.inbox = _RouteInbox(self, lambda slot: Routes(state.sheets[slot].route))
         self._confirmed: set[Slot] = set()
 
     def living(self) -> Collection[Slot]:
@@ -63,14 +70,14 @@ class Creation(Phase[Spheres, SpheresOptions]):
     def on_message(self, message: Message) -> None:
         if message.chat is not None:
             return
-        submission = read_submission(message.text)
-        if submission.name:
-            self.state.sheets[message.slot].asked_for = submission.name
-            self.read_as(message, f"Asks for the role {submission.name}.")
-        if submission.doubt or submission.route[1:]:
+        first = self.inbox.read(message, message.slot)
+        if name := role_name(first.marked):
+            self.state.sheets[message.slot].asked_for = name
+            self.read_as(message, f"Asks for the role {name}.")
+        reading = self.inbox.settle(message, message.slot, first, topic=("route", message.slot))
+        if reading and reading.orders:
             self.withdraw(("route", message.slot))
-            if route := self._ruled_route(message, submission) if submission.doubt else submission.route:
-                self._check(message, route)
+            self._check(message, reading.orders[-1], [quote for quote in reading.quotes if quote != name])
 
     @ruling("Set a player's route before the game, even one that the rules refuse.")
     def rule_route(self, player: Player, spheres: Rest) -> str:
@@ -119,19 +126,7 @@ class Creation(Phase[Spheres, SpheresOptions]):
             post = replace(post, remarks=("No role is anti-town.",))
         return Closing(state, closing.next, [*pms, post], trace)
 
-    def _ruled_route(self, message: Message, submission: Submission) -> tuple[str, ...]:
-        is_whole = submission.route and not self.graph.fault(submission.route, self.options.blue_spheres)
-        choices = [in_words(submission.route)] * bool(is_whole) + [_NO_ROUTE]
-        text, part = f"{message.author}'s {message.kind} {submission.doubt}. What is their route?", "route"
-        while answer := self.ask(message, text, choices, part=part, topic=("route", message.slot), in_words=True):
-            try:
-                return () if answer == _NO_ROUTE else tuple(spheres_in(answer))
-            except Problem as problem:
-                text, part = f"{problem} What is {message.author}'s route?", f"{part} again"
-        self.read_as(message, f"Not taken until you rule on it: it {submission.doubt}.")
-        return ()
-
-    def _check(self, message: Message, route: tuple[str, ...]) -> None:
+    def _check(self, message: Message, route: Route, unread: Sequence[str]) -> None:
         """A step outside the partial graph is "unknown, ask the moderator", not illegal (ruling 1)."""
         fault, unknown = self.graph.fault(route, self.options.blue_spheres), self.graph.missing(route)
         if unknown and not fault:
@@ -145,19 +140,19 @@ class Creation(Phase[Spheres, SpheresOptions]):
             fault = RouteFault("no edge", unknown[steps.index(answer)]) if answer in steps else None
         if fault:
             self.read_as(message, f"Refused, because {fault}: {in_words(route)}.")
-            self._reply(message.slot, route, fault)
+            self._reply(message.slot, route, fault, unread)
         else:
             self.read_as(message, f"Route: {in_words(route)}.")
-            self._accept(message.slot, route)
+            self._accept(message.slot, route, unread)
 
-    def _accept(self, slot: Slot, route: tuple[str, ...]) -> None:
+    def _accept(self, slot: Slot, route: Route, unread: Sequence[str] = ()) -> None:
         self.state.sheets[slot].route = route
-        self._reply(slot, route, None)
+        self._reply(slot, route, None, unread)
         if not self.owing():
             advice = "Write the roles under rules.designs, then rule `end` to send them out."
             self.tell_moderator("all routes", "Every route is in", "\n".join([advice, *self.summary()]))
 
-    def _reply(self, slot: Slot, route: tuple[str, ...], fault: RouteFault | None) -> None:
+    def _reply(self, slot: Slot, route: Route, fault: RouteFault | None, unread: Sequence[str]) -> None:
         sheet = self.state.sheets[slot]
         view = {
             "route": route,
@@ -168,6 +163,7 @@ class Creation(Phase[Spheres, SpheresOptions]):
             "blue_spheres": self.options.blue_spheres,
             "standing": sheet.route,
             "name": sheet.asked_for,
+            "unread": unread,
         }
         self.say(
             f"receipt {slot}", Event("notice" if fault else "receipt", To(slot), "Your route", "spheres/route", view)

@@ -7,12 +7,13 @@ from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Slot, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.roles import checked_ability
 from threadmod.mafia.village.state import Stage, VillageSeat
-from threadmod.rulesets.spheres.creation import Creation, in_words
+from threadmod.rulesets.spheres.creation import Creation
 from threadmod.rulesets.spheres.designs import read_workshop
 from threadmod.rulesets.spheres.effects import EFFECTS
 from threadmod.rulesets.spheres.names import BLUE, RED, spheres_in
 from threadmod.rulesets.spheres.options import SpheresOptions
 from threadmod.rulesets.spheres.phases import SpheresDay, SpheresNight, SpheresTwilight
+from threadmod.rulesets.spheres.routes import in_words
 from threadmod.rulesets.spheres.state import RoleSheet, Spheres
 
 FEWEST_PLAYERS = 3
