@@ -64,7 +64,7 @@ def test_rival_redirects_are_pointed_out():
 
 def test_the_trace_says_why_a_macho_player_was_not_saved():
     report = mafia_night({"Ann": "Macho Cop"}, {"Cy": "kill Ann", "Dee": "protect Ann"})
-    assert "Ann dies by Cy's kill, and being Macho cannot be protected." in report["trace"]
+    assert "Cy kills Ann, who is Macho and so cannot be protected." in report["trace"]
 
 
 def test_the_trace_says_what_needs_a_ruling():

@@ -70,6 +70,8 @@ def check(game: str | None, offline: bool, state: Path) -> None:
 
 def _check(desk: Desk, path: Path, *, offline: bool) -> None:
     checked = setup.check_file(desk, path)
+    for described in setup.proofread(checked):
+        click.echo(printable(described))
     click.echo(f"{path} is sound.")
     if offline:
         return

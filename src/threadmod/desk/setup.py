@@ -13,6 +13,7 @@ from threadmod.engine import Dice, Roster
 from threadmod.errors import Problem, about
 from threadmod.forums.errors import ForumError, Missing
 from threadmod.gamefile import SETUP, load_game_file
+from threadmod.reading.markup import read_bbcode
 from threadmod.store import accounts, games
 
 INBOX_WARNING = (
@@ -55,6 +56,15 @@ def check_file(desk: Desk, path: Path) -> Game:
         for event in file.rules.start(table).events:
             game.press.render(event)
     return game
+
+
+def proofread(game: Game) -> Iterator[str]:
+    """What each role will do, in the words of its PM."""
+    file = game.file
+    table = file.table(Roster.of(file.settings.players), SETUP, Dice("check"), {}, game.site.votes)
+    for event in file.rules.proofread(table) if file.rules.proofread else ():
+        yield event.title
+        yield from (f"  {line}" for line in read_bbcode(game.press.render(event)).plain.splitlines() if line.strip())
 
 
 def check_forum(game: Game, line: Connection) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """What a game's package hands to threadmod. No other package knows the game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -35,6 +35,7 @@ class RuleSet(Generic[StateT, OptionsT]):
     rulings: Mapping[str, str] = field(default_factory=dict)  # Usage to help: `Rulings(Day, Night)`.
     # All that a player needs in order to play, from the options in force. It is public, so it is shown no state.
     rules_post: Callable[[Table[OptionsT]], Event] | None = None
+    proofread: Callable[[Table[OptionsT]], Sequence[Event]] | None = None  # What `threadmod check` shows of the roles.
     open_seating: bool = False  # Players join by posting, so the game file need list none.
     joins_under_way: bool = False  # `start` honours `table.under_way`.
     reads_between_phases: bool = False  # Posts made while the opening post waits are fed to the phase it opens.

@@ -9,6 +9,10 @@ from threadmod.engine import Slot
 
 Word = Annotated[str, Meta(min_length=1, max_length=60)]
 Tag = Literal["ninja", "strongman", "unblockable", "free"]
+Modifier = Literal[
+    "announcing", "complex", "compulsive", "disloyal", "indecisive", "lazy", "loud", "loyal", "personal", "roaming",
+    "simple", "strong willed", "weak",
+]  # fmt: skip
 Trigger = Literal["night", "day", "eliminated", "killed", "targeted"]
 
 
@@ -20,15 +24,17 @@ class Ability(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     when: Trigger = "night"
     shots: Annotated[int, Meta(ge=0)] | None = None
     nights: Literal["any", "odd", "even"] | tuple[int, ...] = "any"
+    from_night: int = 0
     consecutive: bool = True  # Whether it may be used two nights running.
     per_phase: Annotated[int, Meta(ge=1, le=10)] = 1
     self_target: bool = False
     dead_targets: bool = False
     team: bool = False  # A team has one such action a night between them, and may name who performs it.
     variant_of: str = ""  # The ability that this is a special way of using, as a Ninja kill is of the kill.
-    tags: tuple[Word, ...] = ()  # Each is a `Tag`, or one of the rule set's own.
-    gives: str = ""  # What it hands over, for a rule set with effects that do.
+    tags: tuple[Word, ...] = ()  # Each is a `Tag`, a `Modifier`, or one of the rule set's own.
+    gives: str = ""  # What it hands over, switches on or looks for, if its effect needs to know.
     text: str = ""  # For the role PM, in place of the stock description.
+    roles: tuple[str, ...] = ()  # The role that each effect comes from, which an Enabler or an Immune goes by.
 
     def limit_reached(self, number: int, used_on: Sequence[int]) -> str:
         """Why it cannot be used in phase `number` after uses in the phases `used_on`, as a refusal. Empty if it can."""
@@ -38,7 +44,7 @@ class Ability(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
             allowed = number in self.nights
         else:
             allowed = self.nights in ("any", "odd" if number % 2 else "even")
-        if not allowed:
+        if not allowed or number < self.from_night:
             return "wrong night"
         return "consecutive" if not self.consecutive and number - 1 in used_on else ""
 

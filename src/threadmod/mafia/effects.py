@@ -53,6 +53,7 @@ def _hide_leads(night: Resolution, action: Action, other: Action, reach: set[Slo
 def swap(night: Resolution, action: Action) -> None:
     night.trace.append(f"{night.name(action.actor)} swaps {night.name(*action.targets)}.")
     night.reports += [Report(to=target, kind="swapped") for target in action.targets]
+    night.swaps.append(action)
     for other in night.pending:
         night.move(other, _swapped(action, other.targets))
 
@@ -60,6 +61,12 @@ def swap(night: Resolution, action: Action) -> None:
 def _swapped(action: Action, targets: Iterable[Slot]) -> list[Slot]:
     one, other = action.targets
     return [{one: other, other: one}.get(target, target) for target in targets]
+
+
+def _after_swaps(night: Resolution, target: Slot) -> Slot:
+    for swapping in night.swaps:
+        (target,) = _swapped(swapping, [target])
+    return target
 
 
 def _swap_alters(night: Resolution, action: Action, other: Action) -> bool:
@@ -73,23 +80,23 @@ def _swap_leads(night: Resolution, action: Action, other: Action, reach: set[Slo
 def block(night: Resolution, action: Action) -> None:
     for target in action.landed:
         night.trace.append(f"{night.name(action.actor)} blocks {night.name(target)}.")
-        night.block(target)
+        night.block(target, action)
 
 
 def jail(night: Resolution, action: Action) -> None:
     """A block, and protection from every kill."""
     for target in action.landed:
         night.trace.append(f"{night.name(action.actor)} jails {night.name(target)}.")
-        night.shielded.add(target)
-        night.block(target)
+        night.cover_from(action).shielded.add(target)
+        night.block(target, action)
 
 
 def _block_alters(night: Resolution, action: Action, other: Action) -> bool:
-    return night.can_be_blocked(other) and other.actor in night.reach(action)
+    return night.can_be_blocked(other) and night.touches(action, other) and other.actor in night.reach(action)
 
 
 def redirect(night: Resolution, action: Action) -> None:
-    """The first player named aims at the second."""
+    """The first player named aims at the second, and so at anyone with whom the second has been swapped."""
     victim, destination = action.targets[0], action.submitted[-1]
     night.trace.append(f"{night.name(action.actor)} redirects {night.name(victim)} to {night.name(destination)}.")
     for rival in night.actions:
@@ -101,6 +108,7 @@ def redirect(night: Resolution, action: Action) -> None:
     for other in night.pending:
         if other.actor == victim and other.targets and not other.reflex:
             night.move(other, [destination, *other.targets[1:]])
+            night.move(other, [_after_swaps(night, destination), *other.targets[1:]])
 
 
 def _redirect_alters(night: Resolution, action: Action, other: Action) -> bool:
@@ -108,17 +116,17 @@ def _redirect_alters(night: Resolution, action: Action, other: Action) -> bool:
 
 
 def _redirect_leads(night: Resolution, action: Action, other: Action, reach: set[Slot]) -> tuple[Slot, ...]:
-    return action.submitted[-1:] if other.targets and other.actor in action.targets else ()
+    return (_after_swaps(night, action.submitted[-1]),) if other.targets and other.actor in action.targets else ()
 
 
 def protect(night: Resolution, action: Action) -> None:
-    night.protections.update(action.landed)
+    night.cover_from(action).protections.update(action.landed)
     night.trace.append(f"{night.name(action.actor)} protects {night.name(*action.landed)} from one kill.")
 
 
 def guard(night: Resolution, action: Action) -> None:
     for target in action.targets:
-        night.guards.setdefault(target, []).append(action.actor)
+        night.cover_from(action).guards.setdefault(target, []).append(action.actor)
     night.trace.append(f"{night.name(action.actor)} guards {night.name(*action.targets)}.")
 
 
@@ -140,9 +148,10 @@ def kill(night: Resolution, action: Action) -> None:
 
 def _victim(night: Resolution, action: Action, target: Slot) -> Slot:
     """Each Bodyguard takes one kill."""
-    if action.has("strongman") or "macho" in night.players[target].traits or not night.guards.get(target):
+    guards = [cover.guards[target] for cover in night.cover_against(action) if cover.guards.get(target)]
+    if action.has("strongman") or "macho" in night.players[target].traits or not guards or night.own_defence(target):
         return target
-    bodyguard = night.guards[target].pop(0)
+    bodyguard = guards[0].pop(0)
     night.trace.append(f"{night.name(bodyguard)} takes {night.describe(action)}.")
     return bodyguard
 
@@ -150,25 +159,26 @@ def _victim(night: Resolution, action: Action, target: Slot) -> Slot:
 def _attack(night: Resolution, action: Action, victim: Slot) -> None:
     """A vest is spent only by a kill that nothing else stopped. A Strongman beats them all."""
     attack = f"{night.name(action.actor)}'s {action.ability.name}"
-    stopped_by = "" if action.has("strongman") else _defence(night, victim)
+    stopped_by = "" if action.has("strongman") else night.own_defence(victim) or _defence(night, action, victim)
     if stopped_by:
         night.reports.append(Report(to=victim, kind="vest" if stopped_by == "a vest" else "saved"))
         night.trace.append(f"{attack} on {night.name(victim)} is stopped by {stopped_by}.")
     else:
         night.deaths.setdefault(victim, action.actor)
-        why = ", and being Macho cannot be protected" if "macho" in night.players[victim].traits else ""
-        why = ", which no protection stops" if action.has("strongman") else why
-        night.trace.append(f"{night.name(victim)} dies by {attack}{why}.")
+        why = ", who is Macho and so cannot be protected" if "macho" in night.players[victim].traits else ""
+        why = ", and no protection can stop it" if action.has("strongman") else why
+        night.trace.append(f"{night.name(action.actor)} kills {night.name(victim)}{why}.")
 
 
-def _defence(night: Resolution, victim: Slot) -> str:
+def _defence(night: Resolution, action: Action, victim: Slot) -> str:
     """Spend whatever saves the victim, and name it."""
     player = night.players[victim]
-    if "macho" not in player.traits:
-        if victim in night.shielded:
-            return "the jail"
-        if night.protections[victim]:
-            night.protections[victim] -= 1
+    covers = [] if "macho" in player.traits else night.cover_against(action)
+    if any(victim in cover.shielded for cover in covers):
+        return "the jail"
+    for cover in covers:
+        if cover.protections[victim]:
+            cover.protections[victim] -= 1
             return "protection"
     if night.vests_lost[victim] < player.vests:
         night.vests_lost[victim] += 1
@@ -197,12 +207,23 @@ def check(kind: str, what: str, find: Callable[[NightPlayer], str | bool]) -> Ef
 
 
 def _looks_town(player: NightPlayer) -> bool:
-    return "godfather" in player.traits or not (player.hostile or "miller" in player.traits)
+    looks_town = "godfather" in player.traits or not (player.hostile or "miller" in player.traits)
+    return "framed" not in player.traits and looks_town != ("tailored" in player.traits)
+
+
+def actions_by(night: Resolution, looking: Action, subject: Slot) -> list[Action]:
+    return [other for other in night.seen_by(looking) if other.actor == subject]
+
+
+def actions_on(night: Resolution, looking: Action, subject: Slot) -> list[Action]:
+    return [
+        other for other in night.seen_by(looking) if subject in night.visited(other) and other.actor != looking.actor
+    ]
 
 
 def track(night: Resolution, action: Action) -> None:
     for subject, named in subjects(night, action):
-        seen = sorted({slot for other in night.actions if other.actor == subject for slot in night.visited(other)})
+        seen = sorted({slot for other in actions_by(night, action, subject) for slot in night.visited(other)})
         night.reports.append(Report(to=action.actor, kind="track", about=named, players=tuple(seen)))
         visited = night.name(*seen) or "no one"
         night.trace.append(f"{night.name(action.actor)} tracks {night.name(subject)} and sees them target {visited}.")
@@ -210,7 +231,7 @@ def track(night: Resolution, action: Action) -> None:
 
 def watch(night: Resolution, action: Action) -> None:
     for subject, named in subjects(night, action):
-        seen = sorted({other.actor for other in night.actions if subject in night.visited(other)} - {action.actor})
+        seen = sorted({other.actor for other in actions_on(night, action, subject)})
         night.reports.append(Report(to=action.actor, kind="watch", about=named, players=tuple(seen)))
         visitors = night.name(*seen) or "no one"
         night.trace.append(f"{night.name(action.actor)} watches {night.name(subject)} and sees {visitors}.")
@@ -228,7 +249,7 @@ EFFECTS = {
     "protect": Effect(apply=protect, targets=None),
     "guard": Effect(apply=guard, targets=None),
     "visit": Effect(apply=visit, targets=None, by_day=True),
-    "manual": Effect(apply=visit, targets=None, by_day=True),  # The moderator says what it does..
+    "manual": Effect(apply=visit, targets=None, by_day=True),  # The moderator says what it does.
     "kill": Effect(apply=kill, targets=None, by_day=True),
     "investigate": check("investigate", "being Town", _looks_town),
     "role_check": check("role_check", "their role", lambda player: player.role),

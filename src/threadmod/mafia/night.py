@@ -52,12 +52,16 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
     def takes_orders_in(self, chat: str, slot: Slot) -> bool:
         return chat.casefold() == MAFIA_CHAT.casefold() and slot in self.sides()[MAFIA_CHAT]
 
+    def strike_down(self, key: str, death: Death) -> None:
+        super().strike_down(key, death)
+        self.end_if_complete()
+
     # What the engine calls.
 
     def on_message(self, message: Message) -> None:
         if message.slot in self.living():
             self.book.read(message)
-            self._end_if_complete()
+            self.end_if_complete()
 
     def owing(self) -> Collection[Slot]:
         return [slot for slot in self.living() if not self.book.has_answered(slot)]
@@ -79,7 +83,7 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
 
     def rule_action(self, made: Ruling, player: Living, order: Rest) -> None:
         self.read_as(made, self.book.rule(player, order))
-        self._end_if_complete()
+        self.end_if_complete()
 
     def rule_result(self, made: Ruling, player: Player, text: Prose = "") -> None:
         earlier = self.ruled_results.get(player, [])
@@ -115,7 +119,7 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
         told |= self.ruled_results
         return [self.result_pm(slot, mine) for slot, mine in sorted(told.items()) if mine and slot not in dead]
 
-    def _end_if_complete(self) -> None:
+    def end_if_complete(self) -> None:
         if self.ends_early and not self.owing() and not self.book.doubtful:
             self.over = True
 

@@ -46,9 +46,10 @@ class Action:
     landed: list[Slot] = field(default_factory=list)  # Whom it reached, a Hider who shared it included.
     failed: str = ""  # `blocked`, `away`, or a rule set's own reason.
     reflex: bool = False  # Set off by a visitor, not ordered.
+    gained: set[str] = field(default_factory=set)  # Tags that it has for tonight only.
 
     def has(self, *tags: str) -> bool:
-        return any(tag in self.ability.tags for tag in tags)
+        return any(tag in self.ability.tags or tag in self.gained for tag in tags)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,10 +82,20 @@ class NightRules:
     hider_follows_swap: bool = False  # Whether a swap moves a Hider to the other player.
 
 
-class Resolution:
+class Cover:
+    """What stands between players and kills."""
+
+    def __init__(self) -> None:
+        self.shielded: set[Slot] = set()  # Safe from every kill.
+        self.protections: Counter[Slot] = Counter()  # Each stops one kill.
+        self.guards: dict[Slot, list[Slot]] = {}
+
+
+class Resolution(Cover):
     """One night. Call `run`, then read `deaths`, `reports`, `trace` and `remarks`."""
 
     def __init__(self, players: Mapping[Slot, NightPlayer], rules: NightRules) -> None:
+        super().__init__()
         self.players = players
         self.rules = rules
         self.actions: list[Action] = []
@@ -92,9 +103,7 @@ class Resolution:
         self.blocked: set[Slot] = set()
         self.away: dict[Slot, str] = {}  # Whom no action can reach, and why: "is commuting".
         self.hosts: dict[Slot, Slot] = {}  # Whom each Hider is behind.
-        self.shielded: set[Slot] = set()  # Safe from every kill.
-        self.protections: Counter[Slot] = Counter()  # Each stops one kill.
-        self.guards: dict[Slot, list[Slot]] = {}
+        self.swaps: list[Action] = []  # Those that have resolved.
         self.vests_lost: Counter[Slot] = Counter()
         self.deaths: dict[Slot, Slot | None] = {}  # Each victim's killer. Deaths fall together, at dawn.
         self.reports: list[Report] = []
@@ -144,11 +153,30 @@ class Resolution:
         elif reason == "blocked":
             self.reports.append(Report(to=action.actor, kind="blocked"))
 
-    def block(self, slot: Slot) -> None:
+    def block(self, slot: Slot, by: Action | None = None) -> None:
         """Stop whatever the player has yet to do. What has resolved cannot be undone."""
         self.blocked.add(slot)
         for action in [each for each in self.pending if each.actor == slot and self.can_be_blocked(each)]:
-            self.fail(action, "blocked", f"{self.name(slot)} is blocked")
+            if by is None or self.touches(by, action):
+                self.fail(action, "blocked", f"{self.name(slot)} is blocked")
+
+    def touches(self, action: Action, other: Action) -> bool:
+        """Whether `other` is among the actions that `action` can stop or see."""
+        return True
+
+    def cover_from(self, action: Action) -> Cover:
+        return self
+
+    def cover_against(self, kill: Action) -> list[Cover]:
+        return [self]
+
+    def own_defence(self, victim: Slot) -> str:
+        """What saves the victim from an ordinary kill at no cost, before any protection is spent."""
+        return ""
+
+    def seen_by(self, action: Action) -> list[Action]:
+        """The actions that a Tracker or the like could see."""
+        return [other for other in self.actions if self.visited(other) and self.touches(action, other)]
 
     def can_be_blocked(self, action: Action) -> bool:
         return not (action.reflex or action.has("unblockable", "strongman"))

@@ -1,32 +1,34 @@
-"""Roles as data, and building one from words such as "2-shot Mafia Roleblocker"."""
+"""Roles as data: an entry as it is written, and a role as a player holds it."""
 
 import re
-from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from threadmod.engine import Slot
 from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml
-from threadmod.mafia.abilities import Ability, Tag, Word
+from threadmod.mafia.abilities import Ability, Modifier, Tag, Word
 from threadmod.mafia.effects import EFFECTS
 from threadmod.mafia.resolver import Effect
 
 Side = Literal["town", "mafia", "solo"]
 Trait = Literal[
-    "armed", "ascetic", "bulletproof", "double voter", "godfather", "hated", "loved", "macho", "miller", "multitasking"
+    "armed", "ascetic", "bulletproof", "combined", "companion", "double voter", "encryptor", "godfather", "hated",
+    "informed", "innocent child", "loved", "macho", "miller", "multitasking", "one action", "traitor",
+    "universal backup",
 ]  # fmt: skip
 
 TEAM_KILL = Ability(name="kill", effects=("kill",), team=True)
-_TEAMS: dict[Side, str] = {"town": "Town", "mafia": "Mafia", "solo": ""}
-_NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
-_SHOTS = re.compile(r"(\d{1,2}) ?shot\b")
-_NIGHT = re.compile(r"night (\d{1,2})\b")
-_MAX_WORDS = 12
+SERIAL_KILLER, WEREWOLF, VANILLA = "Serial Killer", "Werewolf", "Vanilla"
+NO_KILL, NO_CHAT = "no team kill", "no team chat"  # Traits of a Mafia role that lacks these.
+
+_ONLY_ON_KILLS = ("strongman", "unblockable", "free")
+_ON_NIGHTS = re.compile(r"(?:(odd|even) night|night ([\d ]+)|(novice)) (.+)")
 
 
 class RolePerk(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -36,6 +38,7 @@ class RolePerk(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, om
     words: tuple[Word, ...]  # What a player may call it.
     vests: int = 0
     tags: tuple[Tag, ...] = ()  # Added to the role's kills.
+    traits: tuple[Trait, ...] = ()
 
 
 class RoleEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -45,11 +48,16 @@ class RoleEntry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     also: tuple[Word, ...] = ()  # Other names for it.
     side: Side | None = None
     team: str = ""
-    abilities: Annotated[tuple[Ability, ...], Meta(max_length=20)] = ()
+    abilities: Annotated[tuple[Ability, ...], Meta(max_length=20)] | None = None
     traits: tuple[Trait, ...] = ()
     vests: Annotated[int, Meta(ge=0)] = 0
-    tags: tuple[Tag, ...] = ()  # Added to its kills or, for `ninja`, to all its actions.
-    chats: tuple[Word, ...] = ()
+    tags: tuple[Literal[Tag, Modifier], ...] = ()  # Added to its actions or, for `strongman`, to its kills.
+    chats: tuple[Word, ...] | None = None
+    team_kill: bool | None = None  # Whether a Mafia role has it. If this is not given, only `abilities = []` says no.
+    team_chat: bool | None = None  # Likewise, with `chats = []`.
+    wincon: str = ""
+    town_only: bool = False  # It would be a lie on any other side.
+    modifier: bool = False  # A Modifier Cop is told of it.
     perks: tuple[RolePerk, ...] = ()  # The player picks one. The first is the default.
     seen_as: str = ""  # What a Role Cop is told, if not its name.
     flavour_name: str = ""
@@ -68,6 +76,16 @@ class Role(Struct, frozen=True, kw_only=True, omit_defaults=True):
     seen_as: str = ""
     flavour_name: str = ""
     flavour: str = ""
+    wincon: str = ""
+    kinds: tuple[str, ...] = ()  # The plain roles that it is made of: "Cop".
+    modifiers: tuple[str, ...] = ()
+    in_full: str = ""  # What a Role Cop is told under Normal conventions.
+    tags: tuple[str, ...] = ()  # A Ninja's or a Strongman's, until there is a kill to add them to.
+    backups: "tuple[Role, ...]" = ()  # What it has yet to inherit.
+    enables: tuple[str, ...] = ()
+    immune_to: tuple[str, ...] = ()
+    informed: str = ""
+    companion: Slot | None = None
 
     @property
     def title(self) -> str:
@@ -77,15 +95,69 @@ class Role(Struct, frozen=True, kw_only=True, omit_defaults=True):
             f"{team} {self.flavour_name} ({self.name})".strip() if self.flavour_name else f"{team} {self.name}".strip()
         )
 
+    @property
+    def spoken_title(self) -> str:
+        """For posts and PMs, where a side cannot stand before an article: "The Inquisition (Town)"."""
+        if not (self.team and re.match(r"(?:the|an?) ", self.flavour_name or self.name, re.IGNORECASE)):
+            return self.title
+        return f"{self.flavour_name} ({self.team} {self.name})" if self.flavour_name else f"{self.name} ({self.team})"
+
+    @property
+    def all_chats(self) -> tuple[str, ...]:
+        return (*[self.team] * (self.side == "mafia" and NO_CHAT not in self.traits), *self.chats)
+
+    @property
+    def is_vanilla(self) -> bool:
+        return (self.in_full or self.seen_as) == VANILLA
+
+    @property
+    def own_abilities(self) -> list[Ability]:
+        return [ability for ability in self.abilities if not (ability.team or ability.variant_of)]
+
+    def is_armed(self, normal: bool) -> bool:
+        """To a Gunsmith. The Mafia's weapon goes with its kill, and Normal games excuse a Mafia Doctor."""
+        is_excused = NO_KILL in self.traits or self.team.startswith(WEREWOLF) or (normal and "Doctor" in self.kinds)
+        return "armed" in self.traits or (self.side == "mafia" and not is_excused)
+
     def traits_on(self, night: int) -> set[str]:
-        return {trait.removeprefix("odd night " if night % 2 else "even night ") for trait in self.traits}
+        """A passive that is limited is stored with its limit before it: "odd night bulletproof"."""
+        return {trait for trait, limit in map(split_trait, self.traits) if not limit.limit_reached(night, ())}
+
+    def joined(self, other: "Role") -> "Role":
+        """With the powers of both, under its own name and on its own side."""
+        lists = ("abilities", "traits", "chats", "kinds", "tags", "backups", "enables", "immune_to")
+        both = {name: (*getattr(self, name), *getattr(other, name)) for name in lists}
+        both |= {name: tuple(dict.fromkeys(both[name])) for name in ("traits", "chats", "kinds", "tags")}
+        texts = {name: getattr(other, name) or getattr(self, name) for name in ("wincon", "informed")}
+        return replace(self, vests=self.vests + other.vests, perks=self.perks or other.perks, **both, **texts)
+
+    def armed_with_tags(self, *, kills_only: bool = False) -> "Role":
+        """Make its actions a Ninja's or a Strongman's, and tie each limited form of kill to the kill that it has."""
+        kills = [each for each in self.abilities if "kill" in each.effects and not each.variant_of]
+        abilities = []
+        for each in self.abilities:
+            if each.variant_of == TEAM_KILL.name and each.team and all(not kill.team for kill in kills):
+                if not kills:
+                    raise Problem(f"{self.name!r} has no kill to make a {each.name} of.")
+                each = replace(each, team=False, variant_of=kills[0].name, when=kills[0].when, roles=kills[0].roles)  # noqa: PLW2901
+            abilities.append(each if kills_only and kills and "kill" not in each.effects else tagged(each, self.tags))
+        return replace(self, abilities=tuple(abilities), tags=())
 
     def with_perk(self, perk: RolePerk) -> "Role":
-        abilities = tuple(_tagged(ability, perk.tags) for ability in self.abilities)
-        return replace(self, abilities=abilities, vests=self.vests + perk.vests, perks=())
+        gained = Role(name="", vests=perk.vests, traits=perk.traits, tags=perk.tags)
+        return replace(self.joined(gained).armed_with_tags(), perks=())
 
     def with_default_perk(self) -> "Role":
         return self.with_perk(self.perks[0]) if self.perks else self
+
+
+def split_trait(written: str) -> tuple[str, Ability]:
+    """The trait itself, and a blank ability with the same limit."""
+    match = _ON_NIGHTS.fullmatch(written)
+    if not match:
+        return written, Ability(name=written)
+    nights: Any = tuple(map(int, match[2].split())) if match[2] else match[1] or "any"
+    return match[4], Ability(name=written, nights=nights, from_night=2 if match[3] else 0)
 
 
 @cache
@@ -97,7 +169,7 @@ def shipped_roles(package: str = __package__) -> dict[str, RoleEntry]:
 
 def checked_ability(ability: Ability, effects: Mapping[str, Effect] = EFFECTS) -> Ability:
     """An ability from a game file, with its effects in standard form. Raises `Problem` if it could not be resolved."""
-    ability = replace(ability, effects=tuple(_key(name).replace(" ", "_") for name in ability.effects))
+    ability = replace(ability, effects=tuple(key(name).replace(" ", "_") for name in ability.effects))
     for name in ability.effects:
         if name not in effects:
             raise Problem(f"{ability.name}: there is no effect {name!r}. The effects are {', '.join(effects)}.")
@@ -114,150 +186,10 @@ def checked_ability(ability: Ability, effects: Mapping[str, Effect] = EFFECTS) -
     return ability
 
 
-class RoleCatalogue:
-    """Reads a role's name as alignment, limits and entries, in any order and letter case."""
-
-    def __init__(self, *tables: Mapping[str, RoleEntry], compose: bool = True) -> None:
-        """An entry in a later table wins. Without `compose` a role is one entry, and nothing may be added to it."""
-        self._may_compose = compose
-        self._entries = {
-            _key(written): (name, entry)
-            for table in tables
-            for name, entry in table.items()
-            for written in (name, *entry.also, entry.flavour_name or name)
-        }
-        self._earlier = RoleCatalogue(*tables[:-1]) if len(tables) > 1 else None
-
-    def role(self, written: str) -> Role:
-        role = self._compose(written, ())
-        if role.side == "mafia":
-            has_kill = any(ability.name == TEAM_KILL.name for ability in role.abilities)
-            role = replace(role, abilities=role.abilities if has_kill else (TEAM_KILL, *role.abilities))
-        names = [ability.name.casefold() for ability in role.abilities]
-        if len(set(names)) < len(names):
-            raise Problem(f"{written!r} has two abilities of the same name.")
-        return role
-
-    def _compose(self, written: str, within: tuple[str, ...]) -> Role:
-        parts = list(self._parts(written))
-        entries = list({part[0]: part for part in parts if isinstance(part, tuple)}.values())
-        words = [part for part in parts if isinstance(part, str)]
-        role = Role(name="")
-        for side in (side for side in _TEAMS if side in words):
-            role = replace(role, side=side, team=_TEAMS[side])
-        is_aligned = any(side in words for side in _TEAMS)
-        for name, entry in entries:
-            role = _merged(role, self._built(name, entry, within), keep_side=is_aligned)
-        if not entries:
-            raise Problem(f"{written!r} names no role.")
-        limits = [word for word in words if word not in _TEAMS]
-        if not self._may_compose and (limits or len(entries) > 1 or role.side != (entries[0][1].side or "town")):
-            raise Problem(f"{written!r} is not one of this game's roles.")
-        tags = tuple(tag for _, entry in entries for tag in entry.tags)
-        if tags and role.side == "mafia" and not any(each.name == TEAM_KILL.name for each in role.abilities):
-            role = replace(role, abilities=(TEAM_KILL, *role.abilities))
-        return _limited(role, limits, tags, written)
-
-    def _built(self, name: str, entry: RoleEntry, within: tuple[str, ...]) -> Role:
-        if name in within:
-            if self._earlier is None:
-                raise Problem(f"{name} is defined in terms of itself.")
-            return self._earlier._compose(name, ())
-        base = self._compose(entry.like, (*within, name)) if entry.like else Role(name="")
-        side = entry.side or base.side
-        return Role(
-            name=name,
-            side=side,
-            team=entry.team or (_TEAMS[side] if entry.side else base.team),
-            abilities=(*base.abilities, *entry.abilities),
-            traits=(*base.traits, *entry.traits),
-            vests=base.vests + entry.vests,
-            chats=(*base.chats, *entry.chats),
-            perks=entry.perks or base.perks,
-            seen_as=entry.seen_as or base.seen_as or name,
-            flavour_name=entry.flavour_name,
-            flavour=entry.flavour,
-        )
-
-    def _parts(self, written: str) -> Iterator[str | tuple[str, RoleEntry]]:
-        words = _key(written).split()
-        if len(words) > _MAX_WORDS:
-            raise Problem(f"A role's name can have at most {_MAX_WORDS} words.")
-        while words:
-            for length in range(len(words), 0, -1):
-                phrase = " ".join(words[:length])
-                if part := self._entries.get(phrase) or (phrase if _is_limit(phrase) or phrase in _TEAMS else None):
-                    yield part
-                    words = words[length:]
-                    break
-            else:
-                close = get_close_matches(words[0], self._entries, n=1)
-                hint = f" Did you mean {self._entries[close[0]][0]}?" if close else ""
-                raise Problem(f"{written!r} is not a role: {words[0]!r} is unknown.{hint}")
+def key(written: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", written.casefold()))
 
 
-def _key(written: str) -> str:
-    words = re.findall(r"[^\W_]+", written.casefold())
-    return re.sub(r"(\d)shot\b", r"\1 shot", " ".join(_NUMBERS.get(word, word) for word in words))
-
-
-def _is_limit(phrase: str) -> bool:
-    is_fixed = phrase in ("odd night", "even night", "non consecutive", "nonconsecutive")
-    return is_fixed or bool(_SHOTS.fullmatch(phrase) or _NIGHT.fullmatch(phrase))
-
-
-def _merged(role: Role, part: Role, *, keep_side: bool) -> Role:
-    takes_side = part.team != "Town" and (not keep_side or part.side == role.side)
-    return Role(
-        name=f"{role.name} {part.name}".strip(),
-        side=part.side if takes_side else role.side,
-        team=part.team if takes_side else role.team,
-        abilities=(*role.abilities, *part.abilities),
-        traits=tuple(dict.fromkeys((*role.traits, *part.traits))),
-        vests=role.vests + part.vests,
-        chats=(*role.chats, *part.chats),
-        perks=role.perks or part.perks,
-        seen_as=f"{role.seen_as} {part.seen_as}".strip(),
-        flavour_name=part.flavour_name or role.flavour_name,
-        flavour=part.flavour or role.flavour,
-    )
-
-
-def _tagged(ability: Ability, tags: tuple[str, ...]) -> Ability:
-    added = (tag for tag in tags if tag == "ninja" or "kill" in ability.effects)
+def tagged(ability: Ability, tags: Iterable[str]) -> Ability:
+    added = (tag for tag in tags if tag not in _ONLY_ON_KILLS or "kill" in ability.effects)
     return replace(ability, tags=tuple(dict.fromkeys((*ability.tags, *added))))
-
-
-def _limited(role: Role, limits: list[str], tags: tuple[str, ...], written: str) -> Role:
-    """Limits bind the role's own abilities or, failing those, its Ninja or Strongman kills, or its vest."""
-    label = " ".join(limit.title().replace(" ", " " if _NIGHT.fullmatch(limit) else "-") for limit in limits)
-    role = replace(role, name=f"{label} {role.name}".strip())
-    own = [ability for ability in role.abilities if not ability.team]
-    shots = next((int(match[1]) for limit in limits if (match := _SHOTS.fullmatch(limit))), None)
-    if not limits or own:
-        abilities = (_tagged(each if each.team else _bound(each, limits), tags) for each in role.abilities)
-        return replace(role, abilities=tuple(abilities))
-    if tags and role.abilities:
-        special = replace(TEAM_KILL, name=f"{' '.join(tags)} kill", variant_of=TEAM_KILL.name, tags=tags)
-        return replace(role, abilities=(*role.abilities, _bound(special, limits)))
-    if "bulletproof" in role.traits and len(limits) == 1:
-        others = tuple(trait for trait in role.traits if trait != "bulletproof")
-        if shots is not None:
-            return replace(role, vests=shots, traits=others)
-        if limits[0] in ("odd night", "even night"):
-            return replace(role, traits=(*others, f"{limits[0]} bulletproof"))
-    raise Problem(f"{written!r} has no ability for {label} to limit.")
-
-
-def _bound(ability: Ability, limits: list[str]) -> Ability:
-    for limit in limits:
-        if shots := _SHOTS.fullmatch(limit):
-            ability = replace(ability, shots=int(shots[1]))
-        elif night := _NIGHT.fullmatch(limit):
-            earlier = ability.nights if isinstance(ability.nights, tuple) else ()
-            ability = replace(ability, nights=(*earlier, int(night[1])))
-        elif limit.endswith("night"):
-            ability = replace(ability, nights="odd" if limit.startswith("odd") else "even")
-        else:
-            ability = replace(ability, consecutive=False)
-    return ability

@@ -70,6 +70,8 @@ def confirmations(scene: Scene) -> Iterator[Act]:
 def order_text(scene: Scene, ability: Ability, targets: Sequence[Slot]) -> str:
     names = " and ".join(nickname(scene, target) for target in targets)
     form = scene.rng.choice(_ORDERS if targets else ("{Verb} tonight.", "[b]{Verb}[/b]"))
+    if "message" in ability.effects:
+        form = '{Verb} {names}: "Keep an eye on the quiet ones."'
     return form.format(verb=ability.name, Verb=ability.name.capitalize(), names=names)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from threadmod.engine import Living, Message, Rest, Ruling, Slot, Table
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.manual_orders import ManualOrders
+from threadmod.mafia.normal.orders import Letters, takes_standing_list
 from threadmod.mafia.orders.book import NIGHT_ONLY, OrderBook, OrderRules
 from threadmod.mafia.orders.early import keep_for_night
 from threadmod.mafia.resolver import Report
@@ -18,6 +19,7 @@ class DayActions(VillagePhase, OrderRules):
     def __init__(self, state: Village, table: Table[VillageOptions]) -> None:
         super().__init__(state, table)
         self.book = OrderBook(self, self)
+        self._letters = Letters(self, self.book)
         self._done: list[Order] = []
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
@@ -35,14 +37,17 @@ class DayActions(VillagePhase, OrderRules):
         why = ability.limit_reached(self.plan.number or 0, self.state.seats[slot].used.get(ability.name, ()))
         return {"wrong night": "wrong day", "consecutive": "consecutive days"}.get(why, why)
 
+    def refusal(self, order: Order) -> str:
+        return self.state.seats[order.actor].refuses(order, self.plan.number or 0) or self._letters.refusal(order)
+
     def clash(self, one: Order, other: Order) -> bool:
         return one.ability.name != other.ability.name and self.state.share_an_action(one, other)
 
     def on_message(self, message: Message) -> None:
-        if message.chat is not None or message.slot not in self.living():
+        if message.chat is not None or message.slot not in self.living() or takes_standing_list(self, message):
             return
         if self.abilities(message.slot):
-            self.carry_out(message.key, self.book.read(message))
+            self.carry_out(message.key, self._letters.read(message))
         else:
             keep_for_night(self, message, self.state.seats[message.slot].abilities("night"))
 
@@ -58,7 +63,7 @@ class DayActions(VillagePhase, OrderRules):
         receipt = f"receipt {orders[0].actor}"
         if receipt in self.said and not self.said[receipt].view["refused"]:
             del self.said[receipt]  # It would offer a change of mind.
-        manual = ManualOrders(self, orders, by_day=True)
+        manual = ManualOrders(self, self._letters.enclosed(orders), by_day=True)
         done = self.resolve(manual.orders)
         self.trace += done.trace
         used = [Report(to=o.actor, kind="used", players=o.targets, finding=o.ability.name) for o in manual.orders]

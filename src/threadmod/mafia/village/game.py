@@ -12,7 +12,7 @@ from threadmod.mafia.taking_over import take_over
 from threadmod.mafia.village.options import VillageOptions
 from threadmod.mafia.village.phases import VillageConfirmation, VillageDay, VillageNight, VillageTwilight
 from threadmod.mafia.village.rules import VillagePhase
-from threadmod.mafia.village.setup import OpenOptions, deal_roles, read_roles
+from threadmod.mafia.village.setup import OpenOptions, deal_roles, proofread, read_roles
 from threadmod.mafia.village.state import Village, VillageSeat
 
 Deal = Callable[[Table[Any]], tuple[Sequence[Role | None], Sequence[str]]]
@@ -42,6 +42,7 @@ def rule_set(
         roles=lambda village: {slot: role.title for slot, role in village.roles().items()},
         rulings=Rulings(*phases.values()),
         joins_under_way=True,
+        proofread=proofread if deal is deal_roles else None,
         lone_night=lambda written, table: phases["night"](_at_nightfall(written, table.options), table),
         **{"script": f"{__package__}.script:SCRIPT", "rules_post": rules_post, **more},
     )
@@ -55,7 +56,9 @@ def _start(
     setup = rules(village, table)
     trace = [*trace, *(f"{table.roster.name(slot)} is the {role.title}." for slot, role in village.roles().items())]
     if table.under_way:
-        return take_over(setup, trace, all_dealt=bool(village.roles()))
+        joined = take_over(setup, trace, all_dealt=bool(village.roles()))
+        setup.catch_up(joined.next)
+        return joined
     if setup.ending():
         raise Problem(
             "rules.roles: one side has won before the game begins. Give the Town enemies, but fewer than half."

@@ -1,14 +1,15 @@
 """The `[rules]` keys that games with ordinary roles share. docs/games/mafia.md describes them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from threadmod.mafia.catalogue import RoleCatalogue
 from threadmod.mafia.effects import EFFECTS, PRIORITY
 from threadmod.mafia.options import Hours, MafiaOptions
 from threadmod.mafia.resolver import Effect, NightRules
-from threadmod.mafia.roles import RoleCatalogue, shipped_roles
+from threadmod.mafia.roles import shipped_roles
 
 
 class VillageOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -27,15 +28,27 @@ class VillageOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fie
     hider_follows_swap: bool = False
     tell: tuple[Literal["blocked", "saved", "swapped", "vest"], ...] = ()
 
+    @property
+    def is_normal(self) -> bool:
+        """Whether the rulings of mafiascum's Normal games hold, where they differ."""
+        return False
+
+    def effects(self) -> tuple[Mapping[str, Effect], Sequence[Sequence[str]]]:
+        """The game's effects, and the ranks of those that others rank with."""
+        return EFFECTS, PRIORITY
+
     def catalogue(self) -> RoleCatalogue:
         return RoleCatalogue(shipped_roles())
 
     def night_rules(self) -> NightRules:
-        new = self.new_effects
-        ranks = [(*rank, *(name for name in new if new[name].ranks_with in rank)) for rank in PRIORITY]
+        common, priority = self.effects()
+        effects, ranks = {**common, **self.new_effects}, [*map(list, priority), []]
+        for name, effect in effects.items():
+            if all(name not in rank for rank in ranks):
+                next((rank for rank in ranks if effect.ranks_with in rank), ranks[-1]).append(name)
         return NightRules(
-            effects={**EFFECTS, **new},
-            priority=[*ranks, [name for name in new if not new[name].ranks_with]],
+            effects=effects,
+            priority=ranks,
             mutual_blocks_fail=self.mutual_blocks == "fail",
             blocked_are_seen=self.blocked_are_seen,
             hider_is_reported=self.hider_is_reported,

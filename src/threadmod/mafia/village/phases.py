@@ -1,6 +1,7 @@
 """The four phases: confirmation, day, twilight and night."""
 
 from collections.abc import Collection, Sequence
+from itertools import permutations
 
 from msgspec.structs import replace
 
@@ -11,7 +12,8 @@ from threadmod.mafia.day import Modifiers, Verdict
 from threadmod.mafia.elimination import MafiaDay
 from threadmod.mafia.manual_orders import ManualOrders
 from threadmod.mafia.night import Night, NightOutcome, Twilight
-from threadmod.mafia.resolver import NightPlayer
+from threadmod.mafia.normal.orders import Letters, compelled, takes_standing_list
+from threadmod.mafia.resolver import NightPlayer, Report
 from threadmod.mafia.roles import RolePerk
 from threadmod.mafia.state import Death
 from threadmod.mafia.village.day_actions import DayActions
@@ -42,6 +44,7 @@ class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
             self.read_as(message, f"Chooses {perk.name}.")
             receipt = Event("receipt", To(message.slot), "Your choice", "daynight/perk", {"perk": perk.name})
             self.say(f"receipt {message.slot}", receipt)
+        takes_standing_list(self, message)
         super().on_message(message)
 
     def close(self) -> Closing[Village]:
@@ -67,7 +70,7 @@ class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
 class VillageDay(DayActions, MafiaDay[Village, VillageOptions]):
     def seats_changed(self) -> None:
         super().seats_changed()
-        traits = {slot: role.traits for slot, role in self.state.roles().items()}
+        traits = {slot: self.state.traits(slot) for slot in self.state.roles()}
         weights = {slot: 2 for slot in traits if "double voter" in traits[slot]}
         shifts = {slot: ("loved" in traits[slot]) - ("hated" in traits[slot]) for slot in traits}
         self.modify(Modifiers(weights=weights, shifts=shifts), secret=True)
@@ -91,19 +94,27 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
         super().__init__(state, table)
         self.ends_early = self.ends_early or (self.options.fast_nights and bool(state.roles()))
         self._number = self.plan.number or 0
+        self._letters = Letters(self, self.book)
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         return self.state.seats[slot].abilities("night")
 
     def unavailable(self, slot: Slot, ability: Ability) -> str:
-        return ability.limit_reached(self._number, self.state.seats[slot].used.get(ability.name, ()))
+        """A special form of the player's own ability is under that one's limits too."""
+        seat = self.state.seats[slot]
+        base = [each for each in seat.abilities("night") if each.name == ability.variant_of and not each.team]
+        whys = (each.limit_reached(self._number, seat.used.get(each.name, ())) for each in (ability, *base))
+        return next(filter(None, whys), "")
+
+    def refusal(self, order: Order) -> str:
+        return self.state.seats[order.actor].refuses(order, self._number) or self._letters.refusal(order)
 
     def clash(self, one: Order, other: Order) -> bool:
         """One ability of a player's own a night, and the team's kill besides if the game allows it."""
         if not self.state.share_an_action(one, other):
             return False
         with_plain_kill = any(order.ability.team and not order.ability.variant_of for order in (one, other))
-        return not (with_plain_kill and self.options.act_and_kill)
+        return not (with_plain_kill and self.options.act_and_kill and "one action" not in self.state.traits(one.actor))
 
     def partners(self, slot: Slot) -> Collection[Slot]:
         return self.state.partners(slot)
@@ -113,34 +124,70 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
         return role is not None and role.side == "mafia" and chat.casefold() == role.team.casefold()
 
     def on_message(self, message: Message) -> None:
-        if self.state.roles():
-            super().on_message(message)
+        if self.state.roles() and message.slot in self.living() and not takes_standing_list(self, message):
+            self._letters.read(message)
+            self.end_if_complete()
+
+    def strike_down(self, key: str, death: Death) -> None:
+        """Whoever is left with an order that can no longer be carried out is told, in time to send another."""
+        lapsing = [
+            (held, placed.sender, order)
+            for held, placed in self.book.placed.items()
+            for order in placed.orders
+            if death.slot in order.targets * (not order.ability.dead_targets) or death.slot == order.actor
+        ]
+        for held, _, order in lapsing:
+            if death.slot == order.actor:
+                self.book.placed.pop(held, None)
+        super().strike_down(key, death)
+        for _, sender, order in [] if self.is_decided() else lapsing:
+            view = {"ability": order.ability.name, "player": self.roster.name(death.slot), "phase": self.plan.name}
+            for slot in {sender, *(self.partners(sender) if order.ability.team else ())} & set(self.living()):
+                self.say(f"{key} lapsed {slot}", Event("notice", To(slot), "Your order", "daynight/lapsed", view))
 
     def outcome(self) -> NightOutcome:
-        manual = ManualOrders(self, self._final_orders())
+        living, orders = self.living(), self.book.final_orders()
+        lapsed = [each for each in orders if not (each.ability.dead_targets or set(each.targets) <= set(living))]
+        orders = [each for each in orders if each not in lapsed]
+        idle = self._compel(orders)
+        manual = ManualOrders(self, self._letters.enclosed(orders))
         night = self.resolve(manual.orders)
+        for order in lapsed:
+            if any(night.rules.effects[name].reports for name in order.ability.effects):
+                night.reports.append(Report(to=order.actor, kind="no result", about=order.targets[0]))
         deaths = self.ruled_deaths(night.deaths)
         self.trace += [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
         return NightOutcome(
             deaths=deaths,
             results=self.results([*night.reports, *manual.reports(night)], deaths),
-            asked=sorted({*self.book.doubtful, *(order.actor for order in manual.unanswered)}),
+            asked=sorted({*self.book.doubtful, *idle, *(order.actor for order in manual.unanswered)}),
             remarks=night.remarks,
         )
 
-    def _final_orders(self) -> list[Order]:
-        living = self.living()
-        orders = self.book.final_orders()
-        return [each for each in orders if each.ability.dead_targets or all(slot in living for slot in each.targets)]
+    def _compel(self, orders: list[Order]) -> list[Slot]:
+        """Add an order for each Compulsive player who has none, and return those who are still without one."""
+        living, idle = self.living(), []
+        for slot, ability in [(slot, each) for slot in living for each in self.book.usable(slot)]:
+            has_acted = any(
+                o.actor == slot and (o.ability == ability or self.clash(o, Order(slot, ability))) for o in orders
+            )
+            if "compulsive" in ability.tags and not has_acted and slot not in self.book.doubtful:
+                others = [other for other in living if other != slot]
+                tried = (Order(slot, ability, targets) for targets in permutations(others, ability.targets))
+                legal = [order for order in tried if not self.refusal(order)]
+                order = compelled(self, slot, ability, legal) if legal else None
+                orders += [order] if order else []
+                idle += [slot] if legal and not order else []
+        return idle
 
     def player_at(self, slot: Slot) -> NightPlayer:
         seat, player = self.state.seats[slot], super().player_at(slot)
-        if seat.role is None:
+        if (role := self.state.working_role(slot)) is None:
             return player
         return replace(
             player,
-            traits=player.traits | seat.role.traits_on(self._number),
-            vests=seat.role.vests - seat.vests_lost,
+            traits=player.traits | role.traits_on(self._number) - {"armed"},
+            vests=role.vests - seat.vests_lost,
             reflexes=tuple(each for each in seat.abilities("targeted") if not self.unavailable(slot, each)),
         )
 

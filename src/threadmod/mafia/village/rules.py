@@ -2,25 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from threadmod.engine import PUBLIC, Event, Plan, Slot, To
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Order
 from threadmod.mafia.announcing import View
 from threadmod.mafia.flow import Pause
+from threadmod.mafia.normal.phase import NormalPhase
+from threadmod.mafia.normal.resolution import NormalResolution
+from threadmod.mafia.normal.views import role_view
 from threadmod.mafia.resolver import NightPlayer, Resolution
-from threadmod.mafia.rulings import MafiaPhase
+from threadmod.mafia.roles import NO_CHAT, Role
 from threadmod.mafia.state import Death, Ending
-from threadmod.mafia.village.options import VillageOptions
-from threadmod.mafia.village.state import Village
 from threadmod.mafia.village.winning import ending
 
-_MASONS = "Masons"
+_MASONS = ("Masons", "Masonry")
 _ONLY_IF_TOLD = ("blocked", "saved", "swapped", "vest")
 
 
-class VillagePhase(MafiaPhase[Village, VillageOptions]):
+class VillagePhase(NormalPhase):
     role_template = "daynight/role"
 
     def sides(self) -> Mapping[str, list[Slot]]:
@@ -49,14 +50,28 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
             {
                 "name": name,
                 "others": self.named(other for other in members if other != slot),
-                "trusted": name == _MASONS,
+                "trusted": name.partition(" ")[0] in _MASONS,
+                "by_day": self.is_encrypted(name),
                 "is_team": name == role.team,
             }
             for name, members in self.chat_members().items()
             if slot in members
         ]
-        view = self.role_card(slot) | {"chats": chats, "confirm": confirm}
-        return Event("role", To(slot), "Your role", self.role_template, view)
+        view = self.role_card(slot) | self._knowledge(slot, role) | {"chats": chats, "confirm": confirm}
+        is_blank = "informed" in role.traits and not role.informed
+        warnings = ("This Informed role has no fact. Add one here, or in brackets after its name.",) * is_blank
+        return Event("role", To(slot), "Your role", self.role_template, view, warnings=warnings)
+
+    def _knowledge(self, slot: Slot, role: Role) -> View:
+        """One who is outside a team's chat knows those in it. They know of a Traitor, but not who it is."""
+        team = {other: each for other, each in self.state.roles().items() if each.team == role.team and other != slot}
+        is_outside = role.side == "mafia" and NO_CHAT in role.traits
+        return {
+            "informed": role.informed,
+            "companion": "" if role.companion is None else self.roster.name(role.companion),
+            "team": self.named(other for other, each in team.items() if is_outside and NO_CHAT not in each.traits),
+            "has_traitor": not is_outside and any("traitor" in each.traits for each in team.values()),
+        }
 
     def flipped_role_pm(self, slot: Slot) -> Event | None:
         seat = self.state.seats[slot]
@@ -67,28 +82,18 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
 
     def role_card(self, slot: Slot) -> View:
         """The part of a role PM that a flip may show, which says nothing of any other player."""
-        role, options = self.state.roles()[slot], self.options
-        return {
-            "player": self.roster.name(slot),
-            "role": role.title,
-            "side": role.side,
-            "flavour": role.flavour,
-            "abilities": [asdict(ability) for ability in role.abilities],
-            "traits": role.traits,
-            "vests": role.vests,
-            "perks": [asdict(perk) for perk in role.perks],
-            "day_talk": options.day_talk,
-            "act_and_kill": options.act_and_kill,
-            "blocked_are_seen": options.blocked_are_seen,
-            "endgame": options.endgame,
-        }
+        return {"player": self.roster.name(slot)} | role_view(self.state.roles()[slot], self.options)
 
     def opening_view(self, plan: Plan, news: View) -> View:
         return super().opening_view(plan, news) | {"fast": self.options.fast_nights and bool(self.state.roles())}
 
     def unmasked(self, slot: Slot) -> View:
         seat = self.state.seats[slot]
-        return {"name": self.roster.name(slot), "role": seat.role.title if seat.role else seat.flip, "fate": seat.fate}
+        return {
+            "name": self.roster.name(slot),
+            "role": seat.role.spoken_title if seat.role else seat.flip,
+            "fate": seat.fate,
+        }
 
     # From phase to phase.
 
@@ -117,8 +122,9 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
 
     def usual_flip(self, slot: Slot) -> str:
         role = self.state.seats[slot].role
-        flips = {"role": role.title, "role pm": role.title, "alignment": role.team or role.seen_as} if role else {}
-        return flips.get(self.options.flips, "")
+        if role is None or self.options.flips == "none":
+            return ""
+        return role.team or role.seen_as if self.options.flips == "alignment" else role.spoken_title
 
     def begin(self, plan: Plan) -> None:
         self.state.stage = "day" if plan.kind == "Day" else "night"
@@ -127,11 +133,12 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
 
     def player_at(self, slot: Slot) -> NightPlayer:
         """The player as the resolver sees them, but for their defences, which work only at night."""
-        role = self.state.seats[slot].role
+        role, normal = self.state.working_role(slot), self.options.is_normal
         if role is None:
             return NightPlayer(name=self.roster.name(slot))
-        traits = frozenset((*role.traits, *["armed"] * (role.side == "mafia"))) - {"bulletproof"}
-        return NightPlayer(name=self.roster.name(slot), role=role.seen_as, hostile=role.side != "town", traits=traits)
+        traits = frozenset(role.traits) - {"bulletproof", "armed"} | ({"armed"} if role.is_armed(normal) else set())
+        seen_as = (normal and role.in_full) or role.seen_as
+        return NightPlayer(name=self.roster.name(slot), role=seen_as, hostile=role.side != "town", traits=traits)
 
     def resolve(self, orders: Sequence[Order]) -> Resolution:
         """Carry out orders, and spend the shots and vests that they use. A blocked shot is spent too."""
@@ -139,7 +146,9 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
         resolution = self.resolution({slot: self.player_at(slot) for slot in self.roster.slots})
         resolution.run(orders)
         for action in resolution.actions:
-            seats[action.actor].used.setdefault(action.ability.name, []).append(self.plan.number or 0)
+            seats[action.actor].spend(action.ability, self.plan.number or 0, action.submitted)
+        if isinstance(resolution, NormalResolution):
+            self.carry_over(resolution)
         for slot, lost in resolution.vests_lost.items():
             seats[slot].vests_lost += lost
         told = self.options.tell
@@ -149,7 +158,7 @@ class VillagePhase(MafiaPhase[Village, VillageOptions]):
         return resolution
 
     def resolution(self, players: Mapping[Slot, NightPlayer]) -> Resolution:
-        return Resolution(players, self.options.night_rules())
+        return NormalResolution(players, self.options.night_rules(), self.state, self.options.is_normal)
 
     # What the rulings need.
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from threadmod.engine import Act, Rules, Scene, Writes
 from threadmod.engine.script import ScriptWithDropout
 from threadmod.mafia import scripted_talk
+from threadmod.mafia.village.day_actions import DayActions
 from threadmod.mafia.village.phases import VillageConfirmation, VillageNight
 from threadmod.mafia.village.state import Village
 
@@ -34,7 +35,20 @@ def acts(scene: Scene) -> Iterator[Act]:
         yield from _night(scene, phase) if roles else [Rules("kill", (scene.name(rng.choice(living)),))]
     else:
         enemies = [slot for slot in living if slot in roles and roles[slot].side != "town"]
+        yield from _day_actions(scene, phase) if isinstance(phase, DayActions) else ()
         yield from scripted_talk.play_day(scene, enemies if rng.random() < _TOWN_INSIGHT else living)
+
+
+def _day_actions(scene: Scene, day: DayActions) -> Iterator[Act]:
+    """Only those that kill nobody, since the day's votes are planned before anything is sent."""
+    living = sorted(day.living())
+    for slot in living:
+        for ability in day.state.seats[slot].abilities("day")[:1]:
+            if (
+                ability in day.book.usable(slot)
+                and {"kill", "manual"}.isdisjoint(ability.effects)
+            ):
+                yield scripted_talk.order(scene, slot, ability, [other for other in living if other != slot])
 
 
 def _night(scene: Scene, night: VillageNight) -> Iterator[Act]:

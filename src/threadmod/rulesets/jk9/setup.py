@@ -10,8 +10,9 @@ from msgspec import Meta, Struct
 from threadmod.engine import Dice, Table, TextFile
 from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml
+from threadmod.mafia.catalogue import RoleCatalogue
 from threadmod.mafia.dealing import by_slot, deal
-from threadmod.mafia.roles import Role, RoleCatalogue, shipped_roles
+from threadmod.mafia.roles import Role, shipped_roles
 from threadmod.mafia.village.options import VillageOptions
 from threadmod.mafia.village.setup import read_roles
 

@@ -1,0 +1,376 @@
+"""Building a role from its name, out of the entries that a game knows."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from threadmod.errors import Problem, about
+from threadmod.mafia.abilities import Ability
+from threadmod.mafia.effects import EFFECTS
+from threadmod.mafia.resolver import Effect
+from threadmod.mafia.role_names import INFORMED, INVENTOR, JOAT, SIDES, NameWord, RoleName, RoleWords, Term
+from threadmod.mafia.roles import (
+    NO_CHAT,
+    NO_KILL,
+    SERIAL_KILLER,
+    TEAM_KILL,
+    VANILLA,
+    Role,
+    RoleEntry,
+    checked_ability,
+    key,
+    tagged,
+)
+
+_TEAMS = {"town": "Town", "mafia": "Mafia", "solo": ""}
+_TOWNIE = "Vanilla Townie"
+_ONE_SHOT, _ACTIVATED = NameWord("limit", "1-Shot"), NameWord("modifier", "Activated")
+_LIMITABLE = ("bulletproof", "innocent child")
+_SWITCHABLE = (*_LIMITABLE, "ascetic", "godfather", "macho", "miller")
+
+
+@dataclass(eq=False)
+class Piece:
+    """A term of a name, the role that it stands for, and the words that have been bound to it."""
+
+    term: Term
+    role: Role
+    bound: list[NameWord] = field(default_factory=list)
+    takes_limits: bool = False
+
+    @property
+    def core(self) -> Role:
+        """What limits apply to, which for a Backup is the role that it waits for."""
+        return self.role.backups[0] if self.role.backups and not self.role.abilities else self.role
+
+    def change(self, how: Callable[[Role], Role]) -> None:
+        self.role = how(self.role) if self.core is self.role else replace(self.role, backups=(how(self.core),))
+
+    def words(self, kind: str) -> list[str]:
+        return [word.text for word in self.bound if word.kind == kind]
+
+
+class RoleCatalogue:
+    def __init__(
+        self,
+        *tables: Mapping[str, RoleEntry],
+        compose: bool = True,
+        normal: bool = False,
+        effects: Mapping[str, Effect] = EFFECTS,
+    ) -> None:
+        """An entry in a later table wins. Without `compose` a role is one entry, and nothing may be added to it."""
+        self._may_compose, self._is_normal, self._effects = compose, normal, effects
+        entries = [(name, entry) for table in tables for name, entry in table.items()]
+        self._words = RoleWords(
+            {each: (name, entry) for name, entry in entries for each in (name, *entry.also, entry.flavour_name or name)}
+        )
+        self._earlier = tables[:-1]
+
+    def role(self, written: str) -> Role:
+        role = self._compose(written, ())
+        has_kill = any(ability.name == TEAM_KILL.name for ability in role.abilities)
+        if role.side == "mafia" and not has_kill and NO_KILL not in role.traits:
+            role = replace(role, abilities=(TEAM_KILL, *role.abilities))
+        if self._is_normal and role.tags and not any(tagged(each, role.tags) != each for each in role.abilities):
+            raise Problem(f"{written!r} has no kill for {role.tags[0].title()} to change.")
+        role = role.armed_with_tags(kills_only=self._is_normal)
+        role = _combined(role, written) if "combined" in role.traits else role
+        if "traitor" in role.traits and role.side != "mafia":
+            raise Problem(f"{written!r}: a Traitor belongs to a Mafia team.")
+        if len({ability.name.casefold() for ability in role.abilities}) < len(role.abilities):
+            raise Problem(f"{written!r} has two abilities of the same name.")
+        with about(repr(written)):
+            for ability in (each for part in (role, *role.backups) for each in part.abilities):
+                checked_ability(ability, self._effects)
+        return replace(role, in_full=role.in_full or VANILLA)
+
+    def _compose(self, written: str, within: tuple[str, ...]) -> Role:
+        name = self._words.read(written, brackets=self._may_compose)
+        terms = self._terms(name, written)
+        is_plain = len(terms) == 1 and not (name.after or name.letter or terms[0].before)
+        if not self._may_compose and not (is_plain and terms[0].written == terms[0].name and _is_own_side(name)):
+            raise Problem(f"{written!r} is not one of this game's roles.")
+        pieces = [Piece(term, self._linked(term, self._built(term, within), written)) for term in terms]
+        self._bind(pieces, name.after, written)
+        role = _on_its_side(name, pieces)
+        for piece in pieces:
+            if piece.term.entry.town_only and not piece.term.link and role.side != "town":
+                raise Problem(f"{written!r}: only the Town can have a {piece.term.name}.")
+            role = role.joined(piece.role)
+            flavour = {each: getattr(piece.role, each) or getattr(role, each) for each in ("flavour_name", "flavour")}
+            role = replace(role, **flavour)
+        modifiers = [word.text for piece in pieces for word in piece.bound]
+        modifiers += [each for piece in pieces for each in piece.role.modifiers]
+        return replace(
+            role,
+            name=_spelt(pieces, lambda piece: piece.role.name),
+            seen_as=" ".join(piece.role.seen_as for piece in pieces),
+            in_full=_spelt(pieces, lambda piece: piece.role.in_full),
+            modifiers=tuple(modifiers),
+        )
+
+    def _terms(self, name: RoleName, written: str) -> list[Term]:
+        """Each role once, as in "Seer (Cop)". A side alone is its vanilla role, and so is "Vanilla" on that side."""
+        plain = {"town": _TOWNIE, "mafia": "Goon"}.get(SIDES[name.team or ""])
+        if not name.terms and not (plain and self._may_compose):
+            raise Problem(f"{written!r} names no role.")
+        terms: list[Term] = []
+        for term in name.terms or self._words.read(plain or "").terms:
+            if term.name == _TOWNIE and plain == "Goon":
+                term.name, term.entry = "Goon", self._words.read("Goon").terms[0].entry
+            if term.is_backup and term.entry.seen_as == VANILLA:
+                terms += self._words.read("Backup").terms
+                term.is_backup = False
+            if terms and not term.before and _is_only_tags(term.entry) and _is_only_tags(terms[-1].entry):
+                terms[-1].name += f" {term.name}"
+                terms[-1].entry = RoleEntry(tags=(*terms[-1].entry.tags, *term.entry.tags))
+            elif term.before or all(term.written != each.written for each in terms):
+                terms.append(term)
+        return terms
+
+    def _built(self, term: Term, within: tuple[str, ...]) -> Role:
+        name, entry = term.name, term.entry
+        if name in within:
+            if not self._earlier:
+                raise Problem(f"{name} is defined in terms of itself.")
+            return RoleCatalogue(*self._earlier, normal=self._is_normal, effects=self._effects)._compose(name, ())
+        base = self._compose(entry.like, (*within, name)) if entry.like else Role(name="")
+        abilities = (replace(each, roles=each.roles or (name,) * len(each.effects)) for each in entry.abilities or ())
+        lacks = {
+            NO_KILL: entry.team_kill is False or (entry.team_kill is None and entry.abilities == ()),
+            NO_CHAT: entry.team_chat is False or (entry.team_chat is None and entry.chats == ()),
+        }
+        own = Role(
+            name="",
+            abilities=tuple(abilities),
+            traits=(*entry.traits, *(trait for trait, is_so in lacks.items() if is_so)),
+            vests=entry.vests,
+            tags=entry.tags,
+            chats=tuple(f"{chat} {term.letter}".strip() for chat in entry.chats or ()),
+            informed=term.bracket if name == INFORMED else "",
+        )
+        if name == INVENTOR or (name == JOAT and term.bracket):
+            own = self._listed(term) or own
+        has_powers = own != Role(name="")
+        in_full = entry.seen_as or (name if has_powers else base.in_full)
+        side = entry.side or base.side
+        return replace(
+            base.joined(replace(own, kinds=(name,) * (has_powers or not entry.like))),
+            name=f"{name} ({own.name})" if own.name else name,
+            side=side,
+            team=entry.team or (_TEAMS[side] if entry.side else base.team),
+            perks=entry.perks or base.perks,
+            seen_as=entry.seen_as or base.seen_as or name,
+            in_full="" if in_full in (VANILLA, SERIAL_KILLER) else f"{name} ({own.name})" if own.name else in_full,
+            modifiers=(*base.modifiers, *[name] * entry.modifier),
+            wincon=entry.wincon or base.wincon,
+            flavour_name=entry.flavour_name,
+            flavour=entry.flavour,
+        )
+
+    def _listed(self, term: Term) -> Role | None:
+        """A JOAT has one shot of each role in its brackets, and an Inventor gives one away."""
+        items = [each for each in self._words.listed(term.bracket) if each.name != term.name]
+        if not items and term.name == INVENTOR:
+            raise Problem("An Inventor needs a list of what it gives, as in Inventor (Cop, Doctor).")
+        whole, names = Role(name=""), []
+        for item in items:
+            item.before = [word for word in item.before if word != _ONE_SHOT]
+            names.append(" ".join([*(word.text for word in item.before), item.written]))
+            piece = Piece(item, self._linked(item, self._built(item, ()), term.bracket))
+            if "ascetic" in piece.role.traits and not piece.role.abilities:
+                item.before.append(_ACTIVATED)
+            item.before[:0] = [_ONE_SHOT] * all(not word.text.endswith("-Shot") for word in item.before)
+            self._bind([piece], [], names[-1])
+            if term.name == INVENTOR:
+                if not piece.role.own_abilities:
+                    raise Problem(f"An Inventor cannot give {names[-1]}, which is no ability.")
+                gift = key(names[-1])
+                verbs = (f"give * {gift}", f"give * a {gift} shot", f"give {gift} shot")
+                ability = Ability(name=f"give {gift}", effects=("invent",), gives=names[-1], verbs=verbs)
+                piece.role = Role(name="", abilities=(replace(ability, roles=(INVENTOR,)),))
+            whole = with_shots_of(whole, replace(piece.role, kinds=()))
+        return replace(whole, name=", ".join(names)) if items else None
+
+    def _linked(self, term: Term, role: Role, written: str) -> Role:
+        """Backup, Enabler, Finder and Immune speak of a role that their holder does not have."""
+        if term.link:
+            kind = role.kinds[-1] if role.kinds else role.name
+            can_stop = role.abilities or (term.link == "Enabler" and {key(kind)} & {*role.traits, *role.tags})
+            if term.link != "Finder" and not can_stop:
+                raise Problem(f"{written!r}: a {role.name} has nothing that an {term.link} could stop.")
+            find = Ability(name=f"find {key(kind)}", effects=("find",), gives=kind, roles=(term.written,))
+            role = Role(
+                name="",
+                kinds=(term.written,),
+                abilities=(find,) * (term.link == "Finder"),
+                enables=(kind,) * (term.link == "Enabler"),
+                immune_to=(kind,) * (term.link == "Immune"),
+            )
+        if term.is_backup:
+            role = Role(name="", backups=(role,), traits=("armed",) * ("armed" in role.traits))
+        if term.link or term.is_backup:
+            return replace(role, name=term.written, seen_as=term.written, in_full=term.written)
+        return role
+
+    def _bind(self, pieces: Sequence[Piece], after: Sequence[NameWord], written: str) -> None:
+        """A limit or a modifier goes to the next role that can take it or, if none follows, to the last."""
+        acting = [piece for piece in pieces if piece.core.own_abilities]
+        for at, piece in enumerate(pieces):
+            later = [each for each in pieces[at + 1 :] if each in acting and SERIAL_KILLER not in each.core.kinds]
+            leads = bool(later and piece.core.tags and not piece.core.abilities)  # As in "Ninja Tracker".
+            if leads and self._is_normal and piece.core.tags == ("ninja",):
+                later[0].change(lambda role: replace(role, tags=("ninja",)).armed_with_tags())
+                piece.change(lambda role: replace(role, tags=()))
+            passive = set(piece.core.traits) & set(_LIMITABLE) or (piece.core.tags and (self._is_normal or not leads))
+            piece.takes_limits = piece in acting or bool(passive)
+        words = [(at, word) for at, piece in enumerate(pieces) for word in piece.term.before]
+        words += [(len(pieces), word) for word in after]
+        for at, word in sorted(words, key=lambda each: each[1] != _ACTIVATED):
+            nearest = [*pieces[at:], *reversed(pieces[:at])]
+            takers = [piece for piece in nearest if self._takes(piece, word)]
+            takers += [piece for piece in nearest if _could_take(piece, word)]
+            if not takers:
+                raise Problem(
+                    f"{written!r} has no ability for {word.text} to {'limit' if word.kind == 'limit' else 'change'}."
+                )
+            takers[0].bound.append(word)
+        limited = [piece for piece in pieces if piece.words("limit")]
+        is_for_all = not self._is_normal and len(limited) == 1 and limited[0] in acting
+        if is_for_all and (limited[0] is acting[0] or any(word.kind == "limit" for word in after)):
+            # Outside Normal games, a hybrid's only limit covers all its abilities.
+            limits = [word for word in limited[0].bound if word.kind == "limit"]
+            limited[0].bound = [word for word in limited[0].bound if word not in limits]
+            acting[0].bound += limits
+            for piece in acting[1:]:
+                piece.change(lambda role: _limited(role, limits, written))
+        for piece in pieces:
+            piece.change(lambda role, words=piece.bound: _limited(role, words, written))  # type: ignore[misc]
+
+    def _takes(self, piece: Piece, word: NameWord) -> bool:
+        if word == _ACTIVATED:
+            return not piece.core.abilities and bool(piece.core.tags or set(piece.core.traits) & set(_SWITCHABLE))
+        if word.kind == "modifier":
+            return bool(piece.core.own_abilities) or (_ACTIVATED in piece.bound and word.text == "Day")
+        is_ascetic = self._is_normal and "ascetic" in piece.core.traits and _could_take(piece, word)
+        return piece.takes_limits or _ACTIVATED in piece.bound or is_ascetic
+
+
+def with_shots_of(role: Role, more: Role) -> Role:
+    """Both roles' powers, where a second limited copy of an ability adds to the shots of the first."""
+    both = role.joined(more)
+    abilities: dict[str, Ability] = {}
+    for each in both.abilities:
+        had = abilities.get(each.name, replace(each, shots=0))
+        abilities[each.name] = replace(
+            had, shots=None if had.shots is None or each.shots is None else had.shots + each.shots
+        )
+    return replace(both, abilities=tuple(abilities.values()))
+
+
+def _could_take(piece: Piece, word: NameWord) -> bool:
+    """For a word that no acting role takes: nights can limit a passive, and a modifier can change a Goon's kill."""
+    if word.kind == "limit":
+        return bool(re.search("Night|Novice", word.text) and set(piece.core.traits) & set(_SWITCHABLE))
+    return bool(word.entry.tags) and "compulsive" not in word.entry.tags and piece.role.side == "mafia"
+
+
+def _limited(role: Role, words: Sequence[NameWord], written: str) -> Role:
+    """The words bind the role's own abilities or, failing those, its Ninja or Strongman kills, or its passive."""
+    if not words:
+        return role
+    passive = next((trait for trait in role.traits if trait in _SWITCHABLE), "")
+    others = tuple(trait for trait in role.traits if trait != passive)
+    if own := role.own_abilities:
+        abilities = (_bound(each, words) if each in own or each.variant_of else each for each in role.abilities)
+        return replace(role, abilities=tuple(abilities))
+    if role.tags:
+        special = replace(TEAM_KILL, name=f"{' '.join(role.tags)} kill", variant_of=TEAM_KILL.name, tags=role.tags)
+        return replace(role, abilities=(*role.abilities, _bound(special, words)), tags=())
+    if _ACTIVATED in words:
+        switch = Ability(name=passive, effects=("activate",), verbs=("activate",), tags=("unblockable", "free"))
+        if passive == "innocent child":
+            switch = replace(switch, name="reveal", effects=("reveal",), when="day", shots=1, tags=("free",))
+        switch = replace(switch, targets=0, gives=passive, roles=role.kinds[-1:])
+        return replace(role, abilities=(_bound(switch, words),), traits=others)
+    if all(word.entry.tags for word in words):
+        return replace(role, tags=tuple(tag for word in words for tag in word.entry.tags))
+    shots = _bound(TEAM_KILL, words).shots
+    if len(words) == 1 and passive == "bulletproof" and shots is not None:
+        return replace(role, vests=role.vests + shots, traits=others)
+    if len(words) == 1 and passive and re.search("Night|Novice", words[0].text):
+        return replace(role, traits=(*others, f"{key(words[0].text.replace('and', ''))} {passive}"))
+    label = " ".join(word.text for word in words)
+    raise Problem(f"{written!r} has no ability for {label} to limit. A passive that is Activated can take any limit.")
+
+
+def _bound(ability: Ability, words: Sequence[NameWord]) -> Ability:
+    for word in words:
+        numbers = tuple(map(int, re.findall(r"\d+", word.text)))
+        if word.entry.tags:
+            ability = tagged(ability, word.entry.tags)
+        elif word.text.endswith("-Shot"):
+            ability = replace(ability, shots=numbers[0])
+        elif numbers:
+            ability = replace(
+                ability, nights=(*(ability.nights if isinstance(ability.nights, tuple) else ()), *numbers)
+            )
+        elif word.text.endswith("-Night"):
+            ability = replace(ability, nights="odd" if word.text.startswith("Odd") else "even")
+        elif word.text == "Novice":
+            ability = replace(ability, from_night=2)
+        elif word.text == "Day":
+            ability = replace(ability, when="day")
+        elif word.text == "Non-Consecutive":
+            ability = replace(ability, consecutive=False)
+    return ability
+
+
+def _combined(role: Role, written: str) -> Role:
+    """One order uses every ability, under the limits of them all."""
+    own = [each for each in role.own_abilities if each.when == "night"]
+    if len(own) < 2 or any(each.targets != 1 for each in own):
+        raise Problem(f"{written!r}: Combined needs two night abilities, each with one target.")
+    whole = replace(
+        own[0],
+        effects=tuple(effect for each in own for effect in each.effects),
+        roles=tuple(name for each in own for name in each.roles),
+        verbs=tuple(verb for each in own for verb in (each.name, *each.verbs)),
+        tags=tuple(dict.fromkeys([*(tag for each in own for tag in each.tags), "combined"])),
+        gives=next((each.gives for each in own if each.gives), ""),
+        shots=min((each.shots for each in own if each.shots is not None), default=None),
+        nights=next((each.nights for each in own if each.nights != "any"), own[0].nights),
+        from_night=max(each.from_night for each in own),
+        consecutive=all(each.consecutive for each in own),
+    )
+    return replace(role, abilities=(*(each for each in role.abilities if each not in own), whole))
+
+
+def _on_its_side(name: RoleName, pieces: Sequence[Piece]) -> Role:
+    """The side that the name gives, or else the last that one of its roles brings."""
+    side, team = SIDES[name.team if name.team is not None else "Town"], "Town" if name.team is None else name.team
+    for role in (piece.role for piece in pieces if piece.role.team != "Town"):
+        if name.team is None or (role.side == side and role.team != _TEAMS[side]):
+            side, team = role.side, role.team
+    return Role(name="", side=side, team=f"{team} {name.letter}".strip())
+
+
+def _spelt(pieces: Sequence[Piece], name_of: Callable[[Piece], str]) -> str:
+    """Limits stand as early as they can without falling to another role: "Odd-Night Macho Cop"."""
+    done: list[str] = []
+    stretch: list[str] = []
+    for piece in filter(name_of, pieces):
+        stretch += [*piece.words("modifier"), name_of(piece)]
+        if piece.takes_limits or piece.bound:
+            done, stretch = [*done, *piece.words("limit"), *stretch], []
+    return " ".join([*done, *stretch])
+
+
+def _is_own_side(name: RoleName) -> bool:
+    return name.team is None or SIDES[name.team] == (name.terms[0].entry.side or "town")
+
+
+def _is_only_tags(entry: RoleEntry) -> bool:
+    return bool(entry.tags) and entry == RoleEntry(tags=entry.tags, also=entry.also)
