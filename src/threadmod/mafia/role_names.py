@@ -119,7 +119,7 @@ class RoleWords:
     def _hint(self, words: list[str]) -> str:
         known = {written: word.text or "Third Party" for written, word in self._words.items()}
         known |= {key(each).replace(" ", ""): each for each in ("Odd-Night", "Even-Night", "Non-Consecutive", "Novice")}
-        close = [each for n in (1, 2) for each in get_close_matches("".join(words[:n]), known, n=1)]
+        close = [each for n in (1, 2) for each in get_close_matches("".join(words[:n]), known, n=1, cutoff=0.7)]
         return f" Did you mean {known[close[0]]}?" if close else ""
 
     def _grouped(self, words: list[NameWord], written: str) -> RoleName:
@@ -148,9 +148,8 @@ class RoleWords:
             elif word.kind != "team":
                 needs = "a role, as in Cop" if word.kind == "link" else "a team or a chat, as in Mafia"
                 raise Problem(f"{written!r} is not a role: {word.text} must follow {needs} {word.text}.")
-        if is_backup:
-            universal = self._words["universalbackup"] if "universalbackup" in self._words else None
-            terms += [Term(universal.text, universal.entry)] if universal else []
+        if is_backup and "universalbackup" in self._words:
+            terms += self.read("Universal Backup").terms
         return RoleName(next(iter(teams), None), letter, terms, waiting)
 
 

@@ -139,7 +139,7 @@ class Role(Struct, frozen=True, kw_only=True, omit_defaults=True):
             if each.variant_of == TEAM_KILL.name and each.team and all(not kill.team for kill in kills):
                 if not kills:
                     raise Problem(f"{self.name!r} has no kill to make a {each.name} of.")
-                each = replace(each, team=False, variant_of=kills[0].name, when=kills[0].when, roles=kills[0].roles)  # noqa: PLW2901
+                each = replace(each, team=False, variant_of=kills[0].name, when=kills[0].when, roles=kills[0].roles)
             abilities.append(each if kills_only and kills and "kill" not in each.effects else tagged(each, self.tags))
         return replace(self, abilities=tuple(abilities), tags=())
 

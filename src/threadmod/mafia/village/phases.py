@@ -167,7 +167,7 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
     def _compel(self, orders: list[Order]) -> list[Slot]:
         """Add an order for each Compulsive player who has none, and return those who are still without one."""
         living, idle = self.living(), []
-        for slot, ability in [(slot, each) for slot in living for each in self.book.usable(slot)]:
+        for slot, ability in [(actor, each) for actor in living for each in self.book.usable(actor)]:
             has_acted = any(
                 o.actor == slot and (o.ability == ability or self.clash(o, Order(slot, ability))) for o in orders
             )

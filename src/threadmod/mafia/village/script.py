@@ -44,10 +44,7 @@ def _day_actions(scene: Scene, day: DayActions) -> Iterator[Act]:
     living = sorted(day.living())
     for slot in living:
         for ability in day.state.seats[slot].abilities("day")[:1]:
-            if (
-                ability in day.book.usable(slot)
-                and {"kill", "manual"}.isdisjoint(ability.effects)
-            ):
+            if ability in day.book.usable(slot) and {"kill", "manual"}.isdisjoint(ability.effects):
                 yield scripted_talk.order(scene, slot, ability, [other for other in living if other != slot])
 
 
