@@ -10,7 +10,7 @@ from threadmod.engine import Slot
 from threadmod.orders import Slots, Token, UnclearError
 from threadmod.rulesets.cards.aiming import NAMES_A_CARD, NAMES_TWO_PLAYERS
 from threadmod.rulesets.cards.catalogue import Card, Catalogue
-from threadmod.rulesets.cards.orders import XP, Buy, Cancel, Give, Killer, Order, Play, Theft, Use
+from threadmod.rulesets.cards.orders import XP, Buy, Cancel, Give, Killer, Order, Play, Theft, Use, card_of
 from threadmod.rulesets.cards.transactions import only
 
 KINDS: dict[str, list[type[Order]]] = {
@@ -57,6 +57,9 @@ class CardShapes:
                 return [] if is_in_use or slots["card"] not in self._hand.played else None
             case "cancel":
                 return [Cancel(kind) for kind in KINDS[slots["kind"]]]
+            case "withdraw":  # An action with that card comes first, and is for the shared patterns to cancel.
+                kinds = [type(order) for order in self._hand.standing if card_of(order) == slots["card"]]
+                return None if Use in kinds else [Cancel(kind, slots["card"]) for kind in dict.fromkeys(kinds)] or None
             case "killer":
                 return [Killer(slots.get("player", self._hand.slot))]
             case "buy":

@@ -76,8 +76,8 @@ class CardOrders(Actions):
                 return f"{self.roster.name(slot)}'s kill counts"
             case Cancel(kind, name) if kind is Use:
                 return f"No {name or 'action'}"
-            case Cancel(kind):
-                return f"Cancel the {'trade' if kind is Give else kind.__name__.lower()}"
+            case Cancel(kind, name):
+                return f"Cancel the {name or ('trade' if kind is Give else kind.__name__.lower())}"
         return describe(order, self.roster, self._cards)
 
     def is_final(self, order: Any) -> bool:
@@ -185,7 +185,8 @@ class CardOrders(Actions):
         is_bare |= any("type" in token.senses for token in words)
         if (cards or has_pack) and "keeping" not in verbs and (is_bare or verbs & _ORDER_VERBS):
             raise UnclearError("names a pack or one of their cards without a clear order", *guesses)
-        if verbs & {"thieving", "subverting"} and self._hand.is_mafia and not only(Theft, orders):
+        may_thieve = verbs & {"thieving", "subverting"} and self._hand.is_mafia and not only(Theft, orders)
+        if may_thieve or words[0].word in ("buy", "play", "equip", "give"):
             raise UnclearError("may hold an order that was not understood")
         if "buying" in verbs and not only(Buy, orders) and any(KINDS.get(t.value("kind")) == [Buy] for t in words):
             raise UnclearError("does not say which pack")

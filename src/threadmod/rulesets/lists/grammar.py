@@ -248,7 +248,8 @@ class ListOrders(Grammar[Any]):
             {*section.row.tokens, *(token for each in section.notes for token in each.tokens)},
             key=lambda token: token.index,
         )
-        is_bare = len(names) < _SHORT and not section.notes and not section.row.is_numbered
+        is_in_prose = not self._opens_a_line(tokens[0]) and not set(self._living) <= {*sure, self._slot}
+        is_bare = (len(names) < _SHORT or is_in_prose) and not section.notes and not section.row.is_numbered
         return Match(orders, tokens, doubt, others, bare=is_bare, name=unclear.text if unclear else "")
 
     def _doubt(self, section: _Section, kinds: Sequence[str], slots: Sequence[Slot], *, is_turned: bool) -> str:

@@ -150,7 +150,8 @@ class RowFinder:
             return False
         is_heading = token.value("player") == self._sender and self._word(at + 1) in (":", "s", "here")
         is_subject = token.senses["player"].weak and self._word(at + 1) in ("down", "know")
-        is_an_aside = not token.senses["player"].sure and (self._word(at + 1) == ":" or self._word(at - 1) == "(")
+        is_a_remark = self._word(at - 1) == "(" or (self._word(at - 1) == "—" and self._word(at - 3) == BULLET)
+        is_an_aside = not token.senses["player"].sure and (is_a_remark or self._word(at + 1) == ":")
         return not (is_heading or is_subject or is_an_aside)
 
     def _may_link(self, token: Token) -> bool:
