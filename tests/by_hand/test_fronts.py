@@ -8,7 +8,7 @@ import pytest
 from tests.by_hand import hands
 from tests.cli.conftest import forum, no_keyring, state, threadmod  # noqa: F401 (fixtures)
 from tests.daemon.town import day_one, living, night_one
-from tests.web.test_pages import Phone, at_a_glance
+from tests.web.phone import Phone, at_a_glance
 
 pytestmark = pytest.mark.long
 

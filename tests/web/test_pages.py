@@ -5,49 +5,13 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.postgame.tables import day_one, hammer
 from tests.rig import PLAYERS, ROLES
+from tests.web.phone import Phone, at_a_glance
 from threadmod.desk import review
 from threadmod.errors import Problem
 from threadmod.gamefile import load_game_file
 from threadmod.paths import shipped
 from threadmod.store import outbox
-from threadmod.web.app import create_app
 from threadmod.web.guard import read_proxy_host, token_for
-
-
-class Phone:
-    """Presses the page's own buttons, as a browser would."""
-
-    def __init__(self, rig, **options):
-        self.token = token_for(rig.stage.state)
-        self.client = create_app(rig.stage.state, clock=rig.clock, **options).test_client()
-        self.client.get(f"/?token={self.token}")
-
-    def open(self, path="/"):
-        response = self.client.get(path)
-        assert response.status_code == 200, response.text
-        return LexborHTMLParser(response.text)
-
-    def press(self, page, label, headers=None, **typed):
-        button = form = next(each for each in page.css("button") if each.text().startswith(label))
-        while form.tag != "form":
-            form = form.parent
-        fields = {}
-        for field in [*form.css("input[type=hidden]"), button]:
-            if "name" in field.attributes:
-                fields.setdefault(field.attributes["name"], []).append(field.attributes["value"])
-        action = button.attributes.get("formaction") or form.attributes["action"]
-        return self.client.post(action, data=fields | typed, headers=headers)
-
-
-def at_a_glance(page):
-    for fold in reversed(page.css("details:not([open])")):
-        fold.decompose()
-    return page.css_first("main").text()
-
-
-@pytest.fixture
-def phone(rig):
-    return Phone(rig)
 
 
 @pytest.fixture
@@ -143,16 +107,19 @@ def test_secrets_are_hidden_until_asked_for(rig, phone):
     assert "May I kill" not in phone.open().html
 
 
-@pytest.mark.parametrize("answer", [{"label": "Dee", "remember": "on"}, {"label": "Answer", "words": "Dee"}])
+@pytest.mark.parametrize(
+    "answer", [{"label": "Dee", "remember": "on"}, {"label": "Answer", "words": "Dee", "remember": "on"}]
+)
 def test_a_question_is_answered_by_a_choice_or_in_words(rig, phone, answer):
     day_one(rig)
     rig.post("Ann", "<img src=x> [color=red]Vote: Sparkles[/color]")
     rig.poll()
     page = phone.open("/questions")
+    assert len(page.css("main form")) == 1, "or the tick would not go with a typed answer"
     assert page.css_first(".is-red").text() == "Vote: Sparkles" and not page.css("img")
     assert phone.press(page, **answer).status_code == 303
     assert "Dee (1): Ann" in phone.open("/games/game").text()
-    assert bool(rig.game.roster.aliases) == ("remember" in answer)
+    assert list(rig.game.roster.aliases) == ["Sparkles"]
     assert phone.press(page, **answer).status_code == 409
 
 
@@ -185,7 +152,7 @@ def test_nothing_is_shown_or_done_without_the_token(rig, phone, count):
     phone.client = stranger
     assert phone.press(page, "Approve").status_code == 403
     assert status(rig, count) == "draft"
-    cookie = stranger.post("/", data={"token": f" {phone.token} "}).headers["Set-Cookie"]
+    cookie = stranger.post("/", data={"token": f" http://127.0.0.1:8612/?token={phone.token} "}).headers["Set-Cookie"]
     assert "HttpOnly" in cookie and "SameSite=Strict" in cookie and phone.token not in cookie
     assert phone.press(page, "Approve").status_code == 303
 
@@ -235,3 +202,32 @@ def test_the_token_lasts_and_is_its_owners_alone(tmp_path):
     (tmp_path / "web-token").chmod(0o644)
     with pytest.raises(Problem, match="others can read"):
         token_for(tmp_path)
+
+
+def test_going_back_does_not_show_what_has_been_hidden(rig):
+    rig.start(rules={"deal": ROLES})
+    for path, hide, show in (("/games/game/secrets", "Hide", "Show secrets"), ("/?private=shown", "Fold", "Unfold")):
+        phone = Phone(rig)
+        assert "Cop" in at_a_glance(phone.open(path))
+        phone.follow(phone.open(path), hide)
+        assert "Cop" not in at_a_glance(phone.open(path))
+        assert "Cop" in at_a_glance(phone.follow(phone.open(path), show))
+
+
+def test_a_link_from_another_site_leads_to_a_page_that_shows_nothing(rig, phone, count):
+    response = phone.client.get("/", headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"})
+    assert response.status_code == 403 and not any(name in response.text for name in PLAYERS)
+    assert count.subject in phone.follow(LexborHTMLParser(response.text), "Open the queue").text()
+
+
+def test_a_folded_draft_says_whose_it_is_only_if_that_gives_nothing_away(rig, phone):
+    rig.start(rules={"deal": ROLES})
+    assert all(f"{name}'s role PM" in at_a_glance(phone.open()) for name in PLAYERS)
+    for draft in rig.drafts:
+        if draft.kind == "role":
+            review.mark_sent(rig.desk, draft.serial)
+    rig.send_all()
+    rig.rule("role", "Eve", "Cop")
+    rig.rule("result", "Ann", "Bob is town.")
+    [*_, role, result] = [card.css_first("summary").text().split()[:3] for card in phone.open().css("[id^=draft]")]
+    assert (role, result[:2]) == (["A", "role", "PM"], ["A", "result"])

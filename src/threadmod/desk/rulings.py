@@ -20,6 +20,8 @@ from threadmod.store import chores, evidence, games, outbox
 OF_NO_PHASE = ("pause", "resume", "reopen", "replace", "away", "back", "count", "rules-post", "open", "end")
 """The rulings that could not change how a phase that has ended comes out."""
 
+AFTER_THE_END = ("reopen", "pause", "resume")
+
 _OPPOSITES = {"kill": "revive", "modkill": "revive", "revive": "modkill", "pause": "resume", "resume": "pause"} | {
     verb: opposite
     for pair in (("give", "take"), ("grant", "revoke"), ("away", "back"), ("in", "out"))
@@ -42,7 +44,7 @@ def make(
     is_common, written = verb in EVERY_GAME.declared, " ".join([verb, *words])
     secret = verb == "order" or not (is_common or verb == "vote")  # A rule set's own may name a role or an action.
     with game.db.transaction():
-        if game.record.result and verb not in ("reopen", "pause", "resume"):
+        if game.record.result and verb not in AFTER_THE_END:
             raise Problem(f"{game.name} is over. `threadmod rule reopen` takes its last phase back.")
         _update(game, verb)
         before, number = game.phase, games.next_ruling_id(game.db, game.name)
@@ -73,15 +75,15 @@ def _remedy(game: Game, made: Ruling) -> str:
 
 
 def usages(game: Game) -> dict[str, str]:
-    return {**_rule_set_usages(game), **EVERY_GAME}
+    return {**rule_set_usages(game), **EVERY_GAME}
 
 
-def _rule_set_usages(game: Game) -> Mapping[str, str]:
+def rule_set_usages(game: Game) -> Mapping[str, str]:
     return Rulings(signups.SignUps) if game.takes_signups else game.file.rules.rulings
 
 
 def _by_rule_set(game: Game, made: Ruling) -> str:
-    if made.verb not in {usage.split()[0] for usage in _rule_set_usages(game)}:
+    if made.verb not in {usage.split()[0] for usage in rule_set_usages(game)}:
         raise Problem(f"There is no ruling {made.verb!r} in {game.file.rules.name}. `threadmod rule` alone lists them.")
     phase = game.phase
     replay = Replay(game, phase)

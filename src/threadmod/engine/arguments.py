@@ -37,6 +37,11 @@ def players(among: Callable[[Any], Iterable[Slot]], otherwise: str = "") -> Argu
     return Argument(read, "name", lambda owner: [owner.roster.name(slot) for slot in among(owner)])
 
 
+def living_or_nobody(takes: Takes) -> Argument:
+    """A form offers these. The words are passed on as written, for the ruling to read."""
+    return Argument(takes=takes, choices=lambda owner: [*map(owner.roster.name, sorted(owner.living())), "nobody"])
+
+
 def one_of(words: Sequence[str]) -> Argument:
     def read(owner: Any, written: str) -> str:
         for word in words:

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from threadmod.engine import PUBLIC, Choice, Event, Phase, Player, Post, Question, Rest, Slot, Table, ruling
+from threadmod.engine import PUBLIC, Choice, Event, Phase, Player, Post, Question, Slot, Table, ruling
+from threadmod.engine.arguments import living_or_nobody
 from threadmod.errors import Problem
 from threadmod.mafia import hand_counts
 from threadmod.mafia.ballot_box import BallotBox
@@ -161,7 +162,7 @@ class Day(Phase[StateT, OptionsT]):
                 self.read_as(post, "Asks for a vote count.")
 
     @ruling("Set a vote by hand. TARGET may be `nobody`; without it the vote is cleared.", rest="TARGET")
-    def rule_vote(self, voter: Player, written: Rest = "") -> str:
+    def rule_vote(self, voter: Player, written: Annotated[str, living_or_nobody("rest")] = "") -> str:
         target = self._ruled_target(voter, written)
         self._box.record(voter, target)
         self._box.doubts.settle(voter)

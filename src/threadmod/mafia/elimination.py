@@ -1,11 +1,12 @@
 """The day as part of a game: its vote ends in an elimination, and the game goes on."""
 
 from collections.abc import Collection, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
 from threadmod.engine import Closing, Event, Question, Rest, Ruling, Slot, Table, ruling
+from threadmod.engine.arguments import living_or_nobody
 from threadmod.errors import Problem
 from threadmod.mafia.announcing import OptionsT, StateT
 from threadmod.mafia.day import NOBODY, Day, Verdict
@@ -37,7 +38,7 @@ class MafiaDay(Day[StateT, OptionsT], MafiaPhase[StateT, OptionsT]):
         return [*super().summary(), *weights, *self.notebook()]
 
     @ruling("End the day with this player out, or `nobody`, whatever the votes say.", rest="FLIP")
-    def rule_eliminate(self, made: Ruling, player: str, flip: Rest = "") -> None:
+    def rule_eliminate(self, made: Ruling, player: Annotated[str, living_or_nobody("word")], flip: Rest = "") -> None:
         slot = None if names_nobody(player) and not self.names.is_name(player) else self.roster.find(player)
         if slot is not None and slot not in self.living():
             raise Problem(f"{self.roster.name(slot)} is dead.")

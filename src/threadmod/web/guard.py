@@ -77,6 +77,8 @@ class Guard:
         origin = f"https://{self.proxy_host}" if proxied else f"http://{host}"
         asked_by = request.headers.get("Sec-Fetch-Site", "none")
         if request.headers.get("Origin", origin) != origin or asked_by not in ("none", "same-origin"):
+            if request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document":
+                return Response(render_template("arrived.html"), 403, mimetype="text/html")  # By an alert's link, say.
             abort(403, "That request came from another site. Type or paste this page's address instead.")
         if request.endpoint == "static":
             return None
@@ -90,7 +92,8 @@ class Guard:
         return None
 
     def _sign_in(self, *, secure: bool) -> Response:
-        if not _same(request.values["token"].strip(), self.token):
+        token = request.values["token"].rpartition("token=")[2]  # The whole link will do.
+        if not _same(token.strip(), self.token):
             return _ask_for_token(wrong=True)
         response = redirect("/", 303)
         response.set_cookie(

@@ -1,26 +1,23 @@
-"""The pages for drafts, notes and questions."""
+"""The pages for sheets, drafts and notes."""
 
 from datetime import datetime
 
-from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
+from flask import Blueprint, abort, g, render_template, request, url_for
 from werkzeug import Response
 
-from threadmod.clerk.switching import WAS_OFFERED
 from threadmod.desk import review
-from threadmod.desk.review import DraftItem, QuestionItem
+from threadmod.desk.acts import Done
+from threadmod.desk.desk import Desk
+from threadmod.desk.review import DraftItem
+from threadmod.desk.sheet import sheets
 from threadmod.errors import Problem
-from threadmod.store import games, outbox
-from threadmod.store.intray import LOCK_KEY, Note
+from threadmod.store import outbox
+from threadmod.store.intray import Note
+from threadmod.web import taps
 
 pages = Blueprint("queue", __name__)
 
 SERIAL = "<int(max=999999999999):serial>"
-
-
-@pages.url_defaults
-def stay_unfolded(endpoint: str, values: dict[str, object]) -> None:
-    if g.get("unfolded"):
-        values.setdefault("private", "shown")
 
 
 @pages.app_template_filter()
@@ -31,31 +28,58 @@ def as_shown(draft: outbox.Draft) -> str:
 
 @pages.get("/")
 def drafts() -> str:
-    items = review.queue(g.desk)
-    waiting = [item for item in items if isinstance(item, DraftItem)]
-    g.copies = any(item.offer and item.offer.text for item in waiting)
+    items, waiting = review.queue(g.desk), sheets(g.desk)
+    on_sheets = {sheet.game for sheet in waiting}, {note.serial for sheet in waiting for note in sheet.notes}
+    others = [item for item in items if isinstance(item, DraftItem) and item.game not in on_sheets[0]]
+    g.copies = any(isinstance(item, DraftItem) and _has_text_to_copy(item) for item in items)
     return render_template(
         "queue.html",
-        was_offered=WAS_OFFERED,
-        drafts=waiting,
-        sound=[item.draft for item in waiting if item.is_sound],
-        notes=[item for item in items if isinstance(item, Note)],
+        sheets=waiting,
+        drafts=others,
+        sound=[item.draft for item in others if item.is_sound],
+        notes=[item for item in items if isinstance(item, Note) and item.serial not in on_sheets[1]],
+        outgoing=review.outgoing(g.desk),
     )
+
+
+@pages.get(f"/drafts/{SERIAL}")
+def card(serial: int) -> str:
+    item = review.draft_item(g.desk, serial)
+    g.copies = _has_text_to_copy(item)
+    return render_template("draft.html", item=item)
+
+
+def _has_text_to_copy(item: DraftItem) -> bool:
+    return bool(item.offer and item.offer.text)
 
 
 @pages.post("/drafts/<any(approve, reject, sent):verb>")
 def decide(verb: str) -> Response:
     """Of several drafts, all or none."""
-    carry_out, done = {
-        "approve": (review.approve, "Approved. The daemon sends it."),
-        "reject": (review.reject, "Rejected."),
-        "sent": (review.mark_sent, "Marked as sent."),
-    }[verb]
     shown = request.form.getlist("shown") or abort(400, "The form names no draft.")
+
+    def carry_out() -> Done:
+        serials = [_unchanged(each).serial for each in shown]
+        if verb == "approve" and len(serials) > 1:
+            return review.approve_several(g.desk, serials)
+        each = {"approve": review.approve, "reject": review.reject, "sent": _mark_sent}[verb]
+        done = [each(g.desk, serial) for serial in serials]
+        return Done(" ".join(one.text for one in done), [line for one in done for line in one.consequences])
+
     with g.desk.db.transaction():
-        for each in shown:
-            carry_out(g.desk, _unchanged(each).serial)
-    return _back_to("drafts", done if len(shown) == 1 else f"Done, for {len(shown)} drafts.")
+        warning = taps.second_thought(carry_out, url_for(".drafts")) if verb == "reject" else None
+        return warning or _back(carry_out())
+
+
+def _mark_sent(desk: Desk, serial: int, *, link: str = "", copied: datetime | None = None) -> Done:
+    review.mark_sent(desk, serial, link=link, copied=copied)
+    return Done(f"Marked draft {serial} as sent.")
+
+
+@pages.post("/drafts/always")
+def approve_from_now_on() -> Response:
+    with g.desk.db.transaction():
+        return _back(review.approve_from_now_on(g.desk, _unchanged(request.form["shown"]).serial))
 
 
 @pages.post("/drafts/done")
@@ -65,14 +89,13 @@ def done() -> Response:
     with g.desk.db.transaction():
         draft = _unchanged(request.form["shown"], unless=("sent", "superseded"))
         link = request.form.get("link", "").strip()
-        review.mark_sent(g.desk, draft.serial, link=link, copied=copied if copied and copied.tzinfo else None)
-    return _back_to("drafts", "Marked as sent.")
+        return _back(_mark_sent(g.desk, draft.serial, link=link, copied=copied if copied and copied.tzinfo else None))
 
 
 @pages.post("/drafts/publish")
 def publish() -> Response:
     review.take_to_send(g.desk, _unchanged(request.form["shown"]).serial)
-    return _back_to("drafts", "The picture is published, and the text now shows it.")
+    return _back("The picture is published, and the text now shows it.")
 
 
 def _unchanged(shown: str, unless: tuple[str, ...] = ()) -> outbox.Draft:
@@ -80,16 +103,12 @@ def _unchanged(shown: str, unless: tuple[str, ...] = ()) -> outbox.Draft:
     draft = outbox.get(g.desk.db, int(serial)) if serial.isdecimal() and len(serial) < 13 else None
     if draft is None:
         abort(400, "The form names no draft.")
-    if as_shown(draft) != shown and draft.status not in unless:
-        news = (
-            "has changed"
-            if draft.status == "draft"
-            else "has gone out of date"
-            if draft.status == "superseded"
-            else f"is now {draft.status}"
-        )
-        raise Problem(f"Draft {serial} {news} since you saw it, so nothing was done. Look at the queue again.")
-    return draft
+    if as_shown(draft) == shown or draft.status in unless:
+        return draft
+    if draft.status == "superseded":
+        raise review.overtaken(g.desk, draft)
+    news = "has changed" if draft.status == "draft" else f"is now {draft.status}"
+    raise Problem(f"Draft {serial} {news} since you saw it, so nothing was done. Look at the queue again.")
 
 
 @pages.get(f"/drafts/{SERIAL}/edit")
@@ -103,7 +122,7 @@ def edit() -> Response:
         draft = _unchanged(request.form["shown"])
         review.edit(g.desk, draft.serial, request.form["body"], draft.version)
     by_hand = review.draft_item(g.desk, draft.serial).by_hand
-    return _back_to("drafts", "Saved." if by_hand else "Saved. It still needs your approval.")
+    return _back("Saved." if by_hand else "Saved. It still needs your approval.")
 
 
 @pages.get(f"/drafts/{SERIAL}/picture.png")
@@ -116,29 +135,8 @@ def picture(serial: int) -> Response:
 @pages.post(f"/notes/{SERIAL}/dismiss")
 def dismiss(serial: int) -> Response:
     review.dismiss(g.desk, serial)
-    return _back_to("drafts", "Dismissed.")
+    return _back("Dismissed.")
 
 
-@pages.get("/questions")
-def questions() -> str:
-    asked = [item for item in review.queue(g.desk) if isinstance(item, QuestionItem)]
-    return render_template("questions.html", questions=[(item, _is_public(item)) for item in asked])
-
-
-def _is_public(item: QuestionItem) -> bool:
-    if item.question.key.startswith(LOCK_KEY):
-        return True
-    return item.source is not None and item.source.topic == games.get(g.desk.db, item.game).topic
-
-
-@pages.post(f"/questions/{SERIAL}")
-def answer(serial: int) -> Response:
-    given = request.form.get("choice") or request.form.get("words", "").replace("\r\n", "\n")
-    review.answer(g.desk, serial, given, remember="remember" in request.form)
-    more = any(isinstance(item, QuestionItem) for item in review.queue(g.desk))
-    return _back_to("questions" if more else "drafts", "Answered.")
-
-
-def _back_to(page: str, message: str) -> Response:
-    flash(message)
-    return redirect(url_for(f".{page}"), 303)
+def _back(done: Done | str) -> Response:
+    return taps.done(done, url_for(".drafts"))

@@ -28,7 +28,7 @@ class HedgePhase(Phase[Realm, Options]):
 
     @ruling("Make any of the rulings above once the turn has been played, before its report.", rest="RULING")
     def after(self, made: Ruling, later: Prose) -> None:
-        verb, *words = made.words or [""]
+        verb, *words = (made.text.split() if len(made.words) == 1 else made.words) or [""]  # It may be all in quotes.
         deferred = replace(made, verb=verb.lower(), words=tuple(words))
         self._try_on_a_copy(*self._afterwards, deferred)
         self._afterwards.append(deferred)

@@ -1,8 +1,10 @@
 """Day 1 in the thread, and the nights and days that the lists decide."""
 
 from collections.abc import Collection, Sequence
+from typing import Annotated
 
-from threadmod.engine import Choice, Closing, Message, Rest, Slot, Table, ruling
+from threadmod.engine import Choice, Closing, Message, Slot, Table, ruling
+from threadmod.engine.arguments import living_or_nobody
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.confirmation import Confirmation
@@ -112,7 +114,7 @@ class ListDay(TakesLists):
         return self.lists_in_words()
 
     @ruling("On a day that the lists decide, eliminate this player, or `nobody`, instead.")
-    def rule_eliminate(self, player: Rest) -> None:
+    def rule_eliminate(self, player: Annotated[str, living_or_nobody("rest")]) -> None:
         chosen = [] if player.lower() == _NOBODY else [self.roster.find(player)]
         if not set(chosen) <= set(self.living()):
             raise Problem(f"{self.roster.name(chosen[0])} is dead.")

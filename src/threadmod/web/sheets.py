@@ -1,0 +1,29 @@
+"""Approving a phase's sheet, and correcting a line of it. The queue shows it."""
+
+from flask import Blueprint, abort, g, request, url_for
+from werkzeug import Response
+
+from threadmod.desk import correcting, rulings, sheet
+from threadmod.web import taps
+from threadmod.web.games import load
+
+pages = Blueprint("sheets", __name__, url_prefix="/games/<name>/sheet")
+
+
+@pages.app_template_global()
+def can_recast(name: str) -> bool:
+    return any(usage.startswith("role ") for usage in rulings.usages(load(name)))
+
+
+@pages.post("/approve")
+def approve(name: str) -> Response:
+    return taps.done(sheet.approve_all(g.desk, name, request.form["stamp"]), url_for("queue.drafts"))
+
+
+@pages.post("/correct")
+def correct(name: str) -> Response:
+    slot, words = request.form.get("slot", type=int), request.form["words"].replace("\r\n", "\n")
+    if slot is None:
+        abort(400, "The form names no line.")
+    corrected = correcting.correct(g.desk, name, slot, words, request.form["stamp"])
+    return taps.done(corrected.text, url_for("queue.drafts"), corrected.differences)
