@@ -30,7 +30,7 @@ def test_counts_carry_mod_notes_for_as_long_as_they_hold(bay12):
     bay12.wait(hours=9)
     bay12.send_all()
     shown = count()
-    assert "Ann is away until Saturday 9 January" in shown
+    assert "Ann is away until Friday 8 January." in shown
     assert "Bob has been prodded.\nI am looking for a replacement for Eve." in shown
     chat(bay12, ["Bob"])
     bay12.rule("replace", "Eve", bay12.stage.member("Zed"))
@@ -48,6 +48,16 @@ def test_a_deadline_notice_gives_the_time_left_and_the_votes_once(bay12):
     bay12.send_all()
     (notice,) = [post.bbcode for post in bay12.posted if "deadline" in post.subject]
     assert "Day 1 ends in about 20 hours" in notice and "[b]Cy[/b] (1)" in notice
+
+
+def test_a_deadline_notice_stands_in_for_a_count_that_falls_due_with_it(bay12):
+    first_day(bay12, {"day_hours": 72}, notices={"hours_before": [24]}, counts={"every_hours": 24})
+    bay12.vote("Ann", "Cy")
+    for hours, subjects in ((49, ["Day 1 deadline"]), (1, [])):
+        before = len(bay12.posted)
+        bay12.wait(hours=hours)
+        bay12.send_all()
+        assert [post.subject for post in bay12.posted[before:] if "Prod" not in post.subject] == subjects
 
 
 def test_a_replacement_is_told_todays_names_and_keeps_what_the_moderator_added(bay12):

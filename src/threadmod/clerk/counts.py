@@ -23,7 +23,7 @@ def draft_count(replay: Replay, now: datetime, reason: str | None = None) -> boo
     last = outbox.last_under_key(game.db, game.name, record.seq, COUNT_KEY)
     if last and last.status in ("sending", "unknown"):
         return True
-    reason = reason or (last.reason if last and last.status in outbox.UNSENT else _why_due(replay, last, now))
+    reason = reason or (last.reason if last and last.status in outbox.UNSENT else _why_needed(replay, last, now))
     standing = _standing(replay, now) if reason else None
     if not reason or standing is None:
         return False
@@ -52,6 +52,19 @@ def news_since(game: Game, count: outbox.Draft) -> str:
 def _standing(replay: Replay, now: datetime) -> Event | None:
     standing = replay.phase.standing()
     return standing and replace(standing, view=standing.view | mod_notes(replay, now))
+
+
+def _why_needed(replay: Replay, last: outbox.Draft | None, now: datetime) -> str | None:
+    """A deadline notice that shows the votes does for a count, unless it has to wait longer than one would."""
+    game, due = replay.game, _warning_due(replay, now)
+    if due and _warns_with_a_count(replay):
+        warning = outbox.last_under_key(game.db, game.name, replay.record.seq, due[0])
+        if warning and warning.sent and not (last and (last.sent or last.created) > warning.sent):
+            return _why_due(replay, warning, now)
+        is_coming = warning is None or warning.status in ("draft", "approved", "sending")
+        if is_coming and game.file.veto_period("deadline") == game.file.veto_period("count"):
+            return None
+    return _why_due(replay, last, now)
 
 
 def _why_due(replay: Replay, last: outbox.Draft | None, now: datetime) -> str | None:
@@ -94,33 +107,39 @@ def _deadline_event(record: PhaseRecord, title: str) -> Event:
     return Event("deadline", PUBLIC, title, "deadline", {"phase": record.plan.name, "soft": record.plan.soft})
 
 
+def _warns_with_a_count(replay: Replay) -> bool:
+    return replay.record.plan.kind == "Day" and not site_counter.runs(replay.game)
+
+
 def _warning(replay: Replay, now: datetime) -> Event:
-    """It shows the votes, if there are votes and the site does not count them itself."""
     event = _deadline_event(replay.record, f"{replay.record.plan.name} deadline")
     view = event.view | {"is_warning": True}
-    if replay.record.plan.kind != "Day" or site_counter.runs(replay.game) or not (count := _standing(replay, now)):
+    if not _warns_with_a_count(replay) or not (count := _standing(replay, now)):
         return replace(event, view=view)
     shown = {"template": count.template, "view": count.view | {"title": count.title}}
     return replace(event, view=view | {"count": shown}, remarks=count.remarks)
 
 
-def draft_deadline_notice(replay: Replay, now: datetime) -> None:
-    """Only the latest warning that has fallen due, so that a spell offline does not end in a burst of them."""
-    game, record, deadline = replay.game, replay.record, replay.play.deadline
+def _warning_due(replay: Replay, now: datetime) -> tuple[str, float] | None:
+    """The key and hours of the latest alone, so that a spell offline does not end in a burst of them."""
+    deadline = replay.play.deadline
     due = [
         hours
-        for hours in game.settings.notices.hours_before
+        for hours in replay.game.settings.notices.hours_before
         if deadline and replay.phase.talk and replay.play.timing.opened < deadline - timedelta(hours=hours + 1)
         if deadline - timedelta(hours=hours) <= now < deadline
     ]
-    key = f"deadline {deadline} {min(due)}" if due else None
+    return (f"deadline {deadline} {min(due)}", min(due)) if due else None
+
+
+def draft_deadline_notice(replay: Replay, now: datetime) -> None:
+    """Its count is kept up to date for as long as it waits."""
+    game, record, deadline = replay.game, replay.record, replay.play.deadline
+    key, hours = _warning_due(replay, now) or ("", 0)
     waiting = [draft for draft in outbox.pending(game.db, game.name) if draft.kind == "deadline"]
     drafts.withdraw(game, [draft for draft in waiting if draft.key != key and draft.key.startswith("deadline ")])
-    if key:
-        if all(draft.status in outbox.UNSENT for draft in outbox.under_key(game.db, game.name, record.seq, key)):
-            drafts.propose(
-                game, record.seq, key, _warning(replay, now), f"Under {min(due):g} hours are left.", repeats=True
-            )
+    if key and all(draft.status in outbox.UNSENT for draft in outbox.under_key(game.db, game.name, record.seq, key)):
+        drafts.propose(game, record.seq, key, _warning(replay, now), f"Under {hours:g} hours are left.", repeats=True)
     elif deadline and record.plan.soft and now >= deadline:
         text = "Its deadline is soft, so play goes on until you run `threadmod rule end`."
         game.note(f"{record.seq} time is up {deadline}", f"Time is up for {record.plan.name}", text)

@@ -26,7 +26,9 @@ def commitment(game: Game) -> Event:
     if setup := setups.setup_of(game.file, seed):
         game.db.run("INSERT OR IGNORE INTO deals VALUES (?, ?)", game.name, setups.encoded(setup))
     code = _setup_code(game)
-    view = {"seed_hash": seed_hash(seed), "setup_hash": code and setups.setup_hash(code, seed)}
+    view: dict[str, Any] = {"seed_hash": seed_hash(seed), "setup_hash": code and setups.setup_hash(code, seed)}
+    if setup and setups.deal(setup, seed) == setups.deal(setup, f"not {seed}"):
+        view["is_assigned"] = True
     return Event("notice", PUBLIC, "The dice are sealed", "postgame/commitment", view)
 
 

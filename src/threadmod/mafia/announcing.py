@@ -70,8 +70,14 @@ class Announcer(Phase[StateT, OptionsT]):
 
     def player_list(self) -> View:
         living = self.state.living()
-        dead = [self.grave(slot) for slot in self.roster.slots if slot not in living]
-        return {"living": self.named(living), "dead": dead}
+        phases = ["", *self.state.played, self.plan.name]
+
+        def when_out(slot: Slot) -> int:
+            phase = self.state.seats[slot].fate.partition(" ")[2]
+            return phases.index(phase) if phase in phases else 0
+
+        dead = sorted((slot for slot in self.roster.slots if slot not in living), key=when_out)
+        return {"living": self.named(living), "dead": [self.grave(slot) for slot in dead]}
 
     def opening_view(self, plan: Plan, news: View) -> View:
         options = self.options
