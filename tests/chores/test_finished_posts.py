@@ -1,5 +1,7 @@
 """What a moderator used to add to a draft by hand."""
 
+import pytest
+
 from tests.chores.test_chats import topics
 from tests.chores.village import FIVE, chat, first_day, hammer, notes, start
 from threadmod.desk import review
@@ -15,6 +17,7 @@ def test_a_pm_links_the_thread_and_asks_nobody_for_a_link(bay12):
     assert role.bbcode.endswith(f"[url={bay12.game.link('topic', topic=bay12.game.topic)}]Go to the game thread[/url]")
 
 
+@pytest.mark.long
 def test_counts_carry_mod_notes_for_as_long_as_they_hold(bay12):
     def count():
         bay12.rule("count")
@@ -50,6 +53,7 @@ def test_a_deadline_notice_gives_the_time_left_and_the_votes_once(bay12):
     assert "Day 1 ends in about 20 hours" in notice and "[b]Cy[/b] (1)" in notice
 
 
+@pytest.mark.long
 def test_a_deadline_notice_stands_in_for_a_count_that_falls_due_with_it(bay12):
     first_day(bay12, {"day_hours": 72}, notices={"hours_before": [24]}, counts={"every_hours": 24})
     bay12.vote("Ann", "Cy")
@@ -85,6 +89,7 @@ def test_more_time_is_offered_for_a_replacement_who_owes_an_order(bay12):
     assert note.startswith("Zed") and "rule deadline" in note
 
 
+@pytest.mark.long
 def test_the_post_game_names_the_voter_of_the_time_and_offers_the_topics(mafiascum):
     rig = mafiascum
     first_day(rig, PARTNERS, players=SEVEN, site="mafiascum", review={"upkeep": "auto"})

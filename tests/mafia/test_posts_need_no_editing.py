@@ -144,7 +144,8 @@ def test_a_game_of_prose_roles_on_bay12(tmp_path):
             correcting.rule_on_sheet(rig.desk, rig.game.name, verb, words)
         rig.send_all()
         end_day("Cinder Fox")
-        rig.rule("win", "Town")
+        assert "Only Town is left" in rig.drafts[0].warnings[0]
+        correcting.rule_on_sheet(rig.desk, rig.game.name, "win", ["Town"])
         rig.send_all()
 
         assert_nothing_needs_editing(rig, players)

@@ -10,11 +10,12 @@ from threadmod.clerk import ballots
 from threadmod.clerk.chores.replacements import HANDOVER_KEY
 from threadmod.clerk.game import Game
 from threadmod.drafting import chart
+from threadmod.drafting.preview import to_html
 from threadmod.engine import PUBLIC, Event, Slot
 from threadmod.engine.dice import Draw, seed_hash
 from threadmod.engine.events import Image
 from threadmod.fairness import proof, setups
-from threadmod.reading.markup import read_bbcode
+from threadmod.reading.markup import read_html
 from threadmod.reading.targets import NOBODY
 from threadmod.store import evidence, games, outbox
 from threadmod.store.games import PhaseRecord
@@ -107,7 +108,7 @@ def _results(game: Game, phase: PhaseRecord) -> Iterator[dict[str, str]]:
         if not draft.key.startswith(HANDOVER_KEY)
     ]
     for addressee, body in dict.fromkeys((game.addressee(draft), draft.body) for draft in drafts):
-        lines = filter(None, map(str.strip, read_bbcode(body).plain.splitlines()))
+        lines = filter(None, map(str.strip, read_html(to_html(body)).plain.splitlines()))
         yield {"addressee": addressee, "text": " ".join(each + "." * each[-1].isalnum() for each in lines)}
 
 

@@ -10,9 +10,10 @@ from threadmod.clerk.chores import absences
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.drafting.escaping import visible
+from threadmod.drafting.preview import to_html
 from threadmod.engine import PUBLIC, Event, Phase, Slot, To
 from threadmod.engine.events import Kind
-from threadmod.reading.markup import read_bbcode
+from threadmod.reading.markup import read_html
 from threadmod.store import games, outbox
 
 HANDOVER_KEY = "handover"
@@ -96,7 +97,7 @@ def _swaps_in(game: Game, text: str, sent: datetime, slot: Slot) -> list[dict[st
 
 
 def _named_in(bbcode: str, names: Sequence[str]) -> bool:
-    words = visible(read_bbcode(bbcode).plain)
+    words = visible(read_html(to_html(bbcode)).plain)
     return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", words) for name in names)
 
 

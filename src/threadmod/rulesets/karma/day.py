@@ -112,7 +112,7 @@ class KarmaDay(KarmaPhase, MafiaDay[KarmaTown, KarmaOptions], OrderRules):
         for bomb in bombs:
             town.bombs.remove(bomb)
             town.note_detonation(bomb)
-            self.trace.append(f"{name(shooter)} draws on {name(target)}, and dies by {name(bomb.planter)}'s bomb.")
+            self.trace.append(f"{name(bomb.planter)}'s bomb kills {name(shooter)}, who draws on {name(target)}.")
         # This takes the place of the ordinary receipt, which would offer a change of mind.
         view = {"target": name(target), "landed": not bombs}
         self.say(f"receipt {shooter}", Event("result", To(shooter), "Your shot", "karma/shot", view))

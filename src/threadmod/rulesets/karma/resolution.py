@@ -82,7 +82,7 @@ def _kill(night: KarmaResolution, action: Action) -> None:
         night.trace.append(f"{night.describe(action)} is stopped by a Doctor.")
         return
     night.deaths.setdefault(victim, action.actor)
-    night.trace.append(f"{night.name(victim)} dies by {night.name(action.actor)}'s {action.ability.name}.")
+    night.trace.append(f"{night.name(action.actor)} kills {night.name(victim)} ({action.ability.name}).")
     if action.ability in (GUN, ATTACK) and not night.players[victim].hostile:
         night.disgraced[action.actor] = "killed an innocent"
 

@@ -157,6 +157,10 @@ class ProsePhase(VillagePhase):
         assert isinstance(self, Night)
         return Night.results(self, reports, dead if self.state.roles() else ())
 
+    def fates_in_words(self) -> list[str]:
+        assert isinstance(self, Night)
+        return Night.fates_in_words(self) or ["Nobody dies."] * bool(self._kept)
+
     def go_on(self, deaths: Sequence[Death] = (), **more: Any) -> Closing[Village]:
         closing = super().go_on(deaths, **more)
         if self.state.roles() or closing.next is None:
@@ -164,8 +168,9 @@ class ProsePhase(VillagePhase):
         events = list(closing.events)
         last = max(index for index, event in enumerate(events) if event.audience == PUBLIC)
         post = self._with_cuts_shown(events[last], [death.slot for death in deaths])
-        remarks = (*post.remarks, *self._last_side(), *self.notebook())
-        events[last] = replace(post, remarks=remarks, warnings=(*post.warnings, *[_UNRESOLVED] * self._is_unresolved()))
+        remarks = (*post.remarks, *self.notebook())
+        warnings = (*post.warnings, *self._last_side(), *[_UNRESOLVED] * self._is_unresolved())
+        events[last] = replace(post, remarks=remarks, warnings=warnings)
         return Closing(closing.state, closing.next, events, closing.trace)
 
     def _is_unresolved(self) -> bool:

@@ -1,0 +1,49 @@
+"""A flip that carries the role PM gives away nothing of any other player."""
+
+import random
+import re
+
+import pytest
+
+from tests.nights.test_random_games import ENEMIES, NAMES, QUIET, TOWN, sizes
+from threadmod.mafia.village.script import SCRIPT
+from threadmod.rulesets import jk9, mafia
+from threadmod.testing import Game
+
+SPOILER = re.compile(r"\[spoiler=([^\]]*)'s role PM\](.*?)\[/spoiler\]", re.DOTALL)
+
+
+@sizes(1, 100)
+@pytest.mark.parametrize("rules", [mafia.RULES, jk9.RULES], ids=lambda rules: rules.name)
+def test_no_flip_names_another_player_or_a_chat(rules, count):
+    for seed in range(count):
+        rng = random.Random(seed)
+        roles = [*rng.choices(TOWN + QUIET, k=7), "Mason", "Neighbour", "Neighbour", *rng.choices(ENEMIES, k=3)]
+        options = {"flips": "role pm"} | ({"roles": roles} if rules is mafia.RULES else {})
+        game = Game(rules, NAMES, options, seed=str(seed), site=rng.choice(["bay12", "mafiascum"]))
+        game.play_out(SCRIPT)
+        shown = dict(SPOILER.findall("\n".join(game.public)))
+        assert shown.keys() == {NAMES[slot] for slot, seat in enumerate(game.state.seats) if not seat.alive}
+        for player, role_pm in shown.items():
+            assert [name for name in NAMES if name in role_pm] == [player], seed
+            assert "[chat=" not in role_pm
+
+
+@sizes(1, 20)
+def test_a_flip_is_the_same_whatever_the_others_are(count):
+    def flip(role, seed):
+        rng = random.Random(seed)
+        others = [*rng.choices([*TOWN, *QUIET, "Neighbour"], k=7), *rng.choices(ENEMIES, k=rng.randint(2, 4))]
+        deal = {"Alder": role} | dict(zip(rng.sample(NAMES[1:], len(others)), others, strict=True))
+        game = Game(mafia.RULES, NAMES, {"flips": "role pm", "deal": deal, "confirm_hours": 0})
+        game.rule("modkill", "Alder")
+        return SPOILER.search(game.public[-1])[2]
+
+    for role in ("Goon", "Mason", "Mafia Neighbour"):
+        assert len({flip(role, seed) for seed in range(count + 1)}) == 1, role
+
+
+def test_a_flip_in_the_moderators_own_words_carries_no_role_pm():
+    game = Game(mafia.RULES, NAMES, {"flips": "role pm", "confirm_hours": 0})
+    game.rule("modkill", "Alder", "Unknown")
+    assert "spoiler" not in game.public[-1]
