@@ -2,8 +2,8 @@
 
 import codecs
 import re
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -19,11 +19,13 @@ from threadmod.clock import Clock
 from threadmod.files import write_private
 from threadmod.forums.errors import NeedsModerator, ReplyLost, TooLarge, TooSoon, Unavailable
 from threadmod.forums.html import refuse_challenge
+from threadmod.forums.oversized import Bodies, fitted
 from threadmod.forums.transport import TIMEOUT_SECONDS, Transport
 from threadmod.sites import Site
 
 USER_AGENT = f"threadmod/{version('threadmod')} (forum game moderator's assistant)"
 MAX_PAGE_BYTES = 8_000_000
+MAX_BYTES_TO_FIT = 128_000_000  # Fifty of SMF's longest posts, all smileys.
 LONGEST_WAIT_IN_PLACE = 30.0  # A longer Retry-After is handed to the caller, who has other games to serve.
 
 _META_CHARSET = re.compile(rb"""<meta [^<>]{0,80}charset=["']?([\w-]{1,40})""", re.IGNORECASE)
@@ -81,6 +83,7 @@ class Session:
         self.charset = site.charset  # That of the last page, in which its form is sent back.
         self.cutoffs: Collection[datetime] = ()  # When phases end. Near one, a date without seconds will not do.
         self.last_reply: Reply | None = None  # None while a request is unanswered.
+        self.bodies: Bodies | None = None  # With it, a page over the limit loses its longest posts and is read.
         self._pace = pace or Pace(clock, site.request_seconds)
         self._base = httpx.URL(site.url.rstrip("/") + "/")
         self._cookie_file = cookies
@@ -115,6 +118,15 @@ class Session:
             reraise=True,
         )
         return retrying(self.get_once, url)
+
+    @contextmanager
+    def whole_pages(self) -> Iterator[None]:
+        """For a request that can be made again for a smaller page."""
+        bodies, self.bodies = self.bodies, None
+        try:
+            yield
+        finally:
+            self.bodies = bodies
 
     def get_once(self, url: str) -> Reply:
         """For a link that changes something, such as a lock toggle."""
@@ -152,7 +164,7 @@ class Session:
         self._pace.wait()
         try:
             with self._client.stream(method, target, content=form, headers=headers) as response:
-                body = _bounded(response)
+                body = _bounded(response, self.bodies)
         finally:
             self._pace.rest()
         date = _http_date(response.headers.get("Date", ""))
@@ -184,13 +196,17 @@ class Session:
                 self._saved = cookies
 
 
-def _bounded(response: httpx.Response) -> bytes:
+def _bounded(response: httpx.Response, bodies: Bodies | None) -> bytes:
     body = bytearray()
     for chunk in response.iter_bytes():
         body += chunk
-        if len(body) > MAX_PAGE_BYTES:
-            fault = TooLarge if response.request.method == "GET" else ReplyLost
-            raise fault(f"a page is over the limit of {MAX_PAGE_BYTES // 1_000_000} MB")
+        if len(body) > (MAX_BYTES_TO_FIT if bodies else MAX_PAGE_BYTES):
+            break
+    else:
+        body = fitted(body, bodies, MAX_PAGE_BYTES) if bodies and len(body) > MAX_PAGE_BYTES else body
+    if len(body) > MAX_PAGE_BYTES:
+        fault = TooLarge if response.request.method == "GET" else ReplyLost
+        raise fault(f"a page is over the limit of {MAX_PAGE_BYTES // 1_000_000} MB")
     return bytes(body)
 
 

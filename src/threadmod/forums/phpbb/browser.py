@@ -4,12 +4,14 @@ import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 from urllib.parse import urljoin, urlsplit
 
 from threadmod.forums.errors import Forbidden, NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
 from threadmod.forums.html import Form, attribute, read_form, text_of
 from threadmod.forums.model import Login, Member
+from threadmod.forums.oversized import inside_divs
 from threadmod.forums.phpbb import pages, refusals, styles
 from threadmod.forums.phpbb.pages import Html
 from threadmod.forums.phpbb.refusals import Flooding, StaleForm
@@ -51,6 +53,7 @@ class Redirect:
 class Browser:
     def __init__(self, session: Session, login: Login | None) -> None:
         self.session = session
+        session.bodies = partial(inside_divs, b'<div class="content">')
         self._login = login
         self._refused: tuple[bytes, str] | None = None  # The digest of a refused password, and the reason.
         self._form_ready = 0.0

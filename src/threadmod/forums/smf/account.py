@@ -37,6 +37,7 @@ class Visitor:
     def __init__(self, session: Session, login: Login | None) -> None:
         self.session = session
         self.site = session.site
+        session.bodies = layout.bodies  # Only the account's own settings can make a page shorter.
         self.is_2_1 = False  # By the last page read.
         self._login = login
         self._refused: set[str] = set()  # Digests of passwords. More tries with one would lock the member out.

@@ -18,6 +18,7 @@ from threadmod.sites import Site
 _LANDMARK = "#bodyarea, #main_content_section, #button_home, #forumposts, #fatal_error, #frmLogin, #postmodify"
 _CLOCK = "li#time, #upper_section .user time, #upper_section .user li"
 _BODY_LINE = re.compile(r'(<div class="(?:inner"[^<>]*>|personalmessage">\s*<hr[^<>]*>)(\r?\n\s*)?)([^\r\n]*)')
+_RAW_BODY_LINE = re.compile(_BODY_LINE.pattern.encode())
 _TIME_OF_DAY = re.compile(r"\d:\d\d")
 _MEMBER_ID = re.compile(r"[;&?]u=(\d{1,10})")
 _TOKEN = re.compile(r"action=logout;(\w+=\w+)")
@@ -25,6 +26,12 @@ _TOKEN = re.compile(r"action=logout;(\w+=\w+)")
 
 def parse(text: str, status: int = 200) -> LexborHTMLParser:
     return parse_page(_BODY_LINE.sub(_contained, text), _LANDMARK, status)
+
+
+def bodies(page: bytearray) -> list[tuple[int, int]]:
+    """Each is printed on one line, either alone or followed by its `</div>`."""
+    lines = _RAW_BODY_LINE.finditer(page)
+    return [(line.start(3), line.end(3) - (0 if line[2] else len("</div>"))) for line in lines]
 
 
 def is_2_1(page: LexborHTMLParser) -> bool:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from threadmod.forums.errors import Missing, NeedsModerator, Refused, TooSoon, Unavailable
 from threadmod.forums.model import Inbox, Member, Message
+from threadmod.forums.oversized import LEFT_OUT
 from threadmod.forums.smf.account import Visitor
 from threadmod.forums.smf.dates import utc
 from threadmod.forums.smf.folder_page import FolderPage, Row, Shown, read_folder_page
@@ -104,7 +105,7 @@ class Messages:
         return [self._message(pm, wanted(pm.sender_id, pm.sender)) for pm in chain if pm.id not in known]
 
     def _opened(self, pm: int, page: FolderPage) -> tuple[Shown, ...]:
-        if all(shown.id != pm for shown in page.shown):
+        if all(shown.id != pm or shown.html == LEFT_OUT for shown in page.shown):  # By itself it may fit.
             with suppress(Refused):
                 page = self._page(f"f=inbox;pmsg={pm}")
         if all(shown.id != pm for shown in page.shown):
