@@ -1,11 +1,12 @@
 """What it costs to leave threadmod running: requests, time and memory, against the practice forum.
 
 python benchmarks/cost.py [MEASURE...]      All by default, or any of:
-requests, poll, catch-up, hammer, status, memory, month
+requests, poll, catch-up, hammer, flip, edits, backup, status, memory, month
 """
 
 import mmap
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -18,10 +19,12 @@ from pathlib import Path
 import tomlkit
 
 from threadmod.clock import FastClock
+from threadmod.daemon.backups import Backups
+from threadmod.desk import review
 from threadmod.gamefile import load_game_file
 from threadmod.practice.stage import Stage
 from threadmod.sites import load_site
-from threadmod.store import evidence, games, outbox
+from threadmod.store import evidence, games, health, outbox
 
 SITES = ("bay12", "mafiascum")
 START = datetime(2027, 1, 4, tzinfo=UTC)
@@ -144,6 +147,88 @@ def hammer():
                 poll(stage, daemon)
                 taken += 1
             report(f"{site}: polls from the hammer to its drafts", taken, "1", taken == 1)
+
+
+@contextmanager
+def day_before_its_hammer(site, posts, review):
+    """Seven votes lie evenly through the day, each on a page of its own, and the eighth is yet to come."""
+    with staged(site) as stage, stage.daemon() as daemon:
+        game, rng = start(stage, hammer=True, review=review, count_only=False), random.Random(1)
+        game.file.path.write_text(game.file.path.read_text() + "[counts]\nnew_page = false\nevery_hours = 0\n")
+        poll(stage, daemon)
+        for voter in PLAYERS[:7]:
+            vote(stage, game, voter, PLAYERS[-1])
+            for _ in range(posts // 7 - 1):
+                stage.board.post(game.topic, rng.choice(PLAYERS), " ".join(rng.choices(TALK.split(), k=40)))
+        poll(stage, daemon)
+        yield stage, daemon, game
+
+
+def play_to_the_flip(stage, daemon, game):
+    """The moderator approves one draft at a time, a minute apart."""
+    vote(stage, game, PLAYERS[7], PLAYERS[-1])
+    while game.phase.plan.kind == "Day" or not game.phase.opened:
+        poll(stage, daemon)
+        for draft in [each for each in outbox.pending(game.db, game.name) if each.status == "draft"][:1]:
+            review.approve(stage.desk, draft.serial)
+
+
+def flip():
+    """Every thread page that is served counts, those that posting and locking need too."""
+    for site, posts in [(site, posts) for posts in (610, 6000) for site in SITES]:
+        for policy in ("review", "auto"):
+            with day_before_its_hammer(site, posts, policy) as (stage, daemon, game):
+                served, before, began = [], len(stage.board.posts(game.topic)), stage.clock.now()
+
+                def count(request, response, served=served):
+                    served.append(len(re.findall(r'id="msg_\d+"|<div id="p\d+"', response.text)))
+
+                stage.forum.faults.after = count
+                play_to_the_flip(stage, daemon, game)
+                holding, flipped = (post.time - began for post in stage.board.posts(game.topic)[before + 1 :][:2])
+            if policy == "review":
+                times = sum(served) / before
+                shown = f"{times:.2f}, {len(served)} requests"
+                report(f"{site}: readings of each post, a day of {posts:,} to its flip", shown, "1.2", times <= 1.2)
+            else:
+                shown = f"{holding.seconds - 60} s; {flipped.seconds - 60} s"
+                report(f"{site}: from the poll to the final count; to the flip", shown, "first", holding < flipped)
+
+
+def late_edits():
+    """This thread's CPU time, which leaves out the practice forum's and a busy machine's."""
+
+    def seconds(site, posts):
+        with day_before_its_hammer(site, posts, "auto") as (stage, daemon, game):
+            day, taken = stage.board.posts(game.topic)[5:], []
+            play_to_the_flip(stage, daemon, game)
+            for turn in range(3):
+                for post in day[turn :: len(day) // 10][:10]:
+                    stage.board.edit(post.id, f"{post.bbcode} Or not.")
+                stage.clock.sleep(3 * 3600)
+                arrived, began = evidence.last_arrival(game.db, game.name), time.thread_time()
+                poll(stage, daemon)
+                taken.append(time.thread_time() - began)
+                assert evidence.count_arrived(game.db, game.name, arrived) >= 10
+            return statistics.median(taken)
+
+    for site in SITES:
+        small, large = seconds(site, 600), seconds(site, 6000)
+        shown = f"{large:.1f} / {small:.2f} s = {large / small:.1f}"
+        report(f"{site}: ten edits to a closed day, 6,000 posts against 600", shown, "11", large / small <= 11)
+
+
+def backups():
+    with staged("mafiascum") as stage, stage.daemon() as daemon:
+        game = start(stage, review="review")
+        poll(stage, daemon)
+        chatter(stage, game, 40_000, random.Random(1))
+        poll(stage, daemon)
+        began = time.process_time()
+        Backups(daemon.db).keep_up(stage.clock.now())
+        taken = time.process_time() - began
+        whole, packed = (file.stat().st_size / 1e6 for file in (game.db.path, health.kept_backups(stage.state)[0]))
+    report(f"A backup of a database of {whole:.0f} MB", f"{packed:.1f} MB in {taken:.1f} s", "5 s", taken <= 5)
 
 
 def status():
@@ -269,6 +354,9 @@ MEASURES = {
     "poll": polls,
     "catch-up": catching_up,
     "hammer": hammer,
+    "flip": flip,
+    "edits": late_edits,
+    "backup": backups,
     "status": status,
     "memory": memory,
     "month": month,

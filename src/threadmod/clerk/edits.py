@@ -1,7 +1,8 @@
 """Edited and deleted posts. One that comes after its phase ended changes nothing unless the moderator says so."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from itertools import groupby
 
 from threadmod.clerk.game import Game
@@ -17,13 +18,20 @@ _LINES_SHOWN = 40
 _LINES_COMPARED = 400
 
 
-def record_changes(game: Game, changes: Sequence[tuple[Seen, str | None]]) -> None:
-    """Store each post's new HTML, None for a deletion, and tell the moderator. Call it inside a transaction."""
+def record_changes(game: Game, changes: Sequence[tuple[Seen, str | None]], made: Mapping[int, datetime] = {}) -> None:
+    """Store each post's new HTML, None for a deletion, and tell the moderator. Call it inside a transaction.
+
+    `made` has the times of edits, by post id, where the forum gives them. Each call replays a phase that has ended
+    twice, however many of its posts have changed.
+    """
     now, phase, roster = game.clock.now(), game.phase, game.roster
     late: list[tuple[int, Seen]] = []
     for old, html in changes:
         by_player = roster.slot_of(old.author_id, old.author, old.time) is not None
-        ended = old.closed_in is not None or bool(phase.ends and old.time <= phase.ends <= now)
+        # A mark from before the post was last seen is an earlier edit's, and this one left none.
+        when = marked if (marked := made.get(old.id)) and marked >= old.seen.replace(microsecond=0) else None
+        is_late = phase.ends and old.time <= phase.ends <= now and not (when and when <= phase.ends)
+        ended = old.closed_in is not None or bool(is_late)
         evidence.revise(game.db, old, html, now, late=by_player and ended)
         if by_player:
             _tell(game, old, html, phase.seq)
@@ -31,6 +39,13 @@ def record_changes(game: Game, changes: Sequence[tuple[Seen, str | None]]) -> No
             late.append((phase.seq if old.closed_in is None else old.closed_in, old))
     for seq, group in groupby(sorted(late, key=lambda each: each[0]), key=lambda each: each[0]):
         _ask_if_it_matters(game, seq, [old for _, old in group])
+
+
+def name_as_left_out(game: Game, author: str, what: str) -> None:
+    key = f"{game.phase.seq} left out {author}"
+    advice = "Look there yourself, and enter any vote or order in it with `threadmod rule`."
+    text = f"{what}\n{_open_note(game, key) or advice}"
+    game.note(key, f"Something that {author} wrote is too large to read, and was passed over", text[:8000])
 
 
 def difference(old: str | None, new: str | None) -> str:
@@ -42,10 +57,14 @@ def difference(old: str | None, new: str | None) -> str:
 def _tell(game: Game, old: Seen, html: str | None, seq: int) -> None:
     """One note per player and phase, which gathers their changes until it is dismissed."""
     key = f"{seq} edits by {old.author}"
-    earlier = next((note.text for note in intray.open_notes(game.db, game.name) if note.key == key), "")
+    earlier = _open_note(game, key)
     link = game.link("post", topic=old.topic, post=old.id)
     change = f"{'Deleted' if html is None else 'Edited'}: {link}\n{difference(old.html, html)}"
     game.note(key, f"{old.author} changed a post", f"{change}\n\n{earlier}"[:8000].strip())
+
+
+def _open_note(game: Game, key: str) -> str:
+    return next((note.text for note in intray.open_notes(game.db, game.name) if note.key == key), "")
 
 
 def _ask_if_it_matters(game: Game, seq: int, posts: Sequence[Seen]) -> None:

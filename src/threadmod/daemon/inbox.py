@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from threadmod.clerk import pasted
+from threadmod.clerk import edits, pasted
 from threadmod.clerk.game import Game
 from threadmod.daemon.connection import Connection
 from threadmod.daemon.threads import learn_member
 from threadmod.engine import Choice, Question
 from threadmod.forums.model import Message
+from threadmod.forums.oversized import LEFT_OUT
 from threadmod.reading.markup import read_html
 from threadmod.store import accounts, evidence, intray
 from threadmod.store.intray import ROUTE_KEY
@@ -61,6 +62,8 @@ def had_begun(game: Game, message: Message) -> bool:
 
 def store(game: Game, message: Message, *, unrouted: bool = False) -> None:
     learn_member(game, message.sender_id, message.sender)
+    if message.html == LEFT_OUT:
+        edits.name_as_left_out(game, message.sender, f"A PM of {game.when(message.time)}")
     evidence.add(
         game.db,
         game.name,

@@ -11,6 +11,7 @@ from threadmod.clerk.game import Game
 from threadmod.clerk.updater import Updater
 from threadmod.daemon import advice, threads
 from threadmod.daemon.connection import Connection, ForumClock
+from threadmod.daemon.hammer import Hammer
 from threadmod.daemon.inbox import read_inbox
 from threadmod.daemon.sender import Sender
 from threadmod.errors import Problem
@@ -91,15 +92,26 @@ class Round:
 
     def _close(self, updater: Updater) -> bool:
         game, line = updater.game, self.line
+        hammer = Hammer(updater, line)
+        hammer.take_back_if_overturned()
         if not updater.has_ended(line.now()):
             return False
         game.clock.sleep(1)  # The forum's times are whole seconds, and the reading must begin after the end.
         self._read_inbox()
-        reread = threads.reread(game, line, game.phase.since)
-        closed = updater.close(reread)
+        closed = updater.close(self._reread_past_the_end(updater, hammer))
+        hammer.take_back_if_overturned()
         if closed:
             log.info("%s: a phase closed", game.name)
         return closed
+
+    def _reread_past_the_end(self, updater: Updater, hammer: Hammer) -> datetime:
+        """Once is enough, however long a question then holds the phase: any later edit is too late to count."""
+        game, ends = updater.game, updater.game.phase.ends
+        rereads = [topic.reread for topic in threads.readable(game)]
+        if ends and rereads and all(each and each > ends + timedelta(seconds=1) for each in rereads):
+            threads.read_new(game, self.line)
+            return min(filter(None, rereads))
+        return threads.reread(game, self.line, game.phase.since, hammer.call())
 
     def _read_inbox(self) -> None:
         if any("reading-pms" not in updater.game.by_hand for updater in self.running):
@@ -108,13 +120,16 @@ class Round:
 
     def _read_topics(self, game: Game) -> None:
         phase = game.phase
-        if self._is_unread(game) or self._should_reread(game.thread.reread, phase.due):
+        if self._is_unread(game) or self._should_reread(game.thread.reread, phase):
             threads.reread(game, self.line, (games.phase(self.db, game.name, phase.seq - 1) or phase).since)
         else:
             threads.read_new(game, self.line)
 
-    def _should_reread(self, last: datetime | None, deadline: datetime | None) -> bool:
-        now = self.line.now()
+    def _should_reread(self, last: datetime | None, phase: games.PhaseRecord) -> bool:
+        """Not from a phase's end to the opening of the next, when closing does it."""
+        now, deadline = self.line.now(), phase.due
+        if phase.closed or not phase.opened or (phase.ends and phase.ends <= now):
+            return False
         if last is None or abs(now - last) >= REREAD_EVERY:
             return True
         return deadline is not None and last < deadline - LAST_LOOK <= now < deadline

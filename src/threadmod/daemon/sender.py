@@ -111,14 +111,11 @@ class Sender:
         return not phase.closed and phase.ends is not None and phase.ends <= self.line.now()
 
     def _check_again(self, draft: Draft) -> None:
-        """Reread what the draft rests on, unless that has just been done."""
+        """Read the thread again, unless that has just been done. Closing has reread what a flip rests on."""
         game = self.game
-        source = games.phase(self.db, game.name, draft.seq)
         thread = games.topics(self.db, game.name)[0]
         if draft.kind == "count":
             threads.read_new(game, self.line, back=REREAD_BEFORE_A_COUNT)
-        elif source and source.closed and not self._is_fresh(thread.reread):
-            threads.reread(game, self.line, source.since)
         elif not self._is_fresh(thread.read_to):
             threads.read_new(game, self.line)
         self.updater.update()

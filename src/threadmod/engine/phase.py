@@ -108,6 +108,10 @@ class Phase(ABC, Generic[StateT, OptionsT]):
         """The slot's role PM with today's names in it, for a replacement. None: they get a copy of the old one."""
         return None
 
+    def deciding_posts(self) -> Collection[int]:
+        """The ids of the posts that ended the phase early. They are reread first, ahead of a long thread."""
+        return ()
+
     def owing(self) -> Collection[Slot]:
         """Who has yet to hand in an order. They are reminded in private."""
         return ()

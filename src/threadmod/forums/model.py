@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -35,6 +35,7 @@ class Post(Struct, frozen=True, kw_only=True):
     time: datetime
     html: str  # The body alone: no signature and no edit notice.
     edited: bool = False  # Whether the page marks an edit. Many edits leave no mark.
+    last_edit: datetime | None = None  # The latest moment that such a mark can mean, where it can be read.
     away: bool = False  # The author's profile shows V/LA.
 
 
@@ -124,6 +125,14 @@ class Forum(Protocol):
 
     def change_members(self, topic: int, add: Collection[Member], remove: Collection[Member] = ()) -> None:
         """Leave the rest of a private topic's members as they are. Safe to repeat."""
+
+
+@runtime_checkable
+class ServesSinglePosts(Protocol):
+    """Optional, for a `Forum` that has a cheaper way to one post than the first page of `read_thread`."""
+
+    def page_with(self, topic: int, post: Post) -> Page:
+        """Without the post if it has been deleted or moved."""
 
 
 @dataclass(frozen=True)

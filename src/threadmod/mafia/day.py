@@ -170,6 +170,10 @@ class Day(Phase[StateT, OptionsT]):
         where = "is cleared" if target is None else f"is on {target_name(target, self.roster)}"
         return f"{self.roster.name(voter)}'s vote {where}."
 
+    def deciding_posts(self) -> Collection[int]:
+        wagon = [] if self.hammered is None else self.tally.wagons().get(self.hammered, [])
+        return [ballot.post for ballot in wagon if ballot.post]
+
     def standing(self) -> Event:
         return self._count()
 

@@ -1,6 +1,5 @@
 """phpBB 3.3, as it comes and with mafiascum's styles and extensions. The board's language must be English."""
 
-from threadmod.forums.errors import TooLarge
 from threadmod.forums.model import Page, Software
 from threadmod.forums.phpbb import pages, threads
 from threadmod.forums.phpbb.browser import Browser
@@ -16,11 +15,7 @@ def _read_page(site: Site, saved: bytes) -> Page:
 
 
 def _page_at(session: Session, topic: int, number: int) -> Page:
-    browser = Browser(session, None)
-    try:
-        return threads.read_page(browser.read(threads.thread_url(topic, number)).page)
-    except TooLarge:
-        return threads.read_page(browser.read(threads.thread_url(topic, number, threads.SHORT_PAGE)).page)
+    return threads.page_at(Browser(session, None), topic, number)
 
 
 def _topic_in(url: str) -> int | None:

@@ -23,6 +23,9 @@ class PhpBB:
     def read_thread(self, topic: int, since: Post | None = None) -> Iterator[Page]:
         return threads.read_thread(self._browser, topic, since)
 
+    def page_with(self, topic: int, post: Post) -> Page:
+        return threads.page_with(self._browser, topic, post)
+
     def read_inbox(self, known: Collection[int], wanted: messages.Wanted) -> Inbox:
         return self._inbox.read(known, wanted)
 

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from threadmod.forums.errors import ForumError, Refused, TooLarge, Unavailable
 from threadmod.forums.html import attribute, inner_html, text_of
 from threadmod.forums.model import Page, Post
-from threadmod.forums.phpbb import pages, refusals
+from threadmod.forums.phpbb import dates, pages, refusals
 from threadmod.forums.phpbb.browser import Browser
 from threadmod.forums.phpbb.pages import Html
 
@@ -48,6 +48,18 @@ def read_thread(browser: Browser, topic: int, since: Post | None) -> Iterator[Pa
     yield replace(page, posts=unsent.posts)
 
 
+def page_with(browser: Browser, topic: int, post: Post) -> Page:
+    return _page_reaching(browser, topic, post, size=1)
+
+
+def page_at(browser: Browser, topic: int, start: int, size: int = LONGEST_PAGE) -> Page:
+    try:
+        with browser.session.whole_pages():
+            return read_page(browser.read(thread_url(topic, start, size)).page)
+    except TooLarge:  # Or a player could stop the thread being read with a run of huge posts.
+        return read_page(browser.read(thread_url(topic, start, min(size, SHORT_PAGE))).page)
+
+
 def first_post(browser: Browser, topic: int) -> Page:
     return read_page(browser.read_as_member(thread_url(topic, size=1)).page)
 
@@ -62,7 +74,7 @@ def read_page(page: Html) -> Page:
         raise Refused("this page is not sorted by time, or leaves out older posts. Save it with all posts, by time.")
 
     offset, total, is_final_page = _offset(page, nodes), _total(page), not pages.has_next(page)
-    posts = [_post(node, offset + index) for index, node in enumerate(nodes)]
+    posts = [_post(page, node, offset + index) for index, node in enumerate(nodes)]
     if _chosen(page, "sd") == "d" or _order(posts[0]) > _order(posts[-1]):
         if is_final_page:
             total = offset + len(posts)
@@ -91,7 +103,7 @@ def shows_locked(page: Html) -> bool | None:
     return "locked" in f"{attribute(button, 'title')} {text_of(button)}".lower() if button else None
 
 
-def _page_reaching(browser: Browser, topic: int, post: Post | None) -> Page:
+def _page_reaching(browser: Browser, topic: int, post: Post | None, size: int = LONGEST_PAGE) -> Page:
     """A page that starts at or before `post`, which may have moved to a lower number.
 
     Deletions move it. So does a post of our own that awaits approval: it is listed but not counted, and phpBB
@@ -99,10 +111,7 @@ def _page_reaching(browser: Browser, topic: int, post: Post | None) -> Page:
     """
     start, step = post.number if post else 0, 1
     while True:
-        try:
-            page = read_page(browser.read(thread_url(topic, start)).page)
-        except TooLarge:  # Or a player could stop the thread being read with a run of huge posts.
-            page = read_page(browser.read(thread_url(topic, start, SHORT_PAGE)).page)
+        page = page_at(browser, topic, start, size)
         if post is None or start == 0 or _order(page.posts[0]) <= _order(post):
             return page
         start, step = max(min(start, page.posts[0].number) - step, 0), step * 2
@@ -112,12 +121,13 @@ def _order(post: Post) -> tuple[datetime, int]:
     return post.time, post.id
 
 
-def _post(node: LexborNode, position: int) -> Post:
+def _post(page: Html, node: LexborNode, position: int) -> Post:
     body = node.css_first("div.content")
     if body is None:
         raise Unavailable("a post on the page has no text")
     author, author_id = pages.author_of(node)
     numbers = _printed_numbers(node)
+    edits = [notice for notice in pages.own(node, ".notice") if "edited" in text_of(notice).lower()]
     return Post(
         id=int(attribute(node, "id")[1:]),
         number=numbers[0] if numbers else position,
@@ -125,9 +135,17 @@ def _post(node: LexborNode, position: int) -> Post:
         author_id=author_id or _isolated_author(node),
         time=_time(node),
         html=inner_html(body),
-        edited=any("edited" in text_of(notice).lower() for notice in pages.own(node, ".notice")),
+        edited=bool(edits),
+        last_edit=_last_edit(page, node, edits[0]) if edits else None,
         away=bool(pages.own(node, ".postprofile.vla, .profile-vla")),
     )
+
+
+def _last_edit(page: Html, node: LexborNode, notice: LexborNode) -> datetime | None:
+    """The editor's name and reason are in elements of their own, and could hold any date."""
+    zone = dates.zone_of(page) or dates.zone_from(text_of(pages.first_own(node, "time[datetime]")), _time(node))
+    minute = dates.read_date(notice.text(deep=False).rpartition(" on ")[2], zone)
+    return minute and minute.replace(second=59)
 
 
 def _isolated_author(node: LexborNode) -> int | None:

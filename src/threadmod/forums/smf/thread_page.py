@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from threadmod.forums.errors import Missing, Refused, Unavailable
+from threadmod.forums.errors import ForumError, Missing, Refused, Unavailable
 from threadmod.forums.html import attribute, inner_html, text_of
 from threadmod.forums.model import Page, Post
 from threadmod.forums.session import decode
@@ -32,6 +33,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     stamp: Stamp
     html: str
     edited: bool
+    last_edit: datetime | None = None
 
     def posted_at(self, unix: int) -> Post:
         return Post(
@@ -42,6 +44,7 @@ class Entry(Struct, frozen=True, kw_only=True):
             time=utc(unix),
             html=self.html,
             edited=self.edited,
+            last_edit=self.last_edit,
         )
 
 
@@ -90,6 +93,11 @@ def read_thread_page(page: LexborHTMLParser, site: Site, served: datetime | None
         frames.reverse()
     stamps = layout.stamps(page, [layout.printed_date(frame) for frame in frames], site, served)
     entries = tuple(_entry(frame, stamp, newest_first) for frame, stamp in zip(frames, stamps, strict=True))
+    if served:  # A saved page does not say what the viewer's clock is.
+        entries = tuple(
+            replace(entry, last_edit=_last_edit(page, frame, site, served)) if entry.edited else entry
+            for entry, frame in zip(entries, frames, strict=True)
+        )
     reached = entries[-1].number + 1
     final_start = max(layout.page_offsets(page), default=0)
     last = start == 0 if newest_first else final_start < reached
@@ -118,6 +126,15 @@ def _entry(frame: LexborNode, stamp: Stamp, newest_first: bool) -> Entry:
         html=inner_html(_body(frame)),
         edited=bool(text_of(frame.css_first('[id^="modified_"]'))),
     )
+
+
+def _last_edit(page: LexborHTMLParser, frame: LexborNode, site: Site, served: datetime) -> datetime | None:
+    """From "Last Edit: DATE by NAME". The post's own date helps to tell the day from the month."""
+    date = text_of(frame.css_first('[id^="modified_"]')).partition(":")[2].partition(" by ")[0]
+    try:
+        return utc(layout.stamps(page, [layout.printed_date(frame), date], site, served)[1].possible[-1])
+    except ForumError:
+        return None
 
 
 def _body(frame: LexborNode) -> LexborNode:
