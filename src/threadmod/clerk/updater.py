@@ -79,7 +79,7 @@ class Updater:
         return any(asked.question.holds for asked in intray.open_questions(self.game.db, self.game.name))
 
     def _close(self, replay: Replay, record: games.PhaseRecord) -> bool:
-        owing = tuple(sorted(replay.phase.owing()))
+        living, owing = tuple(sorted(replay.phase.living())), tuple(sorted(replay.phase.owing()))
         outcome = replay.play.close()
         if outcome is None:
             self._hold(record, replay.play.questions())
@@ -89,7 +89,7 @@ class Updater:
         if record.seq == 0:
             closing.close_signups(replay)
         else:
-            closing.close(replay, outcome, games.Markings(replay.phase.marked, owing))
+            closing.close(replay, outcome, games.Markings(replay.phase.marked, living, owing))
         self.update()
         return True
 

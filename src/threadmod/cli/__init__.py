@@ -29,6 +29,7 @@ _MODULES = {
     "status": "status",
     "log": "log",
     "rule": "rule",
+    "undo": "undo",
     "posts": "posts",
     "count": "count",
     "resolve": "resolve",

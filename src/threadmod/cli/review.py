@@ -9,15 +9,15 @@ from typing import Any
 import click
 import msgspec
 
-from threadmod.cli import reviewing, screen
+from threadmod.cli import review_items, review_sheet, reviewing, screen
 from threadmod.cli.options import game_option, json_option, state_option
-from threadmod.desk import review
+from threadmod.desk import correcting, review, sheet
 from threadmod.desk.desk import Desk
 from threadmod.desk.review import DraftItem, Item, QuestionItem
+from threadmod.desk.status import daemon_is_running
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
 from threadmod.files import read_text
-from threadmod.store import outbox
 
 WEB_PORT = 8612
 
@@ -28,12 +28,14 @@ WEB_PORT = 8612
 @json_option
 @click.option("--approve", type=int, multiple=True, metavar="DRAFT", help="Approve a draft. Can be repeated.")
 @click.option("--approve-all", is_flag=True, help="Approve every draft that carries no warning.")
+@click.option("--always", type=int, metavar="DRAFT", help="Approve a draft, and send its kind unasked from now on.")
+@click.option("--fix", type=(str, str), metavar="PLAYER WORDS", help="Correct a line of the sheet that waits.")
 @click.option("--reject", type=int, multiple=True, metavar="DRAFT")
 @click.option("--sent", type=int, multiple=True, metavar="DRAFT", help="Say that a draft is on the forum already.")
 @click.option("--link", default="", metavar="URL", help="With --sent: the link of a private topic that you started.")
 @click.option("--copy", type=int, metavar="DRAFT", help="Print the text of a draft that you send by hand.")
 @click.option("--edit", type=(int, Path), metavar="DRAFT FILE", help="Replace a draft's text with a file's.")
-@click.option("--answer", type=(int, str), metavar="QUESTION ANSWER", help="A choice's label, or your own words.")
+@click.option("--answer", type=(int, str), metavar="QUESTION ANSWER", help="A choice's label or number, or your words.")
 @click.option("--remember", is_flag=True, help="With --answer: keep the name as an alias.")
 @click.option("--dismiss", type=int, multiple=True, metavar="NOTE")
 @click.option("--web", is_flag=True, help="Review on a page served to this machine only, for a browser or a phone.")
@@ -66,14 +68,18 @@ def review_command(
         items = review.queue(desk, game)
         if as_json:
             click.echo(msgspec.json.encode([_as_json(item) for item in items]))
-        elif not items:
+            return
+        out = screen.console()
+        if not items:
             click.echo("Nothing is waiting.")
         elif only_list:
+            for each in sheet.sheets(desk, game):
+                review_sheet.show_lines(out, each)
             for item in items:
-                reviewing.show(screen.console(), desk, item)
-        elif reviewing.go_through(desk, game):
-            approved = outbox.where(desk.db, "status = 'approved'")
-            click.echo("\nThat is all." + " The daemon sends what you approved." * bool(approved))
+                review_items.show(out, desk, item)
+        elif reviewing.go_through(desk, game, with_daemon=sys.stdin.isatty() and daemon_is_running(state)):
+            click.echo("\nThat is all." + " The daemon sends what you approved." * bool(review.outgoing(desk, game)))
+        review_items.show_outgoing(out, review.outgoing(desk, game))
 
 
 def _serve(state: Path, port: int, proxy_host: str | None) -> None:
@@ -88,6 +94,8 @@ def _act(
     *,
     approve: tuple[int, ...],
     approve_all: bool,
+    always: int | None,
+    fix: tuple[str, str] | None,
     reject: tuple[int, ...],
     sent: tuple[int, ...],
     link: str,
@@ -98,32 +106,35 @@ def _act(
     dismiss: tuple[int, ...],
 ) -> None:
     def report(text: str) -> None:
-        click.echo(text, file=sys.stderr)
+        click.echo(printable(text), file=sys.stderr)
 
     if remember and not answer:
         raise Problem("--remember goes with --answer.")
     if link and len(sent) != 1:
         raise Problem("--link goes with one --sent.")
     if answer:
-        review.answer(desk, *answer, remember=remember)
-        report(f"Answered question {answer[0]}.")
+        report(str(review.answer(desk, *answer, remember=remember, numbered=True)))
+    if fix:
+        chosen = desk.game(game)
+        corrected = correcting.correct(desk, chosen.name, chosen.roster.find(fix[0]), fix[1])
+        review_sheet.show_corrected(screen.console(stderr=True), corrected)
     if edit:
         review.edit(desk, edit[0], read_text(edit[1]))
         report(f"Edited draft {edit[0]}.")
     if copy:
         offer = review.take_to_send(desk, copy)
-        report(printable("\n".join(reviewing.directions(offer))))
+        report("\n".join(review_items.directions(offer)))
         click.echo(printable(offer.text))
     steps: tuple[tuple[tuple[int, ...], Callable[[Desk, int], object], str], ...] = (
         (reject, review.reject, "Rejected draft"),
         (sent, partial(review.mark_sent, link=link), "Marked as sent: draft"),
         (approve, review.approve, "Approved draft"),
+        ((always,) if always else (), review.approve_from_now_on, "Approved draft"),
         (dismiss, review.dismiss, "Dismissed note"),
     )
     for serials, carry_out, done in steps:
         for serial in serials:
-            carry_out(desk, serial)
-            report(f"{done} {serial}.")
+            report(str(carry_out(desk, serial) or f"{done} {serial}."))
     if approve_all:
         approved, left = review.approve_all(desk, game)
         yours = sum(isinstance(item, DraftItem) and item.by_hand for item in review.queue(desk, game))

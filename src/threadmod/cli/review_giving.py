@@ -9,14 +9,17 @@ from pathlib import Path
 
 import click
 
+from threadmod.clerk.game import Game
 from threadmod.cli import by_hand
 from threadmod.desk import giving, review
+from threadmod.desk.acts import moment
 from threadmod.desk.desk import Desk
 from threadmod.desk.review import QuestionItem
 from threadmod.desk.status import daemon_is_running
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
 from threadmod.store import intray
+from threadmod.store.games import PhaseRecord
 
 CLOSING_SECONDS = 40
 
@@ -58,10 +61,17 @@ def _all_in(desk: Desk, item: QuestionItem) -> None:
     if not daemon_is_running(desk.state):
         click.echo(f"{phase.plan.name} closes when the daemon next runs: `threadmod run --once` will do.")
     elif sys.stdin.isatty():
-        click.echo(f"Waiting for the daemon to close {phase.plan.name}...")
-        for _ in range(CLOSING_SECONDS):
-            held = any(asked.question.holds for asked in intray.open_questions(desk.db, game.name))
-            if held or game.record.paused or game.phase.closed or game.phase.seq > phase.seq:
-                return
-            time.sleep(1)
-        click.echo("It has not closed yet. `threadmod status` shows any fault.")
+        wait_for_closing(game, phase)
+
+
+def wait_for_closing(game: Game, phase: PhaseRecord) -> None:
+    """If the phase has ended and nothing holds it."""
+    for second in range(CLOSING_SECONDS):
+        now = game.phase
+        held = any(asked.question.holds for asked in intray.open_questions(game.db, game.name))
+        if held or game.record.paused or now.closed or now.seq > phase.seq or not now.ends or now.ends > moment(game):
+            return
+        if not second:
+            click.echo(f"Waiting for the daemon to close {phase.plan.name}...")
+        time.sleep(1)
+    click.echo("It has not closed yet. `threadmod status` shows any fault.")

@@ -2,108 +2,212 @@
 
 import base64
 import sys
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from string import ascii_uppercase
+from functools import partial
 
 import click
 from rich.console import Console
 
 from threadmod.clerk.switching import WAS_OFFERED
-from threadmod.cli import review_giving, screen
-from threadmod.desk import review
+from threadmod.cli import keys, review_giving, review_sheet, screen
+from threadmod.cli.review_items import CHOICE_KEYS, show
+from threadmod.desk import answers, review, sheet, undo
+from threadmod.desk.acts import Done, foresee
+from threadmod.desk.automatic import KINDS
+from threadmod.desk.correcting import Corrected
 from threadmod.desk.desk import Desk
 from threadmod.desk.offers import Offer
 from threadmod.desk.review import DraftItem, Item, QuestionItem
+from threadmod.desk.sheet import Sheet
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
 from threadmod.store.intray import Note
 
-CHOICE_KEYS = "123456789" + ascii_uppercase
+Action = Callable[[], Done | Corrected | None]
+Actions = Mapping[str, Action]
+
+COUNT_SECONDS = 20
 
 
-def show(out: Console, desk: Desk, item: Item) -> None:
-    out.print()
-    if isinstance(item, QuestionItem):
-        _show_question(out, item)
-    elif isinstance(item, DraftItem):
-        _show_draft(out, desk, item)
-    else:
-        out.print(screen.plain(f"Note {item.serial} · {item.game} · {item.title}", "bold cyan"))
-        out.print(screen.plain(item.text))
+def go_through(desk: Desk, game: str | None = None, *, with_daemon: bool = False) -> bool:
+    """Until each item has been dealt with or skipped. False if the moderator quit first.
+
+    `with_daemon` waits a little for it to close a phase or check a count, so that what follows is seen in this sitting.
+    """
+    return _Sitting(desk, game, with_daemon).run()
 
 
-def _show_question(out: Console, item: QuestionItem) -> None:
-    holds = " · holds the phase" if item.question.holds else ""
-    out.print(screen.plain(f"Question {item.serial} · {item.game}{holds}", "bold yellow"))
-    if item.source:
-        out.print(
-            screen.boxed(
-                screen.from_html(item.source.html or ""), f"{item.source.author}'s {item.source.kind}", "yellow"
-            )
-        )
-    if item.link:
-        out.print(screen.plain(item.link, "dim"), soft_wrap=True)
-    out.print(screen.plain(item.question.text))
-    for key, choice in zip(CHOICE_KEYS, item.question.choices, strict=False):
-        out.print(screen.plain(f"  {key}  {choice.label}"))
+class _Sitting:
+    def __init__(self, desk: Desk, game: str | None, with_daemon: bool) -> None:
+        self.desk = desk
+        self.game = game
+        self.with_daemon = with_daemon
+        self.out = screen.console()
+        self._skipped: set[tuple[type, int]] = set()
+        self._left_sheets: set[tuple[str, int]] = set()  # Their drafts are being taken one at a time.
+        self._refused: dict[int, str] = {}  # By question, the words that could not be used.
+        self._has_acted = False
+        self._outcome: Done | Corrected | Problem | None = None  # Of the last key, until it has been shown.
 
+    def run(self) -> bool:
+        while waiting := self._waiting() or self._waiting_after_counts():
+            item = waiting[0]
+            its_sheet = self._sheet_of(item)
+            whole = its_sheet if its_sheet and (its_sheet.game, its_sheet.seq) not in self._left_sheets else None
+            if whole:
+                review_sheet.show_sheet(self.out, self.desk, whole)
+            self._show_outcome()  # Below a sheet, which may be longer than the screen.
+            if not whole or (isinstance(item, DraftItem) and item.offer):
+                show(self.out, self.desk, item)
+            key, actions = self._choose(item, len(waiting), its_sheet, is_shown=bool(whole))
+            if key == "q":
+                return False
+            if whole and key not in ("y", "x", "u", "d" * isinstance(item, Note)):
+                self._left_sheets.add((whole.game, whole.seq))
+            self._carry_out(actions[key])
+        self._show_outcome()
+        return True
 
-def _show_draft(out: Console, desk: Desk, item: DraftItem) -> None:
-    draft = item.draft
-    out.print(screen.plain(f"Draft {draft.serial} · {item.game} · {draft.kind} · {item.addressee}", "bold blue"))
-    out.print(screen.boxed(screen.from_bbcode(item.text), draft.subject))
-    out.print(screen.plain(" ".join([draft.reason, *item.consequences]), "dim"))
-    if picture := review.picture_file(desk, draft):
-        out.print(screen.plain(f"Its picture: {picture}", "dim"), soft_wrap=True)
-    for remark in draft.remarks:
-        out.print(screen.plain(f"· {remark}", "yellow"))
-    for warning in filter(None, (*draft.warnings, draft.error)):
-        out.print(screen.plain(f"! {warning}", "bold red"))
-    if item.offer:
-        first, *rest = directions(item.offer)
-        out.print(screen.plain(f"Or by hand: {first}" if draft.status == "failed" else first, "bold green"))
-        for line in rest:
-            out.print(screen.plain(line), soft_wrap=True)
+    def _waiting(self) -> list[Item]:
+        return [item for item in review.queue(self.desk, self.game) if (type(item), item.serial) not in self._skipped]
 
+    def _waiting_after_counts(self) -> list[Item]:
+        """The daemon reads the thread before it sends a count, and a vote that it finds there brings a new one."""
+        for second in range(COUNT_SECONDS if self.with_daemon and self._has_acted else 0):
+            approved = review.outgoing(self.desk, self.game)
+            if not any(each.draft.kind == "count" and each.waits_for == review.NEXT_ROUND for each in approved):
+                return self._waiting()
+            if not second:
+                self.out.print(screen.plain("Waiting for the daemon to check the count against the thread...", "dim"))
+            time.sleep(1)
+        return []
 
-def directions(offer: Offer) -> list[str]:
-    return list(filter(None, [offer.todo, offer.link, offer.subject and f"Subject: {offer.subject}"]))
+    def _sheet_of(self, item: Item) -> Sheet | None:
+        if isinstance(item, QuestionItem):
+            return None
+        found = next(iter(sheet.sheets(self.desk, item.game)), None)
+        if found is None or not any(
+            each.draft.deadline_of > found.seq and each.draft.in_order for each in found.drafts
+        ):
+            return None
+        return found if isinstance(item, DraftItem) or item in found.notes else None
 
+    def _show_outcome(self) -> None:
+        if isinstance(self._outcome, Corrected):
+            review_sheet.show_corrected(self.out, self._outcome)
+        elif self._outcome:
+            self.out.print(screen.plain(str(self._outcome), "green" if isinstance(self._outcome, Done) else "bold red"))
+        self._outcome = None
 
-def go_through(desk: Desk, game: str | None = None) -> bool:
-    """Until each item has been dealt with or skipped. False if the moderator quit first."""
-    out = screen.console()
-    skipped: set[tuple[type, int]] = set()
-    while waiting := [item for item in review.queue(desk, game) if (type(item), item.serial) not in skipped]:
-        item = waiting[0]
-        show(out, desk, item)
-        key, item = _choose(out, desk, item, len(waiting))
-        if key == "q":
-            return False
-        if key == "s":
-            skipped.add((type(item), item.serial))
-            continue
+    def _carry_out(self, action: Action) -> None:
         try:
-            _actions(desk, item)[1][key]()
+            self._outcome = action()
         except Problem as problem:
-            out.print(screen.plain(str(problem), "bold red"))
-    return True
+            self._outcome = problem
+        else:
+            self._has_acted |= self._outcome is not None
 
+    def _choose(self, item: Item, waiting: int, its_sheet: Sheet | None, *, is_shown: bool) -> tuple[str, Actions]:
+        """Copying leaves the draft on the screen, and what is then marked as sent is the text that was copied."""
+        copies = ["c"] if isinstance(item, DraftItem) and item.offer and item.offer.text else []
+        while True:
+            prompt, own = self._actions(item)
+            prompt = f"{'[c]opy  ' * len(copies)}{prompt}  [s]kip"
+            actions: dict[str, Action] = {
+                **own,
+                "s": partial(self._skipped.add, (type(item), item.serial)),
+                "u": self._undo,
+            }
+            general = f"{'[u]ndo  ' * self._has_acted}[q]uit  ({waiting} waiting)"
+            if its_sheet and is_shown:
+                for_all, more = review_sheet.actions(self.desk, its_sheet)
+                actions |= more
+                self._prompt(f"{for_all}  {general}".strip())
+                self._prompt(
+                    f"Or {type(item).__name__.removesuffix('Item').lower()} {item.serial} alone:  {prompt}", "dim"
+                )
+            elif its_sheet:
+                actions["v"] = partial(self._left_sheets.discard, (its_sheet.game, its_sheet.seq))
+                self._prompt(f"{prompt}  [v]iew the sheet  {general}")
+            else:
+                self._prompt(f"{prompt}  {general}")
+            if (key := keys.read_key([*copies, *actions, "q"])) != "c":
+                return key, actions
+            assert isinstance(item, DraftItem), "only a draft is copied"
+            try:
+                item = replace(item, offer=_copy(self.out, self.desk, item))
+            except Problem as problem:
+                self.out.print(screen.plain(str(problem), "bold red"))
 
-def _choose(out: Console, desk: Desk, item: Item, waiting: int) -> tuple[str, Item]:
-    """Copying leaves the draft on the screen, and the item that comes back holds the text that was copied."""
-    prompt, actions = _actions(desk, item)
-    copies = ["c"] if isinstance(item, DraftItem) and item.offer and item.offer.text else []
-    while True:
-        out.print(screen.plain(f"{'[c]opy  ' * len(copies)}{prompt}  [s]kip  [q]uit  ({waiting} waiting)", "bold"))
-        if (key := _read_key([*copies, *actions, "s", "q"])) != "c":
-            return key, item
-        assert isinstance(item, DraftItem), "only a draft is copied"
-        try:
-            item = replace(item, offer=_copy(out, desk, item))
-        except Problem as problem:
-            out.print(screen.plain(str(problem), "bold red"))
+    def _prompt(self, text: str, look: str = "bold") -> None:
+        self.out.print(screen.keys_line(text, self.out.width, look))
+
+    def _undo(self) -> Done:
+        self._left_sheets.clear()
+        return undo.undo(self.desk, self.game)
+
+    def _actions(self, item: Item) -> tuple[str, Actions]:
+        desk = self.desk
+        if isinstance(item, Note):
+            return "[d]ismiss", {"d": lambda: review.dismiss(desk, item.serial)}
+        if isinstance(item, QuestionItem):
+            return review_giving.actions(desk, item) if item.takes_evidence else self._question_actions(item)
+        draft = item.draft
+        actions: Actions = {
+            "e": lambda: _edit(desk, item),
+            "r": lambda: self._once_warned(partial(review.reject, desk, item.serial), "Reject it?"),
+        }
+        if item.by_hand:
+            return "[d]one  [e]dit  [r]eject", {**actions, "d": lambda: _mark_sent(desk, item)}
+        actions = {**actions, "a": lambda: review.approve(desk, item.serial, draft.version)}
+        if draft.status != "draft" or WAS_OFFERED in draft.warnings:
+            send = "[a]pprove" if draft.status == "draft" else "send [a]gain"
+            return f"{send}  it is on the [f]orum  [e]dit  [r]eject", {**actions, "f": lambda: _mark_sent(desk, item)}
+        if not item.may_go_unasked:
+            return "[a]pprove  [e]dit  [r]eject", actions
+        from_now_on = partial(review.approve_from_now_on, desk, item.serial, draft.version)
+        return f"[a]pprove  [e]dit  [r]eject  [p]ost {KINDS[draft.kind]} unasked from now on", {
+            **actions,
+            "p": from_now_on,
+        }
+
+    def _question_actions(self, item: QuestionItem) -> tuple[str, Actions]:
+        question = item.question
+        choices = dict(zip(CHOICE_KEYS, question.choices, strict=False))
+        actions = {key: partial(self._answer, item, choice.value) for key, choice in choices.items()}
+        prompts = [f"[1-{list(choices)[-1]}] answer" if len(choices) > 1 else "[1] answer"] if choices else []
+        if question.in_words:
+            return "  ".join([*prompts, "[w]rite an answer"]), {**actions, "w": partial(self._write, item)}
+        return "  ".join(prompts), actions
+
+    def _write(self, item: QuestionItem) -> Done | None:
+        shown = "".join(f"# {line}\n" for line in item.question.text.splitlines())
+        lines = (
+            click.edit(f"{self._refused.get(item.serial, item.question.start_from)}\n\n{shown}") or ""
+        ).splitlines()
+        words = self._refused[item.serial] = "\n".join(line for line in lines if not line.startswith("#")).strip()
+        return self._answer(item, words, typed=True)
+
+    def _answer(self, item: QuestionItem, given: str, *, typed: bool = False) -> Done | None:
+        """A piped run of keys was written for the questions that review has always asked, so it gets no new ones."""
+        game, question = self.desk.game(item.game), item.question
+        phase = game.phase
+        may_keep = answers.player_meant(game, question, given) is not None and (not typed or sys.stdin.isatty())
+        remember = may_keep and keys.agrees(f"Always read “{question.alias}” that way?")
+        answer = partial(review.answer, self.desk, item.serial, given, remember=remember, numbered=typed)
+        done = self._once_warned(answer, "Answer so?")
+        if done and self.with_daemon:
+            review_giving.wait_for_closing(game, phase)
+        return done
+
+    def _once_warned(self, carry_out: Callable[[], Done], question: str) -> Done | None:
+        if sys.stdin.isatty() and (consequences := foresee(self.desk.db, carry_out).consequences):
+            self.out.print(screen.plain(" ".join(consequences), "bold red"))
+            if not keys.agrees(question):
+                return None
+        return carry_out()
 
 
 def _copy(out: Console, desk: Desk, item: DraftItem) -> Offer:
@@ -124,64 +228,7 @@ def _mark_sent(desk: Desk, item: DraftItem) -> None:
     review.mark_sent(desk, item.serial, link=link, copied=item.offer.at if item.offer else None)
 
 
-def _actions(desk: Desk, item: Item) -> tuple[str, Mapping[str, Callable[[], object]]]:
-    if isinstance(item, Note):
-        return "[d]ismiss", {"d": lambda: review.dismiss(desk, item.serial)}
-    if isinstance(item, QuestionItem):
-        return _question_actions(desk, item)
-    actions = {
-        "a": lambda: review.approve(desk, item.serial, item.draft.version),
-        "e": lambda: _edit(desk, item),
-        "r": lambda: review.reject(desk, item.serial),
-    }
-    if item.by_hand:
-        del actions["a"]
-        return "[d]one  [e]dit  [r]eject", actions | {"d": lambda: _mark_sent(desk, item)}
-    if item.draft.status == "draft" and WAS_OFFERED not in item.draft.warnings:
-        return "[a]pprove  [e]dit  [r]eject", actions
-    send = "[a]pprove" if item.draft.status == "draft" else "send [a]gain"
-    return f"{send}  it is on the [f]orum  [e]dit  [r]eject", actions | {"f": lambda: _mark_sent(desk, item)}
-
-
-def _question_actions(desk: Desk, item: QuestionItem) -> tuple[str, Mapping[str, Callable[[], object]]]:
-    if item.takes_evidence:
-        return review_giving.actions(desk, item)
-    question = item.question
-    choices = dict(zip(CHOICE_KEYS, question.choices, strict=False))
-
-    def choose(key: str) -> Callable[[], None]:
-        def answer() -> None:
-            remember = bool(question.alias) and choices[key].slot is not None
-            if remember:
-                screen.console().print(screen.plain(f"Always read “{question.alias}” that way? [y]es  [n]o", "bold"))
-            review.answer(desk, item.serial, choices[key].value, remember=remember and _read_key(["y", "n"]) == "y")
-
-        return answer
-
-    def write() -> None:
-        shown = "".join(f"# {line}\n" for line in question.text.splitlines())
-        lines = (click.edit(f"{question.start_from}\n\n{shown}") or "").splitlines()
-        review.answer(desk, item.serial, "\n".join(line for line in lines if not line.startswith("#")))
-
-    actions = {key: choose(key) for key in choices} | ({"w": write} if question.in_words else {})
-    prompts = [f"[1-{list(choices)[-1]}] answer" if len(choices) > 1 else "[1] answer"] if choices else []
-    return "  ".join(prompts + ["[w]rite an answer"] * question.in_words), actions
-
-
 def _edit(desk: Desk, item: DraftItem) -> None:
     body = click.edit(item.draft.body + "\n", extension=".bbcode")
     if body is not None:
         review.edit(desk, item.serial, body, item.draft.version)
-
-
-def _read_key(keys: list[str]) -> str:
-    """The end of input quits, or says no."""
-    while True:
-        try:
-            key = click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
-        except EOFError:
-            key = ""
-        if not key:
-            return keys[-1]
-        if key in keys:
-            return key

@@ -1,11 +1,15 @@
 """`threadmod rule`."""
 
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from threadmod.clerk.game import Game
+from threadmod.cli import keys, review_sheet, screen
 from threadmod.cli.options import game_option, state_option
-from threadmod.desk import rulings
+from threadmod.desk import correcting, rulings
 from threadmod.desk.desk import Desk
 from threadmod.drafting.escaping import printable
 from threadmod.files import read_text
@@ -15,9 +19,10 @@ from threadmod.files import read_text
 @click.argument("words", nargs=-1, metavar="[RULING [WORDS]...]")
 @click.option("--reason", default="", help="Why, for the game's log.")
 @click.option("--file", type=Path, help="The text that the ruling takes, such as a long order.")
+@click.option("--sheet", is_flag=True, help="It is for the phase whose sheet waits, which is resolved again.")
 @game_option
 @state_option
-def rule(words: tuple[str, ...], reason: str, file: Path | None, game: str | None, state: Path) -> None:
+def rule(words: tuple[str, ...], reason: str, file: Path | None, sheet: bool, game: str | None, state: Path) -> None:
     """Set a vote, a death, a deadline or anything else by hand. With no words, list the game's rulings."""
     if unknown := [word for word in words if word.startswith("--")]:
         raise click.NoSuchOption(unknown[0])
@@ -25,9 +30,28 @@ def rule(words: tuple[str, ...], reason: str, file: Path | None, game: str | Non
         chosen = desk.game(game)
         if words:
             body = read_text(file) if file else ""
-            click.echo(printable(rulings.rule(chosen, words[0], words[1:], body=body, reason=reason)))
+            _make(desk, chosen, words[0], words[1:], body=body, reason=reason, for_sheet=sheet)
             return
         formatter = click.HelpFormatter(max_width=120)
         with formatter.section(f"Rulings in {chosen.name}"):
             formatter.write_dl(list(rulings.usages(chosen).items()), col_max=36)
         click.echo(formatter.getvalue().rstrip())
+
+
+def _make(desk: Desk, game: Game, verb: str, words: Sequence[str], *, body: str, reason: str, for_sheet: bool) -> None:
+    either, remark = None if for_sheet else correcting.phases_for(game, verb), ""
+    if either and sys.stdin.isatty():
+        ended, following = either
+        click.echo(f"The sheet of {ended} is waiting. Which phase is this ruling for?")
+        click.echo(f"[1] {ended}, which is resolved again  " + f"[2] {following}  " * bool(following) + "[q]uit")
+        key = keys.read_key(["1", *["2"] * bool(following), "q"])
+        if key == "q":
+            raise click.Abort
+        for_sheet = key == "1"
+    elif either and either[1]:
+        remark = f" It is for {either[1]}. If you meant {either[0]}, run `threadmod undo`, then this with --sheet."
+    if for_sheet:
+        corrected = correcting.rule_on_sheet(desk, game.name, verb, words, body=body, reason=reason)
+        review_sheet.show_corrected(screen.console(), corrected)
+    else:
+        click.echo(printable(rulings.rule(game, verb, words, body=body, reason=reason) + remark))

@@ -24,8 +24,8 @@ _OPENERS = {"hr": "\n" + "─" * 30 + "\n", "br": "\n", "*": "• ", "li": "• 
 _CLOSERS = {"td": "  ", "tr": "\n", "quote": "\n"}
 
 
-def console() -> Console:
-    return Console(highlight=False, markup=False, emoji=False)
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, highlight=False, markup=False, emoji=False)
 
 
 def plain(text: str, look: str = "") -> Line:
@@ -69,3 +69,13 @@ def from_html(html: str) -> Line:
 
 def boxed(body: Line, title: str, colour: str = "blue") -> Panel:
     return Panel(body, title=plain(title, "bold"), title_align="left", border_style=colour, width=100, expand=False)
+
+
+def keys_line(prompt: str, width: int, look: str) -> Line:
+    """Wrapped only between its keys, which two spaces part."""
+    lines = [""]
+    for key in prompt.split("  "):
+        if lines[-1] and len(lines[-1]) + len(key) + 2 > width:
+            lines.append("")
+        lines[-1] += "  " * bool(lines[-1]) + key
+    return plain("\n".join(lines), look)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from threadmod.clerk import corrections
 from threadmod.clerk.game import Game
-from threadmod.desk import rulings
+from threadmod.desk import recasting, rulings
 from threadmod.desk.acts import act, moment
 from threadmod.desk.desk import Desk
 from threadmod.desk.sheet import Sheet, as_shown, waiting_phase
@@ -76,7 +77,9 @@ def correct(desk: Desk, name: str, slot: Slot, words: str, stamp: str | None = N
     player = roster.name(slot)
 
     def enter(game: Game, sheet: Sheet) -> str:
-        if sheet.kind != "votes":
+        if sheet.kind == "deal":
+            return recasting.recast(game, slot, words)
+        if sheet.kind == "orders":
             return _order(game, player, words)
         try:
             return rulings.rule(game, "vote", (player, _VOTE_WORD.sub("", words)))
@@ -86,7 +89,7 @@ def correct(desk: Desk, name: str, slot: Slot, words: str, stamp: str | None = N
             except Problem:
                 raise no_vote from None
 
-    return _correct(desk, name, stamp, f"your correction of {player}'s line", enter)
+    return _correct(desk, name, stamp, f"your correction of {player}'s line", enter, recasts=True)
 
 
 def _order(game: Game, player: str, words: str) -> str:
@@ -99,17 +102,21 @@ def _order(game: Game, player: str, words: str) -> str:
     return done
 
 
-def _correct(desk: Desk, name: str, stamp: str | None, what: str, change: Callable[[Game, Sheet], str]) -> Corrected:
+def _correct(
+    desk: Desk, name: str, stamp: str | None, what: str, change: Callable[[Game, Sheet], str], *, recasts: bool = False
+) -> Corrected:
     with desk.db.transaction():
         game, sheet = desk.game(name), as_shown(desk, name, stamp)
-        before = _outcome(game)
-        with act(game, what, secret=True, remedy="Then make the ruling that you meant."):
-            with corrections.resolving_again(game):
+        before, is_deal = _outcome(game), sheet.kind == "deal"
+        with act(game, what, secret=True):
+            with nullcontext() if is_deal and recasts else corrections.resolving_again(game):
                 done = change(game, sheet)
             game.log(f"{sheet.title} was corrected before it was announced.", secret=True)
         if (closed := games.last_closed(game.db, game.name)) is None or closed.seq != sheet.seq:
             return Corrected(f"{done} {_why_open(game)}", ())
         differences = tuple(_differences(before, _outcome(game)))
+        if is_deal:
+            return Corrected(done, differences)
         again = "with the same dice." if differences else "and comes out the same."
         return Corrected(f"{done} {sheet.title} is resolved again, {again}", differences)
 

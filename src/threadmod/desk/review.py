@@ -48,6 +48,7 @@ class DraftItem:
     text: str  # As it would be sent now.
     consequences: tuple[str, ...]
     offer: Offer | None = None
+    may_go_unasked: bool = False  # Its kind waits for review, and `approve_from_now_on` would change that.
 
     @property
     def serial(self) -> int:
@@ -64,6 +65,7 @@ class DraftItem:
         return self.draft.status == "draft" and not self.draft.warnings and not self.by_hand
 
 
+NEXT_ROUND = "the daemon's next round"
 _ON_ITS_WAY = ("approved", "sending")
 
 Item = QuestionItem | DraftItem | Note
@@ -125,7 +127,7 @@ def outgoing(desk: Desk, name: str | None = None) -> list[Outgoing]:
 
 
 def _waits_for(desk: Desk, game: Game, draft: Draft) -> str:
-    daemon = "the daemon's next round" if daemon_is_running(desk.state) else "the daemon, which is not running"
+    daemon = NEXT_ROUND if daemon_is_running(desk.state) else "the daemon, which is not running"
     return holdups.waits_for(game, draft, desk.clock.now()) or daemon
 
 
@@ -152,7 +154,10 @@ def _draft_item(game: Game, draft: Draft) -> DraftItem:
         consequences.append(f"Unless you reject it, it goes out {game.when(due)}.")
     now = game.clock.now()
     text = game.filled(replace(draft, body=_with_links_to_come(game, draft.body)), now)
-    return DraftItem(game.name, draft, game.addressee(draft), text, tuple(consequences), offer(game, draft, now))
+    asks = (
+        game.file.veto_period(draft.kind) is None and draft.step not in game.by_hand and draft.kind in automatic.KINDS
+    )
+    return DraftItem(game.name, draft, game.addressee(draft), text, tuple(consequences), offer(game, draft, now), asks)
 
 
 def _with_links_to_come(game: Game, body: str) -> str:

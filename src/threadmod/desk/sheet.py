@@ -36,6 +36,10 @@ class Sent:
     words: Marked
     readings: tuple[str, ...]
 
+    @property
+    def read_as(self) -> str:
+        return " ".join(f"{reading.rstrip('.')}." for reading in self.readings) or "no order."
+
     def pieces(self) -> Iterator[tuple[str, str]]:
         """All the words, in stretches that are "used", "unread" or "" for a pleasantry."""
         text, used, unread = self.words
@@ -106,8 +110,9 @@ def sheet_of(game: Game) -> Sheet | None:
     sent = _sent(game, closed, markings.marked, last_post_only=kind == "votes")
     orders = _roles(game) if kind == "deal" else _votes(game, closed) if kind == "votes" else _orders(sent)
     steps = _by_player(roster, games.trace(game.db, closed))
-    slots = sorted({*closed.living, *sent, *orders, *(slot for slot in steps if slot is not None)})
-    owing = closed.living if kind == "votes" else markings.owing
+    living = markings.living or closed.living
+    slots = sorted({*living, *sent, *orders, *(slot for slot in steps if slot is not None)})
+    owing = living if kind == "votes" else markings.owing
     return Sheet(
         game=game.name,
         seq=closed.seq,

@@ -138,8 +138,16 @@ def _caused(game: Game, act: Act) -> list[Draft]:
     return caused + _drafted_since_opening(game, act)
 
 
+def _opened_by(act: Act) -> list[int]:
+    return [
+        each.key["seq"]
+        for each in act.changed("phases")
+        if each.after and (each.before or {}).get("opened", "") is None
+    ]
+
+
 def _drafted_since_opening(game: Game, act: Act) -> list[Draft]:
-    opened = [each.key["seq"] for each in act.changed("phases") if (each.before or {}).get("opened", "") is None]
+    opened = _opened_by(act)
     condition = "game = ? AND seq = ? AND serial > ?"
     return [draft for seq in opened for draft in outbox.where(game.db, condition, game.name, seq, act.last_draft)]
 
@@ -152,6 +160,8 @@ def _take_back(game: Game, act: Act) -> None:
             _put_draft_back(game, act, change)
         else:
             _put_back(game, change)
+    for seq in _opened_by(act):  # These are worked out once a phase has opened, and not before.
+        game.db.update("phases", {"game": game.name, "seq": seq}, ends=None, due=None, living=[], talk=False)
     said_without, seq = _what_is_said(game), game.phase.seq
     changed = [key for key, facts in said_with.items() if said_without.get(key) != facts]
     shown = [draft for key in changed for draft in outbox.under_key(game.db, game.name, seq, key)]

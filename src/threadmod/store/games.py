@@ -61,6 +61,7 @@ class Markings(Struct, frozen=True):
     """What a closed phase's sheet needs, besides its readings and its trace."""
 
     marked: dict[str, Marked] = {}
+    living: tuple[Slot, ...] = ()  # As it ended. The record has who was left.
     owing: tuple[Slot, ...] = ()
 
 

@@ -14,7 +14,7 @@ _TABLES = (
     "games", "phases", "closings", "topics", "entries", "revisions", "rulings", "questions", "notes", "drafts",
     "absences", "memos",
 )  # fmt: skip
-_NEVER_PUT_BACK = {"generation", "snapshot", "read_by", "image"}
+_NEVER_PUT_BACK = {"generation", "snapshot", "image"}
 
 
 class Change(Struct, frozen=True):
