@@ -74,7 +74,9 @@ class Table:
             for screen in _screens(terminal):
                 prompt = screen[-400:]
                 offers = {"[y]": "y", "[d]ismiss": "d", "[a]pprove": "a"}
-                key = planned.pop(0) if planned else next(key for shown, key in offers.items() if shown in prompt)
+                key = planned.pop(0) if planned else next((key for shown, key in offers.items() if shown in prompt), "")
+                if not key:
+                    raise SystemExit(f"Review asked something:\n{screen}")
                 os.write(terminal, key.encode())
                 pressed += 1
         return pressed

@@ -1,4 +1,4 @@
-"""Any ruling or answer, undone before anything is sent, leaves the game as it was. Scripted games supply the moments."""
+"""Any ruling or answer, undone before anything is sent, leaves the game as it was."""
 
 import contextlib
 import random

@@ -29,7 +29,7 @@ _TO_TYPE = {"deal": "role", "votes": "vote (a name, nobody or unvote)", "orders"
 
 def show_sheet(out: Console, desk: Desk, shown: Sheet) -> None:
     show_lines(out, shown)
-    told = {*shown.rest, *(step for line in shown.lines for step in line.outcome)}
+    told = {*shown.rest, *(step for line in shown.lines for step in (*line.outcome, f"{line.player}: {line.order}."))}
     for note in shown.notes:
         show(out, desk, note)
     for item in shown.drafts:
@@ -72,6 +72,8 @@ def _details(out: Console, shown: Sheet, line: Line) -> Iterator[Text]:
         yield _words(out, sent)
         if not (shown.kind == "votes" and sent.public and not any("guess" in each for each in sent.readings)):
             yield screen.plain(f"Read as: {sent.read_as}", "italic")
+    if shown.kind == "orders" and len(line.sent) > 1 and line.order:
+        yield screen.plain(f"Stands: {line.order}.", "bold")
     if not (line.sent or line.order):
         yield screen.plain(
             "no vote" if shown.kind == "votes" else "sent nothing" * (line.player in shown.silent) or "-", "dim"

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -109,7 +109,10 @@ def sheet_of(game: Game) -> Sheet | None:
     kind = "deal" if closed.seq == 0 else "votes" if closed.plan.kind == "Day" else "orders"
     sent = _sent(game, closed, markings.marked, last_post_only=kind == "votes")
     orders = _roles(game) if kind == "deal" else _votes(game, closed) if kind == "votes" else _orders(sent)
-    steps = _by_player(roster, games.trace(game.db, closed))
+    steps = _by_player(roster, games.trace(game.db, closed), first=sent if kind == "orders" else ())
+    for slot in sent if kind == "orders" else ():
+        if (summed_up := _pop_own_orders(roster.name(slot), steps.get(slot, []))) is not None:
+            orders[slot] = summed_up
     living = markings.living or closed.living
     slots = sorted({*living, *sent, *orders, *(slot for slot in steps if slot is not None)})
     owing = living if kind == "votes" else markings.owing
@@ -173,7 +176,8 @@ def _sent(
         where = f"post #{seen.number}" if public else f"{chats[seen.topic]} chat" if seen.topic in chats else seen.kind
         words = marked.get(seen.key) or _marked_by_quotes(seen)
         words = _around_marks(words) if public and last_post_only else words
-        return Sent("your correction" if seen.kind == "order" else where, public, words, seen.readings)
+        readings = tuple(reading.removeprefix(f"{seen.author}: ") for reading in seen.readings)
+        return Sent("your correction" if seen.kind == "order" else where, public, words, readings)
 
     return {slot: list(map(shown, each)) for slot, each in by_slot.items()}
 
@@ -214,11 +218,19 @@ def _roles(game: Game) -> dict[Slot, str]:
     return dict(rules.roles(rules.load_state(game.phase.state)))
 
 
-def _by_player(roster: Roster, trace: Sequence[str]) -> dict[Slot | None, list[str]]:
+def _by_player(roster: Roster, trace: Sequence[str], first: Collection[Slot]) -> dict[Slot | None, list[str]]:
+    """Each step goes to the first player that it names, of `first` if it names any of those."""
     slots = {roster.name(slot): slot for slot in roster.slots}
     names = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, sorted(slots, key=len, reverse=True)))})(?!\w)")
     steps: dict[Slot | None, list[str]] = {}
     for step in trace:
-        first = names.search(step)
-        steps.setdefault(slots.get(first[1]) if first else None, []).append(step)
+        named = [slots[name] for name in names.findall(step) if name]
+        steps.setdefault(min(named, key=lambda slot: slot not in first, default=None), []).append(step)
     return steps
+
+
+def _pop_own_orders(player: str, steps: list[str]) -> str | None:
+    """Where a turn can be made of several posts, the trace starts with all that stood of them: "Ann: Buy 1 army."."""
+    return (
+        steps.pop(0).removeprefix(f"{player}: ").rstrip(".") if steps and steps[0].startswith(f"{player}: ") else None
+    )
