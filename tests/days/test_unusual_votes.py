@@ -6,6 +6,8 @@ from tests.days.table import PLAYERS, day, reading, vote, votes
 from threadmod.engine.roster import Account
 from threadmod.mafia.day import Modifiers
 from threadmod.reading.players import read_players
+from threadmod.rulesets import mafia
+from threadmod.testing import Game
 
 
 def totals(game):
@@ -46,6 +48,14 @@ def test_a_double_vote_may_be_split(site, posts):
     assert "Gus[/b] (1)" not in game.standing()  # The count shows what it would for anyone.
     vote(game, "Bob", "Ann")
     assert totals(game) == {"Bob": 2}
+
+
+def test_a_double_voter_is_told_how_to_split_the_vote():
+    rules = {"deal": {"Ann": "Double Voter", "Eve": "Goon"}, "split_votes": True, "confirm_hours": 0}
+    game = Game(mafia.RULES, PLAYERS, rules)
+    assert "Second vote" in game.pms_to("Ann")[0] and "Second vote" not in game.pms_to("Eve")[0]
+    game.post("Ann", "[color=red]Eve[/color]\nSecond vote: [color=red]Bob[/color]")
+    assert [game.phase.tally.total(slot) for slot in (1, 4)] == [1, 1]
 
 
 def test_one_half_of_a_split_vote_can_be_withdrawn():

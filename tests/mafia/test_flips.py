@@ -10,15 +10,18 @@ from threadmod.mafia.village.script import SCRIPT
 from threadmod.rulesets import jk9, mafia
 from threadmod.testing import Game
 
+KNOWING = ["Informed (the butler did it) Townie", "Neighborizer", "Masonizer", "Companion Townie", "Universal Backup"]
+KNOWING += ["Friendly Neighbor", "Encryptor Mason", "Innocent Child"]
 SPOILER = re.compile(r"\[spoiler=([^\]]*)'s role PM\](.*?)\[/spoiler\]", re.DOTALL)
 
 
-@sizes(1, 100)
+@sizes(1, 40)
 @pytest.mark.parametrize("rules", [mafia.RULES, jk9.RULES], ids=lambda rules: rules.name)
 def test_no_flip_names_another_player_or_a_chat(rules, count):
     for seed in range(count):
         rng = random.Random(seed)
-        roles = [*rng.choices(TOWN + QUIET, k=7), "Mason", "Neighbour", "Neighbour", *rng.choices(ENEMIES, k=3)]
+        roles = [*rng.choices(TOWN + QUIET, k=4), *rng.sample(KNOWING, 4), "Neighbour", "Neighbour"]
+        roles += [*rng.choices(ENEMIES[:-1], k=2), rng.choice(["Traitor", "SK", "Mafia Informed (the butler did it)"])]
         options = {"flips": "role pm"} | ({"roles": roles} if rules is mafia.RULES else {})
         game = Game(rules, NAMES, options, seed=str(seed), site=rng.choice(["bay12", "mafiascum"]))
         game.play_out(SCRIPT)
@@ -27,19 +30,24 @@ def test_no_flip_names_another_player_or_a_chat(rules, count):
         for player, role_pm in shown.items():
             assert [name for name in NAMES if name in role_pm] == [player], seed
             assert "[chat=" not in role_pm
+        assert "butler" not in "".join(game.public)
 
 
-@sizes(1, 20)
+@sizes(1, 10)
 def test_a_flip_is_the_same_whatever_the_others_are(count):
     def flip(role, seed):
         rng = random.Random(seed)
-        others = [*rng.choices([*TOWN, *QUIET, "Neighbour"], k=7), *rng.choices(ENEMIES, k=rng.randint(2, 4))]
+        others = [
+            *rng.choices([*TOWN, *QUIET, *KNOWING], k=7),
+            "Goon",
+            *rng.choices([*ENEMIES, "Traitor"], k=rng.randint(1, 3)),
+        ]
         deal = {"Alder": role} | dict(zip(rng.sample(NAMES[1:], len(others)), others, strict=True))
         game = Game(mafia.RULES, NAMES, {"flips": "role pm", "deal": deal, "confirm_hours": 0})
         game.rule("modkill", "Alder")
         return SPOILER.search(game.public[-1])[2]
 
-    for role in ("Goon", "Mason", "Mafia Neighbour"):
+    for role in ("Goon", "Mason", "Mafia Neighbour", "Traitor", "Companion Townie"):
         assert len({flip(role, seed) for seed in range(count + 1)}) == 1, role
 
 

@@ -54,9 +54,7 @@ def test_a_newbie_game_on_mafiascum(tmp_path):
         start_from_new(
             rig,
             NINE,
-            lambda text: re.sub(
-                r"(?m)^(\[rules\].*)$", r'\1\nroles = ["Goon", "Mafia Roleblocker", "Cop", "Doctor"]', text
-            ),
+            lambda text: re.sub(r"(?m)^(\[rules\].*)$", r'\1\nsetup = "NewD3"', text),
         )
         names = [*NINE]
 

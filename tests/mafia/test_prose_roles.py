@@ -2,6 +2,7 @@ import tomllib
 
 import pytest
 
+from threadmod.engine import UnderWay
 from threadmod.errors import Problem
 from threadmod.paths import shipped
 from threadmod.rulesets import mafia
@@ -87,6 +88,13 @@ def test_a_vote_is_cancelled_or_weighted_for_one_day():
     game.rule("eliminate", "nobody")
     assert game.close() and game.close()
     assert game.phase.tally.weight(0) == 1
+
+
+def test_a_game_under_way_is_joined_with_its_roles():
+    game = Game(mafia.RULES, PLAYERS, RULES, under_way=UnderWay("Day", 2, frozenset({0})))
+    game.rule("modkill", "Elspeth")
+    assert "Weigh In" in game.public[-1] and not game.pms_to("Birdsong")
+    assert game.state.seats[0].flip == "Town Spirit Level"
 
 
 def test_a_counter_is_not_spent_under_a_mistyped_name():

@@ -24,3 +24,9 @@ def test_the_rules_follow_the_options(site, options, said, unsaid):
     rules = Game(mafia.RULES, PLAYERS, options, site=site).rules_post()
     assert said in rules
     assert unsaid not in rules
+
+
+def test_a_published_setup_is_stated_whatever_is_rolled():
+    nine = [*PLAYERS, "Fay", "Gus", "Hal", "Ivy"]
+    (rules,) = {Game(mafia.RULES, nine, {"setup": "NewD3"}, seed=str(seed)).rules_post() for seed in range(3)}
+    assert "The setup is [b]NewD3[/b]" in rules and "Town Jailkeeper" in rules

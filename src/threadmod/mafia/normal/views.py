@@ -30,6 +30,7 @@ def role_view(role: Role, options: VillageOptions) -> dict[str, Any]:
         "act_and_kill": options.act_and_kill and "one action" not in role.traits,
         "blocked_are_seen": options.blocked_are_seen,
         "endgame": options.endgame,
+        "split_votes": options.split_votes,
     }
 
 

@@ -37,8 +37,8 @@ class ProseOptions(OpenOptions, frozen=True, kw_only=True, forbid_unknown_fields
         return by_slot(self.role_pms, roster, "rules.role_pms")
 
     def check_prose(self, roster: Roster) -> None:
-        if self.roles or self.deal or self.custom:
-            raise Problem("rules: a game with `role_pms` or `cast` has no `roles`, `deal` or `custom`.")
+        if self.roles or self.deal or self.custom or self.setup:
+            raise Problem("rules: a game with `role_pms` or `cast` has no `roles`, `deal`, `custom` or `setup`.")
         pms = self.pms(roster)
         if pms and (missing := [roster.name(slot) for slot in roster.slots if not pms.get(slot, "").strip()]):
             raise Problem(f"rules.role_pms: paste a role PM for {', '.join(missing)}.")
