@@ -59,6 +59,19 @@ def test_the_final_count_goes_out_ahead_of_one_full_reread(rig):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize("either_site", ["mafiascum"], indirect=True)
+def test_a_new_private_topic_is_no_reason_to_reread_the_thread(either_site):
+    rig = either_site
+    vote = long_day(rig, pages=3)[1]
+    rig.vote("Fay", "Gus")
+    rig.poll()
+    topics, log = len(rig.board.topics), watch(rig)
+    rig.send_all()
+    rig.poll()
+    assert len(rig.board.topics) > topics and not any(vote.id in page for page in log if page != "post")
+
+
+@pytest.mark.long
 def test_a_final_count_approved_during_the_reread_goes_out_during_it(rig):
     long_day(rig)
     rig.vote("Fay", "Gus")

@@ -120,17 +120,18 @@ class Round:
 
     def _read_topics(self, game: Game) -> None:
         phase = game.phase
-        if self._is_unread(game) or self._should_reread(game.thread.reread, phase):
-            threads.reread(game, self.line, (games.phase(self.db, game.name, phase.seq - 1) or phase).since)
+        since = (games.phase(self.db, game.name, phase.seq - 1) or phase).since
+        if game.thread.reread is None or self._should_reread(game.thread.reread, phase):
+            threads.reread(game, self.line, since)
         else:
-            threads.read_new(game, self.line)
+            threads.catch_up(game, self.line, since)
 
-    def _should_reread(self, last: datetime | None, phase: games.PhaseRecord) -> bool:
+    def _should_reread(self, last: datetime, phase: games.PhaseRecord) -> bool:
         """Not from a phase's end to the opening of the next, when closing does it."""
         now, deadline = self.line.now(), phase.due
         if phase.closed or not phase.opened or (phase.ends and phase.ends <= now):
             return False
-        if last is None or abs(now - last) >= REREAD_EVERY:
+        if abs(now - last) >= REREAD_EVERY:
             return True
         return deadline is not None and last < deadline - LAST_LOOK <= now < deadline
 

@@ -35,6 +35,16 @@ def read_new(game: Game, line: Connection, *, back: int = 0) -> None:
         _read(game, line, topic.topic, evidence.last_post(game.db, game.name, topic.topic, back=back))
 
 
+def catch_up(game: Game, line: Connection, since: datetime) -> None:
+    """What is new, and all from `since` of a private topic that has only just been made or named."""
+    for topic in readable(game):
+        unread = topic.reread is None
+        start = evidence.last_post(game.db, game.name, topic.topic, before=since if unread else None)
+        began = _read(game, line, topic.topic, start)
+        if unread:
+            games.change_topic(game.db, game.name, topic.topic, reread=began)
+
+
 def reread(game: Game, line: Connection, since: datetime, progress: Progress | None = None) -> datetime:
     """Edits and deletions show only on rereading. Returns when it began, by the forum's clock."""
     times = []
