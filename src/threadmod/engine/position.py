@@ -38,9 +38,9 @@ class Position:
     def about_player(self, slot: Slot) -> AbstractContextManager[None]:
         return self.about(self._key(slot))
 
-    def players(self, shape: type[T]) -> Iterator[tuple[Slot, T]]:
-        """Every slot in order. One that the file leaves out is read as an empty table."""
-        for slot in self._roster.slots:
+    def players(self, shape: type[T], among: Iterable[Slot] | None = None) -> Iterator[tuple[Slot, T]]:
+        """Every slot in order, or those given. One that the file leaves out is read as an empty table."""
+        for slot in self._roster.slots if among is None else among:
             yield slot, convert(self._tables.get(self._keys.get(slot, ""), {}), shape, self._source, self._key(slot))
 
     def rest(self, shape: type[T]) -> T:

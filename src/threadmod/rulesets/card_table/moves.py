@@ -1,9 +1,10 @@
-"""What a post can order: draw, play, discard, make a token, end turn."""
+"""What a post can order: draw, play, discard, make a token, end turn, and in some games roll or change a counter."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
+from threadmod.engine import Slot
 from threadmod.orders import Grammar, Shaped, Slots, Token, UnclearError, Vocabulary, Words
 from threadmod.rulesets.card_table.catalogue import Card, Catalogue, words_of
 
@@ -26,6 +27,45 @@ class Move(NamedTuple):
         return f"{self.verb} {count}{self.name}" + (self.zone and f" from {self.zone}")
 
 
+class Roll(NamedTuple):
+    dice: int
+    sides: int
+    plus: int = 0
+    coins: bool = False
+
+    @property
+    def what(self) -> str:
+        if self.coins:
+            return "a coin" if self.dice == 1 else f"{self.dice} coins"
+        return f"{self.dice}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
+
+    def __str__(self) -> str:
+        return f"{'flip' if self.coins else 'roll'} {self.what}"
+
+
+class Change(NamedTuple):
+    """To a player's counter, or to one on a card in play."""
+
+    slot: Slot | None  # None for a card whose owner was not named.
+    player: str
+    counter: str
+    amount: int
+    sets: bool = False
+    card: str = ""
+
+    def __str__(self) -> str:
+        who = "'s ".join(filter(None, (self.player, self.card)))
+        verb = "is at" if self.sets else "loses" if self.amount < 0 else "gains"
+        return f"{who} {verb} {abs(self.amount)} {self.counter}" + " counters" * bool(self.card)
+
+
+Order = Move | Roll | Change
+
+
+def cards_drawn(order: Order) -> int:
+    return order.number if isinstance(order, Move) and order.verb == "draw" else 0
+
+
 def _by_name(cards: Iterable[Card]) -> dict[str, list[str]]:
     return {" ".join(words_of(card.name)): [card.name] for card in cards}
 
@@ -35,7 +75,7 @@ def every_card(cards: tuple[Card, ...]) -> Words:
     return Words(_by_name(cards))
 
 
-class Moves(Grammar[Move]):
+class Moves(Grammar[Order]):
     vocabulary = Vocabulary.load(__package__)
     longest = 6000
     most_orders = 30
@@ -50,7 +90,7 @@ class Moves(Grammar[Move]):
             "set": _SET,
         }
 
-    def build(self, name: str, slots: Slots) -> list[Move] | None:
+    def build(self, name: str, slots: Slots) -> Sequence[Order] | None:
         match name:
             case "talk":
                 return []
@@ -72,14 +112,14 @@ class Moves(Grammar[Move]):
             verb, name, slots.get("number", 2 if slots.get("both") else 1), slots.get("zone") or slots.get("other", "")
         )
 
-    def clash(self, earlier: Move, later: Move) -> bool:
+    def clash(self, earlier: Order, later: Order) -> bool:
         return earlier == later == Move("end")
 
-    def is_final(self, order: Move) -> bool:
-        """A card once seen cannot be unseen."""
-        return order.verb == "draw"
+    def is_final(self, order: Order) -> bool:
+        """A card or a die once seen cannot be unseen."""
+        return isinstance(order, Roll) or (isinstance(order, Move) and order.verb == "draw")
 
-    def check(self, orders: Sequence[Move], unread: Sequence[Token]) -> None:
+    def check(self, orders: Sequence[Order], unread: Sequence[Token]) -> None:
         words = {token.word for token in unread}
         if Move("end") in orders[:-1]:
             raise UnclearError("goes on after ending the turn")
@@ -90,7 +130,7 @@ class Moves(Grammar[Move]):
         # Whoever names a card that only they can see may be playing it in words of their own.
         for token in unread:
             name = token.value("card") or (token.value("held") if Move("end") in orders else None)
-            if name in self.unseen and all(move.name != name for move in orders):
+            if name in self.unseen and all(move.name != name for move in orders if isinstance(move, Move)):
                 raise UnclearError(
                     f"names {self.unseen[name][0]}, which is in their hand", [Move("play", name), *orders]
                 )

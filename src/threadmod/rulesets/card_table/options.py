@@ -25,3 +25,6 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     draws_unasked: Cards = 2
     turn_order: Literal["listed", "random"] = "listed"
     counters: dict[str, int] = {}
+    counter_posts: Literal["apply", "ask", "ignore"] = "ignore"
+    dice: bool = False
+    position: TextFile | None = None

@@ -1,12 +1,12 @@
-"""Trying one post's moves on a copy of the player's seat, so that they happen all together or not at all."""
+"""Trying one post's moves on a copy of the seats, so that they happen all together or not at all."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 
-from threadmod.engine import Choice
+from threadmod.engine import Choice, Dice, Roster, Slot
 from threadmod.rulesets.card_table.catalogue import MOST_CANDIDATES, Card, Catalogue
-from threadmod.rulesets.card_table.moves import Move
-from threadmod.rulesets.card_table.state import Piece, Seat, Shown, Zone
+from threadmod.rulesets.card_table.moves import Change, Move, Order, Roll
+from threadmod.rulesets.card_table.state import Piece, Rolled, Seat, Shown, Zone, change_counter
 from threadmod.rulesets.card_table.views import in_words
 
 MOST_IN_PLAY = 200
@@ -24,19 +24,25 @@ class RefusedError(Exception):
 
 
 class Playing:
-    def __init__(self, seat: Seat, player: str, catalogue: Catalogue, ask: Ask) -> None:
-        self.seat = deepcopy(seat)
+    def __init__(self, seats: Mapping[Slot, Seat], slot: Slot, roster: Roster, catalogue: Catalogue, ask: Ask) -> None:
+        self.seats = deepcopy(dict(seats))
+        self.seat = self.seats[slot]
         self.shown: list[Shown] = []
         self.trace: list[str] = []  # As `shown`, but it names the cards drawn.
-        self._player = player
+        self._roster = roster
+        self._player = roster.name(slot)
         self._catalogue = catalogue
         self._ask = ask
 
-    def make(self, moves: Sequence[Move]) -> None:
+    def make(self, moves: Sequence[Order]) -> None:
         """Cards are drawn last: if "draw, then play Wolf" could work or fail by the top card, it would be a peek."""
         drawn: list[Piece] = []
         for index, move in enumerate(moves):
-            if move.verb == "draw":
+            if isinstance(move, Roll):
+                continue
+            if isinstance(move, Change):
+                self._change(move, f"move {index}")
+            elif move.verb == "draw":
                 taken = self.seat.take_from_deck(move.number)
                 drawn += taken
                 self.shown.append(Shown("draws", self._player, len(taken)))
@@ -46,6 +52,47 @@ class Playing:
             elif move.verb != "end":
                 self._lay_down(move, f"move {index}")
         self.seat.hand += drawn
+
+    def roll(self, roll: Roll, dice: Dice) -> None:
+        faces = tuple(dice.roll(roll.sides) for _ in range(roll.dice))
+        total = sum(faces) + roll.plus
+        self.shown.append(Rolled("flips" if roll.coins else "rolls", self._player, total, None, roll.what, faces))
+        self.trace.append(f"{self._player}: {roll} gives {', '.join(map(str, faces))}.")
+
+    def _change(self, change: Change, key: str) -> None:
+        slot, piece = self._in_play(change, key) if change.card else (change.slot, None)
+        if slot not in self.seats:
+            raise RefusedError(f"{change.player} is not in the game")
+        holder, player = piece or self.seats[slot], self._roster.name(slot)
+        before = dict(holder.counters)
+        name, value = change_counter(holder, change.counter, change.amount, sets=change.sets)
+        if piece and value < 0:
+            raise RefusedError(f"that card has only {before.get(name, 0)} {name}")
+        if holder.counters == before:
+            return
+        if change.sets:  # It is most often a running total, and one that differs from ours is a dispute.
+            question = f"{self._player} says that {change}, but the table has {before.get(name, 0)}."
+            if self._ask(key, question, [Choice("yes", "Change it"), Choice("no", "Keep the table's figure")]) != "yes":
+                holder.counters = before
+                return
+        card = self._catalogue.cards[piece.card] if piece else None
+        self.shown.append(Shown("counter", player, value, card, name))
+        self.trace.append(f"{player}: {name}{f' on {card.name}' if card else ''} is now {value}.")
+
+    def _in_play(self, change: Change, key: str) -> tuple[Slot, Piece]:
+        """Copies with one owner and the same counters are all alike."""
+        cards = {card.id: card for card in self._catalogue.look_up(change.card).cards}
+        found = {
+            f"{self._roster.name(slot)}'s {cards[piece.card].label}"
+            + "".join(f", {name} {value}" for name, value in piece.counters.items()): (slot, piece)
+            for slot, seat in self.seats.items()
+            for piece in seat.play
+            if piece.card in cards and change.slot in (None, slot)
+        }
+        if not found:
+            raise RefusedError(f"there is no such {change.card} in play")
+        asked = f"{self._player} says that {change}."
+        return [*found.values()][0 if len(found) == 1 else self._which(key, asked, change.card, [*found])]
 
     def _lay_down(self, move: Move, key: str) -> None:
         zones: list[Zone] = ["hand"] if move.verb == "play" else ["hand", "play"]
@@ -59,7 +106,9 @@ class Playing:
         if not held:
             raise RefusedError(f"you have no {move.name} in {' or '.join(zones)}")
         labels = [f"{card.label}, from {zone}" for zone, card in held]
-        zone, card = held[0 if found.sure and len(held) == 1 else self._which(key, move, labels)]
+        zone, card = held[
+            0 if found.sure and len(held) == 1 else self._which(key, self._would(move), move.name, labels)
+        ]
         copies = self._copies(zone, card)
         if len(copies) < move.number:
             raise RefusedError(f"you have only {len(copies)} of {card.name} in {zone}")
@@ -83,7 +132,8 @@ class Playing:
             raise RefusedError(f"the catalogue has no token called {move.name}")
         if len(self.seat.play) + move.number > MOST_IN_PLAY:
             raise RefusedError(f"a play area holds at most {MOST_IN_PLAY} cards")
-        token = tokens[0 if is_sure else self._which(key, move, [card.label for card in tokens])]
+        labels = [card.label for card in tokens]
+        token = tokens[0 if is_sure else self._which(key, self._would(move), move.name, labels)]
         self.seat.play += [Piece(token.id) for _ in range(move.number)]
         self._show("makes", move.number, token)
 
@@ -91,9 +141,12 @@ class Playing:
         self.shown.append(Shown(what, self._player, count, card, zone))
         self.trace.append(f"{self._player} {what} {f'{count} x ' * (count > 1)}{card.name}.")
 
-    def _which(self, key: str, move: Move, labels: list[str]) -> int:
+    def _would(self, move: Move) -> str:
+        return f"{self._player} would {move}."
+
+    def _which(self, key: str, asked: str, name: str, labels: list[str]) -> int:
         choices = [*(Choice(label, label) for label in labels[:MOST_CANDIDATES]), Choice("none", "None of these")]
-        answer = self._ask(key, f"{self._player} would {move}. Which card is that?", choices)
+        answer = self._ask(key, f"{asked} Which card is that?", choices)
         if answer not in labels:
-            raise RefusedError(f"it is not clear which card {move.name} is")
+            raise RefusedError(f"it is not clear which card {name} is")
         return labels.index(answer)

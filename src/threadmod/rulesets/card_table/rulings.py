@@ -12,7 +12,7 @@ from threadmod.errors import Problem
 from threadmod.rulesets.card_table.catalogue import LONGEST_NAME, MOST_CANDIDATES, Card, Catalogue, key_of
 from threadmod.rulesets.card_table.importing import read_catalogue
 from threadmod.rulesets.card_table.options import Options
-from threadmod.rulesets.card_table.state import HIDDEN, CardTable, Piece, Seat, Shown, Zone
+from threadmod.rulesets.card_table.state import HIDDEN, CardTable, Piece, Seat, Shown, Zone, change_counter
 
 _ZONE = r"(hand|deck|bottom|play|discard|removed)s?"
 _LONGEST_RULING = 400
@@ -117,7 +117,7 @@ class Dealer:
             raise Problem(f"They have one in each of {', '.join(held)}. Add `from ZONE`.")
         ((zone, places),) = held.items()
         cards = list(dict.fromkeys(self.catalogue.cards[seat.zone(zone)[place].card] for place in places))
-        _only(cards, name, sure=found.sure)
+        only(cards, name, sure=found.sure)
         if nth and not (nth.isdecimal() and 1 <= int(nth) <= len(places)):
             raise Problem(f"They have {len(places)} of {name} there.")
         return zone, [places[int(nth or 1) - 1]]
@@ -127,7 +127,7 @@ class Dealer:
         match = re.fullmatch(rf"(.+) to {_ZONE}", text, re.IGNORECASE)
         name, written_zone = (match[1], match[2].lower()) if match else (text, "play")
         found, zone = self.catalogue.look_up(name), _zone(written_zone)
-        card = _only(found.cards, name, sure=found.sure)
+        card = only(found.cards, name, sure=found.sure)
         if card.token and zone not in ("play", "hand"):
             raise Problem("A token can only be in play or in a hand.")
         self.state.seats[player].put(Piece(card.id), card, zone, at_bottom=written_zone == "bottom")
@@ -158,12 +158,8 @@ class Dealer:
             raise Problem("Write it like: counter Ann life -2, or counter Ann damage =3 on Wolf.")
         seat = self.state.seats[player]
         piece = seat.play[self._pieces(seat, match[4], "play")[1][0]] if match[4] else None
-        counters = piece.counters if piece else seat.counters
-        name = next((name for name in counters if name.casefold() == match[1].casefold()), match[1])
         amount = -int(match[3]) if match[2] == "-" else int(match[3])
-        value = counters[name] = amount + (0 if match[2] == "=" else counters.get(name, 0))
-        if piece and not value:
-            del counters[name]
+        name, value = change_counter(piece or seat, match[1], amount, sets=match[2] == "=")
         card = self.catalogue.cards[piece.card] if piece else None
         self.shown.append(Shown("counter", self.roster.name(player), value, card, name))
 
@@ -177,7 +173,7 @@ def _places(pieces: list[Piece], cards: list[Card]) -> list[int]:
     return [place for place, piece in enumerate(pieces) if piece.card in ids]
 
 
-def _only(cards: list[Card], written: str, *, sure: bool) -> Card:
+def only(cards: list[Card], written: str, *, sure: bool) -> Card:
     if not cards:
         raise Problem(f"No card is called {written[:LONGEST_NAME]!r}.")
     if len(cards) > 1 or not sure:

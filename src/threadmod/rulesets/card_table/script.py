@@ -1,4 +1,4 @@
-"""Players who build decks and play whatever they hold, and a moderator who keeps their life totals."""
+"""Players who build decks and play whatever they hold, roll dice, and wear down each other's life."""
 
 from collections.abc import Iterator
 
@@ -17,6 +17,8 @@ def _acts(scene: Scene) -> Iterator[Act]:
     if state.turn > _LAST_TURN:
         healthiest = max(state.order, key=lambda slot: state.seats[slot].counters.get("life", 0))
         yield Rules("win", (scene.name(healthiest),))
+    elif state.part == 2 and scene.phase.options.dice and state.turn % 3 == 0:
+        yield Says(player, scene.rng.choice(("Rolling 2d6.", "I flip a coin")))
     elif state.part == 1:
         yield Says(player, scene.rng.choice(("Draw.", "I'll draw a card", "[b]drawing for turn[/b]")))
     else:
@@ -36,7 +38,10 @@ def _main_phase(scene: Scene, state: CardTable, player: str) -> Iterator[Act]:
     if hand:
         yield Says(player, rng.choice(("I play {}.", "[b]Play {}[/b]", "ok, casting {}")).format(rng.choice(hand)))
         yield Says(rival, rng.choice(("Ouch.", "Nice play!", "I should have seen that coming.")))
-        yield Rules("counter", (rival, "life", f"-{rng.randint(1, 2)}"))
+        if scene.phase.options.counter_posts == "ignore":
+            yield Rules("counter", (rival, "life", f"-{rng.randint(1, 2)}"))
+        else:
+            yield Says(player, f"{rival} takes {rng.randint(1, 2)} damage.")
     token = rng.choice([card.name for card in state.cards if card.token])
     yield Says(player, rng.choice((f"Make two {token} tokens, then end my turn.", "End turn", "That's all for me.")))
 

@@ -44,6 +44,15 @@ class Seat(Struct):
         pieces.insert(0 if zone == "deck" and not at_bottom else len(pieces), piece)
 
 
+def change_counter(holder: Seat | Piece, written: str, amount: int, *, sets: bool) -> tuple[str, int]:
+    """Returns the counter's name and its new value. A card's counter is gone at nought."""
+    name = next((name for name in holder.counters if name.casefold() == written.casefold()), written)
+    value = holder.counters[name] = amount + (0 if sets else holder.counters.get(name, 0))
+    if isinstance(holder, Piece) and not value:
+        del holder.counters[name]
+    return name, value
+
+
 class CardTable(Struct):
     cards: list[Card]  # The game's own copy, so that editing the file cannot turn one card into another.
     seats: dict[Slot, Seat] = {}
@@ -51,6 +60,7 @@ class CardTable(Struct):
     turn: int = 1
     part: int = 1
     drawn: int = 0  # By posts, this turn.
+    changes: dict[str, Slot] = {}  # To counters by posts, this turn, each with its latest author.
 
 
 class Shown(Struct, frozen=True):
@@ -61,3 +71,9 @@ class Shown(Struct, frozen=True):
     count: int = 1
     card: Card | None = None
     detail: str = ""
+
+
+class Rolled(Shown, frozen=True):
+    """Its `count` is the total."""
+
+    faces: tuple[int, ...] = ()

@@ -1,7 +1,7 @@
-"""A turn, or the part of one up to a draw.
+"""A turn, or the part of one up to a draw or a roll.
 
-An open phase is recomputed when a post is edited or deleted, and a closed one never is. So whatever touches a deck ends
-the phase, and hands are sent only from a closing: by the time a player sees a card, their draw is history.
+An open phase is recomputed when a post is edited or deleted, and a closed one never is. So a roll, or whatever touches
+a deck, ends the phase, and its result is sent only from a closing: by the time a player sees it, their post is history.
 """
 
 from collections.abc import Sequence
@@ -27,7 +27,8 @@ from threadmod.engine.arguments import players
 from threadmod.engine.rulings import rulings_of
 from threadmod.errors import Problem
 from threadmod.orders import Inbox, Reading
-from threadmod.rulesets.card_table.moves import Move, Moves
+from threadmod.rulesets.card_table.dice_and_counters import WiderMoves
+from threadmod.rulesets.card_table.moves import Change, Move, Moves, Order, Roll, cards_drawn
 from threadmod.rulesets.card_table.options import Options
 from threadmod.rulesets.card_table.playing import Playing, RefusedError, UnansweredError
 from threadmod.rulesets.card_table.rulings import SEATED, Dealer, TablePhase
@@ -42,13 +43,18 @@ _EFFECTS = frozenset(
 StillIn = Annotated[Slot, players(lambda turn: turn.living(), "is out of the game")]
 
 
-class _Posts(Inbox[Move]):
+def _same(change: Change) -> str:
+    """What two posts about one change have in common."""
+    return f"{change.card or change.slot} {change.counter.casefold()} {'=' * change.sets}{change.amount}"
+
+
+class _Posts(Inbox[Order]):
     nothing = Choice("(no move)", "No move")
 
     def part(self, attempt: int) -> str:
         return f"try {attempt}"
 
-    def answered(self, slot: Slot, reading: Reading[Move], answer: str) -> Reading[Move]:
+    def answered(self, slot: Slot, reading: Reading[Order], answer: str) -> Reading[Order]:
         """Games stored in format 1 have these two answers."""
         if answer == "(as read)" and "in their hand" in reading.doubt:
             return Reading(reading.orders)
@@ -124,9 +130,13 @@ class Turn(TablePhase):
         seat, cards = self.state.seats[slot], self.catalogue.cards
         shown = {piece.card for each in self.state.seats.values() for piece in each.play}
         unseen = [cards[piece.card] for piece in seat.hand if piece.card not in shown]
-        return Moves(self.catalogue, [cards[piece.card] for piece in seat.hand + seat.play], unseen)
+        grammar = WiderMoves(self.catalogue, [cards[piece.card] for piece in seat.hand + seat.play], unseen)
+        grammar.widen(
+            self.options, self.roster, slot, {each: self.state.seats[each].counters for each in self.living()}
+        )
+        return grammar
 
-    def _make(self, entry: Entry, slot: Slot, moves: list[Move]) -> list[Move]:
+    def _make(self, entry: Entry, slot: Slot, moves: list[Order]) -> list[Order]:
         """Returns the moves that were made."""
 
         def ask(key: str, text: str, choices: Sequence[Choice]) -> str:
@@ -139,22 +149,31 @@ class Turn(TablePhase):
             if moves == [Move("end")]:  # They may be passing up a response, or hurrying someone along.
                 self.read_as(entry, "no move: it is not their turn")
                 return []
-            moves = [move for move in moves if move.verb != "end"]
-        draws = sum(move.number for move in moves if move.verb == "draw")
+            moves = [move for move in moves if move != Move("end")]
+        draws = sum(map(cards_drawn, moves))
         if draws and (doubt := self._doubt_about_drawing(draws, is_active=is_active)) and entry.kind != "order":
             choices = [Choice("yes", "Let them draw"), Choice("skip", "Skip the draw, and make any other moves")]
             if ask("draw", f"{entry.author} draws {draws}, {doubt}.", choices) == "skip":
-                moves, draws = [move for move in moves if move.verb != "draw"], 0
-        playing = Playing(self.state.seats[slot], self.roster.name(slot), self.catalogue, ask)
+                moves, draws = [move for move in moves if not cards_drawn(move)], 0
+        for change in [move for move in dict.fromkeys(moves) if isinstance(move, Change) and entry.kind != "order"]:
+            if doubt := self._doubt_about(change, slot):
+                choices = [Choice("yes", "Apply it"), Choice("skip", "Skip it, and make any other moves")]
+                if ask(f"change {_same(change)}", f"{entry.author} says that {change}{doubt}", choices) == "skip":
+                    moves = [move for move in moves if move != change]
+        playing = Playing(self.state.seats, slot, self.roster, self.catalogue, ask)
         playing.make(moves)
-        self.state.seats[slot] = playing.seat
+        rolls = [move for move in moves if isinstance(move, Roll)]
+        for roll in rolls:
+            playing.roll(roll, self.dice.of("roll"))
+        self.state.seats = playing.seats
+        self.state.changes |= {_same(move): slot for move in moves if isinstance(move, Change) and not move.sets}
         self.state.drawn += draws * is_active
         self.read_as(entry, ", ".join(map(str, moves)) or "no move")
         self.trace += playing.trace
         if Move("end") in moves:
             self.next_player = self._player_after(slot)
             playing.shown.append(Shown("ends", self.roster.name(slot)))
-        self.over = self.over or bool(draws) or self.next_player is not None
+        self.over = self.over or bool(draws or rolls) or self.next_player is not None
         self._announce(entry.key, playing.shown)
         return moves
 
@@ -166,6 +185,12 @@ class Turn(TablePhase):
             return "which may be the draw that they have been dealt already"
         total = self.state.drawn + draws
         return f"which makes {total} this turn" if total > self.options.draws_unasked else ""
+
+    def _doubt_about(self, change: Change, author: Slot) -> str:
+        """The player who is hit often repeats what the attacker has said."""
+        if (earlier := self.state.changes.get(_same(change), author)) != author:
+            return f", as {self.roster.name(earlier)} did earlier this turn. Is it a second time?"
+        return "." if self.options.counter_posts == "ask" and not change.sets else ""
 
     def _player_after(self, slot: Slot) -> Slot:
         order = self.state.order
@@ -249,7 +274,7 @@ class Turn(TablePhase):
     def _start_turn(self, slot: Slot) -> None:
         state, at = self.state, self.state.order.index(slot)
         state.order = state.order[at:] + state.order[:at]
-        state.turn, state.part, state.drawn = state.turn + 1, 1, 0
+        state.turn, state.part, state.drawn, state.changes = state.turn + 1, 1, 0, {}
         if self.options.dealt_each_turn:
             dealt = state.seats[slot].take_from_deck(self.options.dealt_each_turn)
             state.seats[slot].hand += dealt
