@@ -1,17 +1,21 @@
 """Superhero teams, after Superhero Manager on Bay12. The moderator tells the story, and this keeps the books."""
 
+from dataclasses import replace
 from importlib.resources import files
+
+from msgspec.structs import asdict
 
 from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Rulings, Slot, Table
 from threadmod.engine.events import note
-from threadmod.errors import about
+from threadmod.errors import Problem, about
 from threadmod.paths import shipped
 from threadmod.rulesets.heroes.changes import CHANGES
-from threadmod.rulesets.heroes.city import BASES, INCOMES, NEIGHBOURHOODS, POINTS, City
+from threadmod.rulesets.heroes.city import BASE_MODIFIERS, BASES, INCOMES, NEIGHBOURHOODS, POINTS, City
 from threadmod.rulesets.heroes.missions import Missions, Reports
 from threadmod.rulesets.heroes.opportunities import Opportunities
 from threadmod.rulesets.heroes.options import Options
 from threadmod.rulesets.heroes.phase import CityPhase, SignUp
+from threadmod.rulesets.heroes.position import take_over
 from threadmod.rulesets.heroes.recruitment import Recruitment
 from threadmod.rulesets.heroes.round_file import prepare
 from threadmod.rulesets.heroes.tables import read_tables
@@ -36,11 +40,23 @@ def _start(table: Table[Options]) -> Closing[City]:
             tables.add_to(city)
         if tables.warnings:
             notes.append(note(f"Check {file.name}", "\n".join(tables.warnings)))
+    if table.under_way:
+        resumed = take_over(city, table, table.under_way)
+        return replace(resumed, events=[*notes, *resumed.events])
+    if options.position:
+        raise Problem("rules.position: it is for a game that has begun. Add [under_way], or remove it.")
     if options.first_round:
         prepare(city, options.first_round.text, f"rules.first_round: {options.first_round.name}")
     view = {"points": POINTS, "incomes": INCOMES, "bases": BASES, "neighbourhoods": NEIGHBOURHOODS}
     opening = Event("phase", PUBLIC, "Sign-up", "heroes/sign_up", view)
     return Closing(city, Plan("Sign-up", hours=options.sign_up_hours), [*notes, opening])
+
+
+def _rules_post(table: Table[Options]) -> Event:
+    """The options that name files are left out, since a round file is secret."""
+    stated = {name: value for name, value in asdict(table.options).items() if isinstance(value, str | int | float)}
+    view = {"points": POINTS, "incomes": INCOMES, "bases": dict(zip(BASES, BASE_MODIFIERS, strict=True)), **stated}
+    return Event("notice", PUBLIC, "The rules", "heroes/rules", view)
 
 
 def _phase(city: City, table: Table[Options]) -> CityPhase:
@@ -59,6 +75,9 @@ RULES = RuleSet(
     phase=_phase,
     roles=_roles,
     rulings=Rulings(CityPhase, CHANGES),
+    rules_post=_rules_post,
+    customs=lambda site: {"suggest_tryouts": True, "drop_out_after": 3},
+    joins_under_way=True,
     open_seating=True,
     reads_between_phases=True,
     example=shipped("examples") / "heroes.toml",

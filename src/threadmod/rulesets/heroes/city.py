@@ -1,6 +1,7 @@
 """The books: teams, heroes, missions and the dead."""
 
 from collections.abc import Iterator
+from typing import Literal, get_args
 
 from msgspec import Struct, field
 
@@ -9,8 +10,10 @@ from threadmod.reading.spelling import spelling
 from threadmod.rulesets.heroes.options import Options
 
 POINTS = 4
-INCOMES = ("Broke", "Tight", "Modest", "Comfortable", "Opulent")
-BASES = ("Tiny", "Small", "Appropriate", "Large", "Vast")
+Income = Literal["Broke", "Tight", "Modest", "Comfortable", "Opulent"]
+Base = Literal["Tiny", "Small", "Appropriate", "Large", "Vast"]
+INCOMES: tuple[str, ...] = get_args(Income)
+BASES: tuple[str, ...] = get_args(Base)
 BASE_MODIFIERS = (0, 1, 2, 3, 5)
 NEIGHBOURHOODS = (
     "Downtown", "Oldtown", "Docks", "Dusk Beach", "Silver Row", "Atomic Heights",

@@ -12,7 +12,7 @@ from threadmod.rulesets.heroes.orders import Assigning, Assignment
 from threadmod.rulesets.heroes.outcomes import FORMAT, Outcome, apply_outcome
 from threadmod.rulesets.heroes.phase import NOTHING, CityPhase
 from threadmod.rulesets.heroes.taking_orders import TakingOrders
-from threadmod.rulesets.heroes.views import hero_line
+from threadmod.rulesets.heroes.views import hero_line, standings
 
 _CARRY_OVER = "(carry over)"
 
@@ -155,13 +155,16 @@ class Reports(CityPhase):
         played = f"{self.state.missions_done} missions played"
         outcome = None
         if not self.questions():
+            order = ", ".join(f"{each['place']}. {each['name']}" for each in standings(self.state, self.roster))
             outcome = self.ask_in_words(
                 "reckoning",
-                f"That makes {played}, which ends the game. Write the final reckoning.\n\n{FORMAT}",
+                f"That makes {played}, which ends the game. The teams rank {order}. "
+                f"Write the final reckoning.\n\n{FORMAT}",
                 [Choice(NOTHING, "Post only the final tables")],
                 lambda city, answer: apply_outcome(Setting(city), "" if answer == NOTHING else answer),
             )
-        final = self.public("phase", "The final reckoning", "reckoning", outcome=outcome or Outcome())
+        ranked = standings(self.state, self.roster)
+        final = self.public("phase", "The final reckoning", "reckoning", outcome=outcome or Outcome(), standings=ranked)
         return Closing(self.state, None, [reports, final], self.trace, played)
 
 

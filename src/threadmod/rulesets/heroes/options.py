@@ -15,8 +15,12 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     missions_per_player: Annotated[int, Meta(ge=1, le=1000)] = 10
     contested: Literal["roll", "ask"] = "roll"
     tryout_fame_limit: bool = True
+    suggest_tryouts: bool = False
+    drop_out_after: Annotated[int, Meta(ge=0, le=1000)] = 0  # Rounds in the pool. 0: never.
+    drop_out_on: Annotated[int, Meta(ge=1, le=6)] = 2  # Or less, on a d6.
     always_room_for_two: bool = False
     villainy_needs_infamy: bool = True
     starting_pool: bool = True
     tables: tuple[TextFile, ...] = ()
     first_round: TextFile | None = None
+    position: TextFile | None = None

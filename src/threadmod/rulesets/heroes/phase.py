@@ -30,6 +30,7 @@ from threadmod.reading.text import Style
 from threadmod.rulesets.heroes.changes import CHANGES, Setting
 from threadmod.rulesets.heroes.city import City, Team, name_key
 from threadmod.rulesets.heroes.options import Options
+from threadmod.rulesets.heroes.pool import drop_out
 from threadmod.rulesets.heroes.round_file import prepare, reveal
 from threadmod.rulesets.heroes.sheets import build_team, read_fields
 from threadmod.rulesets.heroes.tables import check_new_name, read_tables
@@ -218,10 +219,10 @@ class CityPhase(Phase[City, Options]):
         return result
 
     def ask_in_words(
-        self, about: str, text: str, choices: Iterable[Choice], take: Callable[[City, str], T]
+        self, about: str, text: str, choices: Iterable[Choice], take: Callable[[City, str], T], draft: str = ""
     ) -> T | None:
         """Ask until `take` accepts the answer. A refused answer comes back with the reason, so nothing is lost."""
-        question, choices, refused = text, tuple(choices), ""
+        question, choices, refused = text, tuple(choices), draft
         for attempt in count(1):
             answer = self.ask(about, question, choices, part=f"try {attempt}", in_words=True, start_from=refused)
             if answer is None:
@@ -257,6 +258,8 @@ class CityPhase(Phase[City, Options]):
             del city.sheets[slot]
         leaders_traits = (trait for team in city.teams.values() for hero in team.members[:1] for trait in hero.traits)
         city.player_traits = list(dict.fromkeys([*city.player_traits, *leaders_traits]))
+        if kind == "Recruitment" and (dropped := drop_out(city, self.options, self.dice, self.trace)):
+            events = (*events, self.public("phase", "Gone from the pool", "dropped", dropped=dropped))
         reveal(city, kind)
         plan = Plan(kind, city.round, None if kind == "Reports" else self.options.hours)
         title = f"Missions {city.round} under way" if kind == "Reports" else plan.name

@@ -10,6 +10,7 @@ from threadmod.rulesets.heroes.city import CRITERIA, City, Hero, Team
 from threadmod.rulesets.heroes.options import Options
 from threadmod.rulesets.heroes.orders import Attempt, Recruiting
 from threadmod.rulesets.heroes.phase import NOTHING
+from threadmod.rulesets.heroes.pool import suggested_tryout
 from threadmod.rulesets.heroes.tables import HERO_COLUMNS, check_new_name, read_row
 from threadmod.rulesets.heroes.taking_orders import TakingOrders
 from threadmod.rulesets.heroes.views import hero_line, hero_view
@@ -140,7 +141,13 @@ class Recruitment(TakingOrders[Attempt]):
                 "picked": [hero.name for hero in picked],
             }
 
-        held = self.ask_in_words(f"tryout {slot}", "\n".join(text), [Choice(NOTHING, "It falls through")], hold)
+        choices, draft = [Choice(NOTHING, "It falls through")], ""
+        if self.options.suggest_tryouts:
+            dice = self.dice.of("hopefuls", slot)
+            draft = suggested_tryout(self.state, team, attempt.criterion, sum(rolls), spots, dice)
+            text += ["", "Suggested, for you to accept or rewrite:", draft]
+            choices.insert(0, Choice(draft, "Accept the suggestion"))
+        held = self.ask_in_words(f"tryout {slot}", "\n".join(text), choices, hold, draft)
         if held:
             picked = ", ".join(held["picked"]) or "nobody"
             self.trace.append(f"{team.name} held a tryout for {sum(rolls)}, and picked {picked}.")

@@ -25,32 +25,6 @@ _TEAMS = (
 )
 _TROUBLES = ("Bank Siege", "Runaway Tram", "Cannery Blaze", "Museum Theft", "Rogue Robot", "Sinkhole")
 _STORIES = ("It was close, but everyone got out.", "The papers loved it.", "A mess, and somebody filmed it.")
-_HOPEFULS = (
-    "Pigeonhole | Posts herself through any slot | Tidy, Nosy",
-    "Brass Tack | Magnetic fingertips | Blunt, Dependable",
-    "Undertow | Drags things off their feet | Quiet, Sulky",
-    "Flicker | Vanishes for a second at a time | Jumpy, Kind",
-    "Tin Soldier | Clockwork stamina | Obedient, Stiff",
-    "Hopscotch | Leaps between rooftops | Cheerful, Careless",
-    "Mister Mortar | Mends any wall | Patient, Slow",
-    "Nightjar | Sees in the dark | Watchful, Aloof",
-    "Static | Small shocks | Eager, Clingy",
-    "Paper Tiger | Folds flat | Boastful, Loyal",
-    "Doorstop | Cannot be moved | Calm, Obstinate",
-    "Echo Echo | Throws her voice | Witty, Repetitive",
-    "Bramble | Thorny hide | Brave, Prickly",
-    "Low Tide | Drains puddles and cellars | Modest, Glum",
-    "Sparrowhawk | Short flights | Keen, Vain",
-    "Thimble | Shrinks to an inch | Careful, Timid",
-    "Foghorn | A deafening shout | Honest, Tactless",
-    "Rivet | Welds with a touch | Handy, Gruff",
-    "Lady Luckless | Jinxes machines | Generous, Clumsy",
-    "Chalk | Drawings that come true until it rains | Dreamy, Late",
-    "Turnstile | Spins foes around | Fair, Fussy",
-    "Cinderblock | Fireproof | Steady, Dull",
-    "Whippet | Very fast over ten yards | Friendly, Nervous",
-    "Almanac | Knows tomorrow's weather | Learned, Smug",
-)
 
 
 def _acts(scene: Scene) -> Iterator[Act]:
@@ -102,20 +76,8 @@ def _choosing(scene: Scene, city: City, slot: Slot) -> str:
     return scene.rng.choice(("We'll take the {}.", "No thanks.", "pass")).format(city.opportunities[0].name.lower())
 
 
-def _tryout(question: str, attending: int) -> str:
-    """Newcomers, and then heroes from the pool. Empty if the last list was refused."""
-    listed = re.findall(r"^  (.+?) \(fame ", question.partition("In the pool:")[2], re.MULTILINE)
-    if "You wrote" in question:
-        return ""
-    latest = max((n for n, row in enumerate(_HOPEFULS) if f"  {row.partition(' |')[0]} (" in question), default=-1)
-    rows = [*(f"{row} | -1" for row in _HOPEFULS[latest + 1 :]), *listed][:attending]
-    return "* " + "\n".join(rows)
-
-
 def _answer(question: Question) -> str:
     text = question.text
-    if tryout := re.search(r"holds a tryout .* (\d+) attend", text):
-        return _tryout(text, int(tryout[1])) or question.choices[0].value
     if unprepared := re.match(r"No missions are prepared for round (\d+)", text):
         return _round_file(random.Random(text), int(unprepared[1]))
     if "What comes of it?" in text:

@@ -53,6 +53,22 @@ def city_view(city: City, roster: Roster, options: Options) -> dict[str, Any]:
     }
 
 
+def standings(city: City, roster: Roster) -> list[dict[str, Any]]:
+    """The best first: by fame less infamy, and then by reputation over the whole city. Equals share a place."""
+    scores = {slot: (team.fame - team.infamy, sum(team.reputation.values())) for slot, team in city.teams.items()}
+    return [
+        {
+            "place": 1 + sum(other > scores[slot] for other in scores.values()),
+            "name": team.name,
+            "player": roster.name(slot),
+            "fame": team.fame,
+            "infamy": team.infamy,
+            "reputation": scores[slot][1],
+        }
+        for slot, team in sorted(city.teams.items(), key=lambda each: scores[each[0]], reverse=True)
+    ]
+
+
 def hero_line(hero: Hero) -> str:
     """For the moderator's questions."""
     renown = f"fame {hero.fame}" + (f", infamy {hero.infamy}" if hero.infamy else "")
