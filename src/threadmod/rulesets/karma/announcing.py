@@ -10,6 +10,7 @@ from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import PERKS, Role
 from threadmod.rulesets.karma.state import KarmaTown
 
+_STATED = ("points_for", "checks_by_day", "bombs_last", "forgery", "day_talk")
 _ROLE_COLOURS: dict[Role, str] = {
     "Mafioso": "maroon",
     "Townie": "green",
@@ -19,6 +20,12 @@ _ROLE_COLOURS: dict[Role, str] = {
     "Soldier": "olive",
     "Bomb Enthusiast": "purple",
 }
+
+
+def house_rules(options: KarmaOptions) -> View:
+    """What every player may know of the options."""
+    perks = [{"name": perk.name, "cost": options.cost(perk)} for perk in PERKS]
+    return {"perks": perks, "one_perk": options.one_perk_a_night, **{name: getattr(options, name) for name in _STATED}}
 
 
 class KarmaAnnouncer(MafiaPhase[KarmaTown, KarmaOptions]):
@@ -32,7 +39,7 @@ class KarmaAnnouncer(MafiaPhase[KarmaTown, KarmaOptions]):
     def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
         seat = self.state.seats[slot]
         mafia = self.state.side(mafia=True) if seat.role == "Mafioso" else []
-        view = self.unmasked(slot) | self.house_rules()
+        view = self.unmasked(slot) | house_rules(self.options)
         view |= {
             "points": seat.points,
             "partners": self.named(other for other in mafia if other != slot),
@@ -40,18 +47,6 @@ class KarmaAnnouncer(MafiaPhase[KarmaTown, KarmaOptions]):
             "confirm": confirm,
         }
         return Event("role", To(slot), "Your role", "karma/role", view)
-
-    def house_rules(self) -> View:
-        options = self.options
-        return {
-            "perks": [{"name": perk.name, "cost": options.cost(perk)} for perk in PERKS],
-            "one_perk": options.one_perk_a_night,
-            "points_for": options.points_for,
-            "checks_by_day": options.checks_by_day,
-            "bombs_last": options.bombs_last,
-            "forgery": options.forgery,
-            "day_talk": options.day_talk,
-        }
 
     def balance(self, slot: Slot, plan: Plan) -> Event:
         seat = self.state.seats[slot]

@@ -8,6 +8,7 @@ from threadmod.errors import Problem
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.night import Night, NightOutcome
 from threadmod.rulesets.karma import colours
+from threadmod.rulesets.karma.announcing import house_rules
 from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import INTERROGATE, ITEM_ABILITIES, PERKS, ROLE_ABILITIES, TEAM_KILL, Perk, one_of
 from threadmod.rulesets.karma.resolution import KarmaResolution
@@ -125,7 +126,7 @@ class KarmaNight(KarmaPhase, Night[KarmaTown, KarmaOptions]):
         subjects = sorted({subject for checker, subject in self.checked if checker == slot})
         if self.has_ruled_result(slot) or not (deed or bought or subjects):
             return None
-        view = self.house_rules() | {
+        view = house_rules(self.options) | {
             "checked": [self.listed(subject) for subject in subjects],
             "deed": deed,
             "bought": [{"name": perk.name, "role": perk.role} for perk in bought],

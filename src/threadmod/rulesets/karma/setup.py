@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from threadmod.engine import Closing, Table
+from threadmod.engine import Closing, Event, Slot, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.confirmation import Confirmation
 from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.rules_post import rules_post
 from threadmod.mafia.taking_over import take_over
+from threadmod.rulesets.karma.announcing import house_rules
 from threadmod.rulesets.karma.colours import draw_up_list
 from threadmod.rulesets.karma.day import KarmaDay
 from threadmod.rulesets.karma.night import KarmaNight
@@ -32,7 +34,8 @@ PHASES: dict[str, type[KarmaPhase]] = {"confirmation": KarmaConfirmation, "day":
 
 def start(table: Table[KarmaOptions]) -> Closing[KarmaTown]:
     options, roster = table.options, table.roster
-    seats = [KarmaSeat(role, points=0 if role == "Mafioso" else options.starting_points) for role in _deal(table)]
+    roles = deal(*_setup(table), roster, table.dice)
+    seats = [KarmaSeat(role, points=0 if role == "Mafioso" else options.starting_points) for role in roles]
     town = KarmaTown(seats, red_lots=table.dice.of("red order").shuffled(roster.slots))
     trace = [f"The Mafiosi are {', '.join(map(roster.name, town.side(mafia=True)))}."]
     game = KarmaPhase(town, table)
@@ -44,7 +47,15 @@ def start(table: Table[KarmaOptions]) -> Closing[KarmaTown]:
     return resumed
 
 
-def _deal(table: Table[KarmaOptions]) -> list[Role]:
+def rules(table: Table[KarmaOptions]) -> Event:
+    options = table.options
+    stated = ("starting_points", "checks_reveal", "announce_checks", "doctor_stops_bombs", "name_shooter", "stays_red")
+    view = house_rules(options) | {name: getattr(options, name) for name in stated}
+    return rules_post(table, "karma/rules", mafiosi=_setup(table)[0].count("Mafioso"), **view)
+
+
+def _setup(table: Table[KarmaOptions]) -> tuple[list[Role], dict[Slot, Role]]:
+    """Every role, and those that the moderator has placed."""
     options, players = table.options, len(table.roster.slots)
     starting: tuple[Role, Role] = ("Mafioso", "Townie")
     named = by_slot(options.deal, table.roster, "rules.deal")
@@ -54,7 +65,7 @@ def _deal(table: Table[KarmaOptions]) -> list[Role]:
     mafiosi = options.mafiosi or dealt or max(round(players * _MAFIA_SHARE), 1)
     if 2 * mafiosi >= players:
         raise Problem(f"rules.mafiosi: {mafiosi} among {players} players would have won already.")
-    return deal([starting[slot >= mafiosi] for slot in table.roster.slots], fixed, table.roster, table.dice)
+    return [starting[slot >= mafiosi] for slot in table.roster.slots], fixed
 
 
 def lone_night(written: Sequence[str], table: Table[KarmaOptions]) -> KarmaNight:

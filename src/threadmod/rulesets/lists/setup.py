@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from threadmod.engine import Closing, Table
+from threadmod.engine import Closing, Event, Slot, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.options import MafiaOptions
+from threadmod.mafia.rules_post import rules_post
 from threadmod.mafia.taking_over import take_over
 from threadmod.rulesets.lists.options import ListOptions
 from threadmod.rulesets.lists.phases import ListConfirmation, ListDay, ListNight, ThreadDay
@@ -22,7 +24,7 @@ PHASES: dict[str, type[ListPhase]] = {
 
 
 def start(table: Table[ListOptions]) -> Closing[ListTown]:
-    town = ListTown([ListSeat(role) for role in _deal(table)])
+    town = ListTown([ListSeat(role) for role in deal(*_setup(table), table.roster, table.dice)])
     trace = [f"{table.roster.name(slot)} is a {seat.role}." for slot, seat in enumerate(town.seats)]
     game = ListPhase(town, table)
     if not (begun := table.under_way):
@@ -36,8 +38,15 @@ def lone_night(written: Sequence[str], table: Table[ListOptions]) -> ListNight:
         return ListNight(ListTown([ListSeat(role_named(each)) for each in written], stage="night"), table)
 
 
-def _deal(table: Table[ListOptions]) -> list[Role]:
-    """One Cop and one Doctor. A larger game adds only Goons and Vanillas."""
+def rules(table: Table[ListOptions]) -> Event:
+    """All of this game's own options are public."""
+    own = [name for name in ListOptions.__struct_fields__ if name not in MafiaOptions.__struct_fields__]
+    view = {name: getattr(table.options, name) for name in (*own, "day_talk")}
+    return rules_post(table, "lists/rules", **view | {"goons": _setup(table)[0].count("Mafia Goon")})
+
+
+def _setup(table: Table[ListOptions]) -> tuple[list[Role], dict[Slot, Role]]:
+    """Every role, and those that the moderator has placed. One Cop and one Doctor: the rest are Goons and Vanillas."""
     options, players = table.options, len(table.roster.slots)
     if players < _FEWEST_PLAYERS:
         raise Problem(f"players: this game needs at least {_FEWEST_PLAYERS}, and has {players}.")
@@ -50,4 +59,4 @@ def _deal(table: Table[ListOptions]) -> list[Role]:
         raise Problem(f"rules.goons: {goons} among {players} players would have won already.")
     counts: dict[Role, int] = {"Mafia Goon": goons, "Town Cop": 1, "Town Doctor": 1}
     counts["Vanilla Townie"] = players - sum(counts.values())
-    return deal([role for role, count in counts.items() for _ in range(count)], fixed, table.roster, table.dice)
+    return [role for role, count in counts.items() for _ in range(count)], fixed

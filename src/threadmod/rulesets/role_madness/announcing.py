@@ -14,6 +14,13 @@ from threadmod.rulesets.role_madness.winning import joint_winners
 _TOPICS = {"saved": "saves", "deathproof": "deathproof", "cloned": "clones", "clone died": "clones"}
 
 
+def power_view(name: str, options: MadnessOptions) -> View:
+    power = options.powers[name]
+    view = {"name": name, "is_trait": power.is_trait, "action": power.action, "once": power.once}
+    on_self = (power.action or "").lower() in map(str.lower, options.self_targets)
+    return view | {"self_target": on_self, "text": power.text}
+
+
 class MadnessAnnouncer(MafiaPhase[Madness, MadnessOptions]):
     opening_template = "role-madness/opening"
     result_template = "role-madness/result"
@@ -23,29 +30,16 @@ class MadnessAnnouncer(MafiaPhase[Madness, MadnessOptions]):
         """Never the Passive Traits."""
         game, options, changed = self.state, self.options, self.plan.number is not None
         seat, mafia = game.seats[slot], game.on_side("mafia", options)
-        selves = [action.lower() for action in options.self_targets]
-        powers = [
-            {
-                "name": name,
-                "is_trait": power.is_trait,
-                "action": power.action,
-                "once": power.once,
-                "self_target": (power.action or "").lower() in selves,
-                "text": power.text,
-            }
-            for name in seat.powers
-            if (power := options.powers[name])
-        ]
         view = {
             "player": self.roster.name(slot),
             "changed": changed,
             "profession": seat.profession,
             "side": options.powers[seat.profession].kind,
-            "powers": powers,
+            "powers": [power_view(name, options) for name in seat.powers],
             "partners": self.named(other for other in mafia if other != slot and slot in mafia),
             "chat": MAFIA_CHAT,
             "day_talk": options.day_talk,
-            "may_kill_self": MAFIA_KILL in selves,
+            "may_kill_self": MAFIA_KILL in map(str.lower, options.self_targets),
             "endgame": options.endgame,
         }
         view |= {"confirm": True} if confirm else {}
