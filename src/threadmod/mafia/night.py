@@ -10,7 +10,7 @@ from threadmod.mafia.orders.book import OrderBook, OrderRules, describe
 from threadmod.mafia.orders.early import EarlyOrders
 from threadmod.mafia.resolver import Report
 from threadmod.mafia.rulings import InGame, MafiaPhase
-from threadmod.mafia.state import MAFIA_CHAT, Death
+from threadmod.mafia.state import MAFIA_CHAT, Death, EarlyOrder
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +30,7 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
     def __init__(self, state: StateT, table: Table[OptionsT]) -> None:
         super().__init__(state, table)
         self.book = OrderBook(self, self)
+        self.book.last_night = state.last_night
         self._early = EarlyOrders(self)
         self.fates: dict[Slot, bool] = {}  # Whom the moderator has ruled to die, or not to.
         self.ruled_flips: dict[Slot, str] = {}
@@ -76,6 +77,9 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
             return self.go_on()
         self._early.offer(self.book)
         outcome = self.outcome()
+        if self.plan.kind == "Night":
+            orders = sorted((each.actor, each.ability.name, each.targets) for each in self.book.orders())
+            self.state.last_night = [EarlyOrder(*each) for each in orders]
         deaths = [self.killed(slot) for slot in outcome.deaths]
         return self.go_on(deaths, after="night", first=self.dawn_pms(outcome), remarks=outcome.remarks)
 

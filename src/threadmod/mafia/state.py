@@ -45,6 +45,7 @@ class MafiaState(Struct, Generic[SeatT], forbid_unknown_fields=True):
     seats: list[SeatT]
     played: list[str] = []  # The phases so far, by name.
     early_orders: list[EarlyOrder] = []  # Night actions that were sent today.
+    last_night: list[EarlyOrder] = []  # Those that were ordered, by performer.
 
     def living(self) -> list[Slot]:
         return [slot for slot, seat in enumerate(self.seats) if seat.alive]

@@ -88,10 +88,16 @@ class Cues:
                 found = Phrase(tokens[first : last + 1], self._classes[words])
             if words not in self._beginnings:
                 break
-        if found.words == "after" and any(token.nouns for token in tokens[first + 1 : first + 2]):
+        if found.words == "after" and _begins_a_clause(tokens[first + 1 : first + 4]):
             return Phrase(found.tokens, frozenset({"condition"}))
         is_adverb = not found.cues and not tokens[first].senses and len(words) > 5 and tokens[first].word.endswith("ly")
         return Phrase(found.tokens, frozenset({"intent"})) if is_adverb else found
+
+
+def _begins_a_clause(tokens: Sequence[Token]) -> bool:
+    """ "After Ann ..." and "after the siege ends" are yet to come, unlike "after a long think"."""
+    has_a_verb = len(tokens) == 3 and tokens[0].word == "the" and re.fullmatch(r"is|has|\w{2,}[^su]s", tokens[2].word)
+    return bool(has_a_verb or (tokens and tokens[0].nouns))
 
 
 def _is_a_name(token: Token, *, starts: bool) -> bool:
@@ -119,7 +125,9 @@ def _numbered_phase(tokens: Sequence[Token], plan: Plan | None) -> Phrase | None
     for size, words in ((1, tokens[0].word), (2, f"{tokens[0].word} {tokens[-1].value('number')}")):
         if found := _NUMBERED.fullmatch(words):
             ahead = 0 if plan is None or plan.number is None else int(found[2]) - plan.number
-            return Phrase(tokens[:size], frozenset({"later" if ahead > 0 else "bygone" if ahead < 0 else "filler"}))
+            return Phrase(
+                tokens[:size], frozenset({"later" if ahead > 0 else "bygone"} if ahead else {"filler", "now"})
+            )
     return None
 
 

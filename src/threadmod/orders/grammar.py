@@ -124,6 +124,10 @@ class Grammar(Generic[OrderT]):
         """Whether it cannot be undone, and so is asked about more readily."""
         return False
 
+    def is_a_pass(self, order: OrderT) -> bool:
+        """Whether it is to do nothing, which "until later" and "I'd rather not shoot" only bear out."""
+        return False
+
     def check(self, orders: Sequence[OrderT], unread: Sequence[Token]) -> None:
         """A last look at a message that is otherwise clear, even if it has no orders. It may raise `UnclearError`."""
 

@@ -138,7 +138,7 @@ class Inbox(Generic[OrderT]):
         """A subject line counts if the body orders nothing without it, or if it dates the order."""
         if alone.orders and not alone.doubt:
             heading = clauses_of(grammar.tokenise(plain(subject)), {}, grammar.vocabulary.cues, grammar.plan)
-            if Stance.LATER in map(of_preamble, heading):
+            if Stance.LATER in (of_preamble(heading, at) for at in range(len(heading))):
                 return replace(alone, orders=(), doubt="has another time in its subject", guesses=(alone.orders,))
             return alone
         for joint in () if alone.withdrawn or body.refused else (":\n", "\n"):

@@ -99,15 +99,29 @@ def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final
     starts_with_verb = verb is not None and used[0].senses.get("verb") is verb
     # "Shooting Ann" and "the attack on B4" may be the subject of whatever follows.
     may_be_subject = not (verb and starts_with_verb and verb.form != "ing") or has(clause.lead[-1:], "article")
+    goes_on = bool(verb and starts_with_verb) and has(clause.tail[:1], "particle")  # "Saving Ann from the kill".
+    lead = _after_a_persona(clause.lead, verb.form if verb and starts_with_verb else "")
+    following = clauses[at + len(after) + 1 :][:1]
+    is_answered = any(has(each.lead[:1], "assent") and not besides(each.lead, *_COMMITS) for each in following)
     return (
         (Stance.CONDITIONAL if _answers_a_question(clause, clauses[at - 1] if at else clause) else None)
         or _of_what_precedes(clause, before)
-        or _of_lead(clause.lead, is_polite=any(has(each.phrases, "pleasantry") for each in (clause, *after)))
+        or _of_lead(lead, is_polite=any(has(each.phrases, "pleasantry") for each in (clause, *after)))
         or _of_tense(used[0], verb.form if verb and starts_with_verb else "", clause.lead, final=final)
-        or _of_tail(clause.tail, strictly=final or (may_be_subject and not has(clause.lead, "speaker")))
+        or _of_tail(clause.tail, strictly=final or (may_be_subject and not has(clause.lead, "speaker") and not goes_on))
         or _of_what_follows(clause, after)
-        or _of_question_mark(clause, after)
+        or (None if is_answered else _of_question_mark(clause, after))
     )
+
+
+def _after_a_persona(lead: Sequence[Phrase], form: str) -> Sequence[Phrase]:
+    """In "My trusty hound tracks Ann" and "The good doctor shall save Ann", the subject is a way to say "I"."""
+    at = next((at for at, each in enumerate(lead) if each.words in ("my", "our", "the")), len(lead))
+    name = list(takewhile(lambda each: not each.is_noun and each.cues <= {"article"}, lead[at + 1 :]))
+    rest = lead[at + 1 + len(name) :]
+    words = [each.words for each in rest]
+    acts = words[:1] in (["will"], ["shall"]) or (form == "s" and not besides(rest)) or (form, words) == ("ing", ["is"])
+    return rest if acts and 0 < len(name) <= 3 and not besides(lead[:at], "result") else lead
 
 
 def _answers_a_question(clause: Clause, last: Clause) -> bool:
@@ -139,7 +153,7 @@ def _starts_afresh(lead: Sequence[Phrase]) -> bool:
     if not opening or besides(lead[at:], *_COMMITS):
         return False
     if opening[0].of("reason"):
-        return len(opening) > 1 and opening[0].words != "before"
+        return (len(opening) > 1 or opening[0].words == "as") and opening[0].words != "before"
     is_interjection = len(opening) == 1 and not opening[0].cues and not opening[0].is_noun
     return is_interjection or (opening[0].of("setting") and not has(opening, "speaker", *_AGAINST))
 
@@ -183,9 +197,12 @@ def _of_what_precedes(clause: Clause, before: Sequence[Clause]) -> Stance | None
             return Stance.QUALIFIED  # "Do not, whatever happens, shoot Ann".
         if each.match is not None and not each.lead:
             continue
+        if _must_come_first(each, nearer):
+            return Stance.CONDITIONAL
         # "I might go out and shoot Ann" has one subject, and one "might".
         shares_subject = nearer.opens("joint") and not has(nearer.lead, "speaker") and not each.end
         is_fragment = len(besides(words, "intent")) <= 2 and not has(words, "auxiliary") and not each.opens("reason")
+        is_fragment = is_fragment and not has(words, "retraction")
         if (is_headed or shares_subject or is_fragment) and (stance := _cued(each.lead)):
             return stance
         if (
@@ -194,9 +211,21 @@ def _of_what_precedes(clause: Clause, before: Sequence[Clause]) -> Stance | None
             and besides(words, "negation", "revision")
         ):
             return Stance.QUALIFIED
-        if _reports(words) or (shares_subject and each.match is None and is_about_others(words)):
+        is_reported = _reports(words) and not (each.opens("reason") and has(clause.lead, "speaker"))
+        if is_reported or (shares_subject and each.match is None and is_about_others(words)):
             return Stance.REPORTED
     return None
+
+
+def _must_come_first(clause: Clause, following: Clause) -> bool:
+    """A command that is no order, before "then" or "and I": "Wait a turn, then ...", "Cross me and I ..."."""
+    said = [each for each in clause.lead if not each.of(*IDLE)]
+    if len(said) < 2 or clause.match is not None or said[0].is_noun or has(said, "speaker", "auxiliary"):
+        return False
+    is_command = said[0].words == "wait" or not (said[0].cues or said[0].words.endswith(("s", "ing", "ed")))
+    is_at_stake = any(each.words in ("me", "my", "us", "our") for each in clause.lead) and not clause.end
+    is_a_threat = is_at_stake and following.opens("joint") and has(following.lead, "speaker")
+    return is_command and (is_a_threat or any(each.words == "then" for each in following.lead[:2]))
 
 
 def _is_inverted(clause: Clause) -> bool:
@@ -224,13 +253,20 @@ def _of_what_follows(clause: Clause, after: Sequence[Clause]) -> Stance | None:
             return Stance.CHOICE
         elif each.opens("contrast") and has(clause.lead, "desire") and each.match is None:
             return Stance.HEDGED  # "I'd like to shoot Ann, but ...".
-        elif len(each.lead) < 4 and _reports(each.lead) and each.lead[-1].of("hearsay") and not each.opens("reason"):
+        elif _is_a_speech_tag(each):
             return Stance.REPORTED
         elif each.match is None and _goes_on_listing(each):
             return Stance.ANOTHER
         if besides(each.phrases) or each.match is not None:
             break
     return None
+
+
+def _is_a_speech_tag(clause: Clause) -> bool:
+    """ "..., Ann said", or "..., said nobody ever"."""
+    words = clause.lead
+    is_short = len(words) < 4 and has(words[-1:], "hearsay") and not clause.opens("reason")
+    return (is_short or has(words[:1], "hearsay")) and not has(words, "speaker")
 
 
 def _goes_on_listing(clause: Clause) -> bool:
@@ -271,22 +307,58 @@ def of_remark(clauses: Sequence[Clause], at: int, *, final: bool) -> Stance | No
     if clause.opens("condition") and is_of_the_order and all(each.match is None for each in before):
         is_question = "?" in (after or [clause])[-1].end
         return None if is_question or _has_main_clause([clause, *after]) else Stance.CONDITIONAL
-    if is_about_others(words) or clause.opens("reason", "condition"):
+    if _demurs(words):
+        return Stance.QUALIFIED
+    if is_about_others(words) or clause.opens("reason", "condition") or _gives_an_aim(clause, before):
         return None
     if has(words, "tentative"):
         return Stance.TENTATIVE
-    if takes_back(words) or (_points_back(words) and ("?" not in clause.end or has(words, "request", "permission"))):
+    is_told = "?" not in clause.end or has(words, "request", "permission")
+    if takes_back(words) or (is_told and _points_back(words)):
         return Stance.TAKEN_BACK
-    if has(words, "later", "hedge") and not besides(words, "later", "hedge", "negation", "pointer", *_COMMITS):
+    is_cut_short = bool(after) and not clause.end and not after[0].opens("condition", "proviso", "contrast")
+    if not (is_cut_short or besides(words, "later", "hedge", "negation", "pointer", *_COMMITS)) and _cued(words):
         return _cued(words, "later", "hedge")
-    if _objects(words) or _declines(words) or _bids(words):
+    if _objects(words) or _declines(clause) or _bids(words):
         return Stance.QUALIFIED
-    if not before and clause.opens("alternative"):
+    if clause.opens("alternative") and (not before or has(words, "revision")):
         return Stance.CHOICE
     is_short = len(besides(words, "intent")) <= 3
     if final and is_short and has(words, "negation", "later") and has(words, "pointer") and has(words, "speaker"):
         return Stance.QUALIFIED
     return None
+
+
+def _gives_an_aim(clause: Clause, before: Sequence[Clause]) -> bool:
+    """ "Burn it so Ann can't have it": a "so" straight after an order, with a subject that is not the speaker."""
+    follows = any(each.match is not None and each.end in ("", ")", "(") for each in before[:1])
+    return follows and clause.lead[0].words == "so" and not has(clause.lead, "speaker", "retraction")
+
+
+def is_for_a_while(clauses: Sequence[Clause], at: int) -> bool:
+    """ "Saving it until I need it" is as good as no condition."""
+    before, after = _around(clauses, at)
+    lasts = any(each.lead[0].words in ("until", "till", "for when") for each in after[:1] if each.lead)
+    return lasts and not any(has(each.lead, "condition", "proviso") for each in (*before, clauses[at]))
+
+
+def bears_out_a_pass(clause: Clause, stance: Stance | None) -> bool:
+    """Putting an action off, or declining it, agrees with a pass."""
+    declines = stance is Stance.QUALIFIED and _declines(clause)
+    return declines or (
+        stance is not Stance.TENTATIVE and has(clause.lead, "later") and not has(clause.lead, "revision")
+    )
+
+
+def _demurs(words: Sequence[Phrase]) -> bool:
+    """Whoever its subject is: "No she's town", "She doesn't need it", "Bob needs it more"."""
+    spelt = [each.words for each in words]
+    if spelt[1:] and (spelt[0] in ("nope", "nah") or (spelt[0] == "no" and words[1].of("subject"))):
+        return True
+    is_denied = spelt[-3:-1] == ["does", "not"] and words[-1].of("affirmation")
+    is_of_the_act = has(words, "pointer", "affirmation") or any("verb" in each.tokens[0].senses for each in words)
+    is_outdone = bool(words) and words[0].is_noun and has(words, "comparison") and is_of_the_act
+    return len(words) <= _SHORT and (is_denied or is_outdone)
 
 
 def _objects(words: Sequence[Phrase]) -> bool:
@@ -298,13 +370,12 @@ def _objects(words: Sequence[Phrase]) -> bool:
     return is_of_it and any(one.of("negation") and other.of("approval") for one, other in pairwise(said))
 
 
-def _declines(words: Sequence[Phrase]) -> bool:
-    """ "Nope, ..." without its comma, or a short "I" and "not" with a game's verb or none: "I don't want to"."""
-    if len(words) > 1 and words[0].of("negation") and (words[0].words in ("nope", "nah") or words[1].of("subject")):
-        return True
+def _declines(clause: Clause) -> bool:
+    """A short "I" or "but", and "not" with a game's verb or none: "I don't want to", "but don't fight"."""
+    words = clause.lead
     at = next((at for at, each in enumerate(words) if each.of("negation")), 0)
     rest = besides(words[at + 1 :], "intent")
-    if not has(words[:at], "speaker") or not rest or len(rest) > _SHORT or has(words, "hedge", "bygone"):
+    if not has(words[:at], "speaker", "contrast") or not rest or len(rest) > _SHORT or has(words, "hedge", "bygone"):
         return False
     verb = None if rest[0].of("light") else rest[0].tokens[0].senses.get("verb")
     return rest[0].words in ("anymore", "him", "her") or (verb is not None and not verb.weak and not verb.form)
@@ -343,6 +414,8 @@ def _points_back(words: Sequence[Phrase]) -> bool:
     """A short clause that does something to "that" or "it": "Delete that", "I'll leave it for now"."""
     if len(besides(words, "intent")) > _SHORT or has(words[:1], "greeting"):
         return False
+    if len(words) > 3 and words[0].words == "no" and not words[1].cues and words[2].of("auxiliary"):
+        return False  # "No doctor can stop this".
     for at, (each, following) in enumerate(zip_longest(words, words[1:])):
         is_object = following is None or (following.of(*IDLE, "particle", "later") and not following.of("article"))
         if not (is_object and each.of("pointer", "affirmation")):
@@ -354,15 +427,18 @@ def _points_back(words: Sequence[Phrase]) -> bool:
     return False
 
 
-def of_preamble(clause: Clause) -> Stance | None:
+def of_preamble(clauses: Sequence[Clause], at: int) -> Stance | None:
     """What an earlier sentence says of the orders to come."""
-    words = clause.lead
-    is_a_heading = clause.opens("condition") and clause.end == "\n" and not _has_main_clause([clause])
-    if is_a_heading or (clause.opens("proviso") and len(words) <= _SHORT and "." in clause.end):
+    clause, words, (before, after) = clauses[at], clauses[at].lead, _around(clauses, at)
+    is_open = clause.end in ("\n", "…") or any(has(each.lead, "affirmation") for each in after)  # "..., do this."
+    is_a_heading = clause.opens("condition") and is_open and not (before or _has_main_clause([clause]))
+    is_a_heading = is_a_heading and not any(besides(each.phrases, "affirmation") for each in after)
+    if is_a_heading or (clause.opens("proviso") and len(words) <= _SHORT and "." in clause.end and not before):
         return Stance.CONDITIONAL
     if has(words, "tentative") and not is_about_others(words):
         return Stance.TENTATIVE
-    return Stance.LATER if has(words, "later") and not besides(words, "later", "intent", "pointer") else None
+    is_a_date = has(words, "later") and not besides(words, "later", "intent", "pointer")
+    return Stance.LATER if is_a_date and not (clause.end == "," and after and after[0].match is None) else None
 
 
 def looks_like_an_order(phrases: Sequence[Phrase]) -> bool:
@@ -391,6 +467,8 @@ def names_another(clauses: Sequence[Clause], at: int, match: Match[Any]) -> bool
     return any(each not in used and each[0] in dict(used) for each in named)
 
 
-def is_a_reason(clause: Clause) -> bool:
+def is_a_reason(clauses: Sequence[Clause], at: int) -> bool:
     """Whether it only says what somebody else does: "because he will kill Ann"."""
-    return clause.opens("reason") and is_about_others(clause.lead)
+    clause = clauses[at]
+    is_an_aim = bool(besides(clause.lead, *_COMMITS)) and _gives_an_aim(clause, _around(clauses, at)[0])
+    return is_an_aim or (clause.opens("reason") and is_about_others(clause.lead))

@@ -15,6 +15,7 @@ from threadmod.reading.names import Found, Names
 
 _LONGEST_PHRASE = 16  # Tokens.
 _SENTENCE_BREAK = re.compile(r"\b(\w{4,40}[.!?]) (?=(\w{1,40}))")  # A shorter word may be a title: "Mr. Toad".
+_VOWEL = re.compile("[aeiouy]")
 _DOUBLED = re.compile(r"(.)\1+")
 
 
@@ -107,7 +108,7 @@ class Words:
         return at < len(self._keys) and self._keys[at].startswith(key)
 
     def _mend(self, word: str) -> str:
-        if len(word) < 4 or word in self._senses or not word.isalpha() or is_ordinary(word):
+        if len(word) < 3 or word in self._senses or not word.isalpha() or is_ordinary(word):
             return word
         alike = self._spellings[bisect_left(self._spellings, word[0]) : bisect_left(self._spellings, word[0] + "~")]
         close = [known for known, *_ in process.extract(word, alike, scorer=OSA.distance, score_cutoff=1)]
@@ -117,11 +118,14 @@ class Words:
 
 def _is_slip(word: str, known: str) -> bool:
     """In a short word a changed letter makes another word: a marsh is not a march."""
-    if sorted(word) == sorted(known) or len(known) >= 7:
+    if len(known) >= 7 or _as_it_sounds(word) == _as_it_sounds(known):
         return True
-    return _DOUBLED.sub(r"\1", word) == _DOUBLED.sub(r"\1", known) or (
-        len(word) != len(known) > 4 and len(word) > 4 and word[-1] == known[-1]
-    )
+    is_one_out = len(word) != len(known) > 4 and word[-1] == known[-1] and (len(word) > 4 or not _VOWEL.search(word))
+    return is_one_out or (len(word) > 3 and sorted(word) == sorted(known))
+
+
+def _as_it_sounds(word: str) -> str:
+    return _DOUBLED.sub(r"\1", word.replace("c", "k"))
 
 
 def _with_s(word: str) -> str:
@@ -181,7 +185,7 @@ class Players:
         for at, token in enumerate(tokens):
             if at in claims and claims[at].sense.sure:
                 named = tuple(dict.fromkeys((*claims[at].sense.values, *named)))
-            elif token.word in ("him", "her", "them") and named:
+            elif token.word in ("he", "she", "him", "her", "them") and named:
                 yield Claim(at, at, Sense(named, weak=True))
             elif token.word in ("me", "myself", "self") and self._sender is not None:
                 yield Claim(at, at, Sense((self._sender,), weak=True))

@@ -6,7 +6,7 @@ from itertools import dropwhile, groupby
 from typing import Generic
 
 from threadmod.orders import judge
-from threadmod.orders.clauses import Clause, Phrase, besides, clauses_of, has
+from threadmod.orders.clauses import IDLE, Clause, Phrase, besides, clauses_of, has
 from threadmod.orders.grammar import Grammar, Match, OrderT, UnclearError, distinct
 from threadmod.orders.judge import MUSING, Stance
 from threadmod.orders.tokens import Token, numbered, plain
@@ -104,7 +104,9 @@ class _Reader(Generic[OrderT]):
         return self._summed_up([each for each in self.statements.values() if not each.overruled])
 
     def _drop_mentions(self) -> None:
-        mentions = {
+        phrases = self.grammar.vocabulary.cues.phrases(self.tokens, None) if self.matches else ()
+        idioms = {token for each in phrases if each.of(*IDLE) for token in each.tokens[2:]}  # "Here goes nothing".
+        mentions = {at for at, match in enumerate(self.matches) if match.bare and idioms.issuperset(match.tokens)} | {
             clause.match
             for at, clause in enumerate(self.clauses)
             if clause.match is not None and judge.is_a_mention(self.clauses, at, self.matches[clause.match])
@@ -147,14 +149,16 @@ class _Reader(Generic[OrderT]):
         for at, clause in enumerate(self.clauses):
             if clause.match is not None and self._judge_order(at, clause.match):
                 continue
-            if not judge.is_a_reason(clause) and judge.looks_like_an_order(clause.phrases):
+            if judge.looks_like_an_order(clause.phrases) and not judge.is_a_reason(self.clauses, at):
                 self.stray = Stance.ANOTHER
             if self.latest is None:
-                self.preamble = self.preamble or judge.of_preamble(clause)
+                self.preamble = self.preamble or judge.of_preamble(self.clauses, at)
                 self.revises |= judge.takes_back(clause.lead)
             elif clause.match is None:
                 stance = judge.of_remark(self.clauses, at, final=self._is_final(self.latest.match))
-                self.latest.stance = self.latest.stance or stance
+                only_passes = all(self._is_a_pass(each.match) for each in self.statements.values())
+                is_agreed = only_passes and judge.bears_out_a_pass(clause, stance)
+                self.latest.stance = self.latest.stance or (None if is_agreed else stance)
                 if not stance and judge.names_another(self.clauses, at, self.latest.match):
                     self.stray = Stance.ANOTHER
 
@@ -164,14 +168,18 @@ class _Reader(Generic[OrderT]):
         if not (match.orders or match.doubt):
             return False
         stance = judge.of_order(self.clauses, at, match.tokens, final=self._is_final(match))
-        if stance is Stance.REPORTED and judge.is_a_reason(clause):
+        if stance is Stance.REPORTED and judge.is_a_reason(self.clauses, at):
             return False
+        if self._is_a_pass(match) and stance is Stance.CONDITIONAL and judge.is_for_a_while(self.clauses, at):
+            stance = None
         said = self.latest = self.statements.setdefault(which, _Statement(match))
         said.stance = said.stance or stance or self.preamble
-        said.revises |= has(clause.phrases, "revision")
-        said.adds |= has(clause.phrases, "addition")
+        said.revises |= has(clause.lead, "revision") or has(clause.tail, "in its place")
+        said.adds |= has(clause.phrases, "addition") or (clause.opens("joint") and not self.clauses[at - 1].end)
         said.names_more |= any(each.is_noun for each in clause.phrases)
         said.is_dated |= has(clause.phrases, "now", "later")
+        if said.stance is Stance.HEDGED and has(clause.phrases, "later") and not has(clause.phrases, "now"):
+            said.stance = Stance.LATER
         self.revises |= said.revises and len(self.statements) == 1
         if judge.looks_like_an_order(clause.tail) and not judge.is_about_others(clause.tail):
             self.stray = Stance.ANOTHER
@@ -179,6 +187,9 @@ class _Reader(Generic[OrderT]):
 
     def _is_final(self, match: Match[OrderT]) -> bool:
         return self.final or any(map(self.grammar.is_final, match.orders))
+
+    def _is_a_pass(self, match: Match[OrderT]) -> bool:
+        return bool(match.orders) and all(map(self.grammar.is_a_pass, match.orders))
 
     def _set_plans_aside(self) -> None:
         """Beside a firm order, one that is plainly for another time is only a plan, and is left unread."""

@@ -63,6 +63,7 @@ class OrderBook:
         self.placed: dict[Hashable, Placed] = {}  # Oldest first.
         self.doubtful: dict[Slot, set[Hashable]] = {}  # Whose PM awaits a ruling, and which actions it may concern.
         self.night = phase.plan.number if phase.plan.kind == "Night" else None  # A PM for another is asked about.
+        self.last_night: Sequence[EarlyOrder] = ()
         self._phase = phase
         self._rules = rules
         self._inbox: Inbox[Any] = Inbox(phase, self.grammar)
@@ -144,6 +145,11 @@ class OrderBook:
             performers=partners,
             standing=self._visible_to(slot),
             plan=None if plan.kind == "Night" and self.night is None else plan,
+            last_night=[
+                Order(slot, abilities[each.ability], each.targets)
+                for each in self.last_night
+                if each.sender == slot and each.ability in abilities and not abilities[each.ability].team
+            ],
         )
 
     def choices(self, slot: Slot) -> list[Choice]:

@@ -22,7 +22,7 @@ _MOST_GUESSES = 6
 _MOST_NAMED = 200
 _SHARED = data("vocabulary.toml")
 _EVERYDAY = {kind: Words({kind: listed(words)}, weak=True, verbs=True) for kind, words in _SHARED["everyday"].items()}
-_PASSES = ("own", "pass", "rest", "idle")
+_PASSES = ("own", "pass", "rest", "idle", "not_now")
 
 
 def vocabulary_with(own: Mapping[str, Any]) -> Vocabulary:
@@ -64,6 +64,9 @@ class Actions(Grammar[Any]):
     def is_final(self, order: Any) -> bool:
         return self.by_day and isinstance(order, Order)
 
+    def is_a_pass(self, order: Any) -> bool:
+        return isinstance(order, Pass)
+
     def clash(self, earlier: Any, later: Any) -> bool:
         if isinstance(earlier, Order) and isinstance(later, Order):
             return earlier.ability.per_phase == 1 and _share_a_use(earlier.ability, later.ability)
@@ -100,6 +103,8 @@ class Actions(Grammar[Any]):
             return None
         if name == "name":
             return self._named(slots)
+        if name == "again":
+            return self._repeated(slots)
         if name in _PASSES:
             return self._passed(name, slots)
         if name == "performer":
@@ -107,7 +112,7 @@ class Actions(Grammar[Any]):
         meanings = self._meanings(slots)
         if name == "series":
             return self._series(meanings, slots)
-        if (meaning := together(meanings)) is None or (name == "passive" and not _is_passive(slots)):
+        if (meaning := together(meanings)) is None or (name == "passive" and not _is_passive(slots, meaning)):
             return None
         if name == "variant":
             variants = [each for each in meaning.abilities if each.variant_of]
@@ -138,7 +143,7 @@ class Actions(Grammar[Any]):
             del verbs[0]
         return [self._words.meanings.get((verb, slots.get("tail", ""))) for verb in verbs]
 
-    def _named(self, slots: Slots) -> list[Order] | None:
+    def _named(self, slots: Slots) -> Sequence[Any] | None:
         """Names alone. The sender's own is a signature, unless it is all that they wrote."""
         targets = slots.all("player")
         if any(not token.is_mark for token in self.tokens if token not in slots.tokens):
@@ -146,6 +151,8 @@ class Actions(Grammar[Any]):
                 return None
             if targets == [self.sender.slot]:
                 return []
+        if targets[0] in self.sender.performers and self.tokens[slots.tokens[0].index - 1].word == "(":
+            return [Rider(targets[0])]  # "Kill Ann (Bob)".
         fitting = [each for each in self.sender.likeliest if _fits(each, len(targets))]
         if len(fitting) > 1 and any("revising" in token.senses for token in self.tokens):
             if any("player" in token.nouns for token in self.tokens[: slots.tokens[0].index]):
@@ -158,10 +165,22 @@ class Actions(Grammar[Any]):
             raise UnclearError("names a player, but no action", orders)
         return orders
 
+    def _repeated(self, slots: Slots) -> Sequence[Order] | None:
+        """ "Same as last night". Beside a name, it only says that the name is not new."""
+        if any("player" in token.nouns for token in self.tokens):
+            return [] if slots.get("before") else None
+        meaning = together(self._meanings(slots)) if slots.all("verb") else Meaning(generic=True)
+        orders = [
+            each
+            for each in self.sender.last_night
+            if meaning and (meaning.generic or each.ability in meaning.abilities)
+        ]
+        is_settled = slots.get("before") or len(slots.tokens) >= len(self.tokens) - 1
+        return orders if orders and is_settled and not (self.standing or self.by_day) else None
+
     def _acted(self, name: str, meaning: Meaning, slots: Slots, actor: Slot) -> Sequence[Any] | None:
-        earlier = self.tokens[: slots.tokens[0].index]
-        named = list(dict.fromkeys(token.value("player") for token in earlier if "player" in token.nouns))
-        targets = (named if name == "pronoun" else slots.all("player")) * (2 if slots.get("twice") else 1)
+        named = any("player" in token.nouns for token in self.tokens[: slots.tokens[0].index])
+        targets = slots.all("player") * (2 if slots.get("twice") else 1)
         if not (meaning.abilities or meaning.generic) or not self.sender.abilities:
             if name != "act" or slots.all("actor") or targets in ([], [self.sender.slot]):
                 return None
@@ -203,6 +222,9 @@ class Actions(Grammar[Any]):
     def _passed(self, name: str, slots: Slots) -> list[Pass] | None:
         if any(token.nouns or token.word in ("him", "her") for token in self.following(slots)):
             return None  # "Don't shoot Ann" is no pass.
+        is_a_reply = any(token.nouns or "verb" in token.senses for token in self.tokens[: slots.tokens[0].index])
+        if name == "not_now" and (is_a_reply or self.sender.performers):
+            return None  # It is said of what came before, or to a partner.
         meaning = together(self._meanings(slots)) if slots.all("verb") else Meaning(generic=True)
         if meaning is None or not (meaning.abilities or meaning.generic):
             return None
@@ -289,7 +311,7 @@ class Actions(Grammar[Any]):
             raise UnclearError(ONLY_MENTIONS, *self.guesses(unread))
         if any(map(self._words.spoken_of, told)):
             raise UnclearError("speaks of an action, but gives no clear order", *self.guesses(unread))
-        if any("as before" in token.senses for token in told):
+        if any("as_before" in token.senses for token in told):
             raise UnclearError("may repeat an order from another night")
         is_courteous = any("courtesy" in token.senses or token.word == "?" for token in self.tokens)
         if told and self.is_awaited() and not is_courteous:
@@ -304,9 +326,12 @@ def _share_a_use(one: Ability, other: Ability) -> bool:
     return (one.team and other.team) or (one.variant_of or one.name) == (other.variant_of or other.name)
 
 
-def _is_passive(slots: Slots) -> bool:
-    """ "Ann gets shot" and "Ann is my target", but not "Ann is the doc"."""
-    return any(token.word in ("be", "get", "gets", "getting", "my", "our", "tonight", "self") for token in slots.tokens)
+def _is_passive(slots: Slots, meaning: Meaning) -> bool:
+    """ "Ann gets shot", "Ann is my target" and a mafioso's "Ann is the kill", but not "Ann is the doc"."""
+    if slots.tokens[-1].word == "kill" and any(each.team for each in meaning.abilities):
+        return True
+    signs = ("be", "get", "gets", "getting", "my", "our", "tonight", "self", "go", "goes", "going")
+    return any(token.word in signs for token in slots.tokens)
 
 
 def _is_bracketed_verb(opener: Token, verb: Token, closer: Token) -> bool:

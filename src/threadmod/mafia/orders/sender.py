@@ -17,6 +17,7 @@ class Sender:
     performers: Collection[Slot] = ()  # The partners whom they may name to perform a team's action.
     standing: Sequence[Order] = ()
     plan: Plan | None = None
+    last_night: Sequence[Order] = ()  # What they performed, for "same again".
 
     @property
     def likeliest(self) -> list[Ability]:

@@ -163,7 +163,7 @@ class CardOrders(Actions):
             self._check_remark(sentence, plain)
         if not self.sender.usable:
             return
-        if not only(Use, plain) and any("as before" in token.senses for token in self.told(unread)):
+        if not only(Use, plain) and any("as_before" in token.senses for token in self.told(unread)):
             raise UnclearError("may repeat an order from another night")
         try:
             super().check(orders, unread if orders else self.unjudged(unread))

@@ -39,6 +39,9 @@ class ActionsAndPurchases(Actions):
             return f"buy {order.perk.name if order.perk else 'nothing'}"
         return super().describe(order)
 
+    def is_a_pass(self, order: Any) -> bool:
+        return order == Buy(None) or super().is_a_pass(order)
+
     def clash(self, earlier: Any, later: Any) -> bool:
         if isinstance(earlier, Buy) and isinstance(later, Buy):
             return self._only_one or earlier == later or not (earlier.perk and later.perk)

@@ -50,7 +50,7 @@ class ListedPlayers:
 
 
 def _is_a_pronoun(claim: Claim, tokens: Sequence[Token]) -> bool:
-    return claim.sense.weak and tokens[claim.first].word in ("him", "her", "them")
+    return claim.sense.weak and tokens[claim.first].word in ("he", "she", "him", "her", "them")
 
 
 def _is_link(token: Token) -> bool:

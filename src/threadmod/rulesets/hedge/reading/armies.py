@@ -19,6 +19,10 @@ def march(frame: Frame) -> list[o.Order]:
         raise SurplusError
     if frame.find("reinforce") and len(frame.find("armies", "number")) > 1:  # "One joins the other 3".
         raise SurplusError
+    if any(
+        frame.after(part).word == "the" and frame.after(frame.after(part)).is_strange for part in frame.find("with")
+    ):
+        raise SurplusError  # An artefact by a name that is not known.
     archers, added = _archers(frame)
     armies, kit = _armies(frame), {**_kit(frame, "siege_weapon"), **_lords(frame), "special": _special(frame)}
     if armies is None and not (added or kit["special"]):

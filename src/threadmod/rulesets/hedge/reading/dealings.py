@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from threadmod.orders import UnclearError
 from threadmod.rulesets.hedge import orders as o
 from threadmod.rulesets.hedge.reading.frames import EQUIPMENT, Frame, MissingError, SurplusError
 from threadmod.rulesets.hedge.reading.parts import ALL, Part
@@ -45,7 +46,18 @@ def acquire(frame: Frame) -> list[o.Order]:
     if not orders:
         raise MissingError("what is bought or built")
     frame.taken.update(part for part in frame.find("number") if frame.after(part).word == "of")  # "6 of it".
+    _check_price(frame, orders, "gold", [(o.BUYING_PRICE, each.count) for each in orders if isinstance(each, o.Buy)])
+    built = [(frame.holdings.price(each.item), each.count) for each in orders if isinstance(each, o.Build)]
+    _check_price(frame, orders, "wood", built if frame.holdings.are_known else [])
     return orders
+
+
+def _check_price(frame: Frame, orders: list[o.Order], currency: str, bill: list[tuple[float, int]]) -> None:
+    """A price that is not the rules' may mean that the count is a slip. It may be for one, for each kind or for all."""
+    totals = [price * count for price, count in bill]
+    right = {int(each) for each in (*totals, sum(totals), *(price for price, _ in bill))}
+    if bill and any(part.count not in right for part in frame.amounts(currency)):
+        raise UnclearError(f"quotes a price that is not {int(sum(totals))} {currency}", orders)
 
 
 def _is_a_price(frame: Frame, part: Part) -> bool:
@@ -72,7 +84,10 @@ def _afforded(frame: Frame, part: Part, currency: str, price: int) -> int:
 
 def sell(frame: Frame) -> list[o.Order]:
     frame.take("sell", "gold")
-    return [o.Sell(what, count) for what, count in _amounts(frame, frame.take(*GOODS))]
+    amounts = _amounts(frame, frame.take(*GOODS))
+    orders: list[o.Order] = [o.Sell(what, count) for what, count in amounts]
+    _check_price(frame, orders, "gold", [(1 / o.BUYING_PRICE, count) for _, count in amounts])
+    return orders
 
 
 def give(frame: Frame) -> list[o.Order]:

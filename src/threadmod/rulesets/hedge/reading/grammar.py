@@ -1,5 +1,6 @@
 """Finding the orders in a turn post. Whether they are meant is for `threadmod.orders`."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -14,10 +15,12 @@ from threadmod.rulesets.hedge import orders as o
 from threadmod.rulesets.hedge.reading import talk
 from threadmod.rulesets.hedge.reading.claimed_totals import claims_in, is_record
 from threadmod.rulesets.hedge.reading.describing import describe
-from threadmod.rulesets.hedge.reading.frames import Frame, SoFar
+from threadmod.rulesets.hedge.reading.frames import Frame, MissingError, SoFar
 from threadmod.rulesets.hedge.reading.gathering import framed, joins
 from threadmod.rulesets.hedge.reading.holdings import Holdings
+from threadmod.rulesets.hedge.reading.kinds import Maker, maker_for
 from threadmod.rulesets.hedge.reading.parts import VOCABULARY, Part, Piece, nouns_of, parts_of, pieces_of
+from threadmod.rulesets.hedge.squares import Square
 from threadmod.rulesets.hedge.words import plural
 
 MOST_PIECES = 150  # That name something of the game's, outside the sheet.
@@ -75,7 +78,8 @@ class TurnGrammar(Grammar[o.Order]):
 
     def match(self, tokens: Sequence[Token]) -> list[Match[o.Order]]:
         try:
-            return list(_Matcher(self, tokens).matches())
+            matcher = _Matcher(self, tokens)
+            return [matcher.reconsidered(match) for match in list(matcher.matches())]
         except UnclearError as too_long:
             return [Match([], tokens, too_long.why)]
 
@@ -93,6 +97,8 @@ class _Matcher:
         self.gathered: list[Piece] = []
         self.said: list[list[str]] = []  # The words of each order. The same words twice are two orders.
         self.last: Frame | None = None
+        self.made: set[tuple[Maker | None, Square | None]] = set()  # Each kind of order, anywhere and at its squares.
+        self.unfinished: dict[Token, Frame] = {}  # Those with no amount, by their first token.
         self.condition: tuple[o.Condition, list[Token]] | None = None
         self.aside: Piece | None = None
         self.under_a_plan = False
@@ -122,6 +128,14 @@ class _Matcher:
                 yield from self._add(piece)
         yield from self._close()
 
+    def reconsidered(self, match: Match[o.Order]) -> Match[o.Order]:
+        """ "Time to deal with the dragon" only announces the march that the post goes on to give in full."""
+        if frame := self.unfinished.get(match.tokens[0]) if match.tokens else None:
+            squares = [part.value for part in frame.find("square")] or [None]
+            if all((maker_for(frame), square) in self.made for square in squares):
+                return Match([], match.tokens)
+        return match
+
     def _words(self, tokens: Sequence[Token]) -> str:
         return self.post.text[tokens[0].start : tokens[-1].end].strip()
 
@@ -146,7 +160,9 @@ class _Matcher:
             yield from self._close()
             self.so_far.heading = verb.value
             yield Match([], [token for part in piece.parts if part.is_anchor for token in part.tokens])
-        elif piece.after == "to" or not (any(p.is_anchor for p in piece.parts) or piece.has(*_TELLING)):
+        elif piece.after == "to" or not (
+            any(p.is_anchor for p in piece.parts) or piece.has(*_TELLING, *talk.UNCERTAIN)
+        ):
             if stands_alone and talk.is_a_pass(piece):
                 self.post.passes = True
                 yield Match([], [token for part in piece.parts if part.kind != "cue" for token in part.tokens])
@@ -207,9 +223,11 @@ class _Matcher:
                 count = max(part.count or 0 for part in frame.find("armies", "number"))
                 self.post.at_home = self.post.at_home + count if count > 0 else None
             yield Match([], tokens)
-        elif made is None and talk.is_income(frame):
+        elif made is None and (talk.is_income(frame) or talk.is_a_scouts_report(frame)):
             yield Match([], tokens)
-        elif talk.may_be_an_order(frame, made) or (self._follows_on(frame) and frame.parts[0].kind == "square"):
+        elif talk.may_be_an_order(frame, made) or (self._follows_on(frame) and talk.goes_on_with_an_order(frame)):
+            if isinstance(made, MissingError) and not (self.so_far.orders or frame.find("thing", "number", "cue")):
+                self.unfinished[tokens[0]] = frame
             why, guesses = (made.why, made.guesses) if made else ("may hold an order that was not understood", ())
             is_whole = bool(guesses) and all(getattr(order, "armies", 1) > 0 for order in guesses[0])
             yield Match(
@@ -221,8 +239,7 @@ class _Matcher:
         self.so_far.in_question, self.last = None, frame
 
     def _follows_on(self, frame: Frame) -> bool:
-        is_next = self.last is not None and self.last.pieces[-1].first.sentence == frame.pieces[0].first.sentence
-        return is_next and not frame.find("state", "site")
+        return self.last is not None and self.last.pieces[-1].first.sentence == frame.pieces[0].first.sentence
 
     def _ordered(self, frame: Frame, orders: list[o.Order], tokens: list[Token]) -> Match[o.Order]:
         marches = [order for order in self.so_far.orders if isinstance(order, o.March)]
@@ -239,6 +256,7 @@ class _Matcher:
         words = [token.word for token in tokens]
         self.post.added += orders if {"more", "another"} & set(words) or words in self.said else []
         self.said.append(words)
+        self.made |= {(maker_for(frame), square) for square in (None, *(part.value for part in frame.find("square")))}
         self.so_far.orders += orders
         return Match(orders, sorted(set(tokens), key=lambda token: token.index), doubt)
 
@@ -249,10 +267,17 @@ class _Matcher:
             return "has orders in a spoiler as well as in the open"
         if self.under_a_plan:
             return "may be meant for another turn"
-        is_an_address = last and last.find("player") and len(last.parts) - len(last.find("player", "self", "mark")) < 2
-        follows_a_lord = is_an_address and self._follows_on(frame)
+        is_an_address = (
+            last
+            and last.find("player")
+            and sum(not (p.is_idle or p.means("player", "self", "mark")) for p in last.parts) < 2
+        )
+        follows_a_lord = is_an_address and self._follows_on(frame) and not frame.find("state", "site")
         if not frame.taken.intersection(frame.find("player", "you")) and (subject.means("foe") or follows_a_lord):
             return "may be about someone else"
+        sentence = " ".join(token.word for token in self.tokens if token.sentence == tokens[0].sentence)
+        if re.match(r"(can|could|will|would) you (?!.*\b(please|kindly|kind|for me|gm|mod)\b)", sentence):
+            return "may ask it of another lord"
         is_reworded = [token.word for token in tokens] not in self.said and not style & Style.BOLD
         is_repeated = any(order in self.so_far.orders and not isinstance(order, o.March | o.Scout) for order in orders)
         return "gives one order twice, or only says it twice" if is_repeated and is_reworded else ""
@@ -280,6 +305,7 @@ class _Matcher:
         parts = frame.parts
         roles = (*_TELLING, "each", "home", "via")
         held = [at for at, part in enumerate(parts) if part.is_anchor or part in frame.taken or part.means(*roles)]
+        held = held or [0]
         first, last = held[0] - _own_lead(frame, held[0]), held[-1]
         tail = list(takewhile(lambda part: not part.means("cue", "state", "aside"), parts[last + 1 :]))
         starts_with_a_verb = parts[first].kind == "verb" and parts[first].form != "ing"

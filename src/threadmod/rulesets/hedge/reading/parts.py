@@ -191,7 +191,9 @@ def _stands_alone(part: Part, following: Sequence[Token]) -> bool:
     """Unlike "if we win the argument" and "I have 3 armies attack"."""
     if part.kind == "bookkeeping":
         is_had = "have" in part.word
-        return not any(each.senses.keys() & {"verb", "square"} or (is_had and each.word == "to") for each in following)
+        return not any(
+            each.senses.keys() & {"verb", "square", "thing"} or (is_had and each.word == "to") for each in following
+        )
     return part.word.endswith(":") or all(
         token.is_mark or token.senses or token.word in ("then", "i", "we") for token in following
     )
@@ -208,7 +210,7 @@ def _labelled(line: Sequence[Token], at: int, phrase: Phrase) -> Part:
     if len(phrase.tokens) > 1 and phrase.of(*_FOR_THE_JUDGE, *IDLE) and "aside" not in token.senses:
         return Part("word" if phrase.of(*IDLE) else "cue", phrase.cues, list(phrase.tokens))
     is_passive = any("verb" in each.senses and each.senses["verb"].form == "past" for each in ahead[:5])
-    if token.word in _STATES and (is_passive or not phrase.of("bygone")):
+    if token.word in _STATES and token.text != "its" and (is_passive or not phrase.of("bygone")):
         return Part("state", None, [token])
     # "Withdraw from K9" and "strike K9" are orders, but "withdraw that" is for the judge.
     is_verb = "verb" in token.senses and ahead and ahead[0].word not in ("that", "this", "it")

@@ -8,6 +8,7 @@ from threadmod.reading.text import Style
 from threadmod.rulesets.hedge.reading.frames import Frame
 from threadmod.rulesets.hedge.reading.parts import ALL, Part, Piece, pieces_of
 
+UNCERTAIN = ("vague", "near", "bearing")
 _PASSES = ("pass", "passing", "skip", "do nothing", "no orders", "no action", "no actions", "nothing", "none")
 
 
@@ -89,15 +90,29 @@ def may_be_an_order(frame: Frame, unclear: UnclearError | None) -> bool:
         for part in frame.amounts("thing", "special", "feature")
         if (not is_story or part.word[0].isdigit()) and not (part.kind == "feature" and frame.before(part).means("for"))
     ]
-    pairs = (("stay", "fort"), ("siege", "square"))
+    pairs = (("stay", "fort"), ("siege", "square"), ("joint", "march"))
     if amounts or (has("via") and has("county") and has("verb")) or any(has(a) and has(b) for a, b in pairs):
         return True
     if unclear is None:
         is_aimed = has("square") and (has("vague") or frame.amounts("number"))
-        is_unknown_command = first.is_strange and 1 < len(frame.parts) <= 7 and has("site", "square") and not is_story
+        is_told = is_story or any(part.is_strange and part.word.endswith(("s", "ed")) for part in frame.parts)
+        is_unknown_command = first.is_strange and 1 < len(frame.parts) <= 7 and has("site", "square") and not is_told
         return bool(is_aimed or is_unknown_command) and not has("state")
-    is_made_conditional = bool(frame.verbs) and frame.pieces[-1].before in ("if", "unless")  # "Only attack if ...".
+    is_made_conditional = bool(frame.verbs) and frame.pieces[-1].before.startswith(("if", "unless"))
     return bool(has("square")) or is_made_conditional or (_is_a_command(frame) and not is_story)
+
+
+def goes_on_with_an_order(frame: Frame) -> bool:
+    """Whether words that follow one in its sentence would add to it: "and wood", "then head north", "doubled"."""
+    is_joined = frame.pieces[0].after in ("and", "n", "plus") and not frame.find("verb")
+    is_short = len(frame.parts) <= 4 and not frame.find("cue")
+    adds = (is_joined and frame.parts[0].means("thing", "special", "number")) or frame.find(*UNCERTAIN)
+    return not frame.find("state", "site") and (frame.parts[0].kind == "square" or bool(is_short and adds))
+
+
+def is_a_scouts_report(frame: Frame) -> bool:
+    verbs = frame.find("verb")
+    return len(verbs) == 1 and verbs[0].means("scout") and frame.after(verbs[0]).means("report")
 
 
 def _is_a_command(frame: Frame) -> bool:
@@ -105,5 +120,6 @@ def _is_a_command(frame: Frame) -> bool:
     has, lead = frame.find, takewhile(lambda part: part.kind != "verb", frame.parts)
     if any(part.is_strange or part.means("cue", "state", "you", "foe") or part.word == "can" for part in lead):
         return False
-    has_object = has("site", "foe", "thing", "feature", "vague", "withdraw", "home") or len(has("verb")) > 1
+    objects = ("site", "foe", "thing", "feature", "vague", "roughly", "bearing", "withdraw", "home")
+    has_object = has(*objects) or len(has("verb")) > 1
     return bool(has_object and (frame.verbs or has("vague", "site")))
