@@ -23,7 +23,7 @@ from threadmod.practice.stage import Stage
 from threadmod.sites import load_site
 
 PLAYERS = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon", "Kim", "Lou", "Max"]
-LORDS = {"Ann": ("Warlord", "C15"), "Bob": ("Scholar", "K15")}
+LORDS = {"Ann": ("Noble", "C15"), "Bob": ("General", "K15")}
 LIMITS = {"start": 3, "Day 1": 3, "Night 1": 3, "Turn 1": 5}
 _THREADS = {"bay12": "index.php?topic=1.0", "mafiascum": "viewtopic.php?t=1"}
 THREADMOD = [sys.executable, "-c", "from threadmod.cli import main; main()"]
