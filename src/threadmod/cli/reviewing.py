@@ -113,7 +113,7 @@ class _Sitting:
         """Copying leaves the draft on the screen, and what is then marked as sent is the text that was copied."""
         copies = ["c"] if isinstance(item, DraftItem) and item.offer and item.offer.text else []
         while True:
-            prompt, own = self._actions(item)
+            prompt, own = self._actions(item, is_alone=not is_shown)
             prompt = f"{'[c]opy  ' * len(copies)}{prompt}  [s]kip"
             actions: dict[str, Action] = {
                 **own,
@@ -148,7 +148,7 @@ class _Sitting:
         self._left_sheets.clear()
         return undo.undo(self.desk, self.game)
 
-    def _actions(self, item: Item) -> tuple[str, Actions]:
+    def _actions(self, item: Item, *, is_alone: bool) -> tuple[str, Actions]:
         desk = self.desk
         if isinstance(item, Note):
             return "[d]ismiss", {"d": lambda: review.dismiss(desk, item.serial)}
@@ -165,7 +165,7 @@ class _Sitting:
         if draft.status != "draft" or WAS_OFFERED in draft.warnings:
             send = "[a]pprove" if draft.status == "draft" else "send [a]gain"
             return f"{send}  it is on the [f]orum  [e]dit  [r]eject", {**actions, "f": lambda: _mark_sent(desk, item)}
-        if not item.may_go_unasked:
+        if not (is_alone and item.may_go_unasked):
             return "[a]pprove  [e]dit  [r]eject", actions
         from_now_on = partial(review.approve_from_now_on, desk, item.serial, draft.version)
         return f"[a]pprove  [e]dit  [r]eject  [p]ost {KINDS[draft.kind]} unasked from now on", {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from datetime import datetime
 from difflib import SequenceMatcher
 
 from threadmod.clerk import corrections
@@ -107,14 +108,15 @@ def _correct(
 ) -> Corrected:
     with desk.db.transaction():
         game, sheet = desk.game(name), as_shown(desk, name, stamp)
-        before, is_deal = _outcome(game), sheet.kind == "deal"
+        now = moment(game)
+        before, is_deal = _outcome(game, now), sheet.kind == "deal"
         with act(game, what, secret=True):
             with nullcontext() if is_deal and recasts else corrections.resolving_again(game):
                 done = change(game, sheet)
             game.log(f"{sheet.title} was corrected before it was announced.", secret=True)
         if (closed := games.last_closed(game.db, game.name)) is None or closed.seq != sheet.seq:
             return Corrected(f"{done} {_why_open(game)}", ())
-        differences = tuple(_differences(before, _outcome(game)))
+        differences = tuple(_differences(before, _outcome(game, now)))
         if is_deal:
             return Corrected(done, differences)
         again = "with the same dice." if differences else "and comes out the same."
@@ -130,11 +132,11 @@ def _why_open(game: Game) -> str:
     return f"{phase.plan.name} goes on, and its drafts are withdrawn."
 
 
-def _outcome(game: Game) -> dict[str, list[str]]:
+def _outcome(game: Game, now: datetime) -> dict[str, list[str]]:
     closed = games.last_closed(game.db, game.name)
     told = {"What happened": games.trace(game.db, closed) if closed else []}
     for draft in outbox.pending(game.db, game.name):
-        lines = visible(read_bbcode(draft.body).plain).splitlines()
+        lines = visible(read_bbcode(game.filled(draft, now)).plain).splitlines()
         told.setdefault(f"“{draft.subject}” {game.addressee(draft)}", []).extend(filter(None, map(str.strip, lines)))
     return told
 

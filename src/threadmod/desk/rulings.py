@@ -177,7 +177,7 @@ def _order(game: Game, player: Player, words: Prose) -> str:
     readings += [question.text for question in played.questions() if question.about == f"order {order}"]
     if not readings:
         raise Problem(f"No order for {phase.plan.name} could be read in that, so nothing was entered.")
-    return f"{holder.name}: {'; '.join(readings)}"
+    return f"{holder.name}: {'; '.join(readings).removeprefix(f'{holder.name}: ').rstrip('.')}."
 
 
 @ruling("Move the deadline: 2027-01-08 18:00, +24h or +2d")

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 import msgspec
 
@@ -58,11 +59,11 @@ def undo(desk: Desk, name: str | None = None, serial: int | None = None) -> Done
         if refusal := _too_late(game, act):
             raise Problem(refusal)
         before = game.phase
+        with corrections.resolving_again(game) if _has_closed_since(game, act) else nullcontext():
+            _take_back(game, act)
         if act.policy:
             automatic.set_policy(game, *act.policy)
             game = desk.game(act.game)
-        with corrections.resolving_again(game) if _has_closed_since(game, act) else nullcontext():
-            _take_back(game, act)
         acts.forget(desk.db, act)
         game.log(f"Undid {act.what}.", secret=act.secret)
         games.recompute(desk.db, game.name)
@@ -87,11 +88,26 @@ def _too_late(game: Game, act: Act) -> str | None:
         why = "the roles are dealt" if closed.seq == 0 else corrections.why_final(game, closed)
         if why:
             return _refusal(game, act, f"{closed.plan.name} has closed, and {why}")
+    if stale := next(filter(partial(_has_had_its_day, game, act), _rejected_by(game, act)), None):
+        return f"It is too late to undo {act.what}: the game has moved on from draft {stale.serial}."
     own = [change for change in act.changes if change.table not in _RECOMPUTED]
     for later in acts.latest(game.db, game.name) if own else ():
         if later.serial > act.serial and any(one.overlaps(other) for one in own for other in later.changes):
             return f"Undo act {later.serial} first: it builds on {act.what}."
     return None
+
+
+def _rejected_by(game: Game, act: Act) -> list[Draft]:
+    changed = (outbox.get(game.db, change.key["serial"]) for change in act.changed("drafts"))
+    return [draft for draft in changed if draft and draft.status == "rejected"]
+
+
+def _has_had_its_day(game: Game, act: Act, draft: Draft) -> bool:
+    """Had it not been rejected, a later version or the close of its phase would have withdrawn it."""
+    versions = outbox.under_key(game.db, game.name, draft.seq, draft.key)
+    is_replaced = any(each.serial > act.last_draft and each.status not in UNSENT for each in versions)
+    phase = games.phase(game.db, game.name, act.open_seq)
+    return is_replaced or (not draft.in_order and bool(phase and phase.closed))
 
 
 def _refusal(game: Game, act: Act, why: str) -> str:
