@@ -8,6 +8,9 @@ from click.testing import CliRunner
 
 from tests.conftest import SHARED
 from threadmod.cli.resolve import resolve
+from threadmod.errors import Problem
+from threadmod.rulesets.mafia import RULES
+from threadmod.testing import Game
 
 
 def cases(name):
@@ -25,3 +28,21 @@ def test_a_labelled_night(case, tmp_path):
         told = report["results"].get(name, "").lower()
         assert [word for word in words["has"] if word not in told] == [], told
         assert [word for word in words["lacks"] if word in told] == [], told
+
+
+@pytest.mark.long
+@pytest.mark.skipif(not cases("corpus/setups.jsonl"), reason="needs ../shared")
+def test_most_real_setups_deal_as_spelt_and_play_to_an_end():
+    setups, played = cases("corpus/setups.jsonl"), 0
+    for setup in setups:
+        names = [
+            f"{first}{last}" for first in ("Al", "Bry", "Cor", "Dun") for last in ("wick", "by", "ford", "ton", "ley")
+        ]
+        options = {"roles": setup["roles"], "conventions": "normal"}
+        try:
+            games = [Game(RULES, names[: len(setup["roles"])], options, seed=f"{setup['id']} {n}") for n in range(2)]
+        except Problem:
+            continue
+        played += 1
+        assert all(game.play_out() for game in games)
+    assert played >= 0.8 * len(setups)

@@ -1,13 +1,12 @@
 """Building a role from its name, out of the entries that a game knows."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from threadmod.errors import Problem, about
 from threadmod.mafia.abilities import Ability
+from threadmod.mafia.binding import ACTIVATED, Piece, bind, combined, spelt
 from threadmod.mafia.effects import EFFECTS
 from threadmod.mafia.resolver import Effect
 from threadmod.mafia.role_names import INFORMED, INVENTOR, JOAT, SIDES, NameWord, RoleName, RoleWords, Term
@@ -26,30 +25,7 @@ from threadmod.mafia.roles import (
 
 _TEAMS = {"town": "Town", "mafia": "Mafia", "solo": ""}
 _TOWNIE = "Vanilla Townie"
-_ONE_SHOT, _ACTIVATED = NameWord("limit", "1-Shot"), NameWord("modifier", "Activated")
-_LIMITABLE = ("bulletproof", "innocent child")
-_SWITCHABLE = (*_LIMITABLE, "ascetic", "godfather", "macho", "miller")
-
-
-@dataclass(eq=False)
-class Piece:
-    """A term of a name, the role that it stands for, and the words that have been bound to it."""
-
-    term: Term
-    role: Role
-    bound: list[NameWord] = field(default_factory=list)
-    takes_limits: bool = False
-
-    @property
-    def core(self) -> Role:
-        """What limits apply to, which for a Backup is the role that it waits for."""
-        return self.role.backups[0] if self.role.backups and not self.role.abilities else self.role
-
-    def change(self, how: Callable[[Role], Role]) -> None:
-        self.role = how(self.role) if self.core is self.role else replace(self.role, backups=(how(self.core),))
-
-    def words(self, kind: str) -> list[str]:
-        return [word.text for word in self.bound if word.kind == kind]
+_ONE_SHOT = NameWord("limit", "1-Shot")
 
 
 class RoleCatalogue:
@@ -76,7 +52,7 @@ class RoleCatalogue:
         if self._is_normal and role.tags and not any(tagged(each, role.tags) != each for each in role.abilities):
             raise Problem(f"{written!r} has no kill for {role.tags[0].title()} to change.")
         role = role.armed_with_tags(kills_only=self._is_normal)
-        role = _combined(role, written) if "combined" in role.traits else role
+        role = combined(role, written) if "combined" in role.traits else role
         if "traitor" in role.traits and role.side != "mafia":
             raise Problem(f"{written!r}: a Traitor belongs to a Mafia team.")
         if len({ability.name.casefold() for ability in role.abilities}) < len(role.abilities):
@@ -93,8 +69,8 @@ class RoleCatalogue:
         if not self._may_compose and not (is_plain and terms[0].written == terms[0].name and _is_own_side(name)):
             raise Problem(f"{written!r} is not one of this game's roles.")
         pieces = [Piece(term, self._linked(term, self._built(term, within), written)) for term in terms]
-        self._bind(pieces, name.after, written)
         role = _on_its_side(name, pieces)
+        bind(pieces, name.after, written, normal=self._is_normal, mafia=role.side == "mafia")
         for piece in pieces:
             if piece.term.entry.town_only and not piece.term.link and role.side != "town":
                 raise Problem(f"{written!r}: only the Town can have a {piece.term.name}.")
@@ -105,9 +81,9 @@ class RoleCatalogue:
         modifiers += [each for piece in pieces for each in piece.role.modifiers]
         return replace(
             role,
-            name=_spelt(pieces, lambda piece: piece.role.name),
+            name=spelt(pieces, lambda piece: piece.role.name, normal=self._is_normal),
             seen_as=" ".join(piece.role.seen_as for piece in pieces),
-            in_full=_spelt(pieces, lambda piece: piece.role.in_full),
+            in_full=spelt(pieces, lambda piece: piece.role.in_full or VANILLA * bool(piece.bound), normal=True),
             modifiers=tuple(modifiers),
         )
 
@@ -181,14 +157,14 @@ class RoleCatalogue:
             names.append(" ".join([*(word.text for word in item.before), item.written]))
             piece = Piece(item, self._linked(item, self._built(item, ()), term.bracket))
             if "ascetic" in piece.role.traits and not piece.role.abilities:
-                item.before.append(_ACTIVATED)
+                item.before.append(ACTIVATED)
             item.before[:0] = [_ONE_SHOT] * all(not word.text.endswith("-Shot") for word in item.before)
-            self._bind([piece], [], names[-1])
+            bind([piece], [], names[-1], normal=self._is_normal, mafia=True)
             if term.name == INVENTOR:
                 if not piece.role.own_abilities:
                     raise Problem(f"An Inventor cannot give {names[-1]}, which is no ability.")
                 gift = key(names[-1])
-                verbs = (f"give * {gift}", f"give * a {gift} shot", f"give {gift} shot")
+                verbs = (gift, f"give * {gift}", f"give * {gift} shot", f"{gift} shot")
                 ability = Ability(name=f"give {gift}", effects=("invent",), gives=names[-1], verbs=verbs)
                 piece.role = Role(name="", abilities=(replace(ability, roles=(INVENTOR,)),))
             whole = with_shots_of(whole, replace(piece.role, kinds=()))
@@ -215,48 +191,6 @@ class RoleCatalogue:
             return replace(role, name=term.written, seen_as=term.written, in_full=term.written)
         return role
 
-    def _bind(self, pieces: Sequence[Piece], after: Sequence[NameWord], written: str) -> None:
-        """A limit or a modifier goes to the next role that can take it or, if none follows, to the last."""
-        acting = [piece for piece in pieces if piece.core.own_abilities]
-        for at, piece in enumerate(pieces):
-            later = [each for each in pieces[at + 1 :] if each in acting and SERIAL_KILLER not in each.core.kinds]
-            leads = bool(later and piece.core.tags and not piece.core.abilities)  # As in "Ninja Tracker".
-            if leads and self._is_normal and piece.core.tags == ("ninja",):
-                later[0].change(lambda role: replace(role, tags=("ninja",)).armed_with_tags())
-                piece.change(lambda role: replace(role, tags=()))
-            passive = set(piece.core.traits) & set(_LIMITABLE) or (piece.core.tags and (self._is_normal or not leads))
-            piece.takes_limits = piece in acting or bool(passive)
-        words = [(at, word) for at, piece in enumerate(pieces) for word in piece.term.before]
-        words += [(len(pieces), word) for word in after]
-        for at, word in sorted(words, key=lambda each: each[1] != _ACTIVATED):
-            nearest = [*pieces[at:], *reversed(pieces[:at])]
-            takers = [piece for piece in nearest if self._takes(piece, word)]
-            takers += [piece for piece in nearest if _could_take(piece, word)]
-            if not takers:
-                raise Problem(
-                    f"{written!r} has no ability for {word.text} to {'limit' if word.kind == 'limit' else 'change'}."
-                )
-            takers[0].bound.append(word)
-        limited = [piece for piece in pieces if piece.words("limit")]
-        is_for_all = not self._is_normal and len(limited) == 1 and limited[0] in acting
-        if is_for_all and (limited[0] is acting[0] or any(word.kind == "limit" for word in after)):
-            # Outside Normal games, a hybrid's only limit covers all its abilities.
-            limits = [word for word in limited[0].bound if word.kind == "limit"]
-            limited[0].bound = [word for word in limited[0].bound if word not in limits]
-            acting[0].bound += limits
-            for piece in acting[1:]:
-                piece.change(lambda role: _limited(role, limits, written))
-        for piece in pieces:
-            piece.change(lambda role, words=piece.bound: _limited(role, words, written))  # type: ignore[misc]
-
-    def _takes(self, piece: Piece, word: NameWord) -> bool:
-        if word == _ACTIVATED:
-            return not piece.core.abilities and bool(piece.core.tags or set(piece.core.traits) & set(_SWITCHABLE))
-        if word.kind == "modifier":
-            return bool(piece.core.own_abilities) or (_ACTIVATED in piece.bound and word.text == "Day")
-        is_ascetic = self._is_normal and "ascetic" in piece.core.traits and _could_take(piece, word)
-        return piece.takes_limits or _ACTIVATED in piece.bound or is_ascetic
-
 
 def with_shots_of(role: Role, more: Role) -> Role:
     """Both roles' powers, where a second limited copy of an ability adds to the shots of the first."""
@@ -270,84 +204,6 @@ def with_shots_of(role: Role, more: Role) -> Role:
     return replace(both, abilities=tuple(abilities.values()))
 
 
-def _could_take(piece: Piece, word: NameWord) -> bool:
-    """For a word that no acting role takes: nights can limit a passive, and a modifier can change a Goon's kill."""
-    if word.kind == "limit":
-        return bool(re.search("Night|Novice", word.text) and set(piece.core.traits) & set(_SWITCHABLE))
-    return bool(word.entry.tags) and "compulsive" not in word.entry.tags and piece.role.side == "mafia"
-
-
-def _limited(role: Role, words: Sequence[NameWord], written: str) -> Role:
-    """The words bind the role's own abilities or, failing those, its Ninja or Strongman kills, or its passive."""
-    if not words:
-        return role
-    passive = next((trait for trait in role.traits if trait in _SWITCHABLE), "")
-    others = tuple(trait for trait in role.traits if trait != passive)
-    if own := role.own_abilities:
-        abilities = (_bound(each, words) if each in own or each.variant_of else each for each in role.abilities)
-        return replace(role, abilities=tuple(abilities))
-    if role.tags:
-        special = replace(TEAM_KILL, name=f"{' '.join(role.tags)} kill", variant_of=TEAM_KILL.name, tags=role.tags)
-        return replace(role, abilities=(*role.abilities, _bound(special, words)), tags=())
-    if _ACTIVATED in words:
-        switch = Ability(name=passive, effects=("activate",), verbs=("activate",), tags=("unblockable", "free"))
-        if passive == "innocent child":
-            switch = replace(switch, name="reveal", effects=("reveal",), when="day", shots=1, tags=("free",))
-        switch = replace(switch, targets=0, gives=passive, roles=role.kinds[-1:])
-        return replace(role, abilities=(_bound(switch, words),), traits=others)
-    if all(word.entry.tags for word in words):
-        return replace(role, tags=tuple(tag for word in words for tag in word.entry.tags))
-    shots = _bound(TEAM_KILL, words).shots
-    if len(words) == 1 and passive == "bulletproof" and shots is not None:
-        return replace(role, vests=role.vests + shots, traits=others)
-    if len(words) == 1 and passive and re.search("Night|Novice", words[0].text):
-        return replace(role, traits=(*others, f"{key(words[0].text.replace('and', ''))} {passive}"))
-    label = " ".join(word.text for word in words)
-    raise Problem(f"{written!r} has no ability for {label} to limit. A passive that is Activated can take any limit.")
-
-
-def _bound(ability: Ability, words: Sequence[NameWord]) -> Ability:
-    for word in words:
-        numbers = tuple(map(int, re.findall(r"\d+", word.text)))
-        if word.entry.tags:
-            ability = tagged(ability, word.entry.tags)
-        elif word.text.endswith("-Shot"):
-            ability = replace(ability, shots=numbers[0])
-        elif numbers:
-            ability = replace(
-                ability, nights=(*(ability.nights if isinstance(ability.nights, tuple) else ()), *numbers)
-            )
-        elif word.text.endswith("-Night"):
-            ability = replace(ability, nights="odd" if word.text.startswith("Odd") else "even")
-        elif word.text == "Novice":
-            ability = replace(ability, from_night=2)
-        elif word.text == "Day":
-            ability = replace(ability, when="day")
-        elif word.text == "Non-Consecutive":
-            ability = replace(ability, consecutive=False)
-    return ability
-
-
-def _combined(role: Role, written: str) -> Role:
-    """One order uses every ability, under the limits of them all."""
-    own = [each for each in role.own_abilities if each.when == "night"]
-    if len(own) < 2 or any(each.targets != 1 for each in own):
-        raise Problem(f"{written!r}: Combined needs two night abilities, each with one target.")
-    whole = replace(
-        own[0],
-        effects=tuple(effect for each in own for effect in each.effects),
-        roles=tuple(name for each in own for name in each.roles),
-        verbs=tuple(verb for each in own for verb in (each.name, *each.verbs)),
-        tags=tuple(dict.fromkeys([*(tag for each in own for tag in each.tags), "combined"])),
-        gives=next((each.gives for each in own if each.gives), ""),
-        shots=min((each.shots for each in own if each.shots is not None), default=None),
-        nights=next((each.nights for each in own if each.nights != "any"), own[0].nights),
-        from_night=max(each.from_night for each in own),
-        consecutive=all(each.consecutive for each in own),
-    )
-    return replace(role, abilities=(*(each for each in role.abilities if each not in own), whole))
-
-
 def _on_its_side(name: RoleName, pieces: Sequence[Piece]) -> Role:
     """The side that the name gives, or else the last that one of its roles brings."""
     side, team = SIDES[name.team if name.team is not None else "Town"], "Town" if name.team is None else name.team
@@ -355,17 +211,6 @@ def _on_its_side(name: RoleName, pieces: Sequence[Piece]) -> Role:
         if name.team is None or (role.side == side and role.team != _TEAMS[side]):
             side, team = role.side, role.team
     return Role(name="", side=side, team=f"{team} {name.letter}".strip())
-
-
-def _spelt(pieces: Sequence[Piece], name_of: Callable[[Piece], str]) -> str:
-    """Limits stand as early as they can without falling to another role: "Odd-Night Macho Cop"."""
-    done: list[str] = []
-    stretch: list[str] = []
-    for piece in filter(name_of, pieces):
-        stretch += [*piece.words("modifier"), name_of(piece)]
-        if piece.takes_limits or piece.bound:
-            done, stretch = [*done, *piece.words("limit"), *stretch], []
-    return " ".join([*done, *stretch])
 
 
 def _is_own_side(name: RoleName) -> bool:

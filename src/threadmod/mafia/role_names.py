@@ -95,7 +95,7 @@ class RoleWords:
     def listed(self, bracket: str) -> list[Term]:
         """A list of roles, parted by commas, slashes or only spaces."""
         items = re.split(r"[,;/]|\band\b", bracket)
-        names = [self._grouped(list(self._split(item)), bracket) for item in items if item.strip()]
+        names = [self._grouped(list(self._split(item.strip())), bracket) for item in items if item.strip()]
         if any(name.team is not None or name.after for name in names):
             raise Problem(f"{bracket!r} must list only roles, each with any limit before it.")
         return [term for name in names for term in name.terms]

@@ -65,13 +65,15 @@ class Letters:
 
 def _splits(said: str, *, whole: bool) -> Iterator[tuple[str, str]]:
     """Each way to part an order from its text. Unless `whole`, another order may follow, so the text is one line."""
-    if quoted := _QUOTED.search(said):
-        before = said[: quoted.start()]
-        yield f"{before.rstrip(' :,')} {said[quoted.end() :]}", quoted[1].strip()
-    for mark in list(_BREAK.finditer(said))[:_MOST_TRIES]:
+    quoted = _QUOTED.search(said)
+    for mark in list(_BREAK.finditer(said, 0, quoted.start() if quoted else len(said)))[:_MOST_TRIES]:
         rest = _LABEL.sub("", said[mark.end() :]).strip()
         text, _, after = (rest, "", "") if whole else rest.partition("\n")
-        yield f"{said[: mark.start()]}\n{after}", text
+        if not _QUOTED.match(rest):
+            yield f"{said[: mark.start()]}\n{after}", text
+    if quoted:
+        before = re.sub(r"(?:\s+saying|\n\s*message)?[\s:,]*$", "", said[: quoted.start()][-500:], flags=re.IGNORECASE)
+        yield f"{before} {said[quoted.end() :]}", quoted[1].strip()
 
 
 def _is_letter(order: object) -> bool:

@@ -42,7 +42,7 @@ def rule_set(
         roles=lambda village: {slot: role.title for slot, role in village.roles().items()},
         rulings=Rulings(*phases.values()),
         joins_under_way=True,
-        proofread=proofread if deal is deal_roles else None,
+        proofread=(lambda table: proofread(table, deal(table)[0])) if issubclass(options, OpenOptions) else None,
         lone_night=lambda written, table: phases["night"](_at_nightfall(written, table.options), table),
         **{"script": f"{__package__}.script:SCRIPT", "rules_post": rules_post, **more},
     )

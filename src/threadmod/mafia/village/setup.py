@@ -109,13 +109,13 @@ def deal_roles(table: Table[OpenOptions]) -> tuple[list[Role] | list[None], list
     return [_with_companion(slot, dealt, table.dice) for slot in roster.slots], trace
 
 
-def proofread(table: Table[OpenOptions]) -> list[Event]:
+def proofread(table: Table[OpenOptions], dealt: Iterable[Role | None]) -> list[Event]:
     """What each role will do. For a setup that is rolled, each that it could give."""
     options = table.options
     if setup := options.named_setup():
         roles = read_roles([*setup.possible_roles(), "Vanilla Townie"], options.catalogue(), "rules.setup")
     else:
-        roles = sorted((role for role in deal_roles(table)[0] if role), key=lambda role: role.title)
+        roles = sorted((role for role in dealt if role), key=lambda role: role.title)
     return [explained(role, options) for role in dict.fromkeys(replace(role, companion=None) for role in roles)]
 
 
