@@ -51,10 +51,18 @@ def chats(game):
         (("Traffic Analyst", "Goon", "Goon"), ("check Bob", "kill Cy", ""), "Bob cannot talk to anyone in private."),
         (("Doctor-Finder", "Goon", "Nurse"), ("check Cy", "", ""), "Cy has the role Doctor."),
         (("Checker", "Goon", "Ascetic"), ("check Cy", "", ""), "Your action on Cy: No Result."),
-        (("Follower", "Goon", "Cop"), ("follow Cy", "", "cop Bob"), "Cy took these kinds of action: role investigation."),
+        (
+            ("Follower", "Goon", "Cop"),
+            ("follow Cy", "", "cop Bob"),
+            "Cy took these kinds of action: role investigation.",
+        ),
         (("Reporter", "Goon", "Loyal Cop"), ("target Cy", "", "check Bob"), "Cy targeted nobody."),
         (("Motion Detector", "Goon", "VT"), ("Motion detect Cy", "", ""), "Cy showed no motion."),
-        (("Action Detector", "Goon", "VT"), ("check Bob", "kill Cy", ""), "Bob targeted someone.\nBob was not targeted by anyone else."),
+        (
+            ("Action Detector", "Goon", "VT"),
+            ("check Bob", "kill Cy", ""),
+            "Bob targeted someone.\nBob was not targeted by anyone else.",
+        ),
         (("Personal Tracker", "Goon", "VT"), ("track Bob", "kill Cy", ""), "Bob targeted No One."),
         (("Tracker", "Goon", "Commuter"), ("track Bob", "kill Cy", "commute"), "Bob targeted No One."),
         (("Cop", "Mafia Framer", "VT"), ("check Cy", "Framing Cy", ""), "Cy is not Town."),
@@ -63,7 +71,11 @@ def chats(game):
         (("Disloyal Cop", "Goon", "VT"), ("check Cy", "", ""), "Your action on Cy: No Result."),
         (("Lazy Cop", "Goon", "VT"), ("check Cy", "", ""), "Your action on Cy: No Result."),
         (("Combined Roleblocker Tracker", "Goon", "VT"), ("track Bob", "kill Cy", ""), "Bob targeted No One."),
-        (("VT", "Goon", "Friendly Neighbor"), ("", "", "visit Ann"), "Cy is a Friendly Neighbor. I confirm that they are Town."),
+        (
+            ("VT", "Goon", "Friendly Neighbor"),
+            ("", "", "visit Ann"),
+            "Cy is a Friendly Neighbor. I confirm that they are Town.",
+        ),
         (("VT", "Goon", "Loud Doctor"), ("", "", "save Ann"), "Cy targeted you."),
         (
             ("VT", "Mafia Fruit Vendor", "Fruit Vendor"),
@@ -71,7 +83,7 @@ def chats(game):
             "Somebody has given you a piece of fruit.\nSomebody has given you another piece of fruit.",
         ),
     ],
-)  # fmt: skip
+)
 def test_what_ann_is_told(roles, pms, told):
     assert one_night(roles, pms)["results"]["Ann"] == told
 

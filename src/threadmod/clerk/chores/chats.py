@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import tomlkit
+
 from threadmod.clerk import drafts
 from threadmod.clerk.game import Game
 from threadmod.drafting import blanks
@@ -115,7 +117,7 @@ def _leave_to_moderator(game: Game, chat: Chat, names: list[str], *, missing: bo
     key = f"{CHAT_KEY} {chat.name}"
     if missing:
         text = (
-            f'Add `{chat.name} = "LINK"` under [chats] in the game file. '
+            f'Add `{tomlkit.key(chat.name).as_string()} = "LINK"` under [chats] in the game file. '
             "Until you do, PMs that would give the link tell their readers to talk by PM, with you copied in."
         )
         game.note(key, f"The {chat.name} chat has no link", text)
