@@ -38,6 +38,7 @@ _MODULES = {
     "restore": "backup",
     "export": "backup",
     "import": "backup",
+    "completion": "completion",
 }
 
 

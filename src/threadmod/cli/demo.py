@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from threadmod.cli import reviewing, screen
+from threadmod.cli import completion, reviewing, screen
 from threadmod.cli.options import state_option
 from threadmod.clock import FastClock, SkippingClock
 from threadmod.desk import review, setup
@@ -53,7 +53,7 @@ class _Narrator:
 
 
 @click.command("demo")
-@click.argument("ruleset", default="mafia")
+@click.argument("ruleset", default="mafia", shell_complete=completion.rule_sets)
 @click.option("--site", type=click.Choice(["bay12", "mafiascum"], case_sensitive=False), default="bay12")
 @click.option("--yes", is_flag=True, help="Answer for the moderator, and play to the end.")
 @click.option("--seed", default="demo", help="Another seed plays another game.")
@@ -94,7 +94,7 @@ def demo(ruleset: str, site: str, yes: bool, seed: str, state: Path | None) -> N
 
 
 @click.command("rehearse")
-@click.argument("game", required=False)
+@click.argument("game", required=False, shell_complete=completion.games)
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The practice forum's. Any free one by default.")
 @state_option
 def rehearse(game: str | None, port: int, state: Path) -> None:

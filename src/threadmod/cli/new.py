@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from threadmod.clerk.game import game_path, topic_number
+from threadmod.cli import completion
 from threadmod.cli.new_from_forum import ACCOUNT, TITLE, from_queue, from_thread, pasted_players
 from threadmod.cli.options import state_option
 from threadmod.desk.by_hand import read_steps
@@ -26,7 +27,7 @@ from threadmod.steps import STEPS, logs_in
 @click.argument("thread", metavar="THREAD_URL")
 @click.option("--title", help="It starts the subject of every PM.")
 @click.option("--account", help="The account that threadmod posts from.")
-@click.option("--ruleset", default="mafia", show_default=True)
+@click.option("--ruleset", default="mafia", show_default=True, shell_complete=completion.rule_sets)
 @click.option("--players", metavar="FILE|A,B,C", help="The list, or - to paste it. Without it the thread is read.")
 @click.option("--queue", metavar="POST_URL", help="Take the list from this post in a queue thread.")
 @click.option("--name", help="What to call the game in commands. The default is made from its title.")

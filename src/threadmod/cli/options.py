@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from threadmod.cli import completion
 from threadmod.paths import default_state
 
 state_option = click.option(
@@ -15,7 +16,9 @@ state_option = click.option(
     metavar="DIR",
     help="The folder that holds the games and their database.",
 )
-game_option = click.option("--game", metavar="NAME", help="Which game, if there are several.")
+game_option = click.option(
+    "--game", metavar="NAME", shell_complete=completion.games, help="Which game, if there are several."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Write only JSON.")
 
 

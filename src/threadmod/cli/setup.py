@@ -8,6 +8,7 @@ import click
 from keyring.errors import NoKeyringError
 
 from threadmod import steps
+from threadmod.cli import completion
 from threadmod.cli.options import read_secret, state_option
 from threadmod.credentials import cookie_file, find_password, password_file, store_password
 from threadmod.daemon.connection import Connection
@@ -51,7 +52,7 @@ def login(site_name: str, account: str | None, in_file: bool, no_check: bool, st
 
 
 @click.command("check")
-@click.argument("game", required=False)
+@click.argument("game", required=False, shell_complete=completion.games)
 @click.option("--offline", is_flag=True, help="Check the file alone.")
 @state_option
 def check(game: str | None, offline: bool, state: Path) -> None:
@@ -86,7 +87,7 @@ def _check(desk: Desk, path: Path, *, offline: bool) -> None:
 
 
 @click.command("start")
-@click.argument("game", required=False)
+@click.argument("game", required=False, shell_complete=completion.games)
 @state_option
 def start(game: str | None, state: Path) -> None:
     """Deal, and draft the role PMs and the opening post. From here on the daemon follows the game."""
