@@ -1,9 +1,17 @@
 import pytest
+import tomlkit
 
+from tests.rig import Rig
+from threadmod.clerk import closing
+from threadmod.clerk.game import game_path
+from threadmod.credentials import password_file
+from threadmod.desk import setup
 from threadmod.engine import Dice, TextFile, UnderWay
 from threadmod.errors import Problem
+from threadmod.files import write_private
 from threadmod.orders import read
 from threadmod.paths import shipped
+from threadmod.practice.stage import PASSWORD
 from threadmod.rulesets.card_table import RULES
 from threadmod.testing import Game, check_grammar
 
@@ -147,3 +155,32 @@ def test_the_rules_post_follows_the_options():
     plain = Game(RULES, ["Ann"], {"catalogue": CATALOGUE, "smallest_deck": 12}, rules_post=True).public[0]
     assert "at least 12 cards" in plain and "Harbour Cat" in plain and "roll" not in plain
     assert "I roll 2d6" in table().rules_post()
+
+
+@pytest.mark.long
+def test_on_the_forum_an_edit_gives_no_second_roll(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.stage.member("Mod")
+        write_private(password_file(rig.stage.state, "bay12", "Mod"), PASSWORD)
+        topic = rig.board.start_topic("Mod", "Cards", "Welcome.")
+        opening = rig.board.post(topic, "Mod", "Turn 4 is open.")
+        rig.clock.sleep(60)
+        rig.stage.member("Ann")
+        settings = {"title": "Cards", "ruleset": "card-table", "site": "bay12", "thread": topic, "account": "Mod"}
+        settings |= {"players": ["Ann", "Bob"], "under_way": {"phase": "turn 4", "post": opening.id}}
+        path = game_path(rig.stage.state, "cards")
+        rules = {"catalogue": "cards.csv", "position": "now.toml", "dice": True}
+        write_private(path, tomlkit.dumps(settings | {"rules": rules}))
+        write_private(path.with_name("now.toml"), POSITION)
+        write_private(path.with_name("cards.csv"), CATALOGUE.text)
+        post = rig.board.post(topic, rig.stage.member("Bob"), "I roll a d20")
+        closing.start(game := setup.check_file(rig.desk, path), "seed")
+        rig.game = game
+        for wording in ("I roll 2d20", "Rolling a d100"):
+            rig.wait(minutes=30)
+            rig.send_all()
+            rig.board.edit(post.id, wording)
+        rig.wait(hours=12)
+        rig.send_all()
+        rolls = [line for each in rig.posted for line in each.bbcode.splitlines() if "Bob rolls" in line]
+        assert rolls == [f"Bob rolls 1d20: [b]{Dice('seed', 'Turn 4', 'roll').roll(20)}[/b]."]

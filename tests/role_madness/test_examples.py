@@ -13,7 +13,7 @@ def test_r1_without_the_doctor_she_is_removed_and_no_role_is_shown():
     game = game_of(Ann="Reporter, Witch, Insecure", Ripper="Serial Killer")
     night(game, Mafioso="kill Ann", Ripper="Ann dies tonight")
     assert health(game, "Ann") == "removed"
-    assert "Ann has died, and is out of the game." in news(game)
+    assert "Ann has died again, and is out of the game." in news(game)
     assert not any(word in game.public[-1] for word in ("Reporter", "Witch", "Insecure", "Town"))
 
 

@@ -57,7 +57,8 @@ class Playing:
         faces = tuple(dice.roll(roll.sides) for _ in range(roll.dice))
         total = sum(faces) + roll.plus
         self.shown.append(Rolled("flips" if roll.coins else "rolls", self._player, total, None, roll.what, faces))
-        self.trace.append(f"{self._player}: {roll} gives {', '.join(map(str, faces))}.")
+        came_up = (("heads", "tails")[face - 1] if roll.coins else str(face) for face in faces)
+        self.trace.append(f"{self._player} {self.shown[-1].what} {roll.what}: {', '.join(came_up)}.")
 
     def _change(self, change: Change, key: str) -> None:
         slot, piece = self._in_play(change, key) if change.card else (change.slot, None)

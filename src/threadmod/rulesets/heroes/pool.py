@@ -65,7 +65,7 @@ def _hopeful(city: City, others: list[Hero], dice: Dice) -> Hero:
             break
     name = dice.pick(free)
     second = [dice.pick([*powers.values()])] if dice.roll(3) == 1 else []
-    from_players = [trait for trait in city.player_traits if "|" not in trait]
+    from_players = [trait[:1].upper() + trait[1:] for trait in city.player_traits if "|" not in trait]
     traits = [dice.pick(stock.virtues), dice.pick(from_players or stock.virtues), dice.pick(stock.flaws)]
     return Hero(
         form.format(name), [*dict.fromkeys([powers[name], *second])], [*dict.fromkeys(traits)], dice.pick(_FAMES)
@@ -74,11 +74,12 @@ def _hopeful(city: City, others: list[Hero], dice: Dice) -> Hero:
 
 def drop_out(city: City, options: Options, dice: Dice, trace: list[str]) -> list[dict[str, Any]]:
     """ "Heroes who remain unrecruited for too long have a chance of dropping out of herodom in various ways"."""
-    dropped = []
+    dropped: list[dict[str, Any]] = []
     for hero in [hero for hero in city.pool if 0 < options.drop_out_after <= city.round - hero.known_since]:
         own = dice.of("drop out", hero.name)
         rolled = own.roll(DROP_OUT_DIE)
-        way = own.pick(_WAYS_OUT) if rolled <= options.drop_out_on else ""
+        fresh = [way for way in _WAYS_OUT if all(each["way"] != way for each in dropped)]
+        way = own.pick(fresh or _WAYS_OUT) if rolled <= options.drop_out_on else ""
         trace.append(f"{hero.name} rolls {rolled} and {f'leaves the pool ({way})' if way else 'stays in the pool'}.")
         if way:
             city.remove(hero)

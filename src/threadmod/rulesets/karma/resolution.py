@@ -82,7 +82,8 @@ def _kill(night: KarmaResolution, action: Action) -> None:
         night.trace.append(f"{night.describe(action)} is stopped by a Doctor.")
         return
     night.deaths.setdefault(victim, action.actor)
-    night.trace.append(f"{night.name(action.actor)} kills {night.name(victim)} ({action.ability.name}).")
+    means = "" if action.ability.team else f" ({action.ability.name})"
+    night.trace.append(f"{night.name(action.actor)} kills {night.name(victim)}{means}.")
     if action.ability in (GUN, ATTACK) and not night.players[victim].hostile:
         night.disgraced[action.actor] = "killed an innocent"
 

@@ -48,6 +48,13 @@ class MadResolution(Resolution):
         self.kills: list[tuple[Slot, str]] = []  # Whom each ends on, and whose it is.
         self.thefts: list[Action] = []
 
+    def deed(self, action: Action) -> str:
+        power = self.powers.get(action.ability.name)
+        return f"{self.name(action.actor)}'s {(power and power.noun) or action.ability.name}"
+
+    def describe(self, action: Action) -> str:
+        return self.deed(action) + (f" on {self.name(*action.targets)}" if action.targets else "")
+
     def run(self, orders: Iterable[Order]) -> None:
         for slot in (slot for slot, traits in self.traits.items() if INSECURE in traits):
             self.add(Order(slot, _FRET), reflex=True)
@@ -155,7 +162,7 @@ def kill(night: MadResolution, action: Action) -> None:
     while (stand_in := night.stand_ins.get(path[-1], path[-1])) not in path:
         night.trace.append(f"{night.name(stand_in)} takes {night.describe(action)}.")
         path.append(stand_in)
-    night.kills.append((path[-1], f"{night.name(action.actor)}'s {action.ability.name}"))
+    night.kills.append((path[-1], night.deed(action)))
 
 
 def theft(night: MadResolution, action: Action) -> None:

@@ -26,6 +26,7 @@ class Power(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     kind: Literal["town", "mafia", "third", "active"]
     action: Word | None = None  # Its night action, as players write it.
+    noun: str = ""  # For the post-game, where the action's own word is no noun.
     effect: Deed | Literal["swap", "curse"] | None = None
     reversed: Deed | None = None  # None: a curse leaves it alone.
     once: bool = False
