@@ -97,6 +97,24 @@ def test_a_game_under_way_is_joined_with_its_roles():
     assert game.state.seats[0].flip == "Town Spirit Level"
 
 
+def test_the_moderator_is_asked_whether_a_side_has_won():
+    game = prose_game(start="night")
+    for player in ("Alder", "Birdsong", "dunmore"):
+        game.rule("kill", player)
+    assert not game.close()
+    (question,) = game.questions
+    assert question.text.startswith("Mafia has 1 of the 2 living")
+    game.answer(question, "won")
+    assert game.close() and game.result == "Mafia wins"
+
+
+def test_a_win_ruled_at_night_keeps_its_deaths():
+    game = prose_game(start="night")
+    game.rule("kill", "Alder")
+    game.rule("win", "Mafia")
+    assert game.close() and "[b]Alder[/b] has been killed" in game.public[-1]
+
+
 def test_a_counter_is_not_spent_under_a_mistyped_name():
     with pytest.raises(Problem, match="Their counters: charges"):
         prose_game().rule("counter", "Cinder Fox", "chargse", "-1")

@@ -6,13 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from threadmod.engine import PUBLIC, Closing, Event, Message, Slot, Table, To
+from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Slot, Table, To
 from threadmod.errors import Problem
 from threadmod.mafia import Report, VillagePhase
 from threadmod.mafia.announcing import View
 from threadmod.mafia.night import Night
 from threadmod.mafia.roles import Role
-from threadmod.mafia.state import Death
+from threadmod.mafia.state import Death, Ending
 from threadmod.mafia.village.setup import deal_roles
 from threadmod.mafia.village.state import Village
 from threadmod.reading.names import Found
@@ -169,16 +169,31 @@ class ProsePhase(VillagePhase):
         last = max(index for index, event in enumerate(events) if event.audience == PUBLIC)
         post = self._with_cuts_shown(events[last], [death.slot for death in deaths])
         remarks = (*post.remarks, *self.notebook())
-        warnings = (*post.warnings, *self._last_side(), *[_UNRESOLVED] * self._is_unresolved())
+        warnings = (*post.warnings, *[_UNRESOLVED] * self._is_unresolved())
         events[last] = replace(post, remarks=remarks, warnings=warnings)
         return Closing(closing.state, closing.next, events, closing.trace)
 
     def _is_unresolved(self) -> bool:
         return isinstance(self, Night) and bool(self._kept) and not (self.fates or self.ruled_results)
 
-    def _last_side(self) -> list[str]:
-        """Only the moderator knows what each role needs in order to win."""
-        left = {self._parts.get(slot, Part()).side for slot in self.living()}
-        if len(left) != 1 or not (side := left.pop()):
-            return []
-        return [f"Only {side} is left. `threadmod rule win {side}` ends the game."]
+    # The end, which only the moderator can call.
+
+    def close(self) -> Closing[Village]:
+        """A win that is ruled for a night follows from its deaths, so they still happen."""
+        if not (self.options.in_prose and self.ruled_ending and isinstance(self, Night) and self.fates):
+            return super().close()
+        outcome = self.outcome()
+        return self.go_on([self.killed(slot) for slot in outcome.deaths], after="night", first=outcome.results)
+
+    def final_word(self) -> Ending | None:
+        """Asks once one side is left, or one that began as a minority has half of the living."""
+        if (ended := super().final_word()) or not self.options.in_prose:
+            return ended
+        living = {*self.living()}
+        for side, members in self.sides().items():
+            left, was_minority = len(living.intersection(members)), 2 * len(members) < len(self.roster.slots)
+            if left and (left == len(living) or (was_minority and 2 * left >= len(living))):
+                text = f"{side} has {left} of the {len(living)} living. Is the game over?"
+                if self.ask(f"won {side}", text, [Choice("won", f"{side} wins"), Choice("on", "Play on")]) == "won":
+                    return self.declared(side)
+        return None
