@@ -158,3 +158,8 @@ def test_the_service_sends_alerts_and_outlives_a_failing_one(rig, pager):
         rung = pager.rung.wait(90)
         service.terminate()
     assert rung and service.returncode == 0
+
+
+def test_drafts_that_go_out_by_themselves_are_not_told_of_at_the_start(rig, pager):
+    rig.start(review={"default": "auto"})
+    assert "drafts wait" not in heard(rig, pager)

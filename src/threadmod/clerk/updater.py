@@ -44,7 +44,7 @@ class Updater:
             elif not record.closed:
                 schedule.before_opening(game, record)
             self._follow()
-            self._approve_automatically()
+            self.approve_automatically()
             locks.keep_up(game)
 
     def has_ended(self, now: datetime) -> bool:
@@ -194,7 +194,7 @@ class Updater:
             waiting = outbox.pending(self.game.db, self.game.name)
             drafts.withdraw(self.game, [draft for draft in waiting if draft.kind in ("count", "deadline")])
 
-    def _approve_automatically(self) -> None:
+    def approve_automatically(self) -> None:
         game, now = self.game, self.game.clock.now()
         for draft in outbox.pending(game.db, game.name):
             if (due := drafts.goes_out_unasked(game, draft)) and now >= due:

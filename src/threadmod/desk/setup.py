@@ -6,6 +6,7 @@ from pathlib import Path
 from threadmod import steps
 from threadmod.clerk import closing, profiles, site_counter
 from threadmod.clerk.game import Game, game_path
+from threadmod.clerk.updater import Updater
 from threadmod.daemon import advice
 from threadmod.daemon.connection import Connection
 from threadmod.desk.desk import Desk
@@ -111,5 +112,6 @@ def start(desk: Desk, path: Path, seed: str | None = None) -> Game:
             if (other.site, other.topic) == (game.site.name, game.topic) and not other.result:
                 raise Problem(f"{other.game} has already been started in that thread.")
         closing.start(game, seed)
+        Updater(game).approve_automatically()  # Or an alert could call you to drafts that need no approval.
     profiles.keep(desk.db, game.site)
     return game
