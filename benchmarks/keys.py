@@ -14,6 +14,7 @@ import termios
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 
 from threadmod.clock import SkippingClock
@@ -26,6 +27,7 @@ PLAYERS = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon", 
 LORDS = {"Ann": ("Noble", "C15"), "Bob": ("General", "K15")}
 LIMITS = {"start": 3, "Day 1": 3, "Night 1": 3, "Turn 1": 5}
 _THREADS = {"bay12": "index.php?topic=1.0", "mafiascum": "viewtopic.php?t=1"}
+DAY = timedelta(days=1)
 THREADMOD = [sys.executable, "-c", "from threadmod.cli import main; main()"]
 
 
@@ -50,6 +52,15 @@ class Table:
     def pass_the_deadline(self) -> None:
         assert self.game.phase.due
         self.stage.clock.sleep((self.game.phase.due - self.stage.clock.now()).total_seconds())
+
+    def talk_until_the_deadline(self, players: Sequence[str]) -> None:
+        """Everyone posts daily, so that nobody is prodded."""
+        while (due := self.game.phase.due) and due - self.stage.clock.now() > DAY:
+            self.stage.clock.sleep(DAY.total_seconds() - 3600 * 3)
+            for player in players:
+                self.post(player, "Still thinking.")
+            self.attend("mid-phase")
+        self.pass_the_deadline()
 
     def attend(self, counted_as: str, fix: tuple[str, str] | None = None) -> None:
         """Poll and review until nothing waits and all is sent. `fix` is a line's key, and the words to type for it."""
@@ -140,8 +151,7 @@ def mafia(site: str) -> Counter[str]:
         table.attend("mid-phase")
         table.post(voters[6], vote.format(out))
         if not game.file.options.hammer:
-            table.attend("mid-phase")
-            table.pass_the_deadline()
+            table.talk_until_the_deadline(PLAYERS)
         table.attend("Day 1")
         assert game.phase.plan.name == "Night 1" and game.phase.opened
         for word, order in (("Goon", "kill"), ("Cop", "investigate")):

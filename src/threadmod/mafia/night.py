@@ -120,7 +120,8 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
         told: dict[Slot, list[Report]] = {}
         for report in dict.fromkeys(reports):
             told.setdefault(report.to, []).append(report)
-        told |= self.ruled_results
+        for slot, ruled in self.ruled_results.items():  # What the moderator typed in answer to a question stands too.
+            told[slot] = [*(report for report in told.get(slot, []) if ruled and report.kind == "text"), *ruled]
         return [self.result_pm(slot, mine) for slot, mine in sorted(told.items()) if mine and slot not in dead]
 
     def end_if_complete(self) -> None:
