@@ -109,3 +109,19 @@ def test_a_role_changed_in_the_deal_is_the_only_one_sent_and_partners_follow(rig
     rig.send_all()
     (dee,), (cy,) = rig.inbox("Dee"), rig.inbox("Cy")
     assert "Tracker" in dee.bbcode and "Cy" not in dee.bbcode and "Dee" not in cy.bbcode
+
+
+def test_a_typed_result_and_a_ruled_one_are_both_sent_and_closings_questions_stay_put(rig):
+    witch = {"like": "Macho", "abilities": [{"name": "hex", "verbs": ["curse"], "text": "Hex a player."}]}
+    roles = {"Ann": "Witch", "Bob": "Witch", "Cy": "Goon"}
+    night_one(rig, {"roles": list(roles.values()), "deal": roles, "custom": {"Witch": witch}})
+    rig.pm("Ann", "curse Cy")
+    rig.pm("Bob", "curse Dee")
+    rig.pass_the_deadline()
+    first, second = rig.questions
+    review.answer(rig.desk, first.serial, "Cy is a toad.")
+    assert rig.questions == [second]
+    review.answer(rig.desk, second.serial, "1")
+    rig.rule("result", "Ann", "[i]Ribbit.[/i]")
+    rig.poll()
+    assert "Cy is a toad.\n[i]Ribbit.[/i]" in drafts(rig, "result")[0].body
