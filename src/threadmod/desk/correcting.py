@@ -9,15 +9,17 @@ from difflib import SequenceMatcher
 
 from threadmod.clerk import corrections
 from threadmod.clerk.game import Game
+from threadmod.clerk.replay import fresh_phase
 from threadmod.desk import recasting, rulings
 from threadmod.desk.acts import act, moment
 from threadmod.desk.desk import Desk
 from threadmod.desk.sheet import Sheet, as_shown, waiting_phase
 from threadmod.drafting.escaping import visible
-from threadmod.engine import Slot
+from threadmod.engine import Question, Slot
+from threadmod.engine.play import REPLACED, skip_key
 from threadmod.errors import Problem
 from threadmod.reading.markup import read_bbcode
-from threadmod.store import games, intray, outbox
+from threadmod.store import evidence, games, intray, outbox
 
 _VOTE_WORD = re.compile(r"^(?:vote[sd]?:?|is on) (?:for |on )?", re.IGNORECASE)
 
@@ -81,7 +83,7 @@ def correct(desk: Desk, name: str, slot: Slot, words: str, stamp: str | None = N
         if sheet.kind == "deal":
             return recasting.recast(game, slot, words)
         if sheet.kind == "orders":
-            return _order(game, player, words)
+            return _order(game, player, words, at=_set_aside(game, sheet, slot))
         try:
             return rulings.rule(game, "vote", (player, _VOTE_WORD.sub("", words)))
         except Problem as no_vote:
@@ -93,10 +95,22 @@ def correct(desk: Desk, name: str, slot: Slot, words: str, stamp: str | None = N
     return _correct(desk, name, stamp, f"your correction of {player}'s line", enter, recasts=True)
 
 
-def _order(game: Game, player: str, words: str) -> str:
+def _set_aside(game: Game, sheet: Sheet, slot: Slot) -> datetime | None:
+    """In some games orders add up, so the player's own give way. Returns the time that keeps their place in a turn."""
+    keys = [sent.key for line in sheet.lines if line.slot == slot for sent in line.sent]
+    replaced = [seen for key in keys for seen in evidence.revisions(game.db, game.name, key) if seen.html is not None]
+    for seen in replaced:
+        question = Question(key=skip_key(seen.key, seen.hash), text="Does it count?", about=seen.key)
+        intray.ask(game.db, game.name, sheet.seq, question)
+        game.db.update("questions", {"game": game.name, "seq": sheet.seq, "key": question.key}, answer=REPLACED)
+    in_turn = [seen.time for seen in replaced if seen.topic == game.topic or seen.kind == "order"]
+    return min(in_turn, default=None) if fresh_phase(game, game.phase).takes_turns else None
+
+
+def _order(game: Game, player: str, words: str, at: datetime | None = None) -> str:
     """Words that would only raise a question are better typed again."""
     earlier = {asked.serial for asked in intray.open_questions(game.db, game.name)}
-    done = rulings.rule(game, "order", [player], body=words)
+    done = rulings.rule(game, "order", [player], body=words, at=at)
     for asked in intray.open_questions(game.db, game.name):
         if asked.serial not in earlier and asked.question.holds and asked.question.about.startswith("order "):
             raise Problem(f"That is not clear, so nothing was changed. {asked.question.text}")

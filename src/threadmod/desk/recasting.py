@@ -30,7 +30,7 @@ def recast(game: Game, slot: Slot, role: str) -> str:
     games.change_phase(game.db, first, state=rules.dump_state(phase.state))
     for draft in corrections.announcements(game, deal):
         if draft.kind == "role" and draft.slot is not None:
-            _write_again(game, draft, role_pm(draft.slot))
+            _write_again(game, draft, role_pm(draft.slot, confirm=first.plan.kind == "Confirmation"))
     game.db.run("DELETE FROM notes WHERE game = ? AND key LIKE ?", game.name, f"0 {CLOSING_KEY} %")  # The old roles.
     game.log(f"Before the role PMs went out, {name} was made {role}.", secret=True)
     games.recompute(game.db, game.name)

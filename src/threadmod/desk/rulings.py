@@ -165,13 +165,13 @@ def _back(game: Game, player: Player) -> str:
 
 
 @ruling("Enter an order that came some other way, as if the player had sent it")
-def _order(game: Game, player: Player, words: Prose) -> str:
+def _order(game: Game, made: Ruling, player: Player, words: Prose) -> str:
     phase = game.phase
     holder = game.roster.holder(player)
     order = game.db.value("SELECT coalesce(max(id), 0) + 1 FROM entries WHERE game = ? AND kind = 'order'", game.name)
     text = html.escape(words).replace("\n", "<br>")
-    now = moment(game)
-    evidence.add(game.db, game.name, "order", order, text, now, author=holder.name, author_id=holder.id, time=now)
+    fields = {"author": holder.name, "author_id": holder.id, "time": max(made.time, holder.since or made.time)}
+    evidence.add(game.db, game.name, "order", order, text, moment(game), **fields)
     played = Replay(game, phase).phase
     readings = played.readings.get(f"order {order}", [])
     readings += [question.text for question in played.questions() if question.about == f"order {order}"]

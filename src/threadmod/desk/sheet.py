@@ -24,6 +24,7 @@ from threadmod.store.games import PhaseRecord
 from threadmod.store.intray import Note
 
 _QUOTED = re.compile(r'"([^"\n]+)"')
+_MOST_NAMED = 3
 _AROUND_A_VOTE = 60  # Characters.
 
 
@@ -31,6 +32,7 @@ _AROUND_A_VOTE = 60  # Characters.
 class Sent:
     """A PM, a post, or an order that the moderator entered."""
 
+    key: str
     where: str  # "PM", "post #12", "Mafia chat" or "your correction".
     public: bool
     words: Marked
@@ -177,7 +179,7 @@ def _sent(
         words = marked.get(seen.key) or _marked_by_quotes(seen)
         words = _around_marks(words) if public and last_post_only else words
         readings = tuple(reading.removeprefix(f"{seen.author}: ") for reading in seen.readings)
-        return Sent("your correction" if seen.kind == "order" else where, public, words, readings)
+        return Sent(seen.key, "your correction" if seen.kind == "order" else where, public, words, readings)
 
     return {slot: list(map(shown, each)) for slot, each in by_slot.items()}
 
@@ -225,6 +227,8 @@ def _by_player(roster: Roster, trace: Sequence[str], first: Collection[Slot]) ->
     steps: dict[Slot | None, list[str]] = {}
     for step in trace:
         named = [slots[name] for name in names.findall(step) if name]
+        if len(set(named)) > _MOST_NAMED and not names.match(step):
+            named = []  # It is about the whole table.
         steps.setdefault(min(named, key=lambda slot: slot not in first, default=None), []).append(step)
     return steps
 

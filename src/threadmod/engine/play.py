@@ -13,6 +13,12 @@ from threadmod.engine.roster import Slot
 from threadmod.errors import Problem
 
 MAX_PMS_PER_PHASE = 100  # From one slot.
+REPLACED = "replaced"
+
+
+def skip_key(entry: str, revision: str) -> str:
+    """An entry is not fed to the phase once the question with this key has an answer."""
+    return f"{entry} {revision} skip"
 
 
 @dataclass(frozen=True)
@@ -104,8 +110,10 @@ class Play:
         return self._pms[entry.slot] <= MAX_PMS_PER_PHASE
 
     def _deliver(self, entry: Entry) -> None:
-        skip = f"{entry.key} {entry.revision} skip"
-        if skip in self.phase.table.answers:
+        skip = skip_key(entry.key, entry.revision)
+        if answer := self.phase.table.answers.get(skip):
+            if answer == REPLACED:
+                self.phase.read_as(entry, "Not carried out: your correction takes its place.")
             return
         try:
             if isinstance(entry, Post):
