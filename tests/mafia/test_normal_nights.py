@@ -18,6 +18,7 @@ def cases(name):
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("case", cases("rules/normal.nights.jsonl"), ids=lambda case: case["id"])
 def test_a_labelled_night(case, tmp_path):
     night = {"ruleset": "mafia", "rules": {"conventions": "normal"}}

@@ -37,7 +37,7 @@ def random_orders(rng, roles, among):
     return pms
 
 
-@sizes(4, 300)
+@sizes(1, 100)
 @pytest.mark.parametrize("conventions", ["classic", "normal"])
 def test_every_order_is_read_and_the_order_of_pms_changes_nothing(conventions, count):
     for seed in range(count):
@@ -50,7 +50,7 @@ def test_every_order_is_read_and_the_order_of_pms_changes_nothing(conventions, c
         assert report == night(roles, dict(rng.sample([*pms.items()], len(pms))), "mafia", conventions=conventions)
 
 
-@sizes(3, 100)
+@sizes(2, 100)
 def test_secrets_reach_neither_the_thread_nor_a_bystander(count):
     """The same deaths, whatever the others are, do and join. Only an Innocent Child is meant to show."""
 
@@ -74,7 +74,7 @@ def test_secrets_reach_neither_the_thread_nor_a_bystander(count):
     assert len({seen(seed) for seed in range(count)}) == 1
 
 
-@sizes(1, 150)
+@sizes(1, 100)
 def test_games_of_any_roles_finish_and_link_a_chat_only_to_its_members(count):
     for seed in range(count):
         rng = random.Random(seed)

@@ -28,6 +28,7 @@ def chats(game):
     return {chat.name: ([game.roster.name(slot) for slot in chat.members], chat.open) for chat in game.phase.chats()}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("roles", "pms", "told"),
     [
