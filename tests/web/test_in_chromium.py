@@ -1,7 +1,6 @@
 """The real command, in a real browser with scripts turned off."""
 
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -9,9 +8,9 @@ from contextlib import contextmanager
 import pytest
 
 from tests.postgame.tables import day_one, hammer
+from tests.web.chromium import needs_chromium
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-pytestmark = [pytest.mark.long, pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH")]
+pytestmark = needs_chromium
 
 
 @contextmanager
@@ -22,12 +21,6 @@ def served(state):
             yield re.search(r"http://127\.0\.0\.1:\S+", server.stdout.readline())[0]
         finally:
             server.terminate()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.mark.parametrize("width", [320, 1280])
