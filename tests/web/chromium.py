@@ -14,6 +14,7 @@ from threadmod.web.app import create_app
 from threadmod.web.guard import token_for
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+SCREENSHOTS = os.environ.get("SCREENSHOTS")  # A folder, to keep a picture of each screen that a test names.
 needs_chromium = [pytest.mark.long, pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH")]
 
 
@@ -23,7 +24,7 @@ class Quiet(WSGIRequestHandler):
 
 
 class Handset:
-    """With scripts off. Set SCREENSHOTS to a folder to keep a picture of each screen that a test names."""
+    """With scripts off."""
 
     def __init__(self, page, width):
         self.page, self.width = page, width
@@ -53,15 +54,16 @@ class Handset:
         return text in self.page.locator("main").inner_text()
 
     def look(self, name, whole=True):
-        if folder := os.environ.get("SCREENSHOTS"):
-            self.page.screenshot(path=Path(folder) / f"{name}.png", full_page=whole, animations="disabled")
+        if SCREENSHOTS:
+            self.page.screenshot(path=Path(SCREENSHOTS) / f"{name}.png", full_page=whole, animations="disabled")
 
 
 @contextmanager
 def handset(rig, browser, width=390):
     """The page is served from this process, so that it keeps the game's fast clock."""
     app = create_app(rig.stage.state, clock=rig.clock)
-    page = browser.new_page(viewport={"width": width, "height": 780}, java_script_enabled=False)
+    screen = {"viewport": {"width": width, "height": 844}, "device_scale_factor": 2 if SCREENSHOTS else 1}
+    page = browser.new_page(**screen, java_script_enabled=False)
     phone = Handset(page, width)
 
     def over_the_link(environ, start_response):

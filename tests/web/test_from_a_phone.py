@@ -25,7 +25,7 @@ def next_poll(rig):
 
 
 def test_a_game_from_the_deal_to_the_post_game(rig, browser):
-    rig.start(title="Millbrook", rules={"deal": ROLES, "confirm_hours": 0})
+    rig.start("millbrook", rules={"deal": ROLES, "confirm_hours": 0})
     with handset(rig, browser) as phone:
         page = phone.page
 
@@ -88,14 +88,15 @@ def test_a_game_from_the_deal_to_the_post_game(rig, browser):
 
         rig.pm("Cy", "Evening! Kill Fay. The moon is full tonight")
         next_poll(rig)
-        rule("Enter an order", Player="Ann", Words="investigate Cy")
+        rule("Enter an order", Player="Ann", Words="I'll check Cy")
         assert not phone.sees("Nothing yet")
         phone.unfold("Who still owes")
         assert phone.sees("Nothing yet from Bob")
         phone.look("game by night")
         rig.pass_the_deadline()
         phone.go("Queue")
-        phone.unfold("Each order")
+        phone.unfold("Orders and outcomes")
+        phone.look("review-web", whole=False)
         page.get_by_label("Correct Cy").click()
         phone.look("night sheet")
         page.get_by_label("Cy's whole order").fill("kill Eve")
@@ -115,8 +116,8 @@ def test_a_game_from_the_deal_to_the_post_game(rig, browser):
         phone.go("Games", "Open")
         assert phone.sees("Town wins")
         phone.look("game over")
-        phone.go("Forum")
-        phone.look("forum")
+        phone.go("Settings")
+        phone.look("settings")
         phone.go("Back to the game", "Show secrets")
         phone.look("secrets")
         phone.go("Hide them")

@@ -1,5 +1,6 @@
 """The real command, in a real browser with scripts turned off."""
 
+import os
 import re
 import subprocess
 import sys
@@ -74,3 +75,16 @@ def test_a_page_on_another_port_cannot_approve_even_with_the_forms_key(rig, brow
         page.get_by_role("button").click()
         assert "came from another site" in page.get_by_role("alert").inner_text()
     assert rig.drafts == before
+
+
+def test_the_token_is_kept_out_of_the_journal_and_of_the_address_for_alerts(tmp_path):
+    command = [sys.executable, "-m", "threadmod", "review", "--web", "--port", "0", "--proxy-host", "mod.example.test"]
+    journal, stream = os.pipe()
+    connected = {"JOURNAL_STREAM": f"{os.fstat(stream).st_dev}:{os.fstat(stream).st_ino}"}
+    with subprocess.Popen([*command, "--state", tmp_path], stdout=stream, env=os.environ | connected) as server:
+        os.close(stream)
+        with os.fdopen(journal) as lines:
+            said = "".join(lines.readline() for _ in range(3))
+        server.terminate()
+    assert "web-token" in said and (tmp_path / "web-token").read_text() not in said
+    assert (tmp_path / "web-address").read_text() == "https://mod.example.test/\n"

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import threadmod
@@ -36,15 +37,16 @@ def test_every_command_that_a_message_names_becomes_a_link_to_a_page(phone):
     assert not [page for page in (SOURCE / "web/pages").iterdir() if "<code>threadmod" in page.read_text()]
 
 
+@pytest.mark.long
 def test_a_stopped_site_is_mended_from_the_page(rig, phone):
     day_one(rig)
     rig.board.member("Mod").password = "new"
     rig.board.log_out()
     rig.poll()
     assert "threadmod " not in "".join(each.text() for each in phone.open().css("article .lines"))
-    forum = phone.follow(phone.open(), "the Forum page")
-    assert "tries bay12 again" in told(phone.tap(forum, "Try the forum again", password="new"))
+    settings = phone.follow(phone.open(), "Settings")
+    assert "tries bay12 again" in told(phone.tap(settings, "Try the forum again", password="new"))
     assert password_file(rig.stage.state, "bay12", "Mod").read_text() == "new"
-    phone.tap(forum, "Save", step=["locking"])
+    phone.tap(settings, "Save", step=["locking"])
     assert rig.desk.game().by_hand == {"locking"}
-    assert "is not stopped" in told(phone.tap(forum, "Try the forum again", password="other"))
+    assert "is not stopped" in told(phone.tap(settings, "Try the forum again", password="other"))

@@ -231,3 +231,15 @@ def test_a_folded_draft_says_whose_it_is_only_if_that_gives_nothing_away(rig, ph
     rig.rule("result", "Ann", "Bob is town.")
     [*_, role, result] = [card.css_first("summary").text().split()[:3] for card in phone.open().css("[id^=draft]")]
     assert (role, result[:2]) == (["A", "role", "PM"], ["A", "result"])
+
+
+@pytest.mark.long
+def test_a_broken_count_template_leaves_pause_within_reach(rig, phone):
+    folder = rig.folder / "templates" / "daynight"
+    folder.mkdir(parents=True)
+    day_one(rig, templates="templates")
+    (folder / "count.j2").write_text("{{ no_such_thing }}")
+    page = phone.open("/games/game")
+    assert "The count cannot be shown" in at_a_glance(page)
+    phone.press(page, "Pause")
+    assert rig.game.record.paused

@@ -37,6 +37,7 @@ def test_the_common_rulings_are_made_from_the_games_page(rig, phone):
     assert "Resumed" in told(phone.tap(paused, "Resume"))
 
 
+@pytest.mark.long
 def test_a_refused_ruling_keeps_its_words_and_a_hammer_is_asked_about_first(rig, phone):
     day_one(rig)
     refused = phone.rule("deadline", when='<b>"soon"')
@@ -53,6 +54,7 @@ def test_a_refused_ruling_keeps_its_words_and_a_hammer_is_asked_about_first(rig,
     assert "Day 1 goes on" in told(phone.tap(done, "Undo"))
 
 
+@pytest.mark.long
 def test_a_form_is_for_the_phase_that_it_named(rig, phone):
     day_one(rig)
     stale = phone.open("/games/game/rulings/modkill")
@@ -88,12 +90,11 @@ def test_every_ruling_of_every_game_has_a_form_that_is_taken_or_explains(rig, ph
     names = [game.roster.name(slot) for slot in game.roster.slots]
     for verb in sorted({usage.split()[0] for usage in rulings.usages(game)} - {"end", "reopen", "win", "finish"}):
         page = phone.open(f"/games/{ruleset}/rulings/{verb}")
-        if not page.css("main button"):
+        if not page.css("article button"):
             assert "takes no such ruling" in page.text()
             continue
-        assert all(
-            set(names) & set(options(page, "player")) or verb == "revive" for _ in page.css("[name=given-player]")
-        )
+        assert set(options(page, "player")) <= {*names, "nobody", "1"}  # "1" has replaced in.
+        assert not page.css("[type=text][name=given-player]"), verb
         typed = {each.attributes["name"]: "1" for each in page.css("[name^=given]")}
         typed |= {each.attributes["name"]: each.css("option")[-1].text() for each in page.css("select")}
         response = phone.press(page, "Make the ruling", **typed)

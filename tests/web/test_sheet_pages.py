@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.postgame.tables import day_one, hammer
 from tests.web.phone import at_a_glance, told
 from threadmod.store import outbox
@@ -24,7 +26,7 @@ def test_a_nights_sheet_is_read_corrected_and_approved(rig, phone):
     assert "has changed since you saw it" in told(phone.tap(sheet, "Approve all"))
 
     approved = phone.tap(corrected, "Approve all")
-    assert not rig.drafts and "It waits for the daemon's next round" in approved.css_first("#outgoing").text()
+    assert not rig.drafts and "waits for the daemon's next round" in approved.css_first("#outgoing").text()
     assert "Ann" not in approved.css_first("#outgoing").text()
     phone.tap(phone.tap(approved, "Undo"), "Approve all")
     rig.poll()
@@ -32,6 +34,7 @@ def test_a_nights_sheet_is_read_corrected_and_approved(rig, phone):
     assert phone.follow(phone.open("/undo"), "Reopen").css_first("h1").text() == "Reopen"
 
 
+@pytest.mark.long
 def test_rejecting_a_flip_warns_first_and_can_be_undone(rig, phone):
     day_one(rig)
     hammer(rig, "Dee")
@@ -44,6 +47,7 @@ def test_rejecting_a_flip_warns_first_and_can_be_undone(rig, phone):
     assert flip in rig.drafts
 
 
+@pytest.mark.long
 def test_an_overtaken_count_says_who_voted_and_one_tap_sends_counts_from_then_on(rig, phone):
     day_one(rig)
     rig.rule("count")
@@ -55,3 +59,5 @@ def test_an_overtaken_count_says_who_voted_and_one_tap_sends_counts_from_then_on
     assert "counts go out by themselves" in told(phone.tap(overtaken, "Send it, and from now on"))
     rig.poll()
     assert "Gus" in rig.posted[-1].bbcode and rig.desk.game().settings.review["count"] == "auto"
+    phone.tap(phone.open("/games/game/settings"), "Review counts again")
+    assert rig.desk.game().settings.review["count"] == "review"

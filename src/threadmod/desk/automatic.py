@@ -3,6 +3,7 @@
 import tomlkit
 
 from threadmod.clerk.game import Game
+from threadmod.desk.acts import Done, act
 from threadmod.errors import Problem
 from threadmod.files import read_text, write_private
 from threadmod.gamefile import load_game_file
@@ -19,6 +20,18 @@ KINDS = {
     "prod": "prods and reminders",
     "upkeep": "changes to the opening post and to private topics",
 }
+
+
+def unasked(game: Game) -> list[str]:
+    return [kind for kind in KINDS if game.file.veto_period(kind) is not None]
+
+
+def review_again(game: Game, kind: str) -> Done:
+    if kind not in unasked(game):
+        raise Problem("That kind of draft waits for you already.")
+    with act(game, f"reviewing {KINDS[kind]} again") as doing:
+        doing.policy = kind, set_policy(game, kind, "review")
+    return Done(f"From now on {KINDS[kind]} wait for your approval.")
 
 
 def set_policy(game: Game, kind: str, policy: str | None) -> str | None:

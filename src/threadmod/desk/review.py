@@ -259,7 +259,7 @@ def approve_from_now_on(desk: Desk, serial: int, version: int | None = None) -> 
     with desk.db.transaction():
         draft = _waiting(desk, serial, version)
         game, kinds = desk.game(draft.game), automatic.KINDS[draft.kind]
-        remedy = f'Set `{draft.kind} = "review"` under [review] in the game file.'
+        remedy = f'The web page\'s Settings, or `{draft.kind} = "review"` under [review] in the game file, stops it.'
         with act(game, f"sending {kinds} unasked", remedy=remedy) as doing:
             _approve(game, draft)
             doing.policy = draft.kind, automatic.set_policy(game, draft.kind, "auto")

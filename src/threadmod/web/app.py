@@ -13,17 +13,17 @@ from werkzeug.exceptions import HTTPException
 
 from threadmod.clerk.switching import WAS_OFFERED
 from threadmod.clock import Clock
+from threadmod.daemon.alerts import ADDRESS_FILE
 from threadmod.desk import automatic, review
 from threadmod.desk.desk import Desk
 from threadmod.desk.status import daemon_is_running, statuses
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
 from threadmod.files import write_private
-from threadmod.web import forum, games, giving, links, privacy, questions, queue, rulings, sheets, showing, undoing
+from threadmod.web import games, giving, links, privacy, questions, queue, rulings, settings, sheets, showing, undoing
 from threadmod.web.guard import TOKEN_FILE, Guard, token_for
 from threadmod.web.taps import Taps
 
-ADDRESS_FILE = "web-address"
 LARGEST_FORM = 1_000_000  # Bytes: the longest post, with every character percent-encoded.
 
 
@@ -67,7 +67,7 @@ def create_app(state: Path, proxy_host: str | None = None, clock: Clock | None =
     Taps().install(app)
     for kind in (HTTPException, Problem, sqlite3.OperationalError):
         app.register_error_handler(kind, _explain)
-    for module in (queue, sheets, questions, undoing, games, rulings, giving, forum):
+    for module in (queue, sheets, questions, undoing, games, rulings, giving, settings):
         app.register_blueprint(module.pages)
     return app
 
@@ -96,7 +96,7 @@ def serve(state: Path, port: int, proxy_host: str | None, say: Callable[[str], N
     query = "" if _writes_to_the_journal() else f"?token={token}"
     say(f"Review at http://127.0.0.1:{getattr(server, 'effective_port', port)}/{query}")
     if proxy_host:
-        write_private(state / ADDRESS_FILE, f"https://{proxy_host}/\n")  # For alerts to link to.
+        write_private(state / ADDRESS_FILE, f"https://{proxy_host}/\n")
         say(f"or, through your proxy, at https://{proxy_host}/{query}")
     if query:
         say("Whoever has that link can see every role. Ctrl-C stops the page.")

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from threadmod.drafting.escaping import printable
 
-# The verb before it is the terminal's too. A second command in a sentence may be written without `threadmod`.
-_COMMAND = re.compile(r"(?:\b([Rr])un )?`(?:threadmod |(?=rule\b|--sent\b))([^`\n]{1,200})`( alone)?")
+_QUOTED = re.compile(r"(\b[Rr]un )?`([^`\n]{1,200})`( alone)?")  # The words around it are the terminal's too.
+_COMMAND = re.compile(r"(?:threadmod |(?=rule\b|--sent\b))(.*)")  # A sentence's second may go without `threadmod`.
 _DRAFT = re.compile(r"--(?:approve|copy|sent) (\d{1,12})\b")
 _PAGES = {
     "review": ("the queue", "queue.drafts"),
@@ -19,9 +19,9 @@ _GAME_PAGES = {
     "rule": ("All rulings", "rulings.every"),
     "log": ("the log", "games.secrets"),
     "give": ("Give", "giving.form"),
-    "by-hand": ("the Forum page", "forum.steps"),
-    "check": ("the Forum page", "forum.steps"),
-    "login": ("the Forum page", "forum.steps"),
+    "by-hand": ("Settings", "settings.show"),
+    "check": ("Settings", "settings.show"),
+    "login": ("Settings", "settings.show"),
 }
 _TITLES = {"deadline": "More time", "vote": "Set a vote", "order": "Enter an order"}
 
@@ -33,11 +33,17 @@ def title(verb: str) -> str:
 def linked(text: str, game: str | None = None) -> Markup:
     """All the rest is escaped. A command that the page has no counterpart of stays as it was written."""
     text, pieces, position = printable(text), [], 0
-    for found in _COMMAND.finditer(text):
-        if place := _place(found[2], game or _only_game()):
-            use = {"R": "Use ", "r": "use "}.get(found[1], "")
-            pieces += [text[position : found.start()] + use, Markup('<a href="{1}">{0}</a>').format(*place)]
-            position = found.end()
+    for found in _QUOTED.finditer(text):
+        run, quoted, alone = found.groups("")
+        command = _COMMAND.fullmatch(quoted)
+        if command and (place := _place(command[1], game or _only_game())):
+            shown = Markup('{}<a href="{}">{}</a>').format(
+                {"Run ": "Use ", "run ": "use "}.get(run, ""), place[1], place[0]
+            )
+        else:
+            shown = Markup("{}<code>{}</code>{}").format(run, quoted, alone)
+        pieces += [text[position : found.start()], shown]
+        position = found.end()
     return Markup().join([*pieces, text[position:]])
 
 

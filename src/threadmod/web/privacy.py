@@ -3,6 +3,7 @@
 from flask import g, request, session
 
 from threadmod.clerk.game import Game
+from threadmod.clerk.replay import fresh_phase
 from threadmod.store import games, outbox
 from threadmod.store.outbox import Draft
 
@@ -22,9 +23,11 @@ def may_show() -> bool:
 
 
 def has_roles(game: Game) -> bool:
-    """Then who sends an order, or is sent a result, is itself a secret."""
-    phase, rules = game.phase, game.file.rules
-    return phase.seq > 0 and bool(rules.roles(rules.load_state(phase.state)))
+    """Then who sends an order, or is sent a result, is a secret. Only in a game of turns is that known not to be so."""
+    known: dict[str, bool] = g.setdefault("has_roles", {})  # Every folded card asks.
+    if game.name not in known:
+        known[game.name] = not fresh_phase(game, game.phase).takes_turns
+    return known[game.name]
 
 
 def label(game: Game, draft: Draft) -> str:

@@ -1,20 +1,27 @@
-"""What to do when the forum stops threadmod: try again, or take steps over by hand."""
+"""What threadmod does by itself in a game, and setting it going again when the forum has stopped it."""
 
 from flask import Blueprint, g, render_template, request, url_for
 from werkzeug import Response
 
-from threadmod.desk import accounts, by_hand
+from threadmod.desk import accounts, automatic, by_hand
 from threadmod.steps import STEPS
 from threadmod.web import taps
 from threadmod.web.games import load
 
-pages = Blueprint("forum", __name__, url_prefix="/games/<name>/forum")
+pages = Blueprint("settings", __name__, url_prefix="/games/<name>/settings")
 
 
 @pages.get("")
-def steps(name: str) -> str:
+def show(name: str) -> str:
     game = load(name)
-    return render_template("forum.html", game=game, steps=STEPS, stopped=accounts.why_stopped(game))
+    return render_template(
+        "settings.html", game=game, steps=STEPS, stopped=accounts.why_stopped(game), unasked=automatic.unasked(game)
+    )
+
+
+@pages.post("/review")
+def review_again(name: str) -> Response:
+    return taps.done(automatic.review_again(load(name), request.form["kind"]), url_for(".show", name=name))
 
 
 @pages.post("/steps")
