@@ -34,4 +34,5 @@ def test_a_line_corrected_to_itself_comes_out_the_same(tmp_path, name):
         with contextlib.suppress(EnoughError):
             Performance(rig.stage, game, script, lambda: rig.daemon.tick(poll_now=True), moderate).play()
     assert any(kind == "orders" for kind, _ in corrected)
-    assert [each.differences for _, each in corrected if each.differences] == []
+    changed = [line for _, each in corrected for one in each.differences for line in (*one.removed, *one.added)]
+    assert [line for line in changed if "was not read" not in line] == []  # The words passed over are gone.

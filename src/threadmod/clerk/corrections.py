@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from threadmod.clerk import closing, drafts
+from threadmod.clerk import closing, drafts, rereading
 from threadmod.clerk.closing import CLOSING_KEY
 from threadmod.clerk.game import Game
 from threadmod.clerk.updater import Updater
@@ -46,6 +46,7 @@ def resolving_again(game: Game) -> Iterator[PhaseRecord]:
         for draft in old:
             outbox.change(game.db, draft, status="superseded")
         closing.take_back(game, closed)
+        rereading.check(game)  # Before the correction, which would be taken for the work of an upgrade.
         yield closed
         games.recompute(game.db, game.name)
         Updater(game).close_again(closed.ends)

@@ -96,7 +96,7 @@ def correct(desk: Desk, name: str, slot: Slot, words: str, stamp: str | None = N
 
 
 def _set_aside(game: Game, sheet: Sheet, slot: Slot) -> datetime | None:
-    """In some games orders add up, so the player's own give way. Returns the time that keeps their place in a turn."""
+    """In some games orders add up, so the player's own give way. Returns the time that keeps their place in line."""
     keys = [sent.key for line in sheet.lines if line.slot == slot for sent in line.sent]
     replaced = [seen for key in keys for seen in evidence.revisions(game.db, game.name, key) if seen.html is not None]
     for seen in replaced:
@@ -104,7 +104,9 @@ def _set_aside(game: Game, sheet: Sheet, slot: Slot) -> datetime | None:
         intray.ask(game.db, game.name, sheet.seq, question)
         game.db.update("questions", {"game": game.name, "seq": sheet.seq, "key": question.key}, answer=REPLACED)
     in_turn = [seen.time for seen in replaced if seen.topic == game.topic or seen.kind == "order"]
-    return min(in_turn, default=None) if fresh_phase(game, game.phase).takes_turns else None
+    if fresh_phase(game, game.phase).takes_turns:
+        return min(in_turn, default=None)
+    return max((seen.time for seen in replaced), default=None)
 
 
 def _order(game: Game, player: str, words: str, at: datetime | None = None) -> str:
