@@ -97,7 +97,7 @@ def test_a_game_from_the_deal_to_the_post_game(rig, browser):
         phone.go("Queue")
         phone.unfold("Orders and outcomes")
         phone.look("review-web", whole=False)
-        page.get_by_label("Correct Cy").click()
+        page.get_by_label("Fix Cy").click()
         phone.look("night sheet")
         page.get_by_label("Cy's whole order").fill("kill Eve")
         phone.tap("Correct Cy's line")
