@@ -36,7 +36,7 @@ def orders_after(*pms, name="Ann", cards=CARDS):
         ("Protect: Bob", [PROTECT_BOB]),
         ("Action: Protect\nTarget: Bob", [PROTECT_BOB]),
         ("Use my Protect card on Bob because Cat is after him.", [PROTECT_BOB]),
-        ("Protect Bob, Cat can look after herself", "asks"),
+        ("Protect Bob, Cat can look after herself", [PROTECT_BOB]),
         ("Protect Cat. Actually, make it Bob.", [PROTECT_BOB]),
         ("Protect Cat. Actually, protect Bob.", [PROTECT_BOB]),
         ("Protect Bob instead of Cat", [PROTECT_BOB]),

@@ -47,7 +47,9 @@ def test_posts_are_read_as_labelled(share):
     wrong = []
     for post, label in POSTS[share::3]:
         got, turn = label_of(post.replace("\\n", "\n"), AMONG_LORDS if re.search("Orla|Ivo", post) else None)
-        if got != label.replace("(unread)", "").strip() or ("(unread)" in label and not turn.quotes):
+        is_quoted = "(missed)" in label and turn.quotes
+        is_right = got == re.sub(r"\((unread|missed)\)", "", label).strip() and ("(unread)" not in label or turn.quotes)
+        if not (is_right or is_quoted):
             wrong.append(f"{post}==> {got}")
     assert not wrong
 
@@ -75,6 +77,11 @@ def test_posts_are_read_as_labelled(share):
         ("kill the dogs at l12 with 4 + skeletons", "March 4 armies on L12 with 1 skeleton and 1 skeleton archer"),
         ("3 to g14. no wait 4", "March 4 armies on G14"),
         ("Hobb takes H11 with 2 armies", "March 2 armies on H11"),
+        ("Buy 2 stone for 4 gold", "Buy 2 stone"),
+        ("Buy 3 stone for 4 gold", "?"),
+        ("Sell 4 wood for 3 gold", "?"),
+        ("Build 2 bows with 3 wood", "?"),
+        ("5 lads 2 K9", "March 5 armies on K9"),
         ("Greyle takes H11 with 2 armies", "?"),
         ("March 3 armies to C4. Hold off on that for now.", "?"),
     ],

@@ -5,7 +5,7 @@ import pytest
 import tomlkit
 from click.testing import CliRunner
 
-from tests.nights.table import labelled, night, night_after, reading_of
+from tests.nights.table import game_of, labelled, night, night_after, reading_of
 from threadmod.cli.resolve import resolve
 from threadmod.errors import Problem
 
@@ -34,6 +34,17 @@ def test_no_order_survives_an_afterthought_that_is_not_understood():
     for role, pm, meant in rng.sample(orders, 60):
         changed = f"{pm}\n{rng.choice(afterthoughts)}"
         assert reading_of(role, changed) != meant, changed
+
+
+def test_same_as_last_night_repeats_the_senders_own_order():
+    game = game_of({"Ann": "Doctor", "Bob": "Goon"} | dict.fromkeys(("Cyril", "Dot", "Edna"), "Vanilla Townie"))
+    assert game.close()
+    game.pm("Ann", "Protect Cyril")
+    assert game.close()
+    assert game.close()
+    game.pm("Ann", "Same as last night, please.")
+    assert [(order.actor, order.targets) for order in game.phase.book.orders()] == [(0, (2,))]
+    assert reading_of("Doctor", "Same as last night, please.") == "ask"
 
 
 def test_the_reference_nights(shared, tmp_path):

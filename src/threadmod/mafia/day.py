@@ -15,10 +15,10 @@ from threadmod.mafia.ballot_box import BallotBox
 from threadmod.mafia.count import count_view, target_name
 from threadmod.mafia.day_options import SITE_COUNTER_RULES, DayOptions
 from threadmod.mafia.petitions import Petitions
+from threadmod.mafia.requests import asks_for_count, read_requests
 from threadmod.mafia.tally import Ballot, Modifiers, Tally, Target
 from threadmod.reading.markup import read_html
 from threadmod.reading.prefilter import prefilter
-from threadmod.reading.requests import asks_for_count, read_requests
 from threadmod.reading.targets import NOBODY, names_nobody
 from threadmod.reading.text import Style, Text
 

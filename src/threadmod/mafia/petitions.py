@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from threadmod.engine import Slot
 from threadmod.mafia.day_options import DayOptions
-from threadmod.reading.requests import Request
+from threadmod.mafia.requests import Request
 
 
 @dataclass

@@ -14,7 +14,7 @@ from threadmod.reading.text import Style
 
 IDLE = ("filler", "pleasantry")
 OPENERS = frozenset({"joint", "contrast", "result", "reason", "condition", "proviso", "alternative"})
-_BREAKS = SENTENCE_ENDS | {",", ":", "—", "(", ")", "*", BULLET}
+_BREAKS = SENTENCE_ENDS | {",", ":", "—", "(", ")", "*", "+", BULLET}
 _NUMBERED = re.compile(r"(night|n|day|d|turn|round) ?([0-9]{1,3})")
 
 
@@ -76,7 +76,7 @@ class Cues:
     def phrases(self, tokens: Sequence[Token], plan: Plan | None) -> Iterator[Phrase]:
         at = 0
         while at < len(tokens):
-            phrase = _numbered_phase(tokens[at : at + 2], plan) or self._longest(tokens, at)
+            phrase = _numbered_phase(tokens[at : at + 3], plan) or self._longest(tokens, at)
             yield phrase
             at += len(phrase.tokens)
 
@@ -122,7 +122,8 @@ def _numbered_phase(tokens: Sequence[Token], plan: Plan | None) -> Phrase | None
     """ "Night 4" or "N4" is a word for now, for later or for the past."""
     if tokens[0].nouns or tokens[0].word[0] not in "ndtr":
         return None
-    for size, words in ((1, tokens[0].word), (2, f"{tokens[0].word} {tokens[-1].value('number')}")):
+    tokens = tokens if [token.word for token in tokens[1:2]] == ["#"] else tokens[:2]
+    for size, words in ((1, tokens[0].word), (len(tokens), f"{tokens[0].word} {tokens[-1].value('number')}")):
         if found := _NUMBERED.fullmatch(words):
             ahead = 0 if plan is None or plan.number is None else int(found[2]) - plan.number
             return Phrase(

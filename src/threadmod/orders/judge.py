@@ -4,6 +4,7 @@ The rules look at where a word stands, and cues.toml says which class it is in. 
 to commit to it. What follows it is let by, unless it qualifies the order, points back at it or looks like another.
 """
 
+import re
 from collections.abc import Sequence
 from enum import Enum
 from itertools import pairwise, takewhile, zip_longest
@@ -14,6 +15,7 @@ from threadmod.orders.grammar import Match
 from threadmod.orders.tokens import Token
 
 _SHORT = 6  # Words. A longer clause with "it" or "that" in it is seldom about the order.
+_INFLECTED = re.compile("([^s]s|ed|ing)$")
 _REACH = 12  # Clauses, on either side of an order in its sentence.
 
 
@@ -99,16 +101,18 @@ def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final
     starts_with_verb = verb is not None and used[0].senses.get("verb") is verb
     # "Shooting Ann" and "the attack on B4" may be the subject of whatever follows.
     may_be_subject = not (verb and starts_with_verb and verb.form != "ing") or has(clause.lead[-1:], "article")
-    goes_on = bool(verb and starts_with_verb) and has(clause.tail[:1], "particle")  # "Saving Ann from the kill".
+    has_a_verb = any(each.of("light", "article") or _INFLECTED.search(each.words) for each in besides(clause.tail)[:2])
     lead = _after_a_persona(clause.lead, verb.form if verb and starts_with_verb else "")
-    following = clauses[at + len(after) + 1 :][:1]
+    if not starts_with_verb and sum(bool(token.nouns) for token in used) > 1 and _only_presents(lead):
+        lead = ()
+    following = clauses[at + len(after) + 1 : at + len(after) + 2]
     is_answered = any(has(each.lead[:1], "assent") and not besides(each.lead, *_COMMITS) for each in following)
     return (
         (Stance.CONDITIONAL if _answers_a_question(clause, clauses[at - 1] if at else clause) else None)
         or _of_what_precedes(clause, before)
         or _of_lead(lead, is_polite=any(has(each.phrases, "pleasantry") for each in (clause, *after)))
         or _of_tense(used[0], verb.form if verb and starts_with_verb else "", clause.lead, final=final)
-        or _of_tail(clause.tail, strictly=final or (may_be_subject and not has(clause.lead, "speaker") and not goes_on))
+        or _of_tail(clause.tail, strictly=final or (may_be_subject and has_a_verb and not has(clause.lead, "speaker")))
         or _of_what_follows(clause, after)
         or (None if is_answered else _of_question_mark(clause, after))
     )
@@ -117,11 +121,29 @@ def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final
 def _after_a_persona(lead: Sequence[Phrase], form: str) -> Sequence[Phrase]:
     """In "My trusty hound tracks Ann" and "The good doctor shall save Ann", the subject is a way to say "I"."""
     at = next((at for at, each in enumerate(lead) if each.words in ("my", "our", "the")), len(lead))
-    name = list(takewhile(lambda each: not each.is_noun and each.cues <= {"article"}, lead[at + 1 :]))
+    name = list(takewhile(lambda each: not each.is_noun and each.cues <= {"article", "filler"}, lead[at + 1 :]))
     rest = lead[at + 1 + len(name) :]
     words = [each.words for each in rest]
-    acts = words[:1] in (["will"], ["shall"]) or (form == "s" and not besides(rest)) or (form, words) == ("ing", ["is"])
+    is_particular = any(each.words != "the" for each in lead[at : at + 1]) or any(
+        each.tokens[0].text.istitle() for each in name
+    )  # Unlike "The fool shoots Ann".
+    is_present = (form == "s" and not besides(rest)) or (form, words) == ("ing", ["is"])
+    acts = words[:1] in (["will"], ["shall"]) or (is_present and is_particular)
     return rest if acts and 0 < len(name) <= 3 and not besides(lead[:at], "result") else lead
+
+
+def _only_presents(lead: Sequence[Phrase]) -> bool:
+    """An order that is all nouns needs no known verb: "I unleash Poison on Ann", "My deck consists of ..."."""
+    said = besides(lead)
+    is_plain = not (_cued(lead) or has(lead, *_AGAINST, "other") or has(said[1:], "subject") or is_about_others(lead))
+    is_direct = all(each.words in ("is", "are", "am") or not each.of("auxiliary") for each in said)
+    is_past_or_planned = any(each.words.endswith(("ed", " to")) or each.words == "to" for each in said)
+    return (
+        is_plain
+        and is_direct
+        and not is_past_or_planned
+        and not any(each.is_noun or each.words == "you" for each in said)
+    )
 
 
 def _answers_a_question(clause: Clause, last: Clause) -> bool:
@@ -173,7 +195,7 @@ def _of_tail(tail: Sequence[Phrase], *, strictly: bool) -> Stance | None:
         return Stance.LATER
     if words and words[0].words == "s" and (besides(words) or words[0].tokens[0].text == "s"):
         return Stance.QUALIFIED  # "Shoot Ann's partner", or the "/s" of sarcasm.
-    left = besides(words, "revision", "affirmation")
+    left = [each for each in besides(words, "affirmation") if each.of(*_AGAINST) or not each.of("revision")]
     if len(left) > 1 and left[0].of("negation", "refusal") and all(each.is_noun for each in left[1:]):
         return None  # "... instead of Bob".
     if stance := _cued(left):
@@ -222,7 +244,7 @@ def _must_come_first(clause: Clause, following: Clause) -> bool:
     said = [each for each in clause.lead if not each.of(*IDLE)]
     if len(said) < 2 or clause.match is not None or said[0].is_noun or has(said, "speaker", "auxiliary"):
         return False
-    is_command = said[0].words == "wait" or not (said[0].cues or said[0].words.endswith(("s", "ing", "ed")))
+    is_command = said[0].words == "wait" or not (said[0].cues or _INFLECTED.search(said[0].words))
     is_at_stake = any(each.words in ("me", "my", "us", "our") for each in clause.lead) and not clause.end
     is_a_threat = is_at_stake and following.opens("joint") and has(following.lead, "speaker")
     return is_command and (is_a_threat or any(each.words == "then" for each in following.lead[:2]))
@@ -245,7 +267,9 @@ def _of_what_follows(clause: Clause, after: Sequence[Clause]) -> Stance | None:
     for at, each in enumerate(after):
         if each.opens("condition", "proviso"):
             is_set_off = each.lead[0].of("joint", "result") or bool((after[at - 1] if at else clause).end)
-            if each.opens("proviso") or not (is_set_off and _has_main_clause(after[at:])):
+            goes_on = each.lead[0].words in ("and", "n") and not has(each.lead[-2:], *_AGAINST)
+            has_its_own = goes_on or (is_set_off and _has_main_clause(after[at:]))
+            if each.opens("proviso") or not has_its_own:
                 return Stance.CONDITIONAL
         elif _is_inverted(each):
             return Stance.CONDITIONAL
@@ -283,7 +307,7 @@ def _has_main_clause(clauses: Sequence[Clause]) -> bool:
     condition = next(at for at, each in enumerate(words) if each.of("condition", "proviso"))
     rest = words[condition + 1 :]
     has_second_subject = any(
-        each.of("subject") and not before.of("hearsay", "intent") and not following.of(*IDLE)
+        each.of("subject") and not before.of("hearsay", "intent") and (each.tokens[1:] or not following.of(*IDLE))
         for before, each, following in zip(rest, rest[1:], rest[2:], strict=False)
     )
     return has_second_subject or any(besides(each.phrases) or each.match is not None for each in clauses[1:])
@@ -355,6 +379,8 @@ def _demurs(words: Sequence[Phrase]) -> bool:
     spelt = [each.words for each in words]
     if spelt[1:] and (spelt[0] in ("nope", "nah") or (spelt[0] == "no" and words[1].of("subject"))):
         return True
+    if spelt[:1] in (["is"], ["was"]) and spelt[1:2] in (["what"], ["not"]):
+        return True  # The order is its subject: "Shoot Ann... is what a fool would say".
     is_denied = spelt[-3:-1] == ["does", "not"] and words[-1].of("affirmation")
     is_of_the_act = has(words, "pointer", "affirmation") or any("verb" in each.tokens[0].senses for each in words)
     is_outdone = bool(words) and words[0].is_noun and has(words, "comparison") and is_of_the_act
@@ -444,6 +470,8 @@ def of_preamble(clauses: Sequence[Clause], at: int) -> Stance | None:
 def looks_like_an_order(phrases: Sequence[Phrase]) -> bool:
     """Whether unread words hold a game verb with a player, square or amount."""
     nouns = [at for at, each in enumerate(phrases) if each.is_noun]
+    if nouns == [0] and phrases[-1].words in ("himself", "herself", "themselves"):
+        return False  # "Bob can look after himself".
     for at, each in enumerate(phrases):
         token = each.tokens[0]
         if len(each.tokens) > 1 or "verb" not in token.senses or not nouns or nouns == [at]:

@@ -120,7 +120,8 @@ def _is_slip(word: str, known: str) -> bool:
     """In a short word a changed letter makes another word: a marsh is not a march."""
     if len(known) >= 7 or _as_it_sounds(word) == _as_it_sounds(known):
         return True
-    is_one_out = len(word) != len(known) > 4 and word[-1] == known[-1] and (len(word) > 4 or not _VOWEL.search(word))
+    lacks_a_vowel = _VOWEL.sub("", word) == _VOWEL.sub("", known)
+    is_one_out = len(word) != len(known) > 4 and word[-1] == known[-1] and (len(word) > 4 or lacks_a_vowel)
     return is_one_out or (len(word) > 3 and sorted(word) == sorted(known))
 
 

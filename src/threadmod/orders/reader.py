@@ -65,6 +65,7 @@ class _Statement(Generic[OrderT]):
     names_more: bool = False  # As in "Ann instead of Bob", where a correction could be of either.
     overruled: bool = False
     is_dated: bool = False  # Its own clause says when it is for.
+    is_over: bool = False  # Or that it is past.
 
     @property
     def is_firm(self) -> bool:
@@ -178,6 +179,7 @@ class _Reader(Generic[OrderT]):
         said.adds |= has(clause.phrases, "addition") or (clause.opens("joint") and not self.clauses[at - 1].end)
         said.names_more |= any(each.is_noun for each in clause.phrases)
         said.is_dated |= has(clause.phrases, "now", "later")
+        said.is_over |= said.stance is Stance.BYGONE and has(clause.phrases, "bygone")
         if said.stance is Stance.HEDGED and has(clause.phrases, "later") and not has(clause.phrases, "now"):
             said.stance = Stance.LATER
         self.revises |= said.revises and len(self.statements) == 1
@@ -196,6 +198,9 @@ class _Reader(Generic[OrderT]):
         statements = self.statements.values()
         firm = [each for each in statements if each.is_firm]
         for plan in statements:
+            plan.overruled = plan.is_over and any(
+                each.match.tokens[0].index > plan.match.tokens[0].index for each in firm
+            )
             if firm and plan.stance is Stance.LATER and plan.is_dated and not plan.revises:
                 sentence = plan.match.tokens[0].sentence
                 plan.overruled = all(each.is_dated or each.match.tokens[0].sentence != sentence for each in firm)

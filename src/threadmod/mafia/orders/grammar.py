@@ -222,6 +222,8 @@ class Actions(Grammar[Any]):
     def _passed(self, name: str, slots: Slots) -> list[Pass] | None:
         if any(token.nouns or token.word in ("him", "her") for token in self.following(slots)):
             return None  # "Don't shoot Ann" is no pass.
+        if not self.sender.abilities and any(token.word == "it" for token in slots.tokens):
+            return None  # "Skip it" is of something else.
         is_a_reply = any(token.nouns or "verb" in token.senses for token in self.tokens[: slots.tokens[0].index])
         if name == "not_now" and (is_a_reply or self.sender.performers):
             return None  # It is said of what came before, or to a partner.

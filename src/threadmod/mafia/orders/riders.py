@@ -41,6 +41,9 @@ def check_performer(orders: Sequence[Any], tokens: Sequence[Token], unread: Sequ
         before, after = tokens[: token.index][-1:], tokens[token.index + 1 : token.index + 3]
         opens = all(each.is_mark or each.word in ("so", "and") for each in before)
         is_subject = opens or any(each.word in ("he", "she") for each in after)
+        named = {each.value("player") for each in after[1:] if "player" in each.nouns}
+        if named and all(named.isdisjoint(order.targets) for order in filter(is_the_teams, orders)):
+            continue  # "Bob suspects Cleo" is about somebody else.
         if is_subject and token.sentence >= read[-1] and (partner := token.value("player")) in sender.performers:
             theirs = [Order(partner, each.ability, each.targets) if is_the_teams(each) else each for each in orders]
             raise UnclearError("may name a partner to perform it", orders, theirs)

@@ -96,6 +96,8 @@ class Moves(Grammar[Order]):
                 return []
             case "end":
                 return [Move("end")]
+            case "named":  # "Draw. Fog Bank. Go."
+                return [Move("play", slots["card"])] if slots["card"] in self.unseen else None
             case "unclear":
                 raise UnclearError("has a move that names no known card")
             case "draw":

@@ -72,6 +72,11 @@ class ActionsAndPurchases(Actions):
         """One who cannot act has little else to write about at night."""
         return super().is_awaited() or not (self.sender.abilities or self.standing)
 
+    def _is_turned_down(self, perk: Token) -> bool:
+        """As in "not Law School" or "in place of the Derringer"."""
+        before = [token.word for token in self.tokens[: perk.index][-2:] if token.word not in ("a", "the")]
+        return before[-1:] in (["not"], ["of"])
+
     def _check_unread_shopping(self, orders: Sequence[Any], unread: Sequence[Token]) -> None:
         """Musing before a purchase is let by, but not a perk or a word for buying after it, or without one."""
         has_bought = any(isinstance(order, Buy) for order in orders)
@@ -81,7 +86,7 @@ class ActionsAndPurchases(Actions):
             for each in self.told(self.unjudged(unread))
             if each.index > max(read if has_bought else [], default=-1)
         ]
-        told = [each for each in told if self.tokens[each.index - 1].word not in ("not", "of")]
+        told = [each for each in told if not self._is_turned_down(each)]
         named = [_BY_NAME[token.value("perk")] for token in told if "perk" in token.nouns]
         others = [order for order in orders if not isinstance(order, Buy)]
         guesses = [[*others, Buy(perk)] for perk in named if Buy(perk) not in orders]

@@ -27,12 +27,12 @@ def _labelled_name(match: re.Match[str]) -> str | None:
 class Routes(Grammar[Route]):
     vocabulary = Vocabulary(
         verbs={
-            "going": "take, go, start, begin, end, finish, reach, pass, head, move",
+            "going": "take, go, start, begin, end, finish, reach, pass, head, move, accept, pick, choose, cross, enter",
             "changing": "change, swap, switch, replace",
         },
         phrases={
-            "step": """(at last | finally | lastly | {ordinal}) (to) (<going>)
-            (at | from | with | to | into | via | through | past | on (to)) (blue | red | flaw)"""
+            "step": """(. | ;) (at last | finally | lastly | next | after (that) | {ordinal}) (to) (<going>)
+            (at | in | from | with | to | into | via | through | past | on (to)) (blue | red | flaw)"""
         },
         patterns={
             "route": ["(<changing> (route | it)) [<step> {sphere} (blue | red | flaw)]+"],
@@ -46,6 +46,7 @@ class Routes(Grammar[Route]):
 
     def __init__(self, standing: Route = ()) -> None:
         self._route = standing
+        self.standing = [standing] if standing else []
         self._tokens: Sequence[Token] = ()
 
     def describe(self, order: Route) -> str:
@@ -65,10 +66,12 @@ class Routes(Grammar[Route]):
         route, places = tuple(slots.all("sphere")), [each.index for each in slots.tokens if "sphere" in each.senses]
         links = [{token.word for token in self._tokens[start:end]} for start, end in pairwise(places)]
         has_arrows = any(">" in link for link in links)
-        if len(route) < _SHORTEST - has_arrows:
+        if len(route) < _SHORTEST - has_arrows or slots.tokens[0].is_mark:
             return None
         if has_arrows and any(">" not in link and "\n" in link for link in (links[0], links[-1])):
             return None  # A title such as "Mad Hats", on the line above or below.
+        if has_arrows and any(link & {".", ";"} for link in links):
+            return None
         around = (*self._tokens[: places[0]][-1:], *self._tokens[places[-1] + 1 :][:1])
         if any(token.word == ">" for token in around):
             raise UnclearError("has a step that is not a sphere", [route])
@@ -86,7 +89,7 @@ class Routes(Grammar[Route]):
         spheres = [token for token in unread if "sphere" in token.senses]
         if not orders and len(spheres) > 1:
             raise UnclearError("names spheres, but not as a route", [tuple(each.value("sphere") for each in spheres)])
-        if orders and any(token.value("verb") == "changing" for token in unread):
+        if orders and any(token.value("verb") == "changing" and token.senses["verb"].form != "s" for token in unread):
             raise UnclearError("may change its own route")
 
 

@@ -70,7 +70,8 @@ def _completes(trial: _Trial, piece: Piece) -> bool:
         is_a_clause = frame.find("state", "stay", "report") or any(part.is_strange for part in frame.parts)
         is_wanted = not trial.stands_alone or frame.find("thing", "square", "player", "spoils")
         return not gap and not is_a_clause and bool(is_wanted)
-    if not isinstance(trial.before, MissingError):
+    is_talk = gap and not frame.verbs and any(part.is_strange for part in frame.parts)  # "Three misses in a row".
+    if is_talk or not isinstance(trial.before, MissingError):
         return False
     if maker_for(frame) is armies.build_fort and isinstance(trial.together, list):
         return not (trial.stands_alone and piece.has("square"))
@@ -89,7 +90,7 @@ def _adds_to(trial: _Trial, piece: Piece) -> bool:
         return not gap and (goes_on or (first.kind == "square" and not piece.has("march", "armies")))
     if together == before:  # It adds nothing, like "and claim it" or "(2 wood)".
         is_idle = piece.bracketed or piece.has("march", "sally") or not (alone.verbs or trial.stands_alone)
-        return not gap and not piece.has("square") and is_idle
+        return not gap and not piece.has("square", "bearing") and is_idle
     if piece.bracketed:
         return len(together) == len(before)
     return not trial.stands_alone and (not gap or _says_more(frame, piece))

@@ -8,7 +8,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from threadmod.engine import Plan
-from threadmod.orders import Grammar, Match, Players, Token, UnclearError, lines
+from threadmod.orders import Grammar, Match, Players, Token, UnclearError, lines, sentences
 from threadmod.reading.english import is_ordinary
 from threadmod.reading.text import Style, Text
 from threadmod.rulesets.hedge import orders as o
@@ -70,6 +70,10 @@ class TurnGrammar(Grammar[o.Order]):
         )
         if is_against and any(token.value("square") in places for token in unread):
             raise UnclearError("may take back an earlier order")
+        verbs = (token.senses.get("verb") for words in sentences(unread) for token in words[:2])
+        is_bidden = any(verb and not verb.weak and verb.form in ("", "ing") for verb in verbs)
+        if is_bidden and not (orders or self.standing or self.post.passes or "?" in self.post.text):
+            raise UnclearError("may hold an order that was not understood")
 
     def tokenise(self, text: Text, taught: Mapping[str, str] | None = None) -> list[Token]:
         tokens = super().tokenise(text, taught)
@@ -226,7 +230,9 @@ class _Matcher:
         elif made is None and (talk.is_income(frame) or talk.is_a_scouts_report(frame)):
             yield Match([], tokens)
         elif talk.may_be_an_order(frame, made) or (self._follows_on(frame) and talk.goes_on_with_an_order(frame)):
-            if isinstance(made, MissingError) and not (self.so_far.orders or frame.find("thing", "number", "cue")):
+            if isinstance(made, MissingError) and not (
+                self.so_far.orders or frame.find("thing", "number", "cue", "joint")
+            ):
                 self.unfinished[tokens[0]] = frame
             why, guesses = (made.why, made.guesses) if made else ("may hold an order that was not understood", ())
             is_whole = bool(guesses) and all(getattr(order, "armies", 1) > 0 for order in guesses[0])

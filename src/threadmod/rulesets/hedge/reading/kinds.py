@@ -70,7 +70,9 @@ def _is_a_new_fort(frame: Frame) -> bool:
         return True
     # "Fort on K9, 5 wood", unless there is one there already.
     stands = any(part.value in frame.own("fort") for part in frame.find("square")) or frame.find("+", "more", "state")
-    is_first = set(earlier) <= {"-", "also"} and frame.find("square")
+    is_first = set(earlier) <= {"-", ":", "also", *(part.word for part in frame.find("square"))} and frame.find(
+        "square"
+    )
     return bool(is_first and not stands and (frame.find("wood", "stone") or not frame.find("garrison")))
 
 

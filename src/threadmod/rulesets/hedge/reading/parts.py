@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib import resources
 from itertools import takewhile
+from operator import contains
 from typing import Any
 
 from threadmod.orders import Claim, Grammar, Lexicon, Shaped, Slots, Token, Vocabulary, Words
@@ -205,6 +206,9 @@ def _labelled(line: Sequence[Token], at: int, phrase: Phrase) -> Part:
         return Part("mark", token.word, [token])
     if "player" in token.senses and any(each.word == "@" for each in before):
         return Part("player", token.value("player"), [token])
+    around = [each.senses for each in (*line[max(at - 2, 0) : at], *ahead[:1])]
+    if token.word == "2" and sum(map(contains, around, ("number", "thing", "square"))) == 3:
+        return Part("role", "to", [token])  # "5 men 2 K9".
     if token.word == "turn" and any("thing" in each.senses for each in ahead[1:2]):
         return Part("verb", "spend", [token])  # "Turn 2 wood into bows" is not about Turn 2.
     if len(phrase.tokens) > 1 and phrase.of(*_FOR_THE_JUDGE, *IDLE) and "aside" not in token.senses:

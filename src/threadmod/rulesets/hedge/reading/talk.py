@@ -21,7 +21,7 @@ def names_the_speaker(piece: Piece) -> bool:
     """ "Said the Count" is no hearsay, and "Ysolde sighs and ..." is about nobody else, when she is the author."""
     is_said = any(part.kind == "cue" and "hearsay" in part.value for part in piece.parts)
     goes_on = piece.before == "and" and not piece.has("cue")
-    return (is_said or goes_on) and piece.has("self") and len(piece.parts) <= 3
+    return (is_said or goes_on) and piece.has("self") and len(piece.parts) <= 3 + is_said
 
 
 def label_of(line: Sequence[Token]) -> Sequence[Token]:
@@ -91,12 +91,20 @@ def may_be_an_order(frame: Frame, unclear: UnclearError | None) -> bool:
         if (not is_story or part.word[0].isdigit()) and not (part.kind == "feature" and frame.before(part).means("for"))
     ]
     pairs = (("stay", "fort"), ("siege", "square"), ("joint", "march"))
-    if amounts or (has("via") and has("county") and has("verb")) or any(has(a) and has(b) for a, b in pairs):
+    is_counted = any(frame.after(part).kind == "number" and not frame.after(part).soft for part in has("thing"))
+    if (
+        amounts
+        or is_counted
+        or (has("via") and has("county") and has("verb"))
+        or any(has(a) and has(b) for a, b in pairs)
+    ):
         return True
     if unclear is None:
         is_aimed = has("square") and (has("vague") or frame.amounts("number"))
-        is_told = is_story or any(part.is_strange and part.word.endswith(("s", "ed")) for part in frame.parts)
-        is_unknown_command = first.is_strange and 1 < len(frame.parts) <= 7 and has("site", "square") and not is_told
+        is_told = is_story or any(part.is_strange and part.word.endswith(("s", "ed")) for part in frame.pieces[0].parts)
+        is_unknown_command = (
+            first.is_strange and 1 < len(frame.pieces[0].parts) <= 8 and has("site", "square") and not is_told
+        )
         return bool(is_aimed or is_unknown_command) and not has("state")
     is_made_conditional = bool(frame.verbs) and frame.pieces[-1].before.startswith(("if", "unless"))
     return bool(has("square")) or is_made_conditional or (_is_a_command(frame) and not is_story)
@@ -120,6 +128,8 @@ def _is_a_command(frame: Frame) -> bool:
     has, lead = frame.find, takewhile(lambda part: part.kind != "verb", frame.parts)
     if any(part.is_strange or part.means("cue", "state", "you", "foe") or part.word == "can" for part in lead):
         return False
+    if any(verb.form == "past" for verb in has("verb")[:1]) and not has("thing", "feature"):
+        return False  # A story's "and looked at the forest".
     objects = ("site", "foe", "thing", "feature", "vague", "roughly", "bearing", "withdraw", "home")
-    has_object = has(*objects) or len(has("verb")) > 1
+    has_object = has(*objects) or (has("there") and has("build", "buy", "sell")) or len(has("verb")) > 1
     return bool(has_object and (frame.verbs or has("vague", "site")))
