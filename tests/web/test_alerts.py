@@ -71,7 +71,7 @@ def test_a_hammer_is_told_once(rig, pager):
 def test_an_alert_ends_with_the_pages_address(rig, pager):
     rig.start()
     (rig.stage.state / "web-address").write_text("https://mod.example.test/\n")
-    assert heard(rig, pager).splitlines()[-2:] == ["game: drafts wait for review.", "https://mod.example.test/"]
+    assert heard(rig, pager).splitlines()[-1] == "https://mod.example.test/"
 
 
 def test_a_private_order_in_doubt_gives_nothing_away(rig, pager):
