@@ -21,12 +21,14 @@ def test_a_line_is_corrected_and_the_sheet_approved(rig, threadmod):
     assert "your correction of Bob's line" in threadmod("undo", "--list").out.splitlines()[0]
 
 
+@pytest.mark.long
 def test_a_drafts_own_keys_still_act_on_one_draft(rig, threadmod):
     first, *rest = rig.drafts
     threadmod("review", typed="daq")
     assert rig.drafts == rest and first.kind == "result"
 
 
+@pytest.mark.long
 def test_with_no_terminal_a_ruling_is_for_the_open_phase_and_says_so(rig, threadmod):
     assert "It is for Day 2. If you meant Night 1" in threadmod("rule", "result", "Dee", "Boo").out
     threadmod("undo")

@@ -22,6 +22,7 @@ def fix(rig, slot, words):
     return correcting.correct(rig.desk, "game", slot, words)
 
 
+@pytest.mark.long
 def test_a_night_shows_what_was_sent_read_and_done_and_one_act_approves_it(dawn):
     shown = sheet.sheet_of(dawn.game)
     (sent,) = shown.lines[ANN].sent
@@ -47,6 +48,7 @@ def test_a_correction_resolves_the_night_again_and_keeps_what_did_not_change(daw
     assert "Eve" in living(dawn)
 
 
+@pytest.mark.long
 def test_a_corrected_result_is_sent_once_and_ahead_of_the_day(dawn):
     fix(dawn, ANN, "investigate Dee")
     dawn.send_all()
@@ -62,6 +64,7 @@ def test_once_a_result_is_sent_nobody_is_told_a_second(dawn):
     assert correcting.phases_for(dawn.game, "kill") is None
 
 
+@pytest.mark.long
 def test_unclear_words_change_nothing(dawn):
     before = sheet.sheet_of(dawn.game).stamp
     with pytest.raises(Problem):
@@ -69,6 +72,7 @@ def test_unclear_words_change_nothing(dawn):
     assert sheet.sheet_of(dawn.game).stamp == before and not dawn.questions
 
 
+@pytest.mark.long
 def test_a_ruling_made_for_the_next_phase_and_then_for_the_sheet_applies_once(dawn):
     assert correcting.phases_for(dawn.game, "result") == ("Night 1", "Day 2")
     dawn.rule("result", "Dee", "Boo")
@@ -77,6 +81,7 @@ def test_a_ruling_made_for_the_next_phase_and_then_for_the_sheet_applies_once(da
     assert sum("Boo" in pm.bbcode for pm in dawn.inbox("Dee")) == 1
 
 
+@pytest.mark.long
 def test_the_dice_fall_as_they_did(rig):
     day_one(rig, {"ties": "random", "at_deadline": "plurality"})
     for voter, target in (("Ann", "Gus"), ("Bob", "Dee"), ("Eve", "Fay")):
@@ -89,6 +94,7 @@ def test_the_dice_fall_as_they_did(rig):
         assert drawn and rig.desk.db.value("SELECT draws FROM closings WHERE seq = 1") == drawn
 
 
+@pytest.mark.long
 def test_correcting_the_hammer_vote_lets_the_day_go_on_until_that_is_undone(rig):
     hammer(day_one(rig), "Gus")
     rig.poll()
@@ -101,6 +107,7 @@ def test_correcting_the_hammer_vote_lets_the_day_go_on_until_that_is_undone(rig)
     assert sheet.sheet_of(rig.game).stamp == shown.stamp
 
 
+@pytest.mark.long
 def test_a_role_changed_in_the_deal_is_the_only_one_sent_and_partners_follow(rig):
     roles = ROLES | {"Dee": "Goon"}
     rig.start(rules={"roles": list(roles.values()), "deal": roles, "confirm_hours": 0})
@@ -111,6 +118,7 @@ def test_a_role_changed_in_the_deal_is_the_only_one_sent_and_partners_follow(rig
     assert "Tracker" in dee.bbcode and "Cy" not in dee.bbcode and "Dee" not in cy.bbcode
 
 
+@pytest.mark.long
 def test_a_typed_result_and_a_ruled_one_are_both_sent_and_closings_questions_stay_put(rig):
     witch = {"like": "Macho", "abilities": [{"name": "hex", "verbs": ["curse"], "text": "Hex a player."}]}
     roles = {"Ann": "Witch", "Bob": "Witch", "Cy": "Goon"}

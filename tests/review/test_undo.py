@@ -25,6 +25,7 @@ def test_an_answer_that_hammers_says_so_first_and_is_undone_after_the_day_has_cl
     assert any(each.text.startswith("Undid your answer") for each in history.history(rig.game, secrets=False))
 
 
+@pytest.mark.long
 def test_once_sent_it_names_the_ruling_that_would_put_it_right(rig):
     day_one(rig).rule("modkill", "Dee")
     (ruling,) = undo.recent(rig.desk, count=1)
@@ -34,6 +35,7 @@ def test_once_sent_it_names_the_ruling_that_would_put_it_right(rig):
     assert "Dee" not in living(rig)
 
 
+@pytest.mark.long
 def test_a_vote_is_final_once_any_count_has_shown_it(rig):
     day_one(rig).rule("away", "Ann", "+2d")
     rig.rule("vote", "Fay", "Gus")
@@ -63,6 +65,7 @@ def test_undoing_an_approval_while_the_daemon_is_sending_it(rig, monkeypatch, st
     assert (len(rig.posted) - posted, len(refusals), len(drafts(rig, "count"))) == (is_sent, is_sent, not is_sent)
 
 
+@pytest.mark.long
 def test_rejecting_a_flip_warns_holds_back_the_dead_players_pm_and_can_be_undone(rig):
     hammer(day_one(rig), "Gus")
     rig.poll()
@@ -75,6 +78,7 @@ def test_rejecting_a_flip_warns_holds_back_the_dead_players_pm_and_can_be_undone
     assert sheet.sheet_of(rig.game).stamp == before and not rig.game.phase.opened
 
 
+@pytest.mark.long
 def test_undoing_a_replacement_keeps_the_member_ids_that_were_learnt_since(rig):
     day_one(rig).rule("replace", "Ann", rig.stage.member("Zoe"))
     rig.post("Zoe", "Hello")
@@ -85,6 +89,7 @@ def test_undoing_a_replacement_keeps_the_member_ids_that_were_learnt_since(rig):
     assert (rig.game.roster.name(0), rig.game.roster.holder(1)) == ("Ann", bob) and not drafts(rig, "role")
 
 
+@pytest.mark.long
 def test_a_kind_is_made_automatic_in_the_game_file_and_that_is_undone_too(rig):
     path = day_one(rig).game.file.path
     path.write_text(text := path.read_text() + '\n[review]  # Mine.\nprod = "auto"  # Keep.\n')
@@ -96,6 +101,7 @@ def test_a_kind_is_made_automatic_in_the_game_file_and_that_is_undone_too(rig):
     assert path.read_text() == text and drafts(rig, "count")
 
 
+@pytest.mark.long
 def test_a_nights_questions_keep_their_ids(rig):
     night_one(rig).pm("Ann", "investigate Cy or Dee")
     rig.pm("Bob", "protect Eve or Fay")
@@ -105,6 +111,7 @@ def test_a_nights_questions_keep_their_ids(rig):
     assert rig.questions == [second]
 
 
+@pytest.mark.long
 def test_a_count_that_is_overtaken_says_who_voted(rig):
     day_one(rig).rule("count")
     (old,) = drafts(rig, "count")
@@ -117,6 +124,7 @@ def test_a_count_that_is_overtaken_says_who_voted(rig):
         review.approve(rig.desk, old.serial)
 
 
+@pytest.mark.long
 def test_an_approved_draft_says_what_it_waits_for(rig):
     hammer(day_one(rig), "Gus")
     rig.poll()
@@ -126,6 +134,7 @@ def test_an_approved_draft_says_what_it_waits_for(rig):
     assert [each.waits_for for each in review.outgoing(rig.desk)] == ["you to resume the game"]
 
 
+@pytest.mark.long
 def test_flavour_does_not_take_away_a_warning(rig):
     hammer(day_one(rig), "Gus", ["Ann", "Bob", "Eve"])
     rig.post("Fay", "[color=red]Vote: Guss[/color]")
@@ -135,6 +144,7 @@ def test_flavour_does_not_take_away_a_warning(rig):
     assert count.warnings and drafts(rig, "hammer")[0].warnings == count.warnings
 
 
+@pytest.mark.long
 def test_a_role_pm_is_previewed_with_the_topic_that_it_waits_for(tmp_path):
     with Rig(tmp_path, "mafiascum") as rig:
         rig.start(site="mafiascum", rules={"roles": ["Goon", "Goon"]})
