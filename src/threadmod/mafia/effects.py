@@ -63,7 +63,7 @@ def _swapped(action: Action, targets: Iterable[Slot]) -> list[Slot]:
     return [{one: other, other: one}.get(target, target) for target in targets]
 
 
-def _after_swaps(night: Resolution, target: Slot) -> Slot:
+def after_swaps(night: Resolution, target: Slot) -> Slot:
     for swapping in night.swaps:
         (target,) = _swapped(swapping, [target])
     return target
@@ -108,7 +108,7 @@ def redirect(night: Resolution, action: Action) -> None:
     for other in night.pending:
         if other.actor == victim and other.targets and not other.reflex:
             night.move(other, [destination, *other.targets[1:]])
-            night.move(other, [_after_swaps(night, destination), *other.targets[1:]])
+            night.move(other, [after_swaps(night, destination), *other.targets[1:]])
 
 
 def _redirect_alters(night: Resolution, action: Action, other: Action) -> bool:
@@ -116,7 +116,7 @@ def _redirect_alters(night: Resolution, action: Action, other: Action) -> bool:
 
 
 def _redirect_leads(night: Resolution, action: Action, other: Action, reach: set[Slot]) -> tuple[Slot, ...]:
-    return (_after_swaps(night, action.submitted[-1]),) if other.targets and other.actor in action.targets else ()
+    return (after_swaps(night, action.submitted[-1]),) if other.targets and other.actor in action.targets else ()
 
 
 def protect(night: Resolution, action: Action) -> None:

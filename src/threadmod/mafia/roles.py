@@ -183,7 +183,7 @@ def checked_ability(ability: Ability, effects: Mapping[str, Effect] = EFFECTS) -
             raise Problem(f"{ability.name}: the effect {name} needs `targets = {wanted}`.")
     if ability.when == "targeted" and ability.targets != 1:
         raise Problem(f"{ability.name}: an ability that is set off by a visitor has one target.")
-    return ability
+    return replace(ability, dead_targets=True) if "resurrect" in ability.effects else ability
 
 
 def key(written: str) -> str:

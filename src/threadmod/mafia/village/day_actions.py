@@ -38,7 +38,7 @@ class DayActions(VillagePhase, OrderRules):
         return {"wrong night": "wrong day", "consecutive": "consecutive days"}.get(why, why)
 
     def refusal(self, order: Order) -> str:
-        return self.state.seats[order.actor].refuses(order, self.plan.number or 0) or self._letters.refusal(order)
+        return self.state.refuses(order, self.plan.number or 0) or self._letters.refusal(order)
 
     def clash(self, one: Order, other: Order) -> bool:
         return one.ability.name != other.ability.name and self.state.share_an_action(one, other)
@@ -66,6 +66,8 @@ class DayActions(VillagePhase, OrderRules):
         manual = ManualOrders(self, self._letters.enclosed(orders), by_day=True)
         done = self.resolve(manual.orders)
         self.trace += done.trace
+        if any("steal_vote" in order.ability.effects for order in manual.orders):
+            self.seats_changed()
         used = [Report(to=o.actor, kind="used", players=o.targets, finding=o.ability.name) for o in manual.orders]
         reports = [*used, *done.reports, *manual.reports(done)]
         for slot in sorted({report.to for report in reports}):

@@ -71,7 +71,7 @@ class VillageDay(DayActions, MafiaDay[Village, VillageOptions]):
     def seats_changed(self) -> None:
         super().seats_changed()
         traits = {slot: self.state.traits(slot) for slot in self.state.roles()}
-        weights = {slot: 2 for slot in traits if "double voter" in traits[slot]}
+        weights = {slot: votes for slot in traits if (votes := self.state.vote_weight(slot)) != 1}
         shifts = {slot: ("loved" in traits[slot]) - ("hated" in traits[slot]) for slot in traits}
         self.modify(Modifiers(weights=weights, shifts=shifts), secret=True)
 
@@ -107,7 +107,7 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
         return next(filter(None, whys), "")
 
     def refusal(self, order: Order) -> str:
-        return self.state.seats[order.actor].refuses(order, self._number) or self._letters.refusal(order)
+        return self.state.refuses(order, self._number) or self._letters.refusal(order)
 
     def clash(self, one: Order, other: Order) -> bool:
         """One ability of a player's own a night, and the team's kill besides if the game allows it."""
@@ -147,10 +147,11 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
 
     def outcome(self) -> NightOutcome:
         living, orders = self.living(), self.book.final_orders()
-        lapsed = [each for each in orders if not (each.ability.dead_targets or set(each.targets) <= set(living))]
-        orders = [each for each in orders if each not in lapsed]
+        due = [each for each in self.state.put_off if each.actor in living and self.plan.kind == "Night"]
+        lapsed = [o for o in (*orders, *due) if not (o.ability.dead_targets or set(o.targets) <= set(living))]
+        orders, due = ([each for each in sent if each not in lapsed] for sent in (orders, due))
         idle = self._compel(orders)
-        manual = ManualOrders(self, self._letters.enclosed(orders))
+        manual = ManualOrders(self, [*self._letters.enclosed(orders), *due])
         night = self.resolve(manual.orders)
         for order in lapsed:
             if any(night.rules.effects[name].reports for name in order.ability.effects):

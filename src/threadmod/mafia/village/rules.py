@@ -10,11 +10,11 @@ from threadmod.mafia.abilities import Order
 from threadmod.mafia.announcing import View
 from threadmod.mafia.flow import Pause
 from threadmod.mafia.normal.phase import NormalPhase
-from threadmod.mafia.normal.resolution import NormalResolution
 from threadmod.mafia.normal.views import role_view
 from threadmod.mafia.resolver import NightPlayer, Resolution
 from threadmod.mafia.roles import NO_CHAT, Role
 from threadmod.mafia.state import Death, Ending
+from threadmod.mafia.village.effects import EXTRA, VillageResolution
 from threadmod.mafia.village.winning import ending
 
 _MASONS = ("Masons", "Masonry")
@@ -23,6 +23,7 @@ _ONLY_IF_TOLD = ("blocked", "saved", "swapped", "vest")
 
 class VillagePhase(NormalPhase):
     role_template = "daynight/role"
+    _risen: Sequence[Slot] = ()
 
     def sides(self) -> Mapping[str, list[Slot]]:
         sides: dict[str, list[Slot]] = {}
@@ -97,6 +98,16 @@ class VillagePhase(NormalPhase):
 
     # From phase to phase.
 
+    def settle(self, deaths: Sequence[Death]) -> Sequence[Death]:
+        for seat in self.state.seats if self.plan.kind == "Day" else ():
+            seat.votes_moved = 0
+        return deaths
+
+    def last_pms(self, deaths: Sequence[Death]) -> Sequence[Event]:
+        remarks = ("They may have read the dead chat.",)
+        returns = (self.change_of_players(f"{name} is back", revived=name) for name in self.named(self._risen))
+        return [replace(event, remarks=remarks) for event in returns]
+
     def has_last_choice(self, death: Death) -> bool:
         seat = self.state.seats[death.slot]
         return death.how in ("eliminated", "killed") and any(map(seat.has_left, seat.abilities(death.how)))
@@ -146,8 +157,11 @@ class VillagePhase(NormalPhase):
         resolution = self.resolution({slot: self.player_at(slot) for slot in self.roster.slots})
         resolution.run(orders)
         for action in resolution.actions:
-            seats[action.actor].spend(action.ability, self.plan.number or 0, action.submitted)
-        if isinstance(resolution, NormalResolution):
+            if not action.has(EXTRA):
+                seats[action.actor].spend(action.ability, self.plan.number or 0, action.submitted)
+        if isinstance(resolution, VillageResolution):
+            resolution.keep(is_dawn=self.plan.kind == "Night")
+            self._risen = resolution.risen
             self.carry_over(resolution)
         for slot, lost in resolution.vests_lost.items():
             seats[slot].vests_lost += lost
@@ -158,7 +172,7 @@ class VillagePhase(NormalPhase):
         return resolution
 
     def resolution(self, players: Mapping[Slot, NightPlayer]) -> Resolution:
-        return NormalResolution(players, self.options.night_rules(), self.state, self.options.is_normal)
+        return VillageResolution(players, self.options.night_rules(), self.state, self.options.is_normal, self.dice)
 
     # What the rulings need.
 

@@ -18,6 +18,7 @@ from threadmod.mafia.normal.views import explained
 from threadmod.mafia.resolver import Effect
 from threadmod.mafia.roles import SERIAL_KILLER, TEAM_KILL, Role, RoleEntry, checked_ability, shipped_roles
 from threadmod.mafia.setups import NamedSetup, find_setup
+from threadmod.mafia.village.effects import CUSTOM_EFFECTS
 from threadmod.mafia.village.options import VillageOptions
 
 FEWEST_PLAYERS = 3
@@ -40,8 +41,8 @@ class OpenOptions(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fiel
 
     def effects(self) -> tuple[Mapping[str, Effect], Sequence[Sequence[str]]]:
         if self.is_normal:
-            return EFFECTS | NORMAL_EFFECTS | UNDER_NORMAL_CONVENTIONS, NORMAL_PRIORITY
-        return EFFECTS | NORMAL_EFFECTS, PRIORITY
+            return EFFECTS | NORMAL_EFFECTS | CUSTOM_EFFECTS | UNDER_NORMAL_CONVENTIONS, NORMAL_PRIORITY
+        return EFFECTS | NORMAL_EFFECTS | CUSTOM_EFFECTS, PRIORITY
 
     def named_setup(self) -> NamedSetup | None:
         return find_setup(self.setup, self.setups) if self.setup else None

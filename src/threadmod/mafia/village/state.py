@@ -23,9 +23,12 @@ class VillageSeat(MafiaSeat):
     standing_list: list[Slot] = []  # Whom they target when they must act and send no order.
     is_confirmed: bool = False  # In public, as an Innocent Child.
     gained: str = ""  # A power that they have yet to be sent the PM for.
+    poisoned: bool = False  # They die as the next night ends.
+    votes_moved: int = 0  # Stolen by or from them, until the next day ends.
 
     def go_out(self, fate: str, flip: str = "") -> None:
         self.alive, self.fate, self.flip = False, fate, flip
+        self.poisoned, self.votes_moved = False, 0
 
     def come_back(self) -> None:
         self.alive, self.fate, self.flip = True, "", ""
@@ -58,6 +61,7 @@ class Village(MafiaState[VillageSeat]):
     choosing: list[Slot] = []
     after_twilight: Plan | None = None
     made_chats: dict[str, list[Slot]] = {}  # Those made in play, each with its founder first.
+    put_off: list[Order] = []  # Until the next night.
 
     def roles(self) -> dict[Slot, Role]:
         return {slot: seat.role for slot, seat in enumerate(self.seats) if seat.role}
@@ -77,6 +81,14 @@ class Village(MafiaState[VillageSeat]):
     def traits(self, slot: Slot) -> tuple[str, ...]:
         role = self.working_role(slot)
         return role.traits if role else ()
+
+    def vote_weight(self, slot: Slot) -> int:
+        return max(1 + ("double voter" in self.traits(slot)) + self.seats[slot].votes_moved, 0)
+
+    def refuses(self, order: Order, number: int) -> str:
+        if "resurrect" in order.ability.effects and any(self.seats[target].alive for target in order.targets):
+            return "that player is not dead"
+        return self.seats[order.actor].refuses(order, number)
 
     def partners(self, slot: Slot) -> list[Slot]:
         """The rest of a Mafia team, dead or alive. One with neither its kill nor its chat stands apart."""

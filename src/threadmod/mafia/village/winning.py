@@ -8,8 +8,9 @@ from threadmod.mafia.village.state import Village, VillageSeat
 
 Endgame = Literal["parity", "unstoppable", "majority"]
 
-_STOPS_MAFIA = {"parity": {"kill"}, "unstoppable": {"kill", "protect", "jail", "block", "babysit", "rolestop"}}
-_STOPS_KILLER = {"kill", "jail", "block"}
+_KILLS = {"kill", "poison", "hypnotise"}
+_STOPS_KILLER = _KILLS | {"jail", "block", "delay", "randomise", "resurrect", "steal_vote"}
+_STOPS_MAFIA = {"parity": _KILLS, "unstoppable": _STOPS_KILLER | {"protect", "babysit", "rolestop"}}
 
 
 def ending(village: Village, endgame: Endgame) -> Ending | None:
@@ -31,7 +32,8 @@ def ending(village: Village, endgame: Endgame) -> Ending | None:
     for members in sides.values():
         role = roles[members[0]]
         others = [village.seats[slot] for slot in living if slot not in members]
-        lead = len(living) - 2 * len(others)
+        doomed = sum(village.seats[slot].poisoned for slot in members) * bool(others)
+        lead = len(living) - 2 * len(others) - doomed
         if role.side == "town":
             has_won = not threats and any(roles[slot].side == "town" for slot in living)
             members = [slot for slot in roles if roles[slot].side == "town"]
@@ -42,7 +44,7 @@ def ending(village: Village, endgame: Endgame) -> Ending | None:
             has_won = lead > 0 or (lead == 0 and endgame != "majority" and not any(_stops(s, stoppers) for s in others))
         if has_won:
             return Ending(f"{role.team or role.seen_as} wins", members)
-    is_stuck = len(living) == 2 and not any(_can(village.seats[slot], {"kill"}) for slot in living)
+    is_stuck = len(living) == 2 and not any(_can(village.seats[slot], _KILLS) for slot in living)
     if all(roles[slot].side != "town" for slot in living) and (is_stuck or len(living) == 1 or not threats):
         return Ending("Nobody can win outright: a draw", [])
     return None
@@ -50,7 +52,7 @@ def ending(village: Village, endgame: Endgame) -> Ending | None:
 
 def _is_harmless(seat: VillageSeat) -> bool:
     """One who plays alone for an end of their own is a threat to the Town only while they can kill."""
-    return bool(seat.role and seat.role.side == "solo" and seat.role.wincon) and not _can(seat, {"kill"})
+    return bool(seat.role and seat.role.side == "solo" and seat.role.wincon) and not _can(seat, _KILLS)
 
 
 def _stops(seat: VillageSeat, effects: set[str]) -> bool:

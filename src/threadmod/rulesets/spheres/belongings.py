@@ -31,10 +31,10 @@ class Belongings(VillagePhase):
         return defaultdict(Delivery)
 
     def last_pms(self, deaths: Sequence[Death]) -> Sequence[Event]:
-        return list(self.delivered([death.slot for death in deaths]).values())
+        return [*self.delivered([death.slot for death in deaths]).values(), *super().last_pms(deaths)]
 
     def resolution(self, players: Mapping[Slot, NightPlayer]) -> Resolution:
-        return SpheresResolution(players, self.options.night_rules(), self.state)
+        return SpheresResolution(players, self.options.night_rules(), self.state, self.dice)
 
     def resolve(self, orders: Sequence[Order]) -> Resolution:
         done = super().resolve(orders)

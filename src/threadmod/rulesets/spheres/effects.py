@@ -1,23 +1,23 @@
 """The effects of this game: inspections that report spheres, and hats, fruit and abilities changing hands."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
-from threadmod.engine import Slot
+from threadmod.engine import Dice, Slot
 from threadmod.mafia import effects
 from threadmod.mafia.abilities import Ability
-from threadmod.mafia.resolver import Action, Effect, NightPlayer, NightRules, Report, Resolution
+from threadmod.mafia.resolver import Action, Effect, NightPlayer, NightRules, Report
+from threadmod.mafia.village.effects import CUSTOM_EFFECTS, VillageResolution
 from threadmod.rulesets.spheres.names import BLUE, RED
 from threadmod.rulesets.spheres.state import Spheres
 
 _ALIGNMENT_CHECKS = ("investigate", "gun_check")  # "There are no alignment inspections."
 
 
-class SpheresResolution(Resolution):
+class SpheresResolution(VillageResolution):
     """Things change hands when it is over, so that nothing is passed on or used in the phase that it arrives."""
 
-    def __init__(self, players: Mapping[Slot, NightPlayer], rules: NightRules, state: Spheres) -> None:
-        super().__init__(players, replace(rules, effects=EFFECTS, priority=PRIORITY))
+    def __init__(self, players: Mapping[Slot, NightPlayer], rules: NightRules, state: Spheres, dice: Dice) -> None:
+        super().__init__(players, rules, state, False, dice)
         self.state = state
         self.hats: dict[str, Slot] = {}  # Whom each goes to.
         self.fruit: list[tuple[Slot, str]] = []
@@ -81,7 +81,9 @@ def _move_hat(night: SpheresResolution, action: Action, wearer: Slot, to: Slot) 
         night.trace.append(f"{night.describe(action)} finds no hat to move.")
 
 
-EFFECTS = {name: effect for name, effect in effects.EFFECTS.items() if name not in _ALIGNMENT_CHECKS} | {
+EFFECTS = {
+    name: effect for name, effect in (effects.EFFECTS | CUSTOM_EFFECTS).items() if name not in _ALIGNMENT_CHECKS
+} | {
     "sphere_check": _inspection("sphere_check", _in_role, by_day=True),
     "action_check": _inspection("action_check", _in_actions, by_day=False),
     "fruit": Effect(apply=sell_fruit, targets=None, by_day=True),

@@ -1,6 +1,6 @@
 """The game file's `[rules]`. docs/games/spheres.md describes the keys."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
@@ -8,7 +8,9 @@ from msgspec import Meta, Struct
 from threadmod.engine import TextFile
 from threadmod.mafia.abilities import Ability, Word
 from threadmod.mafia.options import Hours
+from threadmod.mafia.resolver import Effect
 from threadmod.mafia.village.options import VillageOptions
+from threadmod.rulesets.spheres.effects import EFFECTS, PRIORITY
 from threadmod.rulesets.spheres.state import Alignment
 
 Abilities = Annotated[tuple[Ability, ...], Meta(max_length=20)]
@@ -62,3 +64,6 @@ class SpheresOptions(VillageOptions, frozen=True, kw_only=True, forbid_unknown_f
     fast_nights: bool = True
     day_talk: bool = True
     act_and_kill: bool = False
+
+    def effects(self) -> tuple[Mapping[str, Effect], Sequence[Sequence[str]]]:
+        return EFFECTS, PRIORITY
