@@ -28,7 +28,11 @@ def begun(forum, threadmod):  # noqa: F811
 
 def test_copying_and_marking_from_flags_and_keys(begun):
     run, stage = begun
-    first = next(item for item in json.loads(run("review", "--json").out) if item["type"] == "draft")
+    while True:  # The posts that go ahead of the role PMs.
+        first = next(item for item in json.loads(run("review", "--json").out) if item["type"] == "draft")
+        if first["kind"] == "role":
+            break
+        run("review", "--sent", first["id"])
     copied = run("review", "--copy", first["id"])
     assert copied.out.strip() == first["by_hand"]["text"] and "action=pm;sa=send" in copied.err
     assert "yours to send by hand" in run("review", "--approve-all").err
