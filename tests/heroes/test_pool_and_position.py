@@ -83,3 +83,11 @@ def test_a_fault_in_the_position_names_its_key(old, new, message):
 def test_the_rules_post_follows_the_options():
     usual, plain = (Game(RULES, [], each).rules_post() for each in (RULES.customs("bay12"), {"missions_per_player": 4}))
     assert "waited 3 rounds" in usual and "Dropping out" not in plain and "once 4 missions" in plain
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(3))
+def test_a_game_with_the_customs_is_played_to_its_reckoning(seed):
+    game = Game(RULES, ["Ann", "Bob", "Cy"], RULES.customs("bay12"), seed=str(seed))
+    game.play_out()
+    assert "the teams stand" in game.public[-1]
