@@ -22,12 +22,14 @@ from threadmod.gamefile import load_game_file
 from threadmod.practice.performance import Performance, approve_everything
 from threadmod.practice.stage import Stage
 from threadmod.rulesets import load_ruleset
+from threadmod.rulesets.cards import script as cards_script
 from threadmod.rulesets.hedge.script import SCRIPT
 from threadmod.rulesets.hedge.tables import load_tables
 from threadmod.sites import load_site
 
 MOST_TIMES_THE_FIFTH = 3
 CASTLES = ("A15", "C13", "C15", "E14", "G13", "H15", "J13", "K15", "M13", "N15", "P13", "Q15")
+TREES = "Ash Bay Box Cork Dog Elm Fir Gum Haw Iron Larch Lime Oak Pear Pine Red Rose Sandal Teak Yew"
 # A twelfth background, and lords so strong that all last 40 turns. Under the usual tables the scripted ones are
 # all but wiped out by turn 20, which would make the late turns cheap.
 TABLES = """
@@ -68,6 +70,12 @@ CASES = {
         fifth="Turn 5",
         last="Turn 40",
         most_megabytes=40,
+    ),
+    "cards": Case(
+        settings={"ruleset": "cards", "players": [f"{name}wood" for name in TREES.split()], "rules": {}},
+        script=cards_script.SCRIPT,
+        files={},
+        fifth="Night 2",
     ),
 }
 
