@@ -1,12 +1,16 @@
 import random
+import re
 import tomllib
 
 import pytest
 
 from tests.nights.table import alive
+from threadmod.engine import TextFile, UnderWay
 from threadmod.errors import Problem
+from threadmod.files import convert
 from threadmod.paths import shipped
 from threadmod.rulesets.spheres import RULES
+from threadmod.rulesets.spheres.names import BLUE, RED
 from threadmod.rulesets.spheres.script import SCRIPT
 from threadmod.testing import Game
 
@@ -239,3 +243,39 @@ def test_fruit_is_not_called_a_change_of_role():
     game = game_with({})
     game.rule("give", "Ann", "a quince")
     assert game.drafts[-1].event.title == "Day 1: a delivery"
+
+
+def test_the_rules_post_explains_every_sphere_and_no_design():
+    post = Game(RULES, EXAMPLE["players"], EXAMPLE["rules"], rules_post=True).drafts[0].text
+    assert all(re.search(rf"\[b\]{sphere}\[/b\]: \w", post) for sphere in (*BLUE, *RED))
+    assert not any(word in post for word in ("Lamplighter", "Red Mafia", "Tin Helmet", "Alder"))
+
+
+def test_a_flipped_role_pm_names_nobody_else():
+    game = game_with({"Cy": MAFIA | can("ward", "protect") | {"flavour": "Ann is Town."}}, flips="role pm")
+    vote_out(game, "Cy")
+    assert game.close()
+    (post,) = [draft.text for draft in game.drafts if draft.event.title == "Night 1"]
+    spoiler = post.partition("Cy's role PM")[2].partition("[/spoiler]")[0]
+    assert "Ward" in spoiler
+    assert not any(name in spoiler for name in ("Ann", "Bob"))
+
+
+def taken_over(text, **changes):
+    designs = {name: {"route": "Role Detection, Meta, Mutation"} for name in NAMES}
+    designs["Bob"] |= MAFIA
+    designs["Ivy"]["hats"] = ["Bowler"]
+    options = {"designs": designs | changes, "hats": BOWLER, "position": text}
+    options = convert(options, RULES.options, "rules", hook=lambda _, text: TextFile("now.toml", text))
+    return Game(RULES, NAMES, options, under_way=UnderWay("Night", 2, frozenset({8})))
+
+
+def test_a_game_is_taken_over_with_its_hats_shots_and_poison():
+    game = taken_over('[players]\nAnn = {hats = ["bowler"], shots.fling = 1}\nCy.poisoned = true')
+    assert not game.drafts
+    game.pm("Ann", "fling Dee")
+    assert game.close()
+    assert (game.plan.name, {*NAMES} - {*alive(game)}) == ("Day 3", {"Cy", "Dee", "Ivy"})
+    assert not game.state.seats[0].has_left(game.state.seats[0].abilities("night")[0])
+    with pytest.raises(Problem, match="a `route` for Eve"):
+        taken_over("", Eve={})

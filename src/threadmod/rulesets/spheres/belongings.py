@@ -79,12 +79,12 @@ class Belongings(VillagePhase):
     def rule_grant(self, made: Ruling, player: InGame, ability: Rest) -> None:
         is_mafia = self.state.roles()[player].side == "mafia"
         allowed = [name for name, each in self.workshop.grants.items() if is_mafia or not each.team]
-        self._grant(player, _one_of(ability, allowed, "What they can be granted from rules.grants"))
+        self._grant(player, one_of(ability, allowed, "What they can be granted from rules.grants"))
         self.deliver_now(made.key)
 
     @ruling("Take an ability away.")
     def rule_revoke(self, made: Ruling, player: InGame, ability: Rest) -> None:
-        name = _one_of(ability, [each.name for each in self.state.roles()[player].abilities], "Their abilities")
+        name = one_of(ability, [each.name for each in self.state.roles()[player].abilities], "Their abilities")
         self.state.revoke(player, [name])
         self.deliveries[player].lost.append(name)
         self.deliver_now(made.key)
@@ -103,7 +103,7 @@ class Belongings(VillagePhase):
     @ruling("Take a hat or a fruit out of the game.")
     def rule_take(self, made: Ruling, player: InGame, item: Rest) -> None:
         sheet = self.state.sheets[player]
-        held = _one_of(item, [*sheet.hats, *sheet.fruit], "Their hats and fruit")
+        held = one_of(item, [*sheet.hats, *sheet.fruit], "Their hats and fruit")
         if held in sheet.hats:
             self._move_hat(held, None)
         else:
@@ -112,7 +112,7 @@ class Belongings(VillagePhase):
         self.deliver_now(made.key)
 
 
-def _one_of(written: str, names: Collection[str], what: str) -> str:
+def one_of(written: str, names: Collection[str], what: str) -> str:
     for name in names:
         if name.casefold() == written.casefold():
             return name

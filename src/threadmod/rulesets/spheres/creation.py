@@ -115,11 +115,16 @@ class Creation(Phase[Spheres, SpheresOptions]):
                     return Closing(self.state, self.plan)
         return self.deal()
 
-    def deal(self, *, intro: bool = False) -> Closing[Any]:
+    def cast(self) -> list[str]:
+        """Give out the roles, and return the trace."""
         state, trace = self.state, []
         for slot, sheet in enumerate(state.sheets):
             self.workshop.equip(state, slot)
             trace.append(f"{self.roster.name(slot)} is the {state.roles()[slot].title} ({in_words(sheet.route, '→')}).")
+        return trace
+
+    def deal(self, *, intro: bool = False) -> Closing[Any]:
+        state, trace = self.state, self.cast()
         closing = self.game.open_game(trace, confirm=False, intro=intro)
         *pms, post = closing.events
         if not any(sheet.alignment in ("mafia", "anti-town") for sheet in state.sheets):

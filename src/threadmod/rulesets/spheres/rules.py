@@ -33,6 +33,13 @@ class SpheresPhase(Belongings):
     def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
         return views.role_pm(self.state, slot, self.roster, self.workshop, super().role_pm(slot).view)
 
+    def flipped_role_pm(self, slot: Slot) -> Event | None:
+        """Its flavour is left out, since that is where Setup Knowledge is written."""
+        if super().flipped_role_pm(slot) is None:
+            return None
+        pm = self.role_pm(slot)
+        return replace(pm, view=pm.view | {"chats": [], "allies": [], "flavour": ""})
+
     def opening_view(self, plan: Plan, news: View) -> View:
         options = self.options
         more = {"soft": plan.soft, "bold_and_red": options.bold_and_red, "everyone": options.wait_for == "everyone"}

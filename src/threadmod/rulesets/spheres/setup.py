@@ -6,6 +6,8 @@ from typing import Any
 from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Slot, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.roles import checked_ability
+from threadmod.mafia.rules_post import rules_post
+from threadmod.mafia.taking_over import take_over
 from threadmod.mafia.village.state import Stage, VillageSeat
 from threadmod.rulesets.spheres.creation import Creation
 from threadmod.rulesets.spheres.designs import read_workshop
@@ -13,6 +15,7 @@ from threadmod.rulesets.spheres.effects import EFFECTS
 from threadmod.rulesets.spheres.names import BLUE, RED, spheres_in
 from threadmod.rulesets.spheres.options import SpheresOptions
 from threadmod.rulesets.spheres.phases import SpheresDay, SpheresNight, SpheresTwilight
+from threadmod.rulesets.spheres.position import TypedSpheresSeat
 from threadmod.rulesets.spheres.routes import in_words
 from threadmod.rulesets.spheres.state import RoleSheet, Spheres
 
@@ -35,6 +38,12 @@ def start(table: Table[SpheresOptions]) -> Closing[Any]:
     creation = Creation(state, table)
     for slot, design in creation.workshop.designs.items():
         state.sheets[slot].route = tuple(spheres_in(design.route))
+    if table.under_way:
+        if missing := [table.roster.name(slot) for slot in creation.owing()]:
+            raise Problem(f"rules.designs: a game under way needs a design with a `route` for {', '.join(missing)}.")
+        return take_over(creation.game, creation.cast(), TypedSpheresSeat, all_dealt=False)
+    if options.position:
+        raise Problem("rules.position: it is for a game that has begun. Add [under_way], or remove it.")
     if not creation.owing():
         return creation.deal(intro=True)
     view = {
@@ -48,6 +57,11 @@ def start(table: Table[SpheresOptions]) -> Closing[Any]:
     }
     post = Event("phase", PUBLIC, "Choose your spheres", "spheres/welcome", view)
     return Closing(state, Plan("Creation", hours=options.route_hours, soft=True), [post])
+
+
+def rules(table: Table[SpheresOptions]) -> Event:
+    told = {name: getattr(table.options, name) for name in ("blue_spheres", "soft_days", "act_and_kill")}
+    return rules_post(table, "spheres/rules", blue=BLUE, red=RED, everyone=table.options.wait_for == "everyone", **told)
 
 
 def roles(state: Spheres) -> dict[Slot, str]:
