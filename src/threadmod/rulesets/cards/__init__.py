@@ -1,6 +1,7 @@
 """Choose-Your-Own-Collectable-Card-Mafia: players build their roles from booster packs."""
 
 from threadmod.engine import Rulings, Slot
+from threadmod.mafia.customs import customs
 from threadmod.mafia.night_rule_set import NightRuleSet
 from threadmod.paths import shipped
 from threadmod.rulesets.cards import setup
@@ -21,6 +22,9 @@ RULES = NightRuleSet(
     phase=lambda game, table: setup.PHASES[game.stage](game, table),
     roles=_roles,
     rulings=Rulings(*setup.PHASES.values()),
+    rules_post=setup.rules,
+    customs=lambda site: {**customs(site, "clock", "votes"), "explain_pardons": True, "team_orders": "any"},
+    joins_under_way=True,
     lone_night=setup.lone_night,
     example=shipped("examples") / "cards.toml",
     script=f"{__name__}.script:SCRIPT",

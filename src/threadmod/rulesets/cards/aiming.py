@@ -111,10 +111,16 @@ class Aiming:
         if not self._carriers:
             return "no day target" if self._plan.kind == "Day" else "no target card"
         if not any(self._reaches(card, use) for card in self._carriers):
+            aims = [card.aim for card in self._carriers if use.via in ("", card.name)]
+            if use.target is not None and set(aims) == {"random"}:
+                return "out of reach, random"
             return "out of reach" if use.target is not None or use.aim else "needs a player"
         if self._dealer.played(self._actor, "blinkered") and len({each.target for each in (*others, use)} - {None}) > 1:
             return "blinkered"
-        return "" if any(self._all_loads([*others, use], [[] for _ in self._carriers])) else "too many"
+        if any(self._all_loads([*others, use], [[] for _ in self._carriers])):
+            return ""
+        is_repeat = any(each.card == use.card for each in others) and not any(card.repeats for card in self._carriers)
+        return "too many, repeated" if is_repeat and use.target is None else "too many"
 
     def _reaches(self, card: Card, use: Use) -> bool:
         if use.via not in ("", card.name) or (use.decoy and not card.decoys):

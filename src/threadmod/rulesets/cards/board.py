@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement
 from msgspec.structs import replace
 
 from threadmod.engine import Slot
+from threadmod.mafia.resolver import Report
 from threadmod.rulesets.cards.catalogue import TYPES, Card
 from threadmod.rulesets.cards.dealer import Dealer
 from threadmod.rulesets.cards.options import CardOptions
@@ -104,6 +105,8 @@ def force(dealer: Dealer, slot: Slot, copy: Copy) -> None:
     if copy in dealer.holdings[slot].hand and dealer.free_slots(slot, dealer.card(copy).type) > 0:
         dealer.holdings[slot].board.append(dealer.lift(slot, copy))
         copy.owed = bool(bonuses(dealer.card(copy), dealer.options))
+        if (gained := Report(to=slot, kind="gained", finding=copy.card)) in dealer.reports:
+            dealer.reports.remove(gained)
         dealer.tell(slot, "forced", copy.card)
         dealer.trace.append(f"{copy.card} is played to {dealer.name(slot)}'s board.")
 

@@ -96,6 +96,11 @@ class Catalogue(Struct, frozen=True):
     def without(self, names: Collection[str]) -> "Catalogue":
         return Catalogue(self.cards, self.packs, self.banned.union(names))
 
+    def dealt(self) -> list[Card]:
+        """Each card that can turn up, by type and then by rarity."""
+        cards = (card for card in self.cards.values() if card.weight and card.name not in self.banned)
+        return sorted(cards, key=lambda card: (TYPES.index(card.type), card.value))
+
     def pool(self, rarity: Rarity, kind: CardType | None = None) -> list[Card]:
         """What can be drawn, each card as many times as its weight."""
         fitting = (card for card in self.cards.values() if card.rarity == rarity and kind in (None, card.type))

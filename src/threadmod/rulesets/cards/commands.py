@@ -1,4 +1,4 @@
-"""`threadmod cards`: opening and comparing the booster packs of collectable-card Mafia."""
+"""`threadmod cards`: the card list and the booster packs of collectable-card Mafia."""
 
 import secrets
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from threadmod.drafting.escaping import printable
 from threadmod.engine import Dice
 from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml, read_text
-from threadmod.rulesets.cards.catalogue import Catalogue, Pack, plain
+from threadmod.rulesets.cards.catalogue import Card, Catalogue, Pack, plain
 from threadmod.rulesets.cards.options import CardOptions
 from threadmod.rulesets.cards.pack_odds import PackOdds, pack_odds
 from threadmod.rulesets.cards.packs import open_pack
@@ -41,6 +41,16 @@ def cards() -> None:
     """Tools for collectable-card Mafia."""
 
 
+@cards.command("list")
+@_file_option
+@json_option
+def list_cards(file: Path | None, as_json: bool) -> None:
+    """Print every card that can be dealt."""
+    dealt = _catalogue(file).dealt()
+    shown = [{key: getattr(card, key) for key in ("name", "type", "rarity", "cost", "text")} for card in dealt]
+    click.echo(msgspec.json.encode(shown) if as_json else printable("\n".join(map(_line, dealt))))
+
+
 @cards.command()
 @click.argument("kind", metavar="standard|lucky-dip|job-lot")
 @click.option("--count", type=click.IntRange(0, 100_000), default=1, metavar="N", help="How many, up to 100,000.")
@@ -58,7 +68,7 @@ def pack(kind: str, count: int, seed: str | None, file: Path | None, as_json: bo
         click.echo(msgspec.json.encode(shown))
         return
     for number, each in enumerate(opened, 1):
-        lines = [f"  {card.name} ({card.rarity} {card.type}): {card.text}" for card in each]
+        lines = [f"  {_line(card)}" for card in each]
         click.echo(printable("\n".join([f"{catalogue.packs[key].name} {number}", *lines])))
 
 
@@ -83,6 +93,10 @@ def compare(prices: tuple[str, ...], sizes: tuple[str, ...], file: Path | None, 
     width = max(map(len, _ROWS))
     for label, cell in _ROWS.items():
         click.echo(printable(label.ljust(width) + "".join(f"  {cell(odds):>17}" for odds in found.values())))
+
+
+def _line(card: Card) -> str:
+    return f"{card.name} ({card.rarity} {card.type}): {card.text}" + f" It costs {card.cost} xp." * bool(card.cost)
 
 
 def _catalogue(file: Path | None) -> Catalogue:

@@ -36,6 +36,8 @@ class CardOptions(VillageOptions, frozen=True, kw_only=True, forbid_unknown_fiel
     protect_stops_poison: bool = False
     even_phases: Literal["numbered", "nights"] = "numbered"
     show_weights: bool = False
+    explain_pardons: bool = False
+    team_orders: Literal["bold", "any"] = "bold"
     all_dead: Literal["town", "draw"] = "town"
 
     @cached_property

@@ -1,15 +1,18 @@
 """One phase's orders: reading each PM, asking about what is unclear, refusing what is illegal, and the receipt."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from threadmod.engine import Event, Message, Phase, Slot, To
+from threadmod.mafia.orders.team_talk import is_an_order
 from threadmod.orders import Inbox, Reading, read
 from threadmod.reading.text import NOT_SAID, Style
 from threadmod.rulesets.cards.card_shapes import Hand
 from threadmod.rulesets.cards.dealer import Dealer
 from threadmod.rulesets.cards.grammar import MOST_ACTIONS, CardOrders
 from threadmod.rulesets.cards.orders import (
+    KILL,
     Also,
     Cancel,
     Killer,
@@ -24,6 +27,8 @@ from threadmod.rulesets.cards.orders import (
 )
 from threadmod.rulesets.cards.state import TOWN
 from threadmod.rulesets.cards.transactions import Preparation, only, rehearsal
+
+_CONFIRMING = re.compile(r"\W*(?:i )?confirm\w*\W*", re.IGNORECASE)
 
 
 class _CardInbox(Inbox[Any]):
@@ -41,6 +46,7 @@ class OrderSheets:
         self.killers: dict[str, Slot] = {}  # Whose kill each team wants to count.
         self.inbox = _CardInbox(phase, self.grammar)
         self._doubted: dict[Slot, set[type]] = {}  # The kinds of order in a PM that awaits a ruling.
+        self._talk: dict[str, tuple[Message, list[Slot]]] = {}  # Each team's latest post that proposed victims.
         self._phase = phase
         self._dealer = dealer
 
@@ -60,13 +66,46 @@ class OrderSheets:
         return describe(order, self._phase.roster, self._dealer.options.card_catalogue)
 
     def read(self, message: Message) -> bool:
-        """Take a PM, or what is bold in a post in a team's private topic. False if it changes nothing."""
-        slot, phase = message.slot, self._phase
+        """Take a PM, or a post in a team's private topic. False if it changes nothing."""
+        slot, grammar, words = message.slot, self.grammar(message.slot), self._phase.roster.words
         if message.chat is None or message.text.refused:
-            first = self.inbox.read(message, slot)
-        else:
+            return self._take(message, slot, self.inbox.read(message, slot))
+        if self._dealer.options.team_orders == "bold":
             bold = "\n".join(message.text.without(NOT_SAID).runs(Style.BOLD))
-            first = read(bold, self.grammar(slot), taught=phase.roster.words)
+            return self._take(message, slot, read(bold, grammar, taught=words))
+        reading = read(message.text, grammar, taught=words)
+        if is_an_order(message, reading, grammar):
+            return self._take(message, slot, reading)
+        self._note_talk(message, reading, grammar)
+        return False
+
+    def ask_about_talk(self) -> None:
+        """As the night closes: a victim whom a team spoke of, and whom none of its orders kills."""
+        for team, (message, victims) in list(self._talk.items()):
+            members = [slot for slot in self._dealer.living() if self._dealer.game.team(slot) == team]
+            if victims[0] in self._victims([order for slot in members for order in self.standing.get(slot, ())]):
+                continue
+            for slot in sorted(members, key=lambda slot: slot != message.slot):
+                others = [order for order in self.standing.get(slot, ()) if not isinstance(order, Use)]
+                tries = (self.tried(slot, [*others, Use(KILL, victim)]).accepted for victim in victims)
+                if guesses := tuple(kill for tried in tries if (kill := tuple(only(Use, tried)))):
+                    doubt = f"speaks of a victim, and {self._dealer.name(slot)} has ordered no such kill"
+                    if self._take(message, slot, Reading(doubt=doubt, guesses=guesses)):
+                        self.killers[team] = slot
+                    break
+
+    def _note_talk(self, message: Message, reading: Reading[Any], grammar: CardOrders) -> None:
+        stressed = [slot for each in grammar.tokens if each.stressed and (slot := each.value("player")) is not None]
+        proposed = self._victims([*reading.orders, *(order for guess in reading.guesses for order in guess)])
+        game = self._dealer.game
+        if victims := [slot for slot in (*stressed, *proposed) if game.team(slot) != game.team(message.slot)]:
+            self._talk[game.team(message.slot)] = message, list(dict.fromkeys(victims))
+
+    def _victims(self, said: Sequence[Any]) -> list[Slot]:
+        return [use.target for use in only(Use, said) if (use.subvert or use.card == KILL) and use.target is not None]
+
+    def _take(self, message: Message, slot: Slot, first: Reading[Any]) -> bool:
+        phase = self._phase
         reading = self.inbox.settle(message, slot, first, topic=("order", slot))
         if reading is None:
             self._doubted[slot] = _kinds([order for guess in first.guesses for order in guess])
@@ -78,10 +117,12 @@ class OrderSheets:
         if self._doubted.get(slot, set()) <= _kinds(said):
             phase.withdraw(("order", slot))
         refused = self._enter(slot, said)
+        if self._victims(said):
+            self._talk.pop(self._dealer.game.team(slot), None)
         orders = [f"{self.describe(order)}." for order in self.tried(slot).accepted] or ["No orders."]
         notes = [f"Refused ({why}): {self.describe(order)}." for order, why in refused]
         phase.read_as(message, " ".join(orders + notes))
-        self._send_receipt(slot, refused, reading.quotes)
+        self._send_receipt(slot, refused, [quote for quote in reading.quotes if not _CONFIRMING.fullmatch(quote)])
         return True
 
     def _cancellations(self, slot: Slot, withdrawn: Sequence[Any]) -> list[Cancel]:
@@ -142,7 +183,7 @@ class OrderSheets:
         view = {
             "phase": phase.plan.name,
             "orders": [self.describe(order) for order in tried.accepted],
-            "refused": [{"order": self.describe(order), "why": why} for order, why in refused],
+            "refused": [{"order": self.describe(order), **_reason(why)} for order, why in refused],
             "killer": "" if killer is None else phase.roster.name(killer),
             "is_final": phase.plan.kind == "Day" and bool(only(Use, tried.accepted)),
             "xp": tried.dealer.holdings[slot].xp,
@@ -151,6 +192,11 @@ class OrderSheets:
         # A game can turn receipts off, but a player must still hear that an order was refused.
         title = "Your first orders" if phase.plan.kind == "Confirmation" else f"{phase.plan.name} orders"
         phase.say(f"receipt {slot}", Event("notice" if refused else "receipt", To(slot), title, "cards/receipt", view))
+
+
+def _reason(why: str) -> dict[str, str]:
+    """A moderator's copy of parts.j2 knows only the keys, so a detail goes beside its key."""
+    return dict(zip(("why", "detail"), why.split(", "), strict=False))
 
 
 def _kinds(said: Sequence[Any]) -> set[type]:

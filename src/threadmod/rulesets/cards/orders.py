@@ -75,7 +75,7 @@ class Killer(Struct, frozen=True):
 
 class Refusal(NamedTuple):
     order: Order
-    why: str  # A key that templates/cards/parts.j2 words. It rests only on what the sender knows.
+    why: str  # A key that templates/cards/parts.j2 words, then any detail after a comma. The sender is told it.
 
 
 def card_of(order: Order) -> str:
@@ -119,7 +119,7 @@ def _describe_use(use: Use, roster: Roster, catalogue: Catalogue) -> str:
     whom = {
         "named": named,
         "self": "yourself",
-        "random": "a random player",
+        "random": named or "a random player",
         "everyone": "everyone it reaches",
         "their target": f"{named}'s target",
         "their visitors": f"everyone targeting {named}",

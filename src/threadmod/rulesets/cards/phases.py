@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from threadmod.engine import PUBLIC, Closing, Event, Message, Rest, Ruling, Slot, Table
 from threadmod.mafia.confirmation import Confirmation
 from threadmod.mafia.day import Modifiers, Verdict
@@ -59,6 +61,23 @@ class CardDay(CardPhase, MafiaDay[Village, VillageOptions]):
         pardoned = frozenset(slot for slot in living if dealer.holdings[slot].pardoned)
         self.modify(Modifiers(weights=weights, pardoned=pardoned), secret=not self.options.show_weights)
 
+    def standing(self) -> Event:
+        return self._with_pardons(super().standing(), is_final=False)
+
+    def final_count(self) -> Event:
+        return self._with_pardons(super().final_count(), is_final=True)
+
+    def _with_pardons(self, count: Event, *, is_final: bool) -> Event:
+        """A secret Pardon is shown once the count would otherwise look wrong."""
+        options, wagons = self.options, list(count.view["wagons"])
+        pardoned = self.named(self.tally.secret.pardoned) if options.explain_pardons else []
+        for place, wagon in enumerate(wagons):
+            has_majority = wagon.total >= wagon.needed and (options.hammer or is_final)
+            leads = is_final and options.at_deadline == "plurality" and wagon.total == wagons[0].total
+            if wagon.name in pardoned and (has_majority or leads):
+                wagons[place] = replace(wagon, pardoned=True)
+        return replace(count, view=count.view | {"wagons": wagons})
+
     def orders_changed(self, slot: Slot, key: str) -> None:
         orders = self.sheets.standing[slot]
         if not any(isinstance(order, Use | Play) for order in orders):
@@ -104,8 +123,11 @@ class CardDay(CardPhase, MafiaDay[Village, VillageOptions]):
         actions = [use.card for _, use in (*uses, *ruled)]
         if any(self.options.card_catalogue[card].effect in ("sap", "scan", "copycat") for card in actions if card):
             self._pay_for_packs()
+        votes = {slot: upkeep.vote_weight(self.dealer, slot) for slot in self.dealer.living()}
         self.actions.perform(uses, ruled=ruled)
         for slot in self.dealer.living():
+            if (now := upkeep.vote_weight(self.dealer, slot)) != votes[slot]:
+                self.dealer.tell(slot, "text", f"Your vote is now worth {now}.")
             if slot in actors or any(report.to == slot for report in self.dealer.reports):
                 self._send_results(key, slot)
         if revealed := self.take_revealed():
@@ -158,6 +180,7 @@ class CardNight(CardPhase, Night[Village, VillageOptions]):
     def outcome(self) -> NightOutcome:
         """Boards, Theft, actions and deaths, trades, dawn."""
         dealer, living = self.dealer, self.living()
+        self.sheets.ask_about_talk()
         orders = {
             slot: self.prepare(slot).accepted
             for slot in dict.fromkeys([*self.sheets.standing, *living])

@@ -5,15 +5,20 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from threadmod.engine import Closing, Phase, Table
+from msgspec.structs import asdict
+
+from threadmod.engine import Closing, Event, Phase, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.rules_post import rules_post
 from threadmod.mafia.state import DEAD_CHAT
+from threadmod.mafia.taking_over import take_over
 from threadmod.mafia.village.state import VillageSeat
 from threadmod.rulesets.cards.catalogue import TYPES
 from threadmod.rulesets.cards.effects import check_card
 from threadmod.rulesets.cards.options import CardOptions
 from threadmod.rulesets.cards.phases import CardConfirmation, CardDay, CardNight
+from threadmod.rulesets.cards.position import TypedCardSeat
 from threadmod.rulesets.cards.rulings import CardPhase
 from threadmod.rulesets.cards.state import TOWN, CardGame, Holding, Ledger, role_on
 
@@ -25,7 +30,16 @@ def start(table: Table[CardOptions]) -> Closing[Any]:
     _check(table.options)
     teams = _deal_sides(table)
     trace = [f"{table.roster.name(slot)} is {team}." for slot, team in enumerate(teams)]
-    return CardPhase(_new_game(teams, table.options), table).open_game(trace)
+    game = CardPhase(_new_game(teams, table.options), table)
+    return take_over(game, trace, TypedCardSeat) if table.under_way else game.open_game(trace)
+
+
+def rules(table: Table[CardOptions]) -> Event:
+    """From `starting_xp` on, the options are rules of play. Those before it may hold the setup."""
+    catalogue, keys = table.options.card_catalogue, CardOptions.__struct_fields__
+    view = {key: getattr(table.options, key) for key in keys[keys.index("starting_xp") :]}
+    view |= {"cards": [*map(asdict, catalogue.dealt())], "packs": [*map(asdict, catalogue.packs.values())]}
+    return rules_post(table, "cards/rules", **view)
 
 
 def lone_night(written: Sequence[str], table: Table[CardOptions]) -> CardNight:

@@ -23,6 +23,8 @@ def role_pm(dealer: Dealer, slot: Slot) -> Event:
         "team_theft": dealer.options.theft == "team",
         "xp": dealer.holdings[slot].xp,
         "packs": packs_view(dealer),
+        "bold_only": dealer.options.team_orders == "bold",
+        "common_flaws_buy_reflexives": dealer.options.common_flaws_buy_reflexives,
     }
     return Event("role", To(slot), "Your role", "cards/role", view)
 
@@ -62,6 +64,7 @@ def sheet(dealer: Dealer, slot: Slot, plan: Plan, reports: Sequence[Report]) -> 
         "ailments": sorted(holding.ailments) if dealer.played(slot, "circumspect") else [],
         "hidden": holding.hidden,
         "votes": vote_weight(dealer, slot),
+        "votes_moved": bool(holding.votes_moved),
         "packs": packs_view(dealer),
     }
     return Event("result", To(slot), f"Your cards for {plan.name}", "cards/sheet", view, in_postgame=False)
