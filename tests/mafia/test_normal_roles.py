@@ -158,13 +158,24 @@ def test_a_backup_inherits_after_the_flip():
     assert "Dee" in alive(game)
 
 
-def test_a_universal_backup_takes_the_shots_that_are_left():
-    game = at_night("Universal Backup", cy="2-Shot Cop")
+@pytest.mark.parametrize(("cy", "is_open"), [("Vanilla", True), ("Mason Encryptor", False)])
+def test_day_talk_is_left_to_the_encryptor_in_a_setup_that_has_one(cy, is_open):
+    game = at_night("Goon", cy=cy, day_talk=True, start="day")
+    assert chats(game)["Mafia"][1] == ("at any time" in game.pms_to("Ann")[0]) == is_open
+
+
+@pytest.mark.parametrize(
+    ("ann", "cy"),
+    [("Universal Backup", "2-Shot Cop"), ("1-Shot Universal Backup", "Cop"), ("3-Shot Backup", "2-Shot Cop")],
+)
+def test_a_universal_backup_takes_the_shots_that_are_left_up_to_its_own_limit(ann, cy):
+    game = at_night(ann, cy=cy)
     game.pm("Cy", "check Bob")
     game.pm("Bob", "kill Cy")
     next_night(game)
     game.pm("Ann", "check Dee")
     next_night(game)
+    assert "Dee is [b]Town" in game.pms_to("Ann")[-1]
     game.pm("Ann", "check Bob")
     assert "no uses left" in game.pms_to("Ann")[-1]
 

@@ -42,9 +42,24 @@ def test_a_limit_binds_to_the_next_role(conventions, written, vests, limits):
     assert (role.vests, shots(role), "bulletproof" in role.traits) == (vests, limits, False)
 
 
-def test_only_classic_conventions_spread_one_limit_over_a_hybrid():
-    assert shots(CATALOGUES["classic"].role("1-Shot Cop Doctor")) == {"investigate": 1, "protect": 1}
-    assert shots(NORMAL.role("1-Shot Cop Doctor")) == {"investigate": 1, "protect": None}
+@pytest.mark.parametrize(
+    ("written", "classic", "normal"),
+    [
+        ("1-Shot Cop Doctor", [1, 1], [1, None]),
+        ("Cop 1-shot Vigilante", [1, 1], [None, 1]),
+        ("Cop Bulletproof 1-shot", [1], [None]),
+        ("1-Shot Cop 2-Shot Doctor", [1, 2], [1, 2]),
+    ],
+)
+def test_only_classic_conventions_spread_a_limit_over_a_hybrid(written, classic, normal):
+    assert [[*shots(each.role(written)).values()] for each in CATALOGUES.values()] == [classic, normal]
+
+
+def test_a_goon_cop_is_a_goon_unless_the_game_is_normal_or_it_is_called_town():
+    classic = CATALOGUES["classic"]
+    goon = classic.role("1-shot Goon Cop")
+    assert (goon.title, shots(goon)) == ("Mafia 1-Shot Goon Cop", {"kill": None, "investigate": 1})
+    assert shots(classic.role("Town Goon Cop")) == shots(NORMAL.role("Goon Cop")) == {"goon check": None}
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Ability
 from threadmod.mafia.role_names import NameWord, Term
-from threadmod.mafia.roles import SERIAL_KILLER, TEAM_KILL, Role, key, tagged
+from threadmod.mafia.roles import SERIAL_KILLER, TEAM_KILL, UNIVERSAL_BACKUP, Role, key, tagged
 
 ACTIVATED = NameWord("modifier", "Activated")
 
-_LIMITABLE = ("bulletproof", "innocent child")
-_SWITCHABLE = (*_LIMITABLE, "ascetic", "godfather", "macho", "miller")
+_LIMITABLE = ("bulletproof", "innocent child", UNIVERSAL_BACKUP)
+_SWITCHABLE = ("bulletproof", "innocent child", "ascetic", "godfather", "macho", "miller")
 
 
 @dataclass(eq=False)
@@ -45,16 +45,18 @@ def bind(pieces: Sequence[Piece], after: Sequence[NameWord], written: str, *, no
     words += [(len(pieces), word) for word in after]
     for at, word in sorted(words, key=lambda each: each[1] != ACTIVATED):
         nearest = [*pieces[at:], *reversed(pieces[:at])]
+        if at == len(pieces) and not normal:
+            nearest.sort(key=lambda piece: not piece.core.own_abilities)
         takers = [piece for piece in nearest if _takes(piece, word, normal=normal)]
         takers += [piece for piece in nearest if _could_take(piece, word)]
         if not takers:
             verb = "limit" if word.kind == "limit" else "change"
             raise Problem(f"{written!r} has no ability for {word.text} to {verb}.")
         takers[0].bound.append(word)
-    shared = [] if normal else _shared_limits(pieces, is_last=any(word.kind == "limit" for word in after))
+    acting = [piece for piece in pieces if piece.core.own_abilities]
+    shared = [] if normal else _pool_limits(acting)
     for piece in pieces:
-        extra = shared if piece.core.own_abilities and not piece.words("limit") else []
-        piece.become(_limited(piece.core, [*piece.bound, *extra], written))
+        piece.become(_limited(piece.core, [*piece.bound, *shared * (piece in acting[1:])], written))
 
 
 def spelt(pieces: Sequence[Piece], name_of: Callable[[Piece], str], *, normal: bool) -> str:
@@ -80,15 +82,13 @@ def _find_takers(pieces: Sequence[Piece], *, normal: bool, mafia: bool) -> None:
         piece.takes_limits = is_a_kill or bool(piece.core.own_abilities or set(piece.core.traits) & set(_LIMITABLE))
 
 
-def _shared_limits(pieces: Sequence[Piece], *, is_last: bool) -> list[NameWord]:
-    """Outside Normal games, limits that stand only first or only last in a hybrid cover all its abilities."""
-    acting = [piece for piece in pieces if piece.core.own_abilities]
-    limited = [piece for piece in pieces if piece.words("limit")]
-    if len(limited) != 1 or limited[0] not in (acting if is_last else acting[:1]):
+def _pool_limits(acting: Sequence[Piece]) -> list[NameWord]:
+    """Outside Normal games a limit covers all of a hybrid's abilities, unless two have their own shots or nights."""
+    if any(sum(sort in " ".join(piece.words("limit")) for piece in acting) > 1 for sort in ("Shot", "Night")):
         return []
-    limits = [word for word in limited[0].bound if word.kind == "limit"]
-    limited[0].bound = [word for word in limited[0].bound if word not in limits]
-    acting[0].bound += limits
+    limits = [word for piece in acting for word in piece.bound if word.kind == "limit"]
+    for piece in acting:
+        piece.bound = [word for word in piece.bound if word not in limits] + limits * (piece is acting[0])
     return limits
 
 
@@ -131,6 +131,8 @@ def _limited(role: Role, words: Sequence[NameWord], written: str) -> Role:
     shots = _bound(TEAM_KILL, words).shots
     if len(words) == 1 and passive == "bulletproof" and shots is not None:
         return replace(role, vests=role.vests + shots, traits=others)
+    if len(words) == 1 and UNIVERSAL_BACKUP in role.traits and shots is not None:
+        return replace(role, backup_shots=shots)
     if len(words) == 1 and passive and re.search("Night|Novice", words[0].text):
         return replace(role, traits=(*others, f"{key(words[0].text.replace('and', ''))} {passive}"))
     label = " ".join(word.text for word in words)

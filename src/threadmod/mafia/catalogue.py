@@ -20,11 +20,12 @@ from threadmod.mafia.roles import (
     RoleEntry,
     checked_ability,
     key,
+    shipped_roles,
     tagged,
 )
 
 _TEAMS = {"town": "Town", "mafia": "Mafia", "solo": ""}
-_TOWNIE = "Vanilla Townie"
+_TOWNIE, _GOON_COP = "Vanilla Townie", "Goon Cop"
 _ONE_SHOT = NameWord("limit", "1-Shot")
 
 
@@ -92,10 +93,14 @@ class RoleCatalogue:
         plain = {"town": _TOWNIE, "mafia": "Goon"}.get(SIDES[name.team or ""])
         if not name.terms and not (plain and self._may_compose):
             raise Problem(f"{written!r} names no role.")
+        is_goon_cop_one_role = self._is_normal or name.team == "Town"  # Otherwise it is a Goon who is a Cop.
         terms: list[Term] = []
         for term in name.terms or self._words.read(plain or "").terms:
             if term.name == _TOWNIE and plain == "Goon":
                 term.name, term.entry = "Goon", self._words.read("Goon").terms[0].entry
+            if term.written == _GOON_COP and term.entry == shipped_roles()[_GOON_COP] and not is_goon_cop_one_role:
+                terms += self._words.read("Goon").terms
+                term.name, term.entry = "Cop", self._words.read("Cop").terms[0].entry
             if term.is_backup and term.entry.seen_as == VANILLA:
                 terms += self._words.read("Backup").terms
                 term.is_backup = False

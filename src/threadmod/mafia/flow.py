@@ -40,6 +40,10 @@ class Flow(Announcer[StateT, OptionsT]):
 
     # What a game may override.
 
+    @property
+    def day_talk(self) -> bool:
+        return self.options.day_talk
+
     def chat_members(self) -> Mapping[str, list[Slot]]:
         return {MAFIA_CHAT: self.sides()[MAFIA_CHAT]}
 
@@ -98,7 +102,7 @@ class Flow(Announcer[StateT, OptionsT]):
         return self.state.living()
 
     def chats(self) -> Sequence[Chat]:
-        living, is_open = self.living(), self.options.day_talk or self.plan.kind == "Night"
+        living, is_open = self.living(), self.day_talk or self.plan.kind == "Night"
         teams = [
             Chat(name, tuple(slot for slot in members if slot in living), is_open)
             for name, members in self.chat_members().items()

@@ -25,6 +25,7 @@ Trait = Literal[
 
 TEAM_KILL = Ability(name="kill", effects=("kill",), team=True)
 SERIAL_KILLER, WEREWOLF, VANILLA = "Serial Killer", "Werewolf", "Vanilla"
+UNIVERSAL_BACKUP = "universal backup"
 NO_KILL, NO_CHAT = "no team kill", "no team chat"  # Traits of a Mafia role that lacks these.
 
 _ONLY_ON_KILLS = ("strongman", "unblockable", "free")
@@ -82,6 +83,7 @@ class Role(Struct, frozen=True, kw_only=True, omit_defaults=True):
     in_full: str = ""  # What a Role Cop is told under Normal conventions.
     tags: tuple[str, ...] = ()  # A Ninja's or a Strongman's, until there is a kill to add them to.
     backups: "tuple[Role, ...]" = ()  # What it has yet to inherit.
+    backup_shots: int | None = None  # The most that a Universal Backup inherits of each ability.
     enables: tuple[str, ...] = ()
     immune_to: tuple[str, ...] = ()
     informed: str = ""
@@ -128,8 +130,8 @@ class Role(Struct, frozen=True, kw_only=True, omit_defaults=True):
         lists = ("abilities", "traits", "chats", "kinds", "tags", "backups", "enables", "immune_to")
         both = {name: (*getattr(self, name), *getattr(other, name)) for name in lists}
         both |= {name: tuple(dict.fromkeys(both[name])) for name in ("traits", "chats", "kinds", "tags")}
-        texts = {name: getattr(other, name) or getattr(self, name) for name in ("wincon", "informed")}
-        return replace(self, vests=self.vests + other.vests, perks=self.perks or other.perks, **both, **texts)
+        both |= {name: getattr(other, name) or getattr(self, name) for name in ("wincon", "informed", "backup_shots")}
+        return replace(self, vests=self.vests + other.vests, perks=self.perks or other.perks, **both)
 
     def armed_with_tags(self, *, kills_only: bool = False) -> "Role":
         """Make its actions a Ninja's or a Strongman's, and tie each limited form of kill to the kill that it has."""

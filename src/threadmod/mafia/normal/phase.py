@@ -1,7 +1,7 @@
 """What Normal roles do between actions: chats that open, roles that are inherited, and public confirmations."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace as replace_field
 
 from msgspec.structs import replace
@@ -10,14 +10,14 @@ from threadmod.engine import PUBLIC, Chat, Choice, Closing, Event, Plan, Slot
 from threadmod.mafia.catalogue import with_shots_of
 from threadmod.mafia.normal.resolution import NormalResolution
 from threadmod.mafia.resolver import Report
-from threadmod.mafia.roles import NO_CHAT, NO_KILL, Role
+from threadmod.mafia.roles import NO_CHAT, NO_KILL, TEAM_KILL, UNIVERSAL_BACKUP, Role
 from threadmod.mafia.rulings import MafiaPhase
 from threadmod.mafia.state import DEAD_CHAT, Ending
 from threadmod.mafia.village.options import VillageOptions
 from threadmod.mafia.village.state import Village, VillageSeat
 
-_CHILD, _UNIVERSAL = "innocent child", "universal backup"
-_NOT_INHERITED = (_UNIVERSAL, "traitor", "informed", "companion", NO_KILL, NO_CHAT)
+_CHILD = "innocent child"
+_NOT_INHERITED = ("traitor", "informed", "companion", NO_KILL, NO_CHAT)
 
 
 class NormalPhase(MafiaPhase[Village, VillageOptions]):
@@ -25,6 +25,12 @@ class NormalPhase(MafiaPhase[Village, VillageOptions]):
 
     def chats(self) -> Sequence[Chat]:
         return [replace_field(chat, open=chat.open or self.is_encrypted(chat.name)) for chat in super().chats()]
+
+    @property
+    def day_talk(self) -> bool:
+        """An Encryptor would be no use if every chat were open, so a setup with one has no other day talk."""
+        parts = (part for role in self.state.roles().values() for part in (role, *role.backups))
+        return super().day_talk and not any("encryptor" in part.traits for part in parts)
 
     def is_encrypted(self, chat: str) -> bool:
         members = [slot for slot in self.chat_members().get(chat, ()) if slot in self.living()]
@@ -120,20 +126,28 @@ class NormalPhase(MafiaPhase[Village, VillageOptions]):
             if any(waiting.kinds[-1] in role.kinds for _, role in dead):
                 others = tuple(each for each in seat.role.backups if each != waiting)
                 self._gain(slot, with_shots_of(replace(seat.role, backups=others), waiting), waiting.name)
-        if _UNIVERSAL not in self.state.traits(slot):
-            return
-        for donor, role in dead:
-            if role.team == seat.role.team and not role.is_vanilla and _UNIVERSAL not in role.traits:
-                names = {ability.name for ability in role.abilities}
-                kept = tuple(ability for ability in seat.role.abilities if ability.name not in names)
-                heir = replace(seat.role, abilities=kept).joined(replace(role, informed="", wincon="", enables=()))
-                traits = (each for each in heir.traits if each not in _NOT_INHERITED or each in seat.role.traits)
-                seat.used |= {name: list(nights) for name, nights in donor.used.items() if name != "kill"}
-                heir = replace(heir, traits=tuple(each for each in traits if each != _UNIVERSAL))
-                self._gain(slot, replace(heir, vests=heir.vests - donor.vests_lost), role.name)
-                return
+        donors = [(each, role) for each, role in dead if role.team == seat.role.team and not role.is_vanilla]
+        donors = [(each, role) for each, role in donors if UNIVERSAL_BACKUP not in role.traits]
+        if donors and UNIVERSAL_BACKUP in self.state.traits(slot):
+            donor, role = donors[0]
+            seat.used |= {name: list(nights) for name, nights in donor.used.items() if name != "kill"}
+            heir = _as_heir(seat.role, role, seat.used)
+            self._gain(slot, replace(heir, vests=heir.vests - donor.vests_lost), role.name)
 
     def _gain(self, slot: Slot, role: Role, name: str) -> None:
         seat = self.state.seats[slot]
         seat.role, seat.gained = role.armed_with_tags(kills_only=self.options.is_normal), name
         self.trace.append(f"{self.roster.name(slot)} inherits the role of {name}.")
+
+
+def _as_heir(backup: Role, dead: Role, used: Mapping[str, Sequence[int]]) -> Role:
+    """A Universal Backup's role once it has taken over another."""
+    abilities = {ability.name: ability for ability in (*backup.abilities, *dead.abilities)}
+    for ability in dead.abilities:
+        if backup.backup_shots is not None and ability != TEAM_KILL:
+            most = len(used.get(ability.name, ())) + backup.backup_shots
+            abilities[ability.name] = replace(ability, shots=min(most, ability.shots or most))
+    heir = backup.joined(replace(dead, informed="", wincon="", enables=()))
+    traits = (each for each in heir.traits if each not in _NOT_INHERITED or each in backup.traits)
+    kept = tuple(each for each in traits if each != UNIVERSAL_BACKUP)
+    return replace(heir, abilities=tuple(abilities.values()), traits=kept, backup_shots=None)

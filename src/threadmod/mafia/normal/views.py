@@ -22,6 +22,7 @@ def role_view(role: Role, options: VillageOptions) -> dict[str, Any]:
         "vests": role.vests,
         "perks": [asdict(perk) for perk in role.perks],
         "backups": [role_view(each, options) | {"role": each.name, "kind": each.kinds[-1]} for each in role.backups],
+        "backup_shots": role.backup_shots,
         "enables": role.enables,
         "immune_to": role.immune_to,
         "wincon": role.wincon,

@@ -58,7 +58,8 @@ class VillagePhase(NormalPhase):
             for name, members in self.chat_members().items()
             if slot in members
         ]
-        view = self.role_card(slot) | self._knowledge(slot, role) | {"chats": chats, "confirm": confirm}
+        view = self.role_card(slot) | self._knowledge(slot, role)
+        view |= {"chats": chats, "day_talk": self.day_talk, "confirm": confirm}
         is_blank = "informed" in role.traits and not role.informed
         warnings = ("This Informed role has no fact. Add one here, or in brackets after its name.",) * is_blank
         return Event("role", To(slot), "Your role", self.role_template, view, warnings=warnings)
