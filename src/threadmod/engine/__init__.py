@@ -9,7 +9,7 @@ from threadmod.engine.roster import Roster, Slot
 from threadmod.engine.rule_set import RuleSet
 from threadmod.engine.rulings import Rulings, ruling
 from threadmod.engine.script import Act, Rules, Says, Scene, Script, Writes
-from threadmod.engine.table import Plan, Table, TextFile, UnderWay
+from threadmod.engine.table import Hours, Plan, Table, TextFile, UnderWay
 from threadmod.reading.names import Found, Names, Unsure
 from threadmod.reading.text import Style, Text
 
@@ -28,6 +28,7 @@ __all__ = [
     "Event",
     "File",
     "Found",
+    "Hours",
     "Image",
     "Living",
     "Message",

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from threadmod.engine.entries import Entry, Message, Post, Ruling
 from threadmod.engine.events import Choice, Event, Question, note
@@ -16,6 +16,10 @@ from threadmod.reading.text import Marked
 
 StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT")
+
+
+class UnansweredError(Exception):
+    """What was being done waits for the moderator."""
 
 
 @dataclass(frozen=True)
@@ -175,6 +179,12 @@ class Phase(ABC, Generic[StateT, OptionsT]):
                 about="" if isinstance(about, str) else about.key,
             )
         return self.table.answers.get(key)
+
+    def must_ask(self, about: Entry | str, text: str, choices: Iterable[Choice | str] = (), **how: Any) -> str:
+        """`ask`, for what cannot go on without the answer. Until there is one, it raises `UnansweredError`."""
+        if (answer := self.ask(about, text, choices, **how)) is None:
+            raise UnansweredError
+        return answer
 
     def answer_to(self, about: Entry | str, part: str = "") -> str | None:
         """The moderator's answer, if there is one, without asking."""

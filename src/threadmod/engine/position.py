@@ -15,22 +15,22 @@ T = TypeVar("T")
 class Position:
     """A `[players.NAME]` table for any player, and the game's own keys beside them. Each error names its key."""
 
-    def __init__(self, file: TextFile | None, roster: Roster) -> None:
-        self._roster = roster
+    def __init__(self, file: TextFile | None, roster: Roster, table: str = "players") -> None:
+        self._roster, self._table = roster, table
         self._source = f"rules.position: {file.name}" if file else "rules.position"
         self._rest = parse_toml(file.text, self._source) if file else {}
-        self._tables = convert(self._rest.pop("players", {}), dict[str, Any], self._source, "players")
+        self._tables = convert(self._rest.pop(table, {}), dict[str, Any], self._source, table)
         self._keys: dict[Slot, str] = {}
         for key in self._tables:
-            with self.about(f"players.{key}"):
+            with self.about(f"{table}.{key}"):
                 if self._keys.setdefault(slot := roster.find(key), key) != key:
                     raise Problem(f"{roster.name(slot)} is listed twice.")
 
     @classmethod
-    def required(cls, file: TextFile | None, roster: Roster, page: str) -> "Position":
+    def required(cls, file: TextFile | None, roster: Roster, page: str, table: str = "players") -> "Position":
         if file is None:
             raise Problem(f"rules.position: name the file that says where the game stands. {page} shows one.")
-        return cls(file, roster)
+        return cls(file, roster, table)
 
     def about(self, key: str) -> AbstractContextManager[None]:
         return about(f"{self._source}: {key}")
@@ -47,7 +47,7 @@ class Position:
         return convert(self._rest, shape, self._source)
 
     def _key(self, slot: Slot) -> str:
-        return f"players.{self._keys.get(slot) or self._roster.name(slot)}"
+        return f"{self._table}.{self._keys.get(slot) or self._roster.name(slot)}"
 
 
 def slots_named(names: Iterable[str], roster: Roster, key: str) -> list[Slot]:

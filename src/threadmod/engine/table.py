@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from threadmod.engine.dice import Dice
 from threadmod.engine.roster import Roster, Slot
+from threadmod.errors import Problem
 
 OptionsT = TypeVar("OptionsT", covariant=True)
+
+Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
+"""The type of an option that gives a phase's length."""
 
 
 class Plan(Struct, frozen=True):
@@ -40,6 +44,13 @@ class UnderWay:
     kind: str
     number: int | None
     dead: frozenset[Slot]
+
+    def number_of(self, *kinds: str) -> int:
+        """The phase's number, if it is of a kind in which the game can be taken over."""
+        if self.kind not in kinds or not self.number:
+            examples = " or ".join(f'"{kind} 3"' for kind in kinds)
+            raise Problem(f"under_way.phase: write it like {examples}.")
+        return self.number
 
 
 @dataclass(frozen=True, kw_only=True)

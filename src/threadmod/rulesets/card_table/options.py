@@ -4,11 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from threadmod.engine import TextFile
+from threadmod.engine import Hours, TextFile
 
 LARGEST_DECK = 300
 
-Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
 Cards = Annotated[int, Meta(ge=0, le=LARGEST_DECK)]
 
 

@@ -15,10 +15,6 @@ Ask = Callable[[str, str, Sequence[Choice]], str]
 """Given a key, a question and choices, returns the answer or raises `UnansweredError`."""
 
 
-class UnansweredError(Exception):
-    """The post waits for the moderator."""
-
-
 class RefusedError(Exception):
     """The post changes nothing. The message is for its author alone."""
 

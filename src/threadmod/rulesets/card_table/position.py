@@ -39,15 +39,14 @@ class _Table(Struct, forbid_unknown_fields=True):
 
 def take_over(state: CardTable, table: Table[Options], begun: UnderWay) -> Closing[CardTable]:
     """The table and the hands are drafted, so that each player can check what was typed."""
-    if begun.kind != "Turn" or not begun.number:
-        raise Problem('under_way.phase: write it like "Turn 7".')
+    state.turn = begun.number_of("Turn")
     roster, catalogue = table.roster, Catalogue(state.cards)
     position = Position.required(table.options.position, roster, "docs/games/card-table.md")
     rest, playing = position.rest(_Table), [slot for slot in roster.slots if slot not in begun.dead]
     with position.about("to_move"):
         if (active := roster.find(rest.to_move)) not in playing:
             raise Problem(f"{roster.name(active)} is listed in under_way.dead.")
-    state.turn, state.order = begun.number, sorted(playing, key=lambda slot: slot < active)
+    state.order = sorted(playing, key=lambda slot: slot < active)
     trace = []
     for slot, typed in position.players(_Seat, playing):
         seat = state.seats[slot] = Seat()

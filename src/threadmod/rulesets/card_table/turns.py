@@ -24,13 +24,14 @@ from threadmod.engine import (
     ruling,
 )
 from threadmod.engine.arguments import players
+from threadmod.engine.phase import UnansweredError
 from threadmod.engine.rulings import rulings_of
 from threadmod.errors import Problem
 from threadmod.orders import Inbox, Reading
 from threadmod.rulesets.card_table.dice_and_counters import WiderMoves
 from threadmod.rulesets.card_table.moves import Change, Move, Moves, Order, Roll, cards_drawn
 from threadmod.rulesets.card_table.options import Options
-from threadmod.rulesets.card_table.playing import Playing, RefusedError, UnansweredError
+from threadmod.rulesets.card_table.playing import Playing, RefusedError
 from threadmod.rulesets.card_table.rulings import SEATED, Dealer, TablePhase
 from threadmod.rulesets.card_table.state import CardTable, Shown
 from threadmod.rulesets.card_table.views import hand_pm, in_words, public_view
@@ -140,9 +141,7 @@ class Turn(TablePhase):
         """Returns the moves that were made."""
 
         def ask(key: str, text: str, choices: Sequence[Choice]) -> str:
-            if (answer := self.ask(entry, text, choices, part=key)) is None:
-                raise UnansweredError
-            return answer
+            return self.must_ask(entry, text, choices, part=key)
 
         is_active = slot == self.state.order[0]
         if Move("end") in moves and not is_active:

@@ -1,6 +1,6 @@
 """From character sheets to lords with castles, and what backgrounds and Libraries let them know."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal
 
 from threadmod.engine import Dice, Slot
@@ -76,19 +76,24 @@ def _found(game: Campaign, slot: Slot, sheet: Sheet) -> None:
     title = background.titles[sheet.title.casefold() in _FEMININE]
     name = f"{title} {sheet.name or game.roster.name(slot)}"
     realm.lords[slot] = Lord(name, sheet.background, sheet.colour, sheet.castle, debt=background.debt)
-    castle = Hold("castle", start.defence, start.defence, sheet.castle_name)
     realm.lords[slot].artefacts += realm.tile(sheet.castle).artefacts
-    realm.tiles[sheet.castle] = Tile("blank", rolled=True, known="all", owner=slot, hold=castle)
+    raise_castle(game, slot, sheet.castle_name, sheet.features)
     for squatters in realm.defenders(sheet.castle):
         realm.disband(squatters)
-    for feature in sheet.features:
-        add_feature(game, castle, feature)
     goods = {"gold": start.gold, "armies": start.armies}
     add(goods, background.gets)
     add(goods, {"bows": sheet.bows, "siege_weapon": sheet.siege_weapons} if background.equipment else {})
     gain(game, slot, goods, "start")
     add(quarters(game, slot).units, background.units)
     game.book(slot, background.units, "start")
+
+
+def raise_castle(game: Campaign, slot: Slot, name: str, built: Iterable[str]) -> Hold:
+    castle = Hold("castle", game.tables.start.defence, game.tables.start.defence, name)
+    game.realm.tiles[game.realm.lords[slot].seat] = Tile("blank", rolled=True, known="all", owner=slot, hold=castle)
+    for feature in built:
+        add_feature(game, castle, feature)
+    return castle
 
 
 def _learn(game: Campaign, slot: Slot) -> None:

@@ -53,11 +53,8 @@ def open_game(table: Table[Options]) -> Closing[Realm]:
 
 def _take_over(realm: Realm, table: Table[Options], begun: UnderWay) -> Closing[Realm]:
     """The map and sheets are drafted, so that each player can check what was typed."""
-    if begun.kind != "Turn" or not begun.number:
-        raise Problem('under_way.phase: write it like "Turn 7".')
-    if not table.options.position:
-        raise Problem("rules.position: name the file that says where the game stands. docs/games/hedge.md shows one.")
-    game = Campaign(realm, table.options, table.roster, table.dice, begun.number - 1)
-    set_up(game, table.options.position, begun.dead)
+    turn = begun.number_of("Turn")
+    game = Campaign(realm, table.options, table.roster, table.dice, turn - 1)
+    set_up(game, begun.dead)
     shown = report(game, "Where the game stands", [], {})
-    return Closing(realm, Plan("Turn", begun.number, table.options.turn_hours), [shown])
+    return Closing(realm, Plan("Turn", turn, table.options.turn_hours), [shown])

@@ -4,9 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from threadmod.engine import TextFile
-
-Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
+from threadmod.engine import Hours, TextFile
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):

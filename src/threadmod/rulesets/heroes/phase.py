@@ -25,6 +25,7 @@ from threadmod.engine import (
     ruling,
 )
 from threadmod.engine.events import Kind
+from threadmod.engine.phase import UnansweredError
 from threadmod.errors import Problem
 from threadmod.reading.text import Style
 from threadmod.rulesets.heroes.changes import CHANGES, Setting
@@ -40,10 +41,6 @@ T = TypeVar("T")
 
 FIELDS_IN_A_SHEET = 3  # With fewer, a newcomer's post is only talk.
 NOTHING = "(nothing)"
-
-
-class _UnansweredError(Exception):
-    """A sheet waits for the moderator."""
 
 
 class CityPhase(Phase[City, Options]):
@@ -119,7 +116,7 @@ class CityPhase(Phase[City, Options]):
             team = build_team(sheet, lambda *doubt: self._settle(entry, slot, *doubt))
             self._check_names(slot, team)
             self._assign_power(entry, slot, team)
-        except _UnansweredError:
+        except UnansweredError:
             self.read_as(entry, "a sheet, waiting for your answer")
         except Problem as problem:
             self.read_as(entry, f"a sheet, not accepted: {problem}")
@@ -133,9 +130,7 @@ class CityPhase(Phase[City, Options]):
     def _settle(self, entry: Entry, slot: Slot, field: str, written: str, allowed: Sequence[str]) -> str:
         question = f"{entry.author}'s sheet gives {field} as {written[:200]!r}. Which is that?"
         choices: list[Choice | str] = [*allowed, Choice(NOTHING, "None: ask them again")]
-        answer = self.ask(f"sheet {slot} {field} {written[:200]}", question, choices, topic=("sheet", slot))
-        if answer is None:
-            raise _UnansweredError
+        answer = self.must_ask(f"sheet {slot} {field} {written[:200]}", question, choices, topic=("sheet", slot))
         if answer not in allowed:
             raise Problem(f"For {field}, pick one of: {'; '.join(allowed)}.")
         return answer
@@ -153,7 +148,7 @@ class CityPhase(Phase[City, Options]):
         """The player names a theme and the moderator the power. Which traits are negative is a judgement too."""
         leader = team.members[0]
         theme, traits = leader.powers[0], ", ".join(leader.traits)
-        answer = self.ask(
+        answer = self.must_ask(
             f"sheet {slot} {theme[:200]} {traits[:200]}",
             f"{entry.author}'s sheet for {team.name} adds up. {leader.name} has the traits {traits}, of which one "
             f"must be negative. Type the power that you assign for the theme {theme!r}.",
@@ -161,8 +156,6 @@ class CityPhase(Phase[City, Options]):
             topic=("sheet", slot),
             in_words=True,
         )
-        if answer is None:
-            raise _UnansweredError
         if answer == NOTHING:
             raise Problem("At least one of the leader's traits must be broadly negative.")
         leader.powers = [theme if answer == "(theme)" else " ".join(answer.split()) or theme]

@@ -51,12 +51,11 @@ class _City(Struct, forbid_unknown_fields=True):
 
 def take_over(city: City, table: Table[Options], begun: UnderWay) -> Closing[City]:
     """The books are drafted, so that each player can check what was typed."""
-    if begun.kind not in ("Recruitment", "Missions", "Opportunities") or not begun.number:
-        raise Problem('under_way.phase: write it like "Recruitment 3", "Missions 3" or "Opportunities 3".')
+    city.round = begun.number_of("Recruitment", "Missions", "Opportunities")
     roster, options = table.roster, table.options
     position = Position.required(options.position, roster, "docs/games/heroes.md")
     rest = position.rest(_City)
-    city.round, city.missions_done = begun.number, rest.missions_played
+    city.missions_done = rest.missions_played
     for hero in city.everyone():
         hero.known_since = city.round
     for slot, typed in position.players(_Team, [slot for slot in roster.slots if slot not in begun.dead]):
