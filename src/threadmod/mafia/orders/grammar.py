@@ -332,7 +332,7 @@ def _is_passive(slots: Slots, meaning: Meaning) -> bool:
     """ "Ann gets shot", "Ann is my target" and a mafioso's "Ann is the kill", but not "Ann is the doc"."""
     if slots.tokens[-1].word == "kill" and any(each.team for each in meaning.abilities):
         return True
-    signs = ("be", "get", "gets", "getting", "my", "our", "tonight", "self", "go", "goes", "going")
+    signs = ("be", "get", "gets", "getting", "my", "our", "tonight", "self")
     return any(token.word in signs for token in slots.tokens)
 
 

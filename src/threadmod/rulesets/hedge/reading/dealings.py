@@ -1,5 +1,6 @@
 """Orders that spend or move goods: trade, gifts, debt, equipment and works."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from threadmod.orders import UnclearError
@@ -52,7 +53,7 @@ def acquire(frame: Frame) -> list[o.Order]:
     return orders
 
 
-def _check_price(frame: Frame, orders: list[o.Order], currency: str, bill: list[tuple[float, int]]) -> None:
+def _check_price(frame: Frame, orders: list[o.Order], currency: str, bill: Sequence[tuple[float, int]]) -> None:
     """A price that is not the rules' may mean that the count is a slip. It may be for one, for each kind or for all."""
     totals = [price * count for price, count in bill]
     right = {int(each) for each in (*totals, sum(totals), *(price for price, _ in bill))}
