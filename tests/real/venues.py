@@ -1,4 +1,16 @@
-"""A fresh thread with a moderator and five players, on either real forum."""
+"""A fresh thread with a moderator and five players, on either real forum.
+
+`pytest tests/real` skips unless it is given a throwaway forum on loopback, by the variables that `smf.py` and
+`phpbb.py` list. Each forum needs flood control on and ten accounts, and takes about half an hour, mostly waiting.
+
+SMF: the time zone is America/Chicago, and there is a `[spoiler]` tag. Members may lock their own topics and change
+their names, and have the 5 posts that spare them the CAPTCHA. The stock limit of 20 PMs an hour stays: the whole-game
+test frees it by deleting every account's PMs, and so skips the hour's wait.
+
+phpBB: a flood interval of 5 seconds, inboxes of 50, and author moderation in both forums. Members may change their
+names, to 30 characters of any kind. The alt switcher is on, and the moderator has chosen a style called mafScum,
+which is mafBlack without the lock form.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
