@@ -3,6 +3,7 @@
 from threadmod.engine import PUBLIC, Closing, Event, Image, Plan, Table, UnderWay
 from threadmod.engine.events import note
 from threadmod.errors import Problem
+from threadmod.paths import packaged
 from threadmod.rulesets.hedge import picture
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.chartfile import read_chart, shipped_map
@@ -10,7 +11,7 @@ from threadmod.rulesets.hedge.options import Options
 from threadmod.rulesets.hedge.position import set_up
 from threadmod.rulesets.hedge.report import report
 from threadmod.rulesets.hedge.state import Realm
-from threadmod.rulesets.hedge.tables import load_tables, shipped_text
+from threadmod.rulesets.hedge.tables import load_tables
 
 SIGN_UP = "Sign-up"
 
@@ -22,7 +23,7 @@ def new_realm(options: Options) -> Realm:
     if not any(map(chart.allows_castle, chart.land)):
         raise Problem("rules.map: there is no land where a castle may stand.")
     if options.more_sites:
-        realm.additions.append(shipped_text("more_sites.toml"))
+        realm.additions.append(packaged(__package__, "more_sites.toml"))
     if options.tables:
         load_tables(*realm.additions, options.tables.text, source=f"rules.tables: {options.tables.name}")
         realm.additions.append(options.tables.text)

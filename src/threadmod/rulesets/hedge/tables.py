@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from importlib import resources
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -11,6 +10,7 @@ from msgspec import Meta, Struct
 from threadmod.engine import Dice
 from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml
+from threadmod.paths import packaged
 
 GOODS = ("gold", "wood", "stone", "bows", "siege_weapon", "boat", "ship")
 
@@ -162,14 +162,10 @@ def look_up(table: Mapping[str, Row], roll: int) -> str:
     return min(reversed(list(table)), key=lambda name: max(table[name].rolls[0] - roll, roll - table[name].rolls[1], 0))
 
 
-def shipped_text(name: str) -> str:
-    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
-
-
 @lru_cache(maxsize=16)
 def load_tables(*additions: str, source: str = "tables") -> Tables:
     """`additions` are TOML texts. `source` names the last in errors."""
-    merged = parse_toml(shipped_text("tables.toml"), source)
+    merged = parse_toml(packaged(__package__, "tables.toml"), source)
     for text in additions:
         _lay_over(merged, parse_toml(text, source))
     tables = convert(merged, Tables, source)

@@ -3,26 +3,19 @@
 import colorsys
 import math
 import re
+import tomllib
 from collections.abc import Sequence
 
 from PIL import ImageColor
 from rapidfuzz import fuzz, process
 
+from threadmod.paths import packaged
+
 RGB = tuple[int, int, int]
 
 LEAST_DIFFERENCE = 110
 
-# Names that web colours lack, or give a shade too glaring or too pale for a border.
-_PAINTS = {
-    "red": "#d42020", "green": "#14903c", "blue": "#2050dc", "yellow": "#f5d400", "purple": "#8428b4",
-    "pink": "#ff78b8", "orange": "#ff8410", "brown": "#7c4a1e", "black": "#181818", "cyan": "#10d0e0",
-    "scarlet": "#ff2400", "burgundy": "#800020", "wine": "#722f37", "blood": "#8a0303", "ruby": "#e0115f",
-    "rose": "#f0608c", "rust": "#b7410e", "copper": "#b87333", "bronze": "#a8742c", "amber": "#ffbf00",
-    "ochre": "#cc7722", "mustard": "#d8b020", "emerald": "#10b060", "jade": "#00a86b", "mint": "#78e8b0",
-    "sapphire": "#0f52ba", "cobalt": "#0047ab", "azure": "#1088ff", "cerulean": "#007ba7", "lilac": "#c8a2e8",
-    "lavender": "#b090e8", "mauve": "#b070a8", "charcoal": "#36454f", "cream": "#fffdd0", "peach": "#ffb890",
-    "vermilion": "#e34234", "golden": "#e8b810",
-}  # fmt: skip
+_PAINTS = tomllib.loads(packaged(__package__, "paints.toml"))
 _LIGHTNESS = {"light": 0.2, "pale": 0.25, "pastel": 0.2, "dark": -0.15, "deep": -0.12, "midnight": -0.22}
 
 

@@ -6,11 +6,11 @@ from functools import lru_cache
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from threadmod.rulesets.hedge.chart import Chart, Pair
-from threadmod.rulesets.hedge.picture.sprites import sprite
+from threadmod.rulesets.hedge.picture.sprites import SYMBOLS, sprite
 from threadmod.rulesets.hedge.squares import Square, position
 
 CELL = 56
-SEA, SHALLOWS, SHORE, RIVER = "#79aec6", "#a5cfdc", "#3f6478", "#4f94b8"
+SEA, SHALLOWS, SHORE, RIVER = SYMBOLS["water"].ground, "#a5cfdc", "#3f6478", "#4f94b8"
 
 _REACH = 0.17  # How far the sea bites into a coast square.
 

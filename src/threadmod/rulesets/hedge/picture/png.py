@@ -8,28 +8,12 @@ from PIL import Image, ImageDraw
 
 from threadmod.fonts import font
 from threadmod.rulesets.hedge.picture.colours import RGB, county_colours
-from threadmod.rulesets.hedge.picture.ground import CELL, RIVER, SEA, corner, draw_mountains, waters
-from threadmod.rulesets.hedge.picture.sprites import INK, sprite
+from threadmod.rulesets.hedge.picture.ground import CELL, centre, corner, draw_mountains, waters
+from threadmod.rulesets.hedge.picture.sprites import INK, SYMBOLS, sprite
 from threadmod.rulesets.hedge.picture.view import MapView, Tile, sightings
 from threadmod.rulesets.hedge.squares import Square, position, square_at
 
-_PAPER, _UNEXPLORED, _FADED = "#f6eeda", "#e3d7b8", "#75664e"
-_GROUNDS = {
-    "forest": "#a9cc8c",
-    "hill": "#e0d08c",
-    "marsh": "#b0c8ac",
-    "village": "#d3e2a0",
-    "lair": "#c4b8bc",
-    "site": "#dccbea",
-    "blank": "#d5dab0",
-    "water": SEA,
-}
-_KEY = {
-    "forest": "Forest", "hill": "Hill", "marsh": "Marsh", "village": "Village", "lair": "Lair", "site": "Unusual site",
-    "blank": "Cleared", "unexplored": "Unexplored", "water": "Water", "river": "River", "mountain": "Mountains",
-    "castle": "Castle", "fort": "Fort", "ruin": "Ruin", "mine": "Gold mine", "quarry": "Quarry",
-    "siege": "Under siege", "foes": "Known foes", "uncertain": "Uncertain",
-}  # fmt: skip
+_PAPER, _UNEXPLORED, _FADED = "#f6eeda", SYMBOLS["unexplored"].ground, "#75664e"
 _MARGIN, _TOP, _LEGEND = 40, 92, 330
 _BADGE, _BORDER = 22, 4
 _LINE, _INDENT = 17, 36  # Of a sighting.
@@ -61,7 +45,8 @@ def _board(view: MapView, colours: dict[str, RGB]) -> Image.Image:
     for square, tile in view.tiles.items():
         x, y = corner(square)
         if tile.terrain or tile.owner:
-            draw.rectangle((x, y, x + CELL, y + CELL), _GROUNDS.get(tile.terrain, _GROUNDS["blank"]))
+            ground = tile.terrain in SYMBOLS and SYMBOLS[tile.terrain].ground
+            draw.rectangle((x, y, x + CELL, y + CELL), ground or SYMBOLS["blank"].ground)
     _stamp(board, waters(chart), 0, 0)
     _grid(draw, view)
     for square, tile in view.tiles.items():
@@ -86,10 +71,8 @@ def _grid(draw: ImageDraw.ImageDraw, view: MapView) -> None:
         draw.line((0, row * CELL, chart.columns * CELL, row * CELL), (60, 45, 25, 110 if heavy else 40))
     for square in chart.land:
         if square not in view.tiles:
-            x, y = corner(square)
-            middle = (x + CELL // 2, y + CELL // 2)
             halo = 2 if square in chart.coast else 0  # A river may run under the label.
-            draw.text(middle, square, "#b3a27c", font(11), "mm", stroke_width=halo, stroke_fill=_UNEXPLORED)
+            draw.text(centre(square), square, "#b3a27c", font(11), "mm", stroke_width=halo, stroke_fill=_UNEXPLORED)
 
 
 def _county_square(draw: ImageDraw.ImageDraw, view: MapView, square: Square, colour: RGB) -> None:
@@ -210,16 +193,13 @@ class _Legend:
 
     def _key(self) -> None:
         self._heading("Key")
-        for index, (name, label) in enumerate(_KEY.items()):
+        for index, (name, symbol) in enumerate(SYMBOLS.items()):
             x, y = self._left + index % 2 * self._width // 2, self._y + index // 2 * 32
-            if ground := (_GROUNDS | {"unexplored": _UNEXPLORED, "river": _UNEXPLORED}).get(name):
-                self._draw.rectangle((x, y, x + 28, y + 28), ground, _FADED)
-            if name == "river":
-                self._draw.line((x + 2, y + 20, x + 11, y + 20, x + 19, y + 9, x + 26, y + 9), RIVER, 5, "curve")
-            elif name != "unexplored":
-                _stamp(self._page, sprite(name, 27), x + 1, y + 1)
-            self._draw.text((x + 36, y + 14), label, INK, font(13), "lm")
-        self._y += (len(_KEY) + 1) // 2 * 32 + 12
+            if symbol.ground:
+                self._draw.rectangle((x, y, x + 28, y + 28), symbol.ground, _FADED)
+            _stamp(self._page, sprite(name, 27), x + 1, y + 1)
+            self._draw.text((x + 36, y + 14), symbol.label, INK, font(13), "lm")
+        self._y += (len(SYMBOLS) + 1) // 2 * 32 + 12
 
     def _sightings(self, seen: list[tuple[Square, str]]) -> None:
         """Long entries are wrapped across the legend, and the short ones follow in two columns."""
