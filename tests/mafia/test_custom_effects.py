@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.nights.table import alive
+from threadmod.cli.resolve import NightFile, try_night
 from threadmod.mafia.village.effects import CUSTOM_EFFECTS
 from threadmod.rulesets import mafia, spheres
 from threadmod.testing import Game
@@ -174,3 +175,24 @@ def test_the_order_of_pms_never_matters_and_no_bystander_hears(table, seed):
         assert not any(name in text for text in game.pms_to("Ann") for name in NAMES[1:])
         states.append(game.state.seats)
     assert states[0] == states[1]
+
+
+@pytest.mark.parametrize("ruleset", [pytest.param("mafia", marks=pytest.mark.long), "spheres"])
+@pytest.mark.parametrize(
+    ("effect", "pm", "happens"),
+    [
+        ("poison", "poison Bob", "Ann poisons Bob."),
+        ("delay", "delay Bob", "Bob's shoot on Cy fails: it is put off until the next night."),
+        ("randomise", "randomise Bob", "Ann randomises Bob."),
+        ("mimic", "mimic Bob", "Ann kills Bob."),
+        ("hypnotise", "hypnotise Cy onto Bob", "Cy kills Bob."),
+        ("resurrect", "revive Dee", "Ann brings Dee back to life."),
+        ("steal_vote", "steal Bob's vote", "Ann steals a vote from Bob."),
+    ],
+)
+def test_each_can_be_tried_outside_a_game(ruleset, effect, pm, happens):
+    role = {"abilities": [{"name": "knack", "effects": [effect], "targets": 2 if effect == "hypnotise" else 1}]}
+    rules = {"designs": {"Ann": role}} if ruleset == "spheres" else {"custom": {"Odd": role}}
+    players = {"Ann": "Odd", "Bob": "Vigilante", "Cy": "Goon", "Dee": "Tracker"}
+    night = NightFile(ruleset, players, {"Ann": pm, "Bob": "kill Cy"}, dead=("Dee",), rules=rules)
+    assert happens in try_night(night)["trace"]

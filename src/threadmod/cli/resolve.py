@@ -13,12 +13,14 @@ from threadmod.drafting.escaping import printable
 from threadmod.drafting.preview import decode_entities, to_html
 from threadmod.drafting.render import Press
 from threadmod.engine import Dice, Message, Plan, Roster, Table, To
+from threadmod.engine.position import slots_named
 from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml, read_text
 from threadmod.gamefile import MAX_PLAYERS, Name, read_options, reader_beside
 from threadmod.mafia.dealing import by_slot
 from threadmod.mafia.night import NightOutcome
 from threadmod.mafia.night_rule_set import NightRuleSet
+from threadmod.mafia.state import Death
 from threadmod.reading.markup import read_bbcode
 from threadmod.rulesets import load_ruleset
 from threadmod.sites import load_site
@@ -30,6 +32,7 @@ class NightFile(Struct, frozen=True, forbid_unknown_fields=True):
     messages: dict[Name, str | list[str]] = {}
     night: Annotated[int, Meta(ge=0)] = 1
     rules: dict[str, Any] = {}
+    dead: tuple[Name, ...] = ()
 
 
 @click.command()
@@ -59,6 +62,7 @@ def try_night(night: NightFile, path: Path = Path("night.toml")) -> dict[str, An
     table = Table(options=options, roster=roster, plan=Plan("Night", night.night), dice=Dice("resolve"))
     with about(path):
         phase = rules.lone_night(list(night.players.values()), table)
+        phase.bury([Death(slot, "out", "earlier") for slot in slots_named(night.dead, roster, "dead")])
         sent = by_slot(night.messages, roster, "messages")
     if night.night == 1:  # A file with no number is tried as Night 1, whichever night its PMs came from.
         phase.book.night = None
