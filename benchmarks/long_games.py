@@ -84,6 +84,8 @@ def measure(case: Case, folder: Path) -> tuple[dict[str, float], dict[str, int],
     """Each phase's seconds and living players, and the megabytes stored."""
     rules = {**load_ruleset(case.settings["ruleset"]).customs("bay12"), **case.settings["rules"]}
     settings = {"title": "Long game", "site": "bay12", "thread": 1, "account": "Mod", **case.settings, "rules": rules}
+    if "weekends_count" in rules:  # The one custom of this site that is no key of [rules].
+        settings["weekends_count"] = rules.pop("weekends_count")
     for name, text in {**case.files, "game.toml": tomlkit.dumps(settings)}.items():
         (folder / name).write_text(text)
     seconds: dict[str, float] = {}
