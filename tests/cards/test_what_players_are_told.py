@@ -96,3 +96,23 @@ def test_a_victim_who_is_only_talked_of_is_asked_about_at_the_close(talk):
 
 def test_talk_that_agrees_with_the_order_is_not_asked_about():
     assert team_says("Gus: Kill Cat", "Fay: Yes, let's kill Cat").play_through().dead == ["Cat"]
+
+
+def test_a_gift_is_reported_as_given_and_a_theft_as_a_loss():
+    told = night({"Ann": " / Scan, Track: give Scan to Bob", "Gus": ": steal Track from Ann"}).told("Ann")
+    assert "You have given Scan to Bob." in told
+    assert "No longer yours: Track." in told
+
+
+def test_copies_of_a_loose_card_share_a_line():
+    told = night({"Ann": " / Scan, Track, Scan"}).told("Ann")
+    assert (told.count("Scan"), "Scan ×2" in told, "Track (" in told) == (1, True, True)
+
+
+def test_a_receipt_says_that_simple_cuts_a_bonus():
+    assert "only 1 xp a cycle" in CardTable(Ann=" / Simple").send(Ann="Play Simple for the xp").told("Ann")
+    assert "only 1 xp a cycle" not in CardTable(Ann=" / Dense").send(Ann="Play Dense for the xp").told("Ann")
+
+
+def test_the_last_post_shows_each_board():
+    assert "Gus[/b], Mafia, with Holy" in CardTable("Day 1", Gus="Holy").vote_out("Gus", *PLAYERS[:4]).drafts[-1].text

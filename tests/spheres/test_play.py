@@ -279,3 +279,11 @@ def test_a_game_is_taken_over_with_its_hats_shots_and_poison():
     assert not game.state.seats[0].has_left(game.state.seats[0].abilities("night")[0])
     with pytest.raises(Problem, match="a `route` for Eve"):
         taken_over("", Eve={})
+
+
+def test_a_role_pm_says_what_a_hat_brings_and_what_a_grant_does():
+    examples = EXAMPLE["rules"]["designs"]
+    designs = {name: design | {"route": "Role Detection, Meta, Mutation"} for name, design in examples.items()}
+    game = Game(RULES, EXAMPLE["players"], EXAMPLE["rules"] | {"designs": designs})
+    assert "It rings when it rains. While you have it you can use Guard." in game.pms_to("dunmore")[0]
+    assert "[b]Ward[/b] (1-shot): At night, you may protect" in game.pms_to("Cinder Fox")[0]

@@ -8,6 +8,8 @@ from threadmod.rulesets.cards import setup
 from threadmod.rulesets.cards.options import CardOptions
 from threadmod.rulesets.cards.state import CardGame
 
+_FOR_NEW_GAMES = {"hammer": True, "explain_pardons": True, "team_orders": "any"}  # The cards' texts assume hammers.
+
 
 def _roles(game: CardGame) -> dict[Slot, str]:
     boards = (", ".join(copy.card for copy in holding.board) for holding in game.holdings)
@@ -23,7 +25,7 @@ RULES = NightRuleSet(
     roles=_roles,
     rulings=Rulings(*setup.PHASES.values()),
     rules_post=setup.rules,
-    customs=lambda site: {**customs(site, "clock", "votes"), "explain_pardons": True, "team_orders": "any"},
+    customs=lambda site: {**customs(site, "clock", "votes"), **_FOR_NEW_GAMES},
     joins_under_way=True,
     lone_night=setup.lone_night,
     example=shipped("examples") / "cards.toml",

@@ -139,6 +139,7 @@ def nerf(night: CardResolution, action: Action, target: Slot) -> None:
         night.fail(action, "nerfed", f"{name} has been nerfed already")
     elif name:
         night.dealer.game.nerfed.append(name)
+        night.trace.append(f"{name} now costs 1 xp more.")
 
 
 def scan(night: CardResolution, action: Action, target: Slot) -> None:

@@ -150,17 +150,18 @@ class Dealer:
         copy.slots, copy.owed, copy.beloved = (), False, None
         return copy
 
-    def take(self, slot: Slot, copy: Copy, *, traced: bool = True) -> Copy:
-        """Take a card from a player, who is told that it is gone and no more."""
-        self.tell(slot, "lost", copy.card)
+    def take(self, slot: Slot, copy: Copy, given_to: Slot | None = None, *, traced: bool = True) -> Copy:
+        """Take a card from a player, who is told that it is gone and, unless they gave it away, no more."""
+        told = () if given_to is None else (given_to,)
+        self.reports.append(Report(to=slot, kind="lost", finding=copy.card, players=told))
         if traced:
             self.trace.append(f"{self.name(slot)} loses {copy.card}.")
         self.lift(slot, copy)
         self.tidy(slot)
         return copy
 
-    def destroy(self, slot: Slot, copy: Copy) -> None:
-        self.trace.append(f"{self.name(slot)}'s {copy.card} is destroyed.")
+    def destroy(self, slot: Slot, copy: Copy, fate: str = "destroyed") -> None:
+        self.trace.append(f"{self.name(slot)}'s {copy.card} is {fate}.")
         self.game.ledger.destroyed.append(self.take(slot, copy, traced=False).serial)
 
     def loosen(self, slot: Slot, copy: Copy) -> None:

@@ -13,6 +13,7 @@ from threadmod.rulesets.cards.dealer import Dealer
 from threadmod.rulesets.cards.grammar import MOST_ACTIONS, CardOrders
 from threadmod.rulesets.cards.orders import (
     KILL,
+    XP,
     Also,
     Cancel,
     Killer,
@@ -180,6 +181,7 @@ class OrderSheets:
     def _send_receipt(self, slot: Slot, refused: list[Refusal], unread: list[str]) -> None:
         phase, tried = self._phase, self.tried(slot)
         killer = self.killers.get(self._dealer.game.team(slot))
+        pays = any(XP in play.bonus for play in only(Play, tried.accepted))
         view = {
             "phase": phase.plan.name,
             "orders": [self.describe(order) for order in tried.accepted],
@@ -187,6 +189,7 @@ class OrderSheets:
             "killer": "" if killer is None else phase.roster.name(killer),
             "is_final": phase.plan.kind == "Day" and bool(only(Use, tried.accepted)),
             "xp": tried.dealer.holdings[slot].xp,
+            "is_simple": pays and bool(tried.dealer.played(slot, "simple")),
             "unread": unread,
         }
         # A game can turn receipts off, but a player must still hear that an order was refused.

@@ -196,7 +196,7 @@ class CardResolution(Resolution):
         if cost and not dealer.active(actor, "cheapskate") and not dealer.spend(actor, cost, use.card):
             return f"it costs {cost} xp"
         if dealer.played(actor, "one_shot") and (copy := first_copy(dealer.holdings[actor].board, use.card)):
-            dealer.destroy(actor, copy)
+            dealer.destroy(actor, copy, "used up: One-Shot")
         fizzles = dealer.played(actor, "unreliable") and dealer.even_chance("unreliable", actor, use.card)
         return "its user is Unreliable" if fizzles else ""
 

@@ -87,8 +87,11 @@ class CardRules(VillagePhase):
         return super().opening_view(plan, news) | {"returned": list(self._returned), "revealed": self.take_revealed()}
 
     def usual_flip(self, slot: Slot) -> str:
+        return str(self.unmasked(slot)["role"]) if self.options.flips == "role" else super().usual_flip(slot)
+
+    def unmasked(self, slot: Slot) -> View:
         board = ", ".join(copy.card for copy in self.state.holdings[slot].board) or "an empty board"
-        return f"{self.state.team(slot)}, with {board}" if self.options.flips == "role" else super().usual_flip(slot)
+        return super().unmasked(slot) | {"role": f"{self.state.team(slot)}, with {board}"}
 
     def settle(self, deaths: Sequence[Death]) -> Sequence[Death]:
         """Do what waits for the next phase. Those with Resurrection flip, and are not counted among the dead."""

@@ -131,7 +131,7 @@ def trade(dealer: Dealer, gifts: Sequence[tuple[Slot, Give]]) -> None:
         copy = first_copy(_tradable(dealer, giver), gift.card)
         if copy and giver in living and gift.to in living:
             dealer.trace.append(f"{dealer.name(giver)} gives {copy.card} to {dealer.name(gift.to)}.")
-            sent.append((gift.to, dealer.take(giver, copy, traced=False), giver))
+            sent.append((gift.to, dealer.take(giver, copy, gift.to, traced=False), giver))
         else:
             dealer.tell(giver, "gift failed", gift.card, gift.to)
             dealer.trace.append(f"{dealer.name(giver)}'s gift of {gift.card} to {dealer.name(gift.to)} fails.")

@@ -8,7 +8,7 @@ from threadmod.mafia.village import script as village_script
 from threadmod.rulesets.spheres.creation import Creation
 from threadmod.rulesets.spheres.effects import spheres_of
 from threadmod.rulesets.spheres.names import BLUE
-from threadmod.rulesets.spheres.phases import SpheresDay, SpheresNight
+from threadmod.rulesets.spheres.phases import SpheresNight
 
 _ARROWS = (" -> ", " > ", ", ", " --> ")
 _SUBMISSIONS = ("{name}\n{route}", "Role: {name}\nSpheres: {route}", "Hi! I'll take {route}.\nMy role is {name}")
@@ -19,12 +19,6 @@ def acts(scene: Scene) -> Iterator[Act]:
     if isinstance(phase, Creation):
         yield from _routes(scene, phase)
         return
-    if isinstance(phase, SpheresDay):
-        for slot in phase.living():
-            if (usable := phase.book.usable(slot)) and scene.rng.random() < 0.7:
-                others = [other for other in phase.living() if other != slot]
-                targets = scene.rng.sample(others, min(usable[0].targets, len(others)))
-                yield Writes(scene.name(slot), f"{usable[0].name} {' and '.join(map(scene.name, targets))}")
     played = list(village_script.acts(scene))
     yield from played
     if isinstance(phase, SpheresNight):

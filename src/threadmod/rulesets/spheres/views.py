@@ -1,6 +1,5 @@
 """The PMs that tell a player what they are and what they hold."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import asdict
@@ -10,6 +9,7 @@ from threadmod.mafia.abilities import Ability
 from threadmod.mafia.announcing import View
 from threadmod.rulesets.spheres.designs import Workshop
 from threadmod.rulesets.spheres.effects import spheres_of
+from threadmod.rulesets.spheres.options import Hat
 from threadmod.rulesets.spheres.state import Spheres
 
 
@@ -21,7 +21,7 @@ def role_pm(state: Spheres, slot: Slot, roster: Roster, workshop: Workshop, shar
     view = {key: shared[key] for key in ("player", "role", "flavour", "traits", "vests", "chats", "day_talk")} | {
         "alignment": sheet.alignment,
         "route": sheet.route,
-        "abilities": _shown(state.roles()[slot].abilities),
+        "abilities": [_shown(ability, workshop) for ability in state.roles()[slot].abilities],
         "hats": [_hat(name, workshop) for name in sheet.hats],
         "fruit": list(sheet.fruit),
         "allies": [roster.name(other) for other in allies if other != slot],
@@ -42,12 +42,11 @@ class Delivery:
         self.lost: list[str] = []
 
     def as_pm(self, slot: Slot, phase: str, workshop: Workshop) -> Event:
+        worn = [ability for hat in self.hats for ability in workshop.hat_abilities(hat)]
         view = {
             "hats": [_hat(name, workshop) for name in self.hats],
             "fruit": sorted(self.fruit),
-            "abilities": _shown(
-                [*self.abilities, *(each for hat in self.hats for each in workshop.hat_abilities(hat))]
-            ),
+            "abilities": [_shown(ability, workshop) for ability in (*self.abilities, *worn)],
             "lost": self.lost,
         }
         has_gained = self.hats or self.fruit
@@ -55,9 +54,11 @@ class Delivery:
         return Event("result", To(slot), f"{phase}: {what}", "spheres/delivery", view)
 
 
-def _hat(name: str, workshop: Workshop) -> dict[str, str]:
-    return {"name": name, "text": workshop.hats[name].text if name in workshop.hats else ""}
+def _hat(name: str, workshop: Workshop) -> dict[str, Any]:
+    hat = workshop.hats.get(name, Hat())
+    return {"name": name, "text": hat.text, "brings": [ability.name for ability in hat.abilities]}
 
 
-def _shown(abilities: Iterable[Ability]) -> list[dict[str, Any]]:
-    return [asdict(ability) | {"spheres": spheres_of(ability)} for ability in abilities]
+def _shown(ability: Ability, workshop: Workshop) -> dict[str, Any]:
+    granted = workshop.grants.get(ability.gives) if "grant" in ability.effects else None
+    return asdict(ability) | {"spheres": spheres_of(ability), "granted": granted and asdict(granted)}
