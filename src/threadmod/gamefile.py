@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_args
 from msgspec import Meta, Struct, structs
 
 from threadmod.clock import time_zone
-from threadmod.engine import Closing, Dice, Plan, Roster, RuleSet, Table, TextFile, UnderWay
+from threadmod.engine import Dice, Plan, Roster, RuleSet, Table, TextFile, UnderWay
 from threadmod.engine.calendar import Calendar
 from threadmod.engine.events import Kind
 from threadmod.errors import Problem, about
@@ -226,12 +226,16 @@ def _rule_set(settings: Settings) -> RuleSet[Any, Any]:
 def _awaiting_players(rules: RuleSet[Any, Any], places: int) -> RuleSet[Any, Any]:
     """Until sign-ups close there is no state, and the set-up can only be tried with stand-ins in the empty places."""
 
-    def start(table: Table[Any]) -> Closing[Any]:
+    def filled(table: Table[Any]) -> Table[Any]:
         stand_ins = Roster.of(f"Player {slot + 1}" for slot in range(len(table.roster.slots), places))
-        return rules.start(replace(table, roster=Roster(table.roster.accounts + stand_ins.accounts)))
+        return replace(table, roster=Roster(table.roster.accounts + stand_ins.accounts))
 
     return replace(
-        rules, open_seating=True, start=start, roles=lambda state: {} if state is None else rules.roles(state)
+        rules,
+        open_seating=True,
+        start=lambda table: rules.start(filled(table)),
+        proofread=lambda table: rules.proofread(filled(table)) if rules.proofread else (),
+        roles=lambda state: {} if state is None else rules.roles(state),
     )
 
 

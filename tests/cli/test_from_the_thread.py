@@ -164,6 +164,13 @@ def test_new_makes_no_request_when_it_needs_none(threadmod, forum, flags, typed)
     assert requests_made(forum, lambda: threadmod("new", forum.url, *flags, typed=typed))[1] == 0
 
 
+@pytest.mark.parametrize("forum", ["bay12"], indirect=True)
+def test_a_game_with_sign_ups_is_checked_before_anybody_has_joined(threadmod, forum):
+    threadmod("new", forum.url, "--title", "Quarry Mafia", "--account", "Mod", "--signups", 9)
+    checked = threadmod("check", "--offline").out
+    assert "Goon" in checked and "is sound" in checked
+
+
 def test_new_takes_its_own_list_from_a_queue_post(threadmod, forum, state):
     lists = "Two have filled.\n\nIvo's game:\n1. Flo\n2. Gus\n3. Hazel\n\nMod's game:\n1) Ann\n2) Zoë\n3) Cy\nEnjoy!"
     queue = forum.play([(0, "Ivo", "The queue."), (1, "Ann", "/in"), (1, "Ivo", lists)])
