@@ -2,11 +2,12 @@ import pytest
 
 from threadmod.errors import Problem
 from threadmod.rulesets.hedge.chartfile import read_chart, shipped_map
+from threadmod.rulesets.hedge.squares import spread
 
 
 def test_the_shipped_map_fits_the_boat_example():
     chart = read_chart(shipped_map(), "map")
-    assert chart.water_distances(["T13"], 5)["T11"] == 2
+    assert "T11" in spread(["T13"], chart.by_water, 2) - spread(["T13"], chart.by_water, 1)
     assert "S11" in chart.adjacent("T11") and "R11" in chart.adjacent("S11")
 
 

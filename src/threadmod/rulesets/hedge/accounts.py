@@ -35,6 +35,11 @@ def room(game: Campaign, slot: Slot) -> int:
     return max(max_army(game, slot) - army(game, slot), 0)
 
 
+def check_room(game: Campaign, slot: Slot, armies: int) -> None:
+    if armies > (free := room(game, slot)):
+        raise Refused(f"there is room for {free or 'no'} more in the army")
+
+
 def curses(game: Campaign, slot: Slot) -> int:
     """Ruling 19: one for each hag that the lord has fought and that still lives."""
     return sum(min(force.curses[slot], hags(game, force)) for force in game.realm.forces if slot in force.curses)
@@ -129,6 +134,5 @@ def lose(game: Campaign, force: Force, units: Mapping[str, int], why: str) -> No
     """An archer's bows are lost with it."""
     for name, count in list(units.items()):
         add(force.units, {name: -count})
-        if force.owner is not None:
-            booked = {"army": ["armies"], "archer": ["armies", "bows"]}.get(name, [name])
-            game.book(force.owner, dict.fromkeys(booked, count), why, -1)
+        booked = {"army": ["armies"], "archer": ["armies", "bows"]}.get(name, [name])
+        game.book(force.owner, dict.fromkeys(booked, count), why, -1)

@@ -91,8 +91,7 @@ def fall_back(game: Campaign, forces: Sequence[Force]) -> None:
             game.realm.merge(force, game.realm.force(None, "holding", force.base))
         else:
             game.tell("scattered", units=game.words(force.units))
-            game.realm.tile(force.at).artefacts += force.artefacts
-            game.realm.disband(force)
+            game.realm.scatter(force)
 
 
 def _siege_round(
@@ -103,8 +102,7 @@ def _siege_round(
     for force in attackers:
         spent = force.gear.pop("siege_weapon", 0)
         weapons += spent
-        if force.owner is not None:
-            game.book(force.owner, {"siege_weapon": -spent}, "siege")
+        game.book(force.owner, {"siege_weapon": -spent}, "siege")
     manning = [force for force in defenders if force.duty in ("home", "garrison")]
     for force in manning:
         _hand_out_bows(game, force, force.units.get("army", 0))
@@ -198,8 +196,7 @@ def _bury_the_dead(game: Campaign, square: Square, side: Side, forces: Sequence[
             realm.lords[force.owner].last_field = square
         if not force.units:
             tile.artefacts += force.artefacts
-            if force.owner is not None:
-                game.book(force.owner, force.gear, "battle", -1)
+            game.book(force.owner, force.gear, "battle", -1)
             realm.disband(force)
 
 
@@ -214,8 +211,7 @@ def _flee(game: Campaign, side: Side, to: Square) -> None:
                 runaways.artefacts += force.artefacts
                 force.artefacts = []
             if not force.units:
-                game.realm.tile(force.at).artefacts += force.artefacts
-                game.realm.disband(force)
+                game.realm.scatter(force)
     game.tell("fled", units=game.words(runaways.units), to=to)
 
 
@@ -225,7 +221,7 @@ def _take(game: Campaign, square: Square, victors: Sequence[Force]) -> None:
     lords = [force.owner for force in victors if force.owner is not None]
     taker = next((slot for slot in lords if realm.lords[slot].seat == square), lords[0] if lords else None)
     loser, tile.owner, tile.ambush = tile.owner, taker, False
-    facts = {"square": square, "lord": _name(game, taker), "loser": _name(game, loser), "site": tile.site}
+    facts = {"square": square, "lord": game.name(taker), "loser": game.name(loser), "site": tile.site}
     game.tell("taken", **facts, hold=tile.hold.kind if tile.hold else "", units=strength_in_words(game, victors))
     game.tell_victim(loser, "lost", **facts)
     if taker is None:
@@ -265,7 +261,3 @@ def _strip(game: Campaign, hold: Hold) -> None:
 def _who(game: Campaign, forces: Sequence[Force]) -> list[str]:
     """The lords behind these forces. Empty for the wild."""
     return list(dict.fromkeys(game.name(force.owner) for force in forces if force.owner is not None))
-
-
-def _name(game: Campaign, slot: int | None) -> str:
-    return "" if slot is None else game.name(slot)

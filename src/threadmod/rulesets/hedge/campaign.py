@@ -86,16 +86,17 @@ class Campaign:
 
     def _write(self, chapter: Slot | None, kind: str, facts: Mapping[str, Any]) -> None:
         """`variant` picks among wordings, without using the dice."""
-        reader = "" if chapter is None else self.name(chapter)
         self._told[kind] += 1
-        item = {"kind": kind, "reader": reader, "variant": self.turn + self._told[kind], **facts}
+        item = {"kind": kind, "reader": self.name(chapter), "variant": self.turn + self._told[kind], **facts}
         self.news.setdefault(chapter, []).append(item)
 
-    def book(self, slot: Slot, changes: Mapping[str, int], why: str, times: int = 1) -> None:
-        self.ledger += [Posting(slot, what, amount * times, why) for what, amount in changes.items() if amount]
+    def book(self, slot: Slot | None, changes: Mapping[str, int], why: str, times: int = 1) -> None:
+        """The wild keep no accounts."""
+        if slot is not None:
+            self.ledger += [Posting(slot, what, amount * times, why) for what, amount in changes.items() if amount]
 
-    def name(self, slot: Slot) -> str:
-        return self.realm.lords[slot].name
+    def name(self, slot: Slot | None) -> str:
+        return "" if slot is None else self.realm.lords[slot].name
 
     def words(self, tally: Mapping[str, int]) -> str:
         return in_words(tally, self.tables)

@@ -1,7 +1,5 @@
 """The lie of the land: everything about the map that is fixed before play. Terrain is rolled later."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct
 
 from threadmod.rulesets.hedge.squares import Square, neighbours, position, square_at
@@ -42,13 +40,10 @@ class Chart(Struct, frozen=True):
         return 1 <= row <= self.rows and 1 <= column <= self.columns
 
     @property
-    def squares(self) -> list[Square]:
-        return [square_at(row, column) for row in range(1, self.rows + 1) for column in range(1, self.columns + 1)]
-
-    @property
     def land(self) -> list[Square]:
         """Coast included, in reading order."""
-        return [square for square in self.squares if square not in self.sea]
+        squares = (square_at(row, column) for row in range(1, self.rows + 1) for column in range(1, self.columns + 1))
+        return [square for square in squares if square not in self.sea]
 
     def is_land(self, square: Square) -> bool:
         return square in self and square not in self.sea
@@ -80,17 +75,6 @@ class Chart(Struct, frozen=True):
     def by_water(self, square: Square) -> list[Square]:
         """The sea and coast one step away by boat."""
         return [near for near in self.around(square) if pair(square, near) in self.water_links]
-
-    def water_distances(self, starts: Iterable[Square], limit: int) -> dict[Square, int]:
-        """The fewest steps by water from any of `starts` (0 for those) to each square within `limit`."""
-        steps = dict.fromkeys(starts, 0)
-        reached = list(steps)
-        for square in reached:
-            for near in self.by_water(square) if steps[square] < limit else ():
-                if near not in steps:
-                    steps[near] = steps[square] + 1
-                    reached.append(near)
-        return steps
 
     def sector(self, square: Square) -> str:
         """Its name, such as `n-ee`."""

@@ -43,26 +43,17 @@ def hedge() -> None:
 @click.option("--siege-weapons", type=click.IntRange(0, 100), default=0, metavar="N", help="Spent in that round.")
 @json_option
 def odds(
-    attackers: int,
-    defenders: int,
-    enemy: str,
-    others: str,
-    hill: bool,
-    ambush: bool,
-    marsh: bool,
-    cornered: bool,
-    walls: int | None,
-    siege_weapons: int,
-    as_json: bool,
+    attackers: int, defenders: int, enemy: str, others: str, walls: int | None, siege_weapons: int, **flags: bool
 ) -> None:
     """Exact odds of an open battle fought to the end, or of one round of a siege."""
     if walls is None and siege_weapons:
         raise Problem("Siege weapons only help against walls. Add --walls.")
-    if walls and ambush:
+    if walls and flags["ambush"]:
         raise Problem("Nobody is ambushed from behind walls. Leave out --ambush.")
-    foes, ground = _foes(attackers, defenders, enemy, others), Ground(marsh, hill, ambush, refuge=not cornered)
+    foes = _foes(attackers, defenders, enemy, others)
+    ground = Ground(flags["marsh"], flags["hill"], flags["ambush"], refuge=not flags["cornered"])
     found = siege_odds(attackers, foes, ground, walls, siege_weapons) if walls else battle_odds(attackers, foes, ground)
-    if as_json:
+    if flags["as_json"]:
         click.echo(msgspec.json.encode(found))
         return
     click.echo(f"The attackers win {found.win:.2%} of the time and lose {found.attacker_losses:.2f} armies on average.")

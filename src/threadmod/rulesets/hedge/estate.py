@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from threadmod.engine import Choice, Slot
 from threadmod.rulesets.hedge import orders
-from threadmod.rulesets.hedge.accounts import check_stock, features, gain, pay, room, unassigned
+from threadmod.rulesets.hedge.accounts import check_room, check_stock, features, gain, pay, room, unassigned
 from threadmod.rulesets.hedge.campaign import Campaign, Case, Refused
 from threadmod.rulesets.hedge.downfall import eliminate
 from threadmod.rulesets.hedge.orders import BUYING_PRICE, FORT_MATERIALS
@@ -42,8 +42,8 @@ def own_hold(game: Campaign, slot: Slot, at: Square, *, even_besieged: bool = Fa
 def buy(game: Campaign, slot: Slot, order: orders.Buy) -> None:
     """Ruling 6. With `borrowing`, what cannot be paid becomes debt."""
     lord, price = game.realm.lords[slot], order.count * BUYING_PRICE
-    if order.resource == "armies" and order.count > room(game, slot):
-        raise Refused(f"there is room for {room(game, slot) or 'no'} more in the army")
+    if order.resource == "armies":
+        check_room(game, slot, order.count)
     loan = max(price - lord.stock.get("gold", 0), 0) if game.options.borrowing else 0
     lord.debt += loan
     gain(game, slot, {"gold": loan}, "loan")

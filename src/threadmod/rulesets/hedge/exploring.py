@@ -197,7 +197,7 @@ def sighting(game: Campaign, square: Square) -> dict[str, object]:
         "by_hand": bool(tile.site) and is_by_hand(game.tables.sites[tile.site]),
         "works": tile.works,
         "hold": f"{tile.hold.kind} ({tile.hold.defence}/{tile.hold.most})" if tile.hold else "",
-        "owner": "" if tile.owner is None else game.name(tile.owner),
+        "owner": game.name(tile.owner),
         "foes": strength_in_words(game, game.realm.defenders(square)),
         "treasure": bool(tile.loot or tile.artefacts),
     }

@@ -4,23 +4,15 @@ from collections.abc import Collection
 
 from threadmod.engine import Choice, Slot
 from threadmod.rulesets.hedge import orders
-from threadmod.rulesets.hedge.accounts import check_stock, room, unassigned
+from threadmod.rulesets.hedge.accounts import check_room, check_stock, unassigned
 from threadmod.rulesets.hedge.assault import battle, fall_back, fight_through
 from threadmod.rulesets.hedge.campaign import Campaign, Case, Refused
 from threadmod.rulesets.hedge.estate import own_hold, own_square
 from threadmod.rulesets.hedge.exploring import look_from_hill, plunder, reveal, sighting, strength_in_words
 from threadmod.rulesets.hedge.squares import Square
 from threadmod.rulesets.hedge.state import Force, add
-from threadmod.rulesets.hedge.travel import (
-    SCOUT_RANGE,
-    by_water,
-    check_on_map,
-    frontier,
-    sailing_range,
-    scouting_path,
-    with_passage,
-)
-from threadmod.rulesets.hedge.troops import MOST_IN_A_FORT, equip, garrison_of, reseat, send_out, stand_down
+from threadmod.rulesets.hedge.travel import check_on_map, frontier, linked, sailing_range, scouting_path, with_passage
+from threadmod.rulesets.hedge.troops import MOST_IN_A_FORT, detach, garrison_of, reseat, send_out, stand_down
 
 
 def march(
@@ -105,12 +97,7 @@ def sally(game: Campaign, slot: Slot, order: orders.Sally) -> None:
     square, _ = own_hold(game, slot, order.at, even_besieged=True)
     if not game.realm.besieged(square):
         raise Refused(f"{square} is not under siege")
-    inside = garrison_of(game, slot, square)
-    if not 1 <= order.armies <= inside.armies:
-        raise Refused(f"{square} holds {game.words({'armies': inside.armies}) or 'no armies'}")
-    add(inside.units, {"army": -order.armies})
-    force = Force(slot, "sheltering", square, {"army": order.armies}, base=inside.base)
-    game.realm.forces.append(force)
+    force = detach(game, garrison_of(game, slot, square), "sheltering", order.armies, {})
     if not game.rehearsal:
         _break_siege(game, slot, force)
 
@@ -131,9 +118,7 @@ def withdraw(game: Campaign, slot: Slot, order: orders.Withdraw) -> None:
 def scout(game: Campaign, slot: Slot, order: orders.Scout, borders: Collection[Square], rested: list[Force]) -> Force:
     """Ruling 22. `rested` are scouts who may run again, after a missed turn. Returns the one who went."""
     gear = {"boat": order.boats, "ship": order.ships}
-    known = [game.tables.artefacts[name] for name in dict.fromkeys(order.artefacts) if name in game.tables.artefacts]
-    most = SCOUT_RANGE + sum(artefact.scouting for artefact in known)
-    path = scouting_path(game, borders, order.path, sailing_range(game, slot, gear, 1), most)
+    path = scouting_path(game, borders, order.path, sailing_range(game, slot, gear, 1), order.artefacts)
     if rested:
         stand_down(game, rested[0], unassigned(game, slot))
     try:
@@ -160,31 +145,17 @@ def patrol(game: Campaign, slot: Slot, order: orders.Patrol) -> None:
     for square in order.squares:
         if own_square(game, slot, square)[1].hold:
             raise Refused(f"{square} has a stronghold, and cannot be patrolled")
-    if first == second or not _linked(game, first, second, sailing):
+    if first == second or not linked(game.chart, first, second, sailing):
         raise Refused(f"{first} and {second} are not adjacent")
     if order.fort is None:
         force = send_out(game, slot, "patrol", first, {"army": order.armies}, gear, order.artefacts)
     else:
-        force = _reservists_on_patrol(game, slot, order, own_hold(game, slot, order.fort)[0], sailing)
-    force.beat = order.squares
+        fort = garrison_of(game, slot, own_hold(game, slot, order.fort)[0])
+        if fort.base and not all(linked(game.chart, fort.at, square, sailing) for square in order.squares):
+            raise Refused(f"reservists patrol only the squares next to their fort at {fort.at}")
+        force = detach(game, fort, "patrol", order.armies, gear, order.artefacts)
+    force.at, force.beat = first, order.squares
     game.tell("patrol", squares=order.squares, units=game.words(force.units))
-
-
-def _reservists_on_patrol(game: Campaign, slot: Slot, order: orders.Patrol, fort: Square, sailing: int) -> Force:
-    garrison = garrison_of(game, slot, fort)
-    if garrison.base and not all(_linked(game, fort, square, sailing) for square in order.squares):
-        raise Refused(f"reservists patrol only the squares next to their fort at {fort}")
-    if not 1 <= order.armies <= garrison.armies:
-        raise Refused(f"{fort} holds {game.words({'armies': garrison.armies}) or 'no armies'}")
-    force = Force(slot, "patrol", order.squares[0], {"army": order.armies}, base=garrison.base)
-    equip(game, slot, force, {"boat": order.boats, "ship": order.ships}, order.artefacts)
-    add(garrison.units, force.units, -1)
-    game.realm.forces.append(force)
-    return force
-
-
-def _linked(game: Campaign, one: Square, other: Square, sailing: int) -> bool:
-    return other in game.chart.adjacent(one) or other in by_water(game.chart, [one], sailing)
 
 
 def garrison(game: Campaign, slot: Slot, order: orders.Garrison) -> None:
@@ -194,8 +165,8 @@ def garrison(game: Campaign, slot: Slot, order: orders.Garrison) -> None:
         raise Refused(f"a fort holds {MOST_IN_A_FORT} armies, and {square} has {inside.armies}")
     if -order.armies > inside.armies:
         raise Refused(f"{square} holds {game.words({'armies': inside.armies}) or 'no armies'}")
-    if inside.base and -order.armies > room(game, slot):
-        raise Refused(f"there is room for {room(game, slot) or 'no'} more in the army")
+    if inside.base:
+        check_room(game, slot, -order.armies)
     if game.realm.besieged(square):
         force = send_out(game, slot, "returning", square, {"army": order.armies}, {})
         if not game.rehearsal:

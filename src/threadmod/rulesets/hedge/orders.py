@@ -131,25 +131,10 @@ class AllowPassage(BaseOrder, frozen=True, tag="allow_passage"):
     player: str
 
 
-Order = (
-    March
-    | Scout
-    | Patrol
-    | BuildFort
-    | Garrison
-    | Build
-    | Expand
-    | Repair
-    | Buy
-    | Sell
-    | Give
-    | Repay
-    | Dismantle
-    | ContinueSiege
-    | Withdraw
-    | Sally
-    | AllowPassage
-)
+AtHome = Patrol | Garrison | BuildFort | Build | Expand | Repair | Buy | Sell | Give | Repay
+"""These can be carried out before anyone marches."""
+
+Order = AtHome | March | Scout | ContinueSiege | Withdraw | Sally | Dismantle | AllowPassage
 
 
 class Sheet(Struct, frozen=True):

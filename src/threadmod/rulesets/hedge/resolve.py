@@ -35,7 +35,6 @@ _SIMPLE: dict[type, Callable[[Campaign, Slot, Any], object]] = {
     orders.Sally: moves.sally,
     orders.Withdraw: moves.withdraw,
 }
-_AT_HOME = _SIMPLE.keys() - {orders.Dismantle, orders.Sally, orders.Withdraw} | {orders.Sell}
 
 
 class Refusal(NamedTuple):
@@ -244,7 +243,7 @@ def _needs_no_marching(game: Campaign, slot: Slot, order: Order) -> bool:
     """Armies sent into a besieged stronghold have to fight their way there."""
     at = order.at if isinstance(order, orders.Garrison) else None
     fights = at and game.realm.besieged(game.realm.lords[slot].seat if at == orders.CASTLE else at)
-    return type(order) in _AT_HOME and not order.condition and not fights
+    return isinstance(order, orders.AtHome) and not order.condition and not fights
 
 
 def _target(order: Order) -> Square | None:

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from threadmod.engine import Choice, Slot
 from threadmod.rulesets.hedge.campaign import Campaign, Case
-from threadmod.rulesets.hedge.travel import by_water, frontier
+from threadmod.rulesets.hedge.squares import spread
+from threadmod.rulesets.hedge.travel import frontier
 
 JOINED, APART = 10, 1
 
@@ -23,12 +24,9 @@ class Score(Struct, frozen=True):
 def score(game: Campaign, slot: Slot) -> Score:
     """Ruling 26. With `water_joins_land`, so does a boat's journey."""
     chart, lord, county = game.chart, game.realm.lords[slot], set(game.realm.county(slot))
-    joined = [lord.seat] if game.realm.castle(slot) else []
-    for square in joined:
-        near = set(chart.adjacent(square))
-        if game.options.water_joins_land:
-            near |= by_water(chart, [square], game.tables.vessels["boat"].squares)
-        joined += (near & county) - set(joined)
+    sailing = game.tables.vessels["boat"].squares if game.options.water_joins_land else 0
+    seats = [lord.seat] if game.realm.castle(slot) else []
+    joined = spread(seats, lambda square: frontier(chart, [square], sailing) & county)
     apart = len(county) - len(joined)
     return Score(len(joined), apart, lord.debt, JOINED * len(joined) + APART * apart - lord.debt)
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
+from typing import Literal
 
 from threadmod.errors import Problem
 from threadmod.rulesets.hedge.accounts import lose
@@ -70,23 +72,16 @@ def _works(game: Campaign, square: Square, value: str) -> None:
     game.realm.tile(square).works = choose(value, ("mine", "quarry", "none"), game.tables).replace("none", "")
 
 
-def _walls(castle: bool) -> Callable[[Campaign, Square, str], None]:
-    def change(game: Campaign, square: Square, value: str) -> None:
-        tile, walls = game.realm.tile(square), _WALLS.fullmatch(value)
-        if value.lower() == "none":
-            tile.hold = None
-        elif not walls or int(walls[1]) > int(walls[2] or walls[1]):
-            raise Problem("Give the defence, such as `4/6`, or `none`.")
-        else:
-            hold = tile.hold if castle and tile.hold else Hold("fort", 0, 0)
-            hold.kind, hold.defence, hold.most = (
-                "castle" if castle else "fort",
-                int(walls[1]),
-                int(walls[2] or walls[1]),
-            )
-            tile.hold = hold
-
-    return change
+def _walls(kind: Literal["castle", "fort"], game: Campaign, square: Square, value: str) -> None:
+    """A castle keeps its name and features."""
+    tile, walls = game.realm.tile(square), _WALLS.fullmatch(value)
+    if value.lower() == "none":
+        tile.hold = None
+    elif not walls or int(walls[1]) > int(walls[2] or walls[1]):
+        raise Problem("Give the defence, such as `4/6`, or `none`.")
+    else:
+        tile.hold = tile.hold if kind == "castle" and tile.hold else Hold(kind, 0, 0)
+        tile.hold.kind, tile.hold.defence, tile.hold.most = kind, int(walls[1]), int(walls[2] or walls[1])
 
 
 def _foes(game: Campaign, square: Square, value: str) -> None:
@@ -95,8 +90,7 @@ def _foes(game: Campaign, square: Square, value: str) -> None:
         raise Problem(f"{square} is in a county. Set its owner to none first, or use `besiegers`.")
     for force in game.realm.defenders(square):
         if force.owner is None:
-            game.realm.tile(square).artefacts += force.artefacts
-            game.realm.disband(force)
+            game.realm.scatter(force)
     settle(game, square, units)
 
 
@@ -132,11 +126,8 @@ def _site(game: Campaign, square: Square, value: str) -> None:
     place_site(game, square, None if name == "none" else name)
 
 
-def _flag(name: str) -> Callable[[Campaign, Square, str], None]:
-    def change(game: Campaign, square: Square, value: str) -> None:
-        setattr(game.realm.tile(square), name, choose(value, ("yes", "no"), game.tables) == "yes")
-
-    return change
+def _flag(name: str, game: Campaign, square: Square, value: str) -> None:
+    setattr(game.realm.tile(square), name, choose(value, ("yes", "no"), game.tables) == "yes")
 
 
 def _seen(game: Campaign, square: Square, value: str) -> None:
@@ -148,14 +139,14 @@ FIELDS: dict[str, Callable[[Campaign, Square, str], None]] = {
     "terrain": _terrain,
     "owner": _owner,
     "works": _works,
-    "fort": _walls(castle=False),
-    "castle": _walls(castle=True),
+    "fort": partial(_walls, "fort"),
+    "castle": partial(_walls, "castle"),
     "garrison": _garrison,
     "foes": _foes,
     "besiegers": _besiegers,
     "loot": _loot,
     "site": _site,
-    "holy": _flag("holy"),
-    "walled": _flag("walled_up"),
+    "holy": partial(_flag, "holy"),
+    "walled": partial(_flag, "walled_up"),
     "seen": _seen,
 }

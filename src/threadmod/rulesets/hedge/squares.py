@@ -1,6 +1,8 @@
 """Squares of the map: a row letter, A in the north, and a column number, 1 in the west."""
 
 import re
+from collections.abc import Callable, Iterable
+from math import inf
 from typing import NewType
 
 Square = NewType("Square", str)
@@ -43,3 +45,12 @@ def neighbours(square: Square) -> list[Square]:
         for near_column in range(max(column - 1, 1), column + 2)
         if (near_row, near_column) != (row, column)
     ]
+
+
+def spread(starts: Iterable[Square], step: Callable[[Square], Iterable[Square]], most: float = inf) -> set[Square]:
+    """`starts`, and every square that is at most that many steps from one."""
+    reached = edge = set(starts)
+    while edge and most:
+        edge = {near for square in edge for near in step(square)} - reached
+        reached, most = reached | edge, most - 1
+    return reached

@@ -164,6 +164,11 @@ class Realm(Struct):
             into.curses[slot] = into.curses.get(slot, 0) + hags
         self.disband(force)
 
+    def scatter(self, force: Force) -> None:
+        """Its artefacts are left where it stood."""
+        self.tile(force.at).artefacts += force.artefacts
+        self.disband(force)
+
     def disband(self, force: Force) -> None:
         force.units, force.gear, force.artefacts = {}, {}, []
         self.forces = [other for other in self.forces if other is not force]

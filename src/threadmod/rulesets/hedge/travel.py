@@ -6,7 +6,7 @@ from threadmod.engine import Slot
 from threadmod.rulesets.hedge.accounts import features
 from threadmod.rulesets.hedge.campaign import Campaign, Refused
 from threadmod.rulesets.hedge.chart import Chart
-from threadmod.rulesets.hedge.squares import Square
+from threadmod.rulesets.hedge.squares import Square, spread
 
 SCOUT_RANGE = 3
 
@@ -24,7 +24,7 @@ def sailing_range(game: Campaign, slot: Slot, gear: Mapping[str, int], passenger
 
 def by_water(chart: Chart, starts: Iterable[Square], squares: int) -> set[Square]:
     """The shores in range. Open sea is crossed as if it were owned, so land beside it is in reach too."""
-    afloat = chart.water_distances(sorted(starts), squares)
+    afloat = spread(starts, chart.by_water, squares)
     beside = {near for square in afloat if square in chart.sea for near in chart.adjacent(square)}
     return {square for square in afloat if square not in chart.sea} | beside
 
@@ -37,10 +37,11 @@ def frontier(chart: Chart, land: Collection[Square], sailing: int = 0) -> set[Sq
 def with_passage(game: Campaign, land: Collection[Square], hosts: Collection[Slot], sailing: int) -> set[Square]:
     """`land`, and as much of the hosts' counties as can be got to from it."""
     open_land = {square for host in hosts for square in game.realm.county(host)}
-    reached = set(land)
-    while more := (frontier(game.chart, reached, sailing) & open_land) - reached:
-        reached |= more
-    return reached
+    return spread(land, lambda square: frontier(game.chart, [square], sailing) & open_land)
+
+
+def linked(chart: Chart, one: Square, other: Square, sailing: int) -> bool:
+    return other in chart.adjacent(one) or other in by_water(chart, [one], sailing)
 
 
 def route(chart: Chart, starts: Iterable[Square], goal: Square, shun: Collection[Square] = ()) -> list[Square]:
@@ -59,7 +60,7 @@ def route(chart: Chart, starts: Iterable[Square], goal: Square, shun: Collection
 
 
 def scouting_path(
-    game: Campaign, land: Collection[Square], named: Sequence[Square], sailing: int, most: int
+    game: Campaign, land: Collection[Square], named: Sequence[Square], sailing: int, artefacts: Collection[str]
 ) -> list[Square]:
     """Ruling 22. The squares that a scout walks, with any gaps between the named ones filled in."""
     for square in named:
@@ -76,6 +77,7 @@ def scouting_path(
         path = path + leg[1:] if leg else []
     if not path:
         raise Refused("there is no way there on foot")
+    most = SCOUT_RANGE + sum(each.scouting for name, each in game.tables.artefacts.items() if name in artefacts)
     if len(path) > most:
         raise Refused(f"the shortest such path is {'-'.join(path)}, and this scout goes {most} squares")
     return path

@@ -30,14 +30,28 @@ def send_out(
     check_stock(game, slot, {"armies": force.armies, "bows": archers})
     if short := {name: count for name, count in special.items() if count > source.units.get(name, 0)}:
         raise Refused(f"it needs {game.words(short)}, and not that many are to hand")
-    equip(game, slot, force, gear, artefacts)
+    _equip(game, slot, force, gear, artefacts)
     add(source.units, {"army": force.armies, **special}, -1)
     add(game.realm.lords[slot].stock, {"bows": archers}, -1)
     game.realm.forces.append(force)
     return force
 
 
-def equip(game: Campaign, slot: Slot, force: Force, gear: Mapping[str, int], artefacts: Sequence[str]) -> None:
+def detach(
+    game: Campaign, garrison: Force, duty: Duty, armies: int, gear: Mapping[str, int], artefacts: Sequence[str] = ()
+) -> Force:
+    """Give some of a stronghold's own armies a job."""
+    assert garrison.owner is not None
+    if not 1 <= armies <= garrison.armies:
+        raise Refused(f"{garrison.at} holds {game.words({'armies': garrison.armies}) or 'no armies'}")
+    force = Force(garrison.owner, duty, garrison.at, {"army": armies}, base=garrison.base)
+    _equip(game, garrison.owner, force, gear, artefacts)
+    add(garrison.units, force.units, -1)
+    game.realm.forces.append(force)
+    return force
+
+
+def _equip(game: Campaign, slot: Slot, force: Force, gear: Mapping[str, int], artefacts: Sequence[str]) -> None:
     """Hand a new force its gear and artefacts from the lord's store: all of them, or none."""
     lord = game.realm.lords[slot]
     check_stock(game, slot, gear)
@@ -66,12 +80,7 @@ def stand_down(game: Campaign, force: Force, into: Force | None = None) -> None:
     add(lord.stock, {"bows": archers, **force.gear})
     lord.artefacts += force.artefacts
     force.gear, force.artefacts = {}, []
-    if (
-        into is None
-        and force.base
-        and force.base in realm.holds(force.owner, "fort")
-        and not realm.besieged(force.base)
-    ):
+    if not into and force.base and force.base in realm.holds(force.owner, "fort") and not realm.besieged(force.base):
         into = garrison_of(game, force.owner, force.base)
     realm.merge(force, into or unassigned(game, force.owner))
 

@@ -97,13 +97,10 @@ class Turn(Joinable):
             if asked[slot] < MOST_OPEN_REFUSALS:
                 verdict = "cannot be done" if holds else "looks impossible as things stand"
                 text = f'{self.roster.name(slot)}: "{describe(order)}" {verdict}: {why}. Type what to do instead.'
-                choices = [
-                    Choice(LEAVE_OUT, "Leave it out" if holds else "Leave it out if it still is at the deadline")
-                ]
+                choice = Choice(LEAVE_OUT, "Leave it out" if holds else "Leave it out if it still is at the deadline")
                 topic = ("refused", slot, asked[slot])
-                asked[slot] += (
-                    self.ask(entry, text, choices, part=part, topic=topic, holds=holds, in_words=True) is None
-                )
+                if self.ask(entry, text, [choice], part=part, topic=topic, holds=holds, in_words=True) is None:
+                    asked[slot] += 1
 
     def _tell_what_was_skipped(self) -> None:
         for slot, skipped in self.book.skipped.items():
@@ -136,11 +133,7 @@ class Turn(Joinable):
             yield f"{self.roster.name(slot)}'s accounts: {'; '.join(entries) or 'no change'}."
 
     def _signed(self, changes: Tally) -> str:
-        return ", ".join(
-            f"{'+' if amount > 0 else '-'}{self.game.words({what: abs(amount)})}"
-            for what, amount in changes.items()
-            if amount
-        )
+        return ", ".join(("+" if n > 0 else "-") + self.game.words({what: abs(n)}) for what, n in changes.items())
 
 
 def _result(game: Campaign) -> str:

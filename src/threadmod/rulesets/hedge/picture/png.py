@@ -28,7 +28,12 @@ def draw_png(view: MapView) -> bytes:
     page = Image.new("RGB", (board.width + 2 * _MARGIN + _LEGEND, height), _PAPER)
     page.paste(board, (_MARGIN, _TOP))
     _frame(page, view, board.size)
-    _Legend(page, board.width + 2 * _MARGIN).write(view, colours)
+    legend = _Legend(page, board.width + 2 * _MARGIN)
+    if colours:
+        legend.counties(view, colours)
+    legend.key()
+    if seen := sightings(view):
+        legend.sightings(seen)
     saved = io.BytesIO()
     page.save(saved, "PNG", compress_level=3)
     return saved.getvalue()
@@ -167,19 +172,12 @@ class _Legend:
         self._left, self._y = left + 6, _TOP - 26
         self._width = _LEGEND - 30
 
-    def write(self, view: MapView, colours: dict[str, RGB]) -> None:
-        if colours:
-            self._counties(view, colours)
-        self._key()
-        if seen := sightings(view):
-            self._sightings(seen)
-
     def _heading(self, words: str) -> None:
         self._draw.text((self._left, self._y), words, INK, font(16))
         self._draw.line((self._left, self._y + 23, self._left + self._width, self._y + 23), _FADED)
         self._y += 31
 
-    def _counties(self, view: MapView, colours: dict[str, RGB]) -> None:
+    def counties(self, view: MapView, colours: dict[str, RGB]) -> None:
         self._heading("Counties")
         sizes = Counter(tile.owner for tile in view.tiles.values())
         seats = {tile.owner: square for square, tile in view.tiles.items() if tile.stronghold == "castle"}
@@ -191,7 +189,7 @@ class _Legend:
             self._y += 22
         self._y += 12
 
-    def _key(self) -> None:
+    def key(self) -> None:
         self._heading("Key")
         for index, (name, symbol) in enumerate(SYMBOLS.items()):
             x, y = self._left + index % 2 * self._width // 2, self._y + index // 2 * 32
@@ -201,7 +199,7 @@ class _Legend:
             self._draw.text((x + 36, y + 14), symbol.label, INK, font(13), "lm")
         self._y += (len(SYMBOLS) + 1) // 2 * 32 + 12
 
-    def _sightings(self, seen: list[tuple[Square, str]]) -> None:
+    def sightings(self, seen: list[tuple[Square, str]]) -> None:
         """Long entries are wrapped across the legend, and the short ones follow in two columns."""
         self._heading("Sightings")
         half = self._width // 2
