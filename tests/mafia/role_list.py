@@ -1,13 +1,18 @@
-"""The list of names in docs/roles.md. Run this module to bring it up to date."""
+"""The table in docs/roles.md, in the words of the role PMs. Run this module to bring it up to date."""
 
-import textwrap
+import re
+from datetime import UTC
 from pathlib import Path
 
+from threadmod.drafting.render import Press
+from threadmod.mafia.normal.views import explained
 from threadmod.mafia.roles import shipped_roles
+from threadmod.reading.markup import read_bbcode
 from threadmod.rulesets.mafia import RULES
+from threadmod.sites import load_site
 
 PAGE = Path(__file__).parents[2] / "docs" / "roles.md"
-FIRST_WORDS = "**Roles:**"
+HEADER = "| Role | Its PM says |\n| --- | --- |\n"
 OPTIONS = RULES.options(conventions="normal")
 EXAMPLES = {"Inventor": "Inventor (Cop)", "Combined": "Combined Doctor Roleblocker"}
 
@@ -20,14 +25,22 @@ def example(name):
     return f"Mafia {name}" if entry.tags or entry.like == "Strongman" else EXAMPLES.get(name, name)
 
 
-def names():
-    roles, modifiers = [], []
+def table():
+    catalogue, press = OPTIONS.catalogue(), Press(site=load_site("bay12"), zone=UTC)
+
+    def sentences(written):
+        text = read_bbcode(press.render(explained(catalogue.role(written), OPTIONS))).plain
+        return re.split(r"(?<=\.)\s+", text.strip())
+
+    usual = {each for written in ("Goon", "Vanilla Townie", "Visitor") for each in sentences(written)}
+    rows = []
     for name, entry in sorted(shipped_roles().items()):
-        others = entry.like or ", ".join(entry.also)
-        (modifiers if entry.modifier else roles).append(f"{name} ({others})" if others else name)
-    paragraphs = (f"{FIRST_WORDS} {', '.join(roles)}.", f"**Modifiers:** {', '.join(modifiers)}.")
-    return "\n\n".join(textwrap.fill(each, 120, break_on_hyphens=False) for each in paragraphs) + "\n"
+        whole = sentences(example(name))
+        own = [each for each in whole if each not in usual] or whole[:1]
+        text = f"As {entry.like}." if entry.like else " ".join(own).replace("Each night, you may ", "")
+        rows.append(f"| {', '.join((name, *entry.also))} | {text} |\n")
+    return HEADER + "".join(rows)
 
 
 if __name__ == "__main__":
-    PAGE.write_text(PAGE.read_text("utf-8").partition(FIRST_WORDS)[0] + names(), "utf-8")
+    PAGE.write_text(PAGE.read_text("utf-8").partition(HEADER)[0] + table(), "utf-8")

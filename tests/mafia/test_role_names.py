@@ -1,20 +1,15 @@
 """The grammar of role names, named setups, and what the moderator is shown of them."""
 
-from datetime import UTC
 from itertools import combinations_with_replacement
 
 import pytest
 
 from tests.mafia import role_list
-from threadmod.drafting.render import Press
 from threadmod.engine import Dice
 from threadmod.errors import Problem
 from threadmod.fairness import setups
-from threadmod.mafia.normal.views import explained
-from threadmod.mafia.roles import shipped_roles
 from threadmod.mafia.setups import find_setup
 from threadmod.rulesets.mafia import RULES
-from threadmod.sites import load_site
 from threadmod.testing import Game
 
 CATALOGUES = {name: RULES.options(conventions=name).catalogue() for name in ("classic", "normal")}
@@ -114,14 +109,7 @@ def test_a_role_that_would_be_played_as_something_else_is_refused(written, messa
 
 
 def test_the_list_in_the_docs_is_current():
-    assert role_list.PAGE.read_text("utf-8").endswith(role_list.names()), "run python -m tests.mafia.role_list"
-
-
-@pytest.mark.long
-def test_check_can_explain_every_role_in_the_list():
-    press = Press(site=load_site("bay12"), zone=UTC)
-    for name in shipped_roles():
-        assert press.render(explained(NORMAL.role(role_list.example(name)), role_list.OPTIONS)).strip(), name
+    assert role_list.PAGE.read_text("utf-8").endswith(role_list.table()), "run python -m tests.mafia.role_list"
 
 
 @pytest.mark.parametrize(("name", "count"), [("newd3", 9), ("2D3", 9), ("Matrix 6", 6)])
