@@ -206,6 +206,30 @@ def test_the_mafia_topic_takes_only_a_kill_list_and_the_last_one_counts():
 
 
 @pytest.mark.parametrize(
+    ("posts", "asked"),
+    [
+        (["how about Ember", "ok, Ember it is"], "Kill: Ember42, corvid, Aldous"),
+        (["[vote]Aldous[/vote] for the kill"], "Kill: Aldous, corvid"),
+        (["Dovetail is so annoying"], None),
+        (["let's kill Ember", "no, kill corvid"], None),
+        (["let's kill Ember", "Kill list: Dovetail, Ember"], None),
+    ],
+)
+def test_a_victim_named_in_the_mafia_topic_is_asked_about_if_the_list_would_kill_another(posts, asked):
+    game = night()
+    send(game, "A", "corvid, Bramble, Dovetail, Ember, Foxglove, Foxtrot")
+    for post in ("Kill list: corvid, Aldous", *posts):
+        send(game, "F", post, chat="Mafia")
+    assert not game.questions
+    assert game.close() == (asked is None)
+    if asked:
+        assert game.questions[0].choices[0].value == asked
+        game.answer(game.questions[0], asked)
+        assert game.close()
+        assert f"Kill: {PLAYERS[game.state.kill_list[0]]}," in asked
+
+
+@pytest.mark.parametrize(
     ("edit", "lists"),
     [
         ("move Dovetail to the top", "DECBFT"),

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.nights.table import night, reading_of
-from threadmod.mafia.orders.action_words import data
 from threadmod.orders.patterns import wordings
+from threadmod.orders.tokens import data
 
 READINGS = {
     "kill": ("Vigilante", "shoot Thistle"),
@@ -25,7 +25,7 @@ def spelt_out(figure):
 @pytest.mark.parametrize("effect", READINGS)
 def test_every_figure_is_read(effect):
     role, reading = READINGS[effect]
-    figures = [each for figure in data("figures.toml")[effect] for each in spelt_out(figure)]
+    figures = [each for figure in data("figures.toml", "threadmod.mafia.orders")[effect] for each in spelt_out(figure)]
     assert [figure for figure in figures if reading_of(role, figure) != reading] == []
 
 

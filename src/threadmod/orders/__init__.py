@@ -7,7 +7,7 @@ from threadmod.orders.grammar import Grammar, Match, Slots, UnclearError, Vocabu
 from threadmod.orders.inbox import Inbox
 from threadmod.orders.lexicons import Claim, Lexicon, Players, Shaped, Words
 from threadmod.orders.reader import Reading, read
-from threadmod.orders.tokens import Sense, Token, lines, sentences
+from threadmod.orders.tokens import Sense, Token, in_order, lines, naming, sentences
 
 __all__ = [
     "Claim",
@@ -24,7 +24,9 @@ __all__ = [
     "UnclearError",
     "Vocabulary",
     "Words",
+    "in_order",
     "lines",
+    "naming",
     "read",
     "sentences",
 ]

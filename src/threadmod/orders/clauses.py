@@ -1,20 +1,19 @@
 """Cutting a message into clauses around its matches, and finding the cues in the words that no match used."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib import resources
 
 from threadmod.engine import Plan
 from threadmod.orders.patterns import wordings
-from threadmod.orders.tokens import BULLET, SENTENCE_ENDS, Token
+from threadmod.orders.tokens import BULLET, SENTENCE_ENDS, Token, data
 from threadmod.reading.text import Style
 
 IDLE = ("filler", "pleasantry")
 OPENERS = frozenset({"joint", "contrast", "result", "reason", "condition", "proviso", "alternative"})
 _BREAKS = SENTENCE_ENDS | {",", ":", "—", "(", ")", "*", "+", BULLET}
+_REACH = 12  # Clauses.
 _NUMBERED = re.compile(r"(night|n|day|d|turn|round) ?([0-9]{1,3})")
 
 
@@ -44,6 +43,8 @@ class Clause:
     lead: list[Phrase] = field(default_factory=list)  # The words before the match, or all of them.
     tail: list[Phrase] = field(default_factory=list)
     end: str = ""  # The marks after it.
+    before: Sequence["Clause"] = field(default=(), repr=False)  # The others of its sentence, the nearest first.
+    after: Sequence["Clause"] = field(default=(), repr=False)
 
     @property
     def phrases(self) -> list[Phrase]:
@@ -107,7 +108,7 @@ def _is_a_name(token: Token, *, starts: bool) -> bool:
 
 @cache
 def _shared() -> dict[str, frozenset[str]]:
-    return _by_phrase(tomllib.loads(resources.files(__package__).joinpath("cues.toml").read_text(encoding="utf-8")))
+    return _by_phrase(data("cues.toml"))
 
 
 def _by_phrase(classes: Mapping[str, str]) -> dict[str, frozenset[str]]:
@@ -160,7 +161,11 @@ def clauses_of(tokens: Sequence[Token], owners: Mapping[int, int], cues: Cues, p
             has_begun = last.match is not None or bool(besides(last.lead[-8:], *OPENERS, "negation"))
             clause = current(token, fresh=has_begun and phrase.of(*OPENERS))
             (clause.lead if clause.match is None else clause.tail).append(phrase)
-    return [clause for clause in clauses if clause.lead or clause.match is not None]
+    clauses = [clause for clause in clauses if clause.lead or clause.match is not None]
+    for at, clause in enumerate(clauses):
+        clause.before = [each for each in clauses[max(at - _REACH, 0) : at][::-1] if each.sentence == clause.sentence]
+        clause.after = [each for each in clauses[at + 1 : at + _REACH] if each.sentence == clause.sentence]
+    return clauses
 
 
 def _end_stage_direction(clause: Clause, following: Token) -> None:

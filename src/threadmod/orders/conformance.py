@@ -1,11 +1,10 @@
 """The same sentences tried on any game's grammar, so that no game judges them in a way of its own."""
 
-import tomllib
 from collections.abc import Iterable, Iterator
-from importlib import resources
 
 from threadmod.orders.grammar import Grammar, OrderT
 from threadmod.orders.reader import Reading, read
+from threadmod.orders.tokens import data
 from threadmod.reading.markup import read_bbcode
 
 
@@ -26,7 +25,7 @@ def _faults(grammar: Grammar[OrderT], example: str, other: str) -> Iterator[str]
     if plainly.doubt or not plainly.orders:
         yield fault(example, plainly)
         return
-    shapes = tomllib.loads(resources.files(__package__).joinpath("shapes.toml").read_text(encoding="utf-8"))
+    shapes = data("shapes.toml")
     described = "; ".join(map(grammar.describe, plainly.orders))
     if (again := read(described, grammar)).doubt or again.orders != plainly.orders:
         yield f"Its description, {fault(described, again)}"

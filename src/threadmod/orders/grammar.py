@@ -1,19 +1,18 @@
 """What a game tells the reader: its words, the shapes of its orders, and what each shape means."""
 
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from importlib import resources
 from itertools import islice, product
 from types import MappingProxyType
 from typing import Any, Generic, TypeVar
 
 from threadmod.engine import Plan
+from threadmod.orders import lexicons
 from threadmod.orders.clauses import Cues
 from threadmod.orders.lexicons import Lexicon, Words, claimed, listed
 from threadmod.orders.patterns import Capture, Fit, Pattern, keys_of
-from threadmod.orders.tokens import Token, plain, split, translated
+from threadmod.orders.tokens import Token, data, plain, split, translated
 from threadmod.reading.text import NOT_SAID, Text
 
 OrderT = TypeVar("OrderT")
@@ -30,6 +29,7 @@ class Vocabulary:
         *,
         verbs: Mapping[str, str] = _NONE,
         nouns: Mapping[str, Mapping[str, str]] = _NONE,
+        everyday: Mapping[str, Mapping[str, str]] = _NONE,
         phrases: Mapping[str, str] = _NONE,
         patterns: Mapping[str, Sequence[str]] = _NONE,
         cues: Mapping[str, str] = _NONE,
@@ -38,6 +38,7 @@ class Vocabulary:
             kind: Words({thing: [thing, *listed(names)] for thing, names in things.items()})
             for kind, things in nouns.items()
         }
+        self.lexicons |= {kind: lexicons.everyday(things) for kind, things in everyday.items()}
         self.lexicons["verb"] = Words({verb: listed(words) for verb, words in verbs.items()}, verbs=True)
         self.patterns = [(name, Pattern(source, phrases)) for name, sources in patterns.items() for source in sources]
         self.cues = Cues(cues)
@@ -45,7 +46,7 @@ class Vocabulary:
     @staticmethod
     @cache
     def load(package: str, name: str = "vocabulary.toml") -> "Vocabulary":
-        return Vocabulary(**tomllib.loads(resources.files(package).joinpath(name).read_text(encoding="utf-8")))
+        return Vocabulary(**data(name, package))
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,9 @@ class Slots:
     def token(self, name: str) -> Token | None:
         return next((capture.token for capture, _ in self.held if capture.name == name), None)
 
+    def says(self, *words: str) -> bool:
+        return any(token.word in words for token in self.tokens)
+
     def items(self) -> list["Slots"]:
         """One for each item of the pattern's list, with the slots outside the list too."""
         items = dict.fromkeys(capture.item for capture, _ in self.held if capture.item >= 0)
@@ -104,6 +108,7 @@ class Grammar(Generic[OrderT]):
     nouns: Mapping[str, Lexicon] = _NONE  # By kind, besides the vocabulary's: players, cards, missions.
     standing: Sequence[OrderT] = ()  # Their earlier orders, if a message could take them back.
     plan: Plan | None = None  # With a number, so that "on Night 4" is known to be now or later.
+    tokens: Sequence[Token] = ()  # The message being read.
     unsaid = NOT_SAID  # The styles that are not read.
     longest = 10_000  # Characters. Of a longer message only the bold or red words are read, and asked about.
     most_orders = 60
@@ -154,7 +159,13 @@ class Grammar(Generic[OrderT]):
         if taught:
             meanings = {word: self.tokenise(plain(meaning)) for word, meaning in taught.items()}
             tokens = list(translated(tokens, meanings))
-        return claimed(written, tokens, {**self.vocabulary.lexicons, **self.nouns})
+        self.tokens = tokens = claimed(written, tokens, {**self.vocabulary.lexicons, **self.nouns})
+        return tokens
+
+    def told(self, unread: Sequence[Token]) -> list[Token]:
+        """Those that are not in a question."""
+        questions = {token.sentence for token in self.tokens if token.word == "?"}
+        return [token for token in unread if token.sentence not in questions]
 
     def _built(self, name: str, fit: Fit, tokens: Sequence[Token]) -> Match[OrderT] | None:
         """A name that could be several things is settled if only one of them makes an order."""

@@ -10,8 +10,9 @@ from threadmod.engine import Choice, Entry, Event, Message, Phase, Slot, To
 from threadmod.errors import Problem
 from threadmod.orders.clauses import clauses_of
 from threadmod.orders.grammar import Grammar, OrderT
-from threadmod.orders.judge import Stance, of_preamble
+from threadmod.orders.judge import Stance
 from threadmod.orders.reader import Reading, read
+from threadmod.orders.remarks import of_preamble
 from threadmod.orders.tokens import plain
 from threadmod.reading.names import Found, Unsure
 from threadmod.reading.text import Span, Style, Text
@@ -138,7 +139,7 @@ class Inbox(Generic[OrderT]):
         """A subject line counts if the body orders nothing without it, or if it dates the order."""
         if alone.orders and not alone.doubt:
             heading = clauses_of(grammar.tokenise(plain(subject)), {}, grammar.vocabulary.cues, grammar.plan)
-            if Stance.LATER in (of_preamble(heading, at) for at in range(len(heading))):
+            if Stance.LATER in map(of_preamble, heading):
                 return replace(alone, orders=(), doubt="has another time in its subject", guesses=(alone.orders,))
             return alone
         for joint in () if alone.withdrawn or body.refused else (":\n", "\n"):

@@ -217,6 +217,11 @@ def claimed(text: str, tokens: list[Token], lexicons: Mapping[str, Lexicon]) -> 
     return numbered(list(dict.fromkeys(owners.get(at, token) for at, token in enumerate(tokens))))
 
 
+def everyday(things: Mapping[str, str], *, verbs: bool = False) -> Words:
+    """From a data file's table: common words, which mean these things only where a grammar looks for them."""
+    return Words({thing: listed(words) for thing, words in things.items()}, weak=True, verbs=verbs)
+
+
 def listed(phrases: str) -> list[str]:
     """The phrases of a data file's entry, which has commas between them."""
     return [phrase.strip() for phrase in phrases.split(",") if words_of(phrase)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import dropwhile, groupby
 from typing import Generic
 
-from threadmod.orders import judge
+from threadmod.orders import judge, remarks
 from threadmod.orders.clauses import IDLE, Clause, Phrase, besides, clauses_of, has
 from threadmod.orders.grammar import Grammar, Match, OrderT, UnclearError, distinct
 from threadmod.orders.judge import MUSING, Stance
@@ -109,8 +109,9 @@ class _Reader(Generic[OrderT]):
         idioms = {token for each in phrases if each.of(*IDLE) for token in each.tokens[2:]}  # "Here goes nothing".
         mentions = {at for at, match in enumerate(self.matches) if match.bare and idioms.issuperset(match.tokens)} | {
             clause.match
-            for at, clause in enumerate(self.clauses)
-            if clause.match is not None and judge.is_a_mention(self.clauses, at, self.matches[clause.match])
+            for clause in self.clauses
+            if clause.match is not None
+            and judge.is_a_mention(clause, self.matches[clause.match], is_all=len(self.clauses) == 1)
         }
         if mentions:
             self.matches = [match for at, match in enumerate(self.matches) if at not in mentions]
@@ -150,17 +151,17 @@ class _Reader(Generic[OrderT]):
         for at, clause in enumerate(self.clauses):
             if clause.match is not None and self._judge_order(at, clause.match):
                 continue
-            if judge.looks_like_an_order(clause.phrases) and not judge.is_a_reason(self.clauses, at):
+            if remarks.looks_like_an_order(clause.phrases) and not remarks.is_a_reason(clause):
                 self.stray = Stance.ANOTHER
             if self.latest is None:
-                self.preamble = self.preamble or judge.of_preamble(self.clauses, at)
-                self.revises |= judge.takes_back(clause.lead)
+                self.preamble = self.preamble or remarks.of_preamble(clause)
+                self.revises |= remarks.takes_back(clause.lead)
             elif clause.match is None:
-                stance = judge.of_remark(self.clauses, at, final=self._is_final(self.latest.match))
+                stance = remarks.of_remark(clause, final=self._is_final(self.latest.match))
                 only_passes = all(self._is_a_pass(each.match) for each in self.statements.values())
-                is_agreed = only_passes and judge.bears_out_a_pass(clause, stance)
+                is_agreed = only_passes and remarks.bears_out_a_pass(clause, stance)
                 self.latest.stance = self.latest.stance or (None if is_agreed else stance)
-                if not stance and judge.names_another(self.clauses, at, self.latest.match):
+                if not stance and remarks.names_another(clause, self.clauses[at - 1], self.latest.match):
                     self.stray = Stance.ANOTHER
 
     def _judge_order(self, at: int, which: int) -> bool:
@@ -169,9 +170,9 @@ class _Reader(Generic[OrderT]):
         if not (match.orders or match.doubt):
             return False
         stance = judge.of_order(self.clauses, at, match.tokens, final=self._is_final(match))
-        if stance is Stance.REPORTED and judge.is_a_reason(self.clauses, at):
+        if stance is Stance.REPORTED and remarks.is_a_reason(clause):
             return False
-        if self._is_a_pass(match) and stance is Stance.CONDITIONAL and judge.is_for_a_while(self.clauses, at):
+        if self._is_a_pass(match) and stance is Stance.CONDITIONAL and remarks.is_for_a_while(clause):
             stance = None
         said = self.latest = self.statements.setdefault(which, _Statement(match))
         said.stance = said.stance or stance or self.preamble
@@ -183,7 +184,7 @@ class _Reader(Generic[OrderT]):
         if said.stance is Stance.HEDGED and has(clause.phrases, "later") and not has(clause.phrases, "now"):
             said.stance = Stance.LATER
         self.revises |= said.revises and len(self.statements) == 1
-        if judge.looks_like_an_order(clause.tail) and not judge.is_about_others(clause.tail):
+        if remarks.looks_like_an_order(clause.tail) and not judge.is_about_others(clause.tail):
             self.stray = Stance.ANOTHER
         return True
 

@@ -4,16 +4,23 @@ import re
 import tomllib
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from importlib import resources
+from functools import cache, lru_cache
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
+from threadmod.paths import packaged
 from threadmod.reading.text import Span, Style, Text
 
-ENGLISH = tomllib.loads(resources.files(__package__).joinpath("english.toml").read_text(encoding="utf-8"))
+
+@cache
+def data(name: str, package: str = __package__) -> dict[str, Any]:
+    """A package's TOML file. All callers share what it gives, so none may change it."""
+    return tomllib.loads(packaged(package, name))
+
+
+ENGLISH = data("english.toml")
 SENTENCE_ENDS = frozenset(".!?…;\n")
 BULLET = "•"
 
@@ -116,6 +123,15 @@ def numbered(tokens: list[Token]) -> list[Token]:
         runs_on = token.word in ":>" or (runs_on and token.word == "\n")
         sentence += token.word in SENTENCE_ENDS and not runs_on
     return tokens
+
+
+def naming(tokens: Iterable[Token], kind: str) -> list[Token]:
+    """Those that name such a thing even outside an order."""
+    return [token for token in tokens if kind in token.nouns]
+
+
+def in_order(tokens: Iterable[Token]) -> list[Token]:
+    return sorted(set(tokens), key=lambda token: token.index)
 
 
 def sentences(tokens: Sequence[Token]) -> list[list[Token]]:

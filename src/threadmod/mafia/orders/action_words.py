@@ -1,16 +1,16 @@
 """Which words name an action, and which of the sender's abilities they could mean."""
 
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from threadmod.mafia.abilities import Ability
 from threadmod.orders import Claim, Token, Words
 from threadmod.orders.patterns import wordings
+from threadmod.orders.tokens import data
 
+_VERBS, _FIGURES = data("verbs.toml", __package__), data("figures.toml", __package__)
 _MODIFIERS = ("ninja", "strongman")
 _AFTER_A_PHRASE = ("tonight", "for", "please", "and", "this", "then", "again", "so", "because", "since")
 
@@ -69,16 +69,10 @@ def together(meanings: Sequence[Meaning | None]) -> Meaning | None:
     return own[-1]._replace(abilities=abilities, loose=all(each.loose for each in own)) if abilities else None
 
 
-@cache
-def data(name: str, package: str = __package__) -> dict[str, Any]:
-    return tomllib.loads(files(package).joinpath(name).read_text(encoding="utf-8"))
-
-
 @lru_cache(maxsize=256)
 def _meanings(abilities: tuple[Ability, ...]) -> dict[Phrase, Meaning]:
     """An ability's own name and verbs outrank its effects' verbs, which outrank near ones, and those figures."""
-    tables = data("verbs.toml").items()
-    meanings = {_around(verb): Meaning(generic=kind == "any") for kind, table in tables for verb in table["verbs"]}
+    meanings = {_around(verb): Meaning(generic=kind == "any") for kind in _VERBS for verb in _VERBS[kind]["verbs"]}
     proper = {phrase for phrase, meaning in meanings.items() if not meaning.generic}
     for tier in ("figures", "near", "verbs", "own"):
         claims: dict[Phrase, dict[Ability, None]] = {}
@@ -96,9 +90,9 @@ def _phrases(ability: Ability, tier: str) -> list[Phrase]:
         return [_around(verb.lower()) for verb in (ability.name, *ability.verbs)]
     kinds = ability.tags if ability.variant_of else (*ability.effects, *(t for t in ability.tags if t in _MODIFIERS))
     if tier == "figures":
-        sides = (_around(figure) for kind in kinds for figure in data("figures.toml").get(kind, ()))
+        sides = (_around(figure) for kind in kinds for figure in _FIGURES.get(kind, ()))
         return [phrase for head, tail in sides for phrase in product(wordings(head), wordings(tail))]
-    return [_around(verb) for kind in kinds for verb in data("verbs.toml").get(kind, {}).get(tier, ())]
+    return [_around(verb) for kind in kinds for verb in _VERBS.get(kind, {}).get(tier, ())]
 
 
 def _around(phrase: str) -> Phrase:

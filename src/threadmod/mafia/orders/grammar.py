@@ -8,11 +8,12 @@ from typing import Any
 
 from threadmod.engine import Phase, Slot
 from threadmod.mafia.abilities import Ability, Order
-from threadmod.mafia.orders.action_words import ActionWords, Meaning, data, together
+from threadmod.mafia.orders.action_words import ActionWords, Meaning, together
 from threadmod.mafia.orders.riders import Rider, check_performer, with_riders
 from threadmod.mafia.orders.sender import Foreign, Pass, Sender, describe
-from threadmod.orders import Grammar, Match, Players, Sense, Slots, Token, UnclearError, Vocabulary, Words
-from threadmod.orders.lexicons import listed
+from threadmod.orders import Grammar, Match, Players, Sense, Slots, Token, UnclearError, Vocabulary, naming
+from threadmod.orders.lexicons import everyday, listed
+from threadmod.orders.tokens import data
 from threadmod.reading.english import is_grammar
 from threadmod.reading.names import Found
 
@@ -20,15 +21,15 @@ ONLY_MENTIONS = "names a player, but gives no clear order"
 
 _MOST_GUESSES = 6
 _MOST_NAMED = 200
-_SHARED = data("vocabulary.toml")
-_EVERYDAY = {kind: Words({kind: listed(words)}, weak=True, verbs=True) for kind, words in _SHARED["everyday"].items()}
+_SHARED = data("vocabulary.toml", __package__)
+_EVERYDAY = {kind: everyday({kind: words}, verbs=True) for kind, words in _SHARED["everyday"].items()}
 _PASSES = ("own", "pass", "rest", "idle", "not_now")
 
 
 def vocabulary_with(own: Mapping[str, Any]) -> Vocabulary:
     """The shared vocabulary with a game's own patterns, phrases and nouns."""
     tables = {name: _SHARED.get(name, {}) | own.get(name, {}) for name in ("nouns", "phrases", "patterns")}
-    return Vocabulary(**tables, cues=_SHARED["cues"])
+    return Vocabulary(**tables, everyday=own.get("everyday", {}), cues=_SHARED["cues"])
 
 
 @lru_cache(maxsize=256)
@@ -49,7 +50,6 @@ class Actions(Grammar[Any]):
         self._words = _words(sender.abilities, self.verbs)
         players = Players(phase.names, self.living, sender.slot)
         self.nouns = {"player": players, "verb": self._words, "tail": self._words.tails, **_EVERYDAY}
-        self.tokens: Sequence[Token] = ()  # The message being read.
         self._loose: set[Token] = set()  # Where a match starts that is an order only in a clause of its own.
         self._matches: list[Match[Any]] = []
 
@@ -78,9 +78,9 @@ class Actions(Grammar[Any]):
     # From patterns to orders.
 
     def tokenise(self, *args: Any, **kwargs: Any) -> list[Token]:
-        self.tokens = tokens = super().tokenise(*args, **kwargs)
+        tokens = super().tokenise(*args, **kwargs)
         self._loose, self._matches = set(), []
-        if not any("player" in token.nouns for token in tokens):
+        if not naming(tokens, "player"):
             for token in islice(self._in_a_targets_place(tokens), _MOST_GUESSES):
                 token.senses |= self._as_in_a_vote(token.text)
         return tokens
@@ -143,6 +143,9 @@ class Actions(Grammar[Any]):
             del verbs[0]
         return [self._words.meanings.get((verb, slots.get("tail", ""))) for verb in verbs]
 
+    def _meaning(self, slots: Slots) -> Meaning | None:
+        return together(self._meanings(slots)) if slots.all("verb") else Meaning(generic=True)
+
     def _named(self, slots: Slots) -> Sequence[Any] | None:
         """Names alone. The sender's own is a signature, unless it is all that they wrote."""
         targets = slots.all("player")
@@ -155,11 +158,10 @@ class Actions(Grammar[Any]):
             return [Rider(targets[0])]  # "Kill Ann (Bob)".
         fitting = [each for each in self.sender.likeliest if _fits(each, len(targets))]
         if len(fitting) > 1 and any("revising" in token.senses for token in self.tokens):
-            if any("player" in token.nouns for token in self.tokens[: slots.tokens[0].index]):
+            if naming(self.tokens[: slots.tokens[0].index], "player"):
                 return None  # It corrects an order in this message, which the reader sees to.
-            fitting = [
-                each for each in fitting if any(each == order.ability for order in self.sender.standing)
-            ] or fitting
+            in_use = [order.ability for order in self.sender.standing]
+            fitting = [each for each in fitting if each in in_use] or fitting
         orders = self._orders(fitting, targets, self.sender.slot) if fitting else None
         if orders and self._may_be_about_the_day():
             raise UnclearError("names a player, but no action", orders)
@@ -167,19 +169,15 @@ class Actions(Grammar[Any]):
 
     def _repeated(self, slots: Slots) -> Sequence[Order] | None:
         """ "Same as last night". Beside a name, it only says that the name is not new."""
-        if any("player" in token.nouns for token in self.tokens):
+        if naming(self.tokens, "player"):
             return [] if slots.get("before") else None
-        meaning = together(self._meanings(slots)) if slots.all("verb") else Meaning(generic=True)
-        orders = [
-            each
-            for each in self.sender.last_night
-            if meaning and (meaning.generic or each.ability in meaning.abilities)
-        ]
+        meaning = self._meaning(slots)
+        orders = [o for o in self.sender.last_night if meaning and (meaning.generic or o.ability in meaning.abilities)]
         is_settled = slots.get("before") or len(slots.tokens) >= len(self.tokens) - 1
         return orders if orders and is_settled and not (self.standing or self.by_day) else None
 
     def _acted(self, name: str, meaning: Meaning, slots: Slots, actor: Slot) -> Sequence[Any] | None:
-        named = any("player" in token.nouns for token in self.tokens[: slots.tokens[0].index])
+        named = naming(self.tokens[: slots.tokens[0].index], "player")
         targets = slots.all("player") * (2 if slots.get("twice") else 1)
         if not (meaning.abilities or meaning.generic) or not self.sender.abilities:
             if name != "act" or slots.all("actor") or targets in ([], [self.sender.slot]):
@@ -222,26 +220,26 @@ class Actions(Grammar[Any]):
     def _passed(self, name: str, slots: Slots) -> list[Pass] | None:
         if any(token.nouns or token.word in ("him", "her") for token in self.following(slots)):
             return None  # "Don't shoot Ann" is no pass.
-        if not self.sender.abilities and any(token.word == "it" for token in slots.tokens):
+        if not self.sender.abilities and slots.says("it"):
             return None  # "Skip it" is of something else.
         is_a_reply = any(token.nouns or "verb" in token.senses for token in self.tokens[: slots.tokens[0].index])
         if name == "not_now" and (is_a_reply or self.sender.performers):
             return None  # It is said of what came before, or to a partner.
-        meaning = together(self._meanings(slots)) if slots.all("verb") else Meaning(generic=True)
+        meaning = self._meaning(slots)
         if meaning is None or not (meaning.abilities or meaning.generic):
             return None
         if name == "rest":
             return [Pass(())]
         if name == "own":
             return [Pass(tuple(each for each in self.sender.abilities if each.variant_of or not each.team))]
-        is_named = not meaning.generic and all(token.word != "me" for token in slots.tokens)
+        is_named = not meaning.generic and not slots.says("me")
         return [Pass(meaning.abilities or self.sender.abilities, named=is_named)]
 
     def _performed(self, slots: Slots) -> list[Rider] | None:
-        meaning = together(self._meanings(slots)) if slots.all("verb") else Meaning(generic=True)
+        meaning = self._meaning(slots)
         is_the_teams = meaning and (meaning.generic or any(each.team for each in meaning.abilities))
         forms = {token.senses["verb"].form for token in slots.tokens if "verb" in token.senses}
-        is_bygone = "past" in forms and all(token.word != "by" for token in slots.tokens)
+        is_bygone = "past" in forms and not slots.says("by")
         return [Rider(slots["actor"])] if self.sender.performers and is_the_teams and not is_bygone else None
 
     def _may_be_about_the_day(self) -> bool:
@@ -287,11 +285,6 @@ class Actions(Grammar[Any]):
         """Whether the sender still owes an order, so that words which are not understood may well be it."""
         return bool(self.sender.usable) and not (self.standing or self.by_day)
 
-    def told(self, unread: Sequence[Token]) -> list[Token]:
-        """Those that are not in a question."""
-        questions = {token.sentence for token in self.tokens if token.word == "?"}
-        return [token for token in unread if token.sentence not in questions]
-
     def unjudged(self, unread: Sequence[Token]) -> list[Token]:
         """Those that are not in an order which the reader has weighed and set aside."""
         matched = {token for match in self._matches if not match.bare for token in match.tokens}
@@ -309,7 +302,7 @@ class Actions(Grammar[Any]):
     def _check_nothing_is_meant(self, unread: Sequence[Token]) -> None:
         """A message with no order is passed over only if it names nobody, and is a question or a pleasantry."""
         told = self.told(unread)
-        if any("player" in token.nouns for token in unread):
+        if naming(unread, "player"):
             raise UnclearError(ONLY_MENTIONS, *self.guesses(unread))
         if any(map(self._words.spoken_of, told)):
             raise UnclearError("speaks of an action, but gives no clear order", *self.guesses(unread))
@@ -332,8 +325,7 @@ def _is_passive(slots: Slots, meaning: Meaning) -> bool:
     """ "Ann gets shot", "Ann is my target" and a mafioso's "Ann is the kill", but not "Ann is the doc"."""
     if slots.tokens[-1].word == "kill" and any(each.team for each in meaning.abilities):
         return True
-    signs = ("be", "get", "gets", "getting", "my", "our", "tonight", "self")
-    return any(token.word in signs for token in slots.tokens)
+    return slots.says("be", "get", "gets", "getting", "my", "our", "tonight", "self", "go", "goes", "going")
 
 
 def _is_bracketed_verb(opener: Token, verb: Token, closer: Token) -> bool:

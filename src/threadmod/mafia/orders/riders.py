@@ -7,7 +7,7 @@ from typing import Any
 from threadmod.engine import Slot
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.orders.sender import Sender, is_the_teams
-from threadmod.orders import Match, Token, UnclearError
+from threadmod.orders import Match, Token, UnclearError, in_order
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def _ridden(host: Match[Any], riders: Sequence[Match[Any]], sender: Sender) -> M
         else each
         for each in host.orders
     ]
-    tokens = sorted((token for match in (host, *riders) for token in match.tokens), key=lambda token: token.index)
+    tokens = in_order(token for match in (host, *riders) for token in match.tokens)
     named = {each.actor for each in host.orders if host.tokens} - {sender.slot}
     is_torn = len({*actors, *named}) > 1 or len(set(variants)) > 1 or any(rider.doubt for rider in riders)
     doubt = host.doubt or ("does not settle who performs the action, or how" if is_torn else "")

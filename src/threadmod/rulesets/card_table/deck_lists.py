@@ -69,12 +69,9 @@ class DeckList(Grammar[Line]):
     def _narrowed(self, entry: list[Token], at: int) -> tuple[str, int]:
         """A card's name with any `(set 3)` or `[RARE]` that tells it from its namesakes, and where that ends."""
         name, rest = entry[at].value("card"), [token.word for token in entry[at + 1 : at + 8]]
-        if (
-            rest[:1] == ["("]
-            and ")" in rest
-            and self.catalogue.named(f"{name} ({' '.join(rest[1 : rest.index(')')])})")
-        ):
-            return f"{name} ({' '.join(rest[1 : rest.index(')')])})", at + rest.index(")") + 2
+        end = rest.index(")") if rest[:1] == ["("] and ")" in rest else 0
+        if end and self.catalogue.named(narrowed := f"{name} ({' '.join(rest[1:end])})"):
+            return narrowed, at + end + 2
         return entry[at].text if self.catalogue.named(entry[at].text) else name, at + 1
 
     def _unknown(self, entry: list[Token]) -> Iterator[tuple[Line, list[Token]]]:
@@ -99,7 +96,8 @@ def _entries(line: list[Token]) -> Iterator[list[Token]]:
     entry: list[Token] = []
     for at, token in enumerate(line):
         rest = [each for each in line[at + 1 : at + 4] if not each.is_mark]
-        joins = token.word == ":" and rest and ("number" in rest[0].senses) and _ends_entry(line[at + 2 : at + 3])
+        ends_after_it = all(each.is_mark for each in line[at + 2 : at + 3])
+        joins = token.word == ":" and rest and "number" in rest[0].senses and ends_after_it
         if token.word not in _BETWEEN_ENTRIES or joins:
             entry.append(token)
         elif entry:
@@ -107,10 +105,6 @@ def _entries(line: list[Token]) -> Iterator[list[Token]]:
             entry = []
     if entry:
         yield entry
-
-
-def _ends_entry(following: list[Token]) -> bool:
-    return all(token.is_mark for token in following)
 
 
 def _count_in(tokens: list[Token]) -> list[Token]:

@@ -108,11 +108,10 @@ class Moves(Grammar[Order]):
 
     def _move(self, verb: Verb, slots: Slots) -> Move:
         name = f"{slots['card']} ({slots['set']})" if slots.get("set") else slots["card"]
-        if verb == "play" and any(token.word in ("token", "tokens") for token in slots.tokens):
+        if verb == "play" and slots.says("token", "tokens"):
             verb = "make" if any(card.token for card in self.catalogue.named(name)) else verb
-        return Move(
-            verb, name, slots.get("number", 2 if slots.get("both") else 1), slots.get("zone") or slots.get("other", "")
-        )
+        number = slots.get("number", 2 if slots.get("both") else 1)
+        return Move(verb, name, number, slots.get("zone") or slots.get("other", ""))
 
     def clash(self, earlier: Order, later: Order) -> bool:
         return earlier == later == Move("end")
@@ -133,6 +132,5 @@ class Moves(Grammar[Order]):
         for token in unread:
             name = token.value("card") or (token.value("held") if Move("end") in orders else None)
             if name in self.unseen and all(move.name != name for move in orders if isinstance(move, Move)):
-                raise UnclearError(
-                    f"names {self.unseen[name][0]}, which is in their hand", [Move("play", name), *orders]
-                )
+                guess = [Move("play", name), *orders]
+                raise UnclearError(f"names {self.unseen[name][0]}, which is in their hand", guess)

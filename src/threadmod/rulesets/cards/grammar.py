@@ -10,12 +10,11 @@ import msgspec
 
 from threadmod.engine import Phase
 from threadmod.mafia import abilities
-from threadmod.mafia.orders.action_words import data
 from threadmod.mafia.orders.grammar import Actions, vocabulary_with
 from threadmod.mafia.orders.sender import Foreign, Pass, Sender
-from threadmod.orders import Lexicon, Match, Shaped, Slots, Token, UnclearError, Words, sentences
-from threadmod.orders.lexicons import listed
+from threadmod.orders import Lexicon, Match, Shaped, Slots, Token, UnclearError, Words, naming, sentences
 from threadmod.orders.patterns import Fit
+from threadmod.orders.tokens import data
 from threadmod.rulesets.cards.aiming import NAMES_TWO_PLAYERS
 from threadmod.rulesets.cards.card_shapes import KINDS, CardShapes, Hand
 from threadmod.rulesets.cards.card_words import CardWords
@@ -31,10 +30,6 @@ _SHARED_EFFECTS = {"kill": "kill", "protect": "protect", "track": "track", "patr
 _ORDER_VERBS = {"buying", "playing", "giving", "thieving", "subverting"}
 _TONIGHT = re.compile(r"tonight|night|n\d+")
 _NOUNS: dict[str, Lexicon] = {
-    **{
-        kind: Words({thing: listed(words) for thing, words in things.items()}, weak=True)
-        for kind, things in _OWN["everyday"].items()
-    },
     "alibi": Words(["alibi", "dummy"], weak=True),
     "xp": Shaped(r"(\d{1,4}) ?e?xp", lambda match: int(match[1])),
     "times": Shaped(r"[x×] ?(\d{1,4})", lambda match: int(match[1])),
@@ -116,7 +111,7 @@ class CardOrders(Actions):
         if name == "another" or (name == "name" and not self.sender.usable):
             return None
         orders = super().build(name, slots)
-        if orders and orders[1:] and any(token.word in ("for", "to", "with", "onto") for token in slots.tokens):
+        if orders and orders[1:] and slots.says("for", "to", "with", "onto"):
             return None  # "Protect Bob for me" has one target.
         return None if any(isinstance(order, Foreign) for order in orders or ()) else orders
 
@@ -181,7 +176,7 @@ class CardOrders(Actions):
         cards -= {order.card for order in orders if isinstance(order, Play | Give | Theft | Use)}
         has_pack = not only(Buy, orders) and any("pack" in token.senses for token in words)
         guesses = [[*orders, *match.orders] for match in self._found if match.orders and match.tokens[0] in words]
-        is_bare = not orders or (len(words) <= _TERSE and not any("player" in token.nouns for token in words))
+        is_bare = not orders or (len(words) <= _TERSE and not naming(words, "player"))
         is_bare |= any("type" in token.senses for token in words)
         if (cards or has_pack) and "keeping" not in verbs and (is_bare or verbs & _ORDER_VERBS):
             raise UnclearError("names a pack or one of their cards without a clear order", *guesses)

@@ -4,37 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from threadmod.orders import Grammar, Match, Players, Slots, Token, UnclearError, Vocabulary, Words
+from threadmod.orders import Grammar, Match, Players, Slots, Token, UnclearError, Vocabulary, Words, naming
 from threadmod.reading.names import Names
 from threadmod.rulesets.heroes.city import CRITERIA, Mission, Opportunity, Team
 
 _REST = "(the rest)"  # Stands in an order until the whole post has been matched.
-_GROUPS = {
-    "rest": [
-        "everyone else",
-        "everybody else",
-        "the rest",
-        "rest of the team",
-        "rest of us",
-        "others",
-        "all the others",
-    ],
-    "all": [
-        *("we", "us", "team", "everyone", "everybody", "all", "both", "all hands", "all of us", "both of us"),
-        *(f"{whole} {team}" for whole in ("whole", "entire", "full") for team in ("team", "crew", "gang", "squad")),
-        *("all of them", "both of them", "all heroes", "both heroes"),
-    ],
-    "leader": ["i", "me", "myself", "leader"],
-}
 
 
 def _by_nickname(names: Sequence[str]) -> Players:
     """Heroes are shortened and misspelt just as players are. Each stands for its place in `names`."""
     return Players(Names({at: [name] for at, name in enumerate(names)}))
-
-
-def _named_in(unread: Sequence[Token], kind: str) -> list[Token]:
-    return [token for token in unread if kind in token.nouns]
 
 
 @dataclass(frozen=True)
@@ -74,7 +53,7 @@ class Recruiting(Grammar[Attempt]):
         return True
 
     def check(self, orders: Sequence[Attempt], unread: Sequence[Token]) -> None:
-        named = [[Attempt(self.heroes[token.value("hero")])] for token in _named_in(unread, "hero")]
+        named = [[Attempt(self.heroes[token.value("hero")])] for token in naming(unread, "hero")]
         recruits = any(token.value("verb") == "recruit" for token in unread)
         if not orders and (named or recruits):
             raise UnclearError("speaks of a recruit, but gives no clear order", *named, faint=not recruits)
@@ -100,7 +79,7 @@ class Assigning(Grammar[Assignment]):
         self.nouns = {
             "hero": _by_nickname(self.people),
             "mission": Words({each.name: [each.name, each.neighbourhood] for each in missions}, partly=True),
-            "group": Words(_GROUPS | {"all": [*_GROUPS["all"], team.name]}, weak=True),
+            "team": Words([team.name], weak=True),
         }
 
     def match(self, tokens: Sequence[Token]) -> Iterator[Match[Assignment]]:
@@ -108,9 +87,7 @@ class Assigning(Grammar[Assignment]):
         placed = {order.who for orders in (self.standing, *(each.orders for each in matches)) for order in orders}
         rest = [hero for hero in self.available if hero not in placed]
         for match in matches:
-            orders = [
-                each._replace(who=who) for each in match.orders for who in (rest if each.who == _REST else each[:1])
-            ]
+            orders = [o._replace(who=who) for o in match.orders for who in (rest if o.who == _REST else [o.who])]
             yield replace(match, orders=orders)
 
     def build(self, name: str, slots: Slots) -> list[Assignment] | None:
@@ -126,24 +103,22 @@ class Assigning(Grammar[Assignment]):
             return None
         groups = {"all": self.available, "rest": [_REST], "leader": self.people[:1]}
         named = [self.people[at] for at in slots.all("hero")]
-        going = named + [who for group in slots.all("group") for who in groups[group]]
-        if named and "all" in slots.all("group"):
-            raise UnclearError(
-                "names both the whole team and some of it", [Assignment(who, *places or [""]) for who in named]
-            )
+        called = slots.all("group") + ["all"] * len(slots.all("team"))
+        going = named + [who for group in called for who in groups[group]]
+        if named and "all" in called:
+            guess = [Assignment(who, *places or [""]) for who in named]
+            raise UnclearError("names both the whole team and some of it", guess)
         return [Assignment(who, *places or [""]) for who in dict.fromkeys(going)]
 
     def clash(self, earlier: Assignment, later: Assignment) -> bool:
         return earlier.who == later.who
 
     def check(self, orders: Sequence[Assignment], unread: Sequence[Token]) -> None:
-        heroes = {self.people[token.value("hero")] for token in _named_in(unread, "hero")}
+        heroes = {self.people[token.value("hero")] for token in naming(unread, "hero")}
         sends = any(token.value("verb") == "send" for token in unread)
         if heroes - {order.who for order in (*orders, *(() if sends else self.standing))}:
             raise UnclearError("names a hero, but not where they go", faint=not (orders or sends))
-        unmanned = {token.value("mission") for token in _named_in(unread, "mission")} - {
-            each.mission for each in orders
-        }
+        unmanned = {t.value("mission") for t in naming(unread, "mission")} - {order.mission for order in orders}
         if (sends and not orders) or (unmanned and set(self.available) - {order.who for order in orders}):
             raise UnclearError("does not say who goes where", faint=not (orders or sends))
 
@@ -203,5 +178,5 @@ class Choosing(Grammar[Pick]):
         return earlier.opportunity == later.opportunity
 
     def check(self, orders: Sequence[Pick], unread: Sequence[Token]) -> None:
-        if not orders and _named_in(unread, "offer") + _named_in(unread, "choice"):
+        if not orders and naming(unread, "offer") + naming(unread, "choice"):
             raise UnclearError("names an opportunity, but gives no answer", faint=True)

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from threadmod.engine import Phase
-from threadmod.mafia.orders.action_words import data
 from threadmod.mafia.orders.grammar import Actions, vocabulary_with
 from threadmod.mafia.orders.sender import Pass, Sender
-from threadmod.orders import Slots, Token, UnclearError, Words
+from threadmod.orders import Slots, Token, UnclearError
+from threadmod.orders.tokens import data
 from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import PERKS, Perk
 from threadmod.rulesets.karma.state import KarmaTown
 
 _DATA = data("vocabulary.toml", __package__)
-_TRADES = Words(_DATA["trades"], weak=True)
 _BY_NAME = {perk.name: perk for perk in PERKS}
 
 
@@ -29,7 +28,6 @@ class ActionsAndPurchases(Actions):
 
     def __init__(self, phase: Phase[KarmaTown, KarmaOptions], sender: Sender, basket: Collection[Perk]) -> None:
         super().__init__(phase, sender)
-        self.nouns = {**self.nouns, "trade": _TRADES}
         self.standing = [*self.standing, *map(Buy, basket)]
         self._seat = phase.state.seats[sender.slot]
         self._only_one = phase.options.one_perk_a_night
@@ -53,7 +51,7 @@ class ActionsAndPurchases(Actions):
         if name == "save":
             return None if any(token.nouns for token in self.following(slots)) else [Buy(None)]
         perks = [_BY_NAME[each] for each in slots.all("perk")]
-        may_be_theirs = name == "perk" or (name == "get" and any(token.word == "my" for token in slots.tokens))
+        may_be_theirs = name == "perk" or (name == "get" and slots.says("my"))
         if may_be_theirs and (perks[0].item in self._seat.items or perks[0].role == self._seat.role):
             return None  # They may be speaking of using it.
         return [Buy(perk) for perk in perks]
@@ -81,12 +79,8 @@ class ActionsAndPurchases(Actions):
         """Musing before a purchase is let by, but not a perk or a word for buying after it, or without one."""
         has_bought = any(isinstance(order, Buy) for order in orders)
         read = [token.index for token in self.tokens if "perk" in token.senses and token not in unread]
-        told = [
-            each
-            for each in self.told(self.unjudged(unread))
-            if each.index > max(read if has_bought else [], default=-1)
-        ]
-        told = [each for each in told if not self._is_turned_down(each)]
+        last = max(read if has_bought else [], default=-1)
+        told = [t for t in self.told(self.unjudged(unread)) if t.index > last and not self._is_turned_down(t)]
         named = [_BY_NAME[token.value("perk")] for token in told if "perk" in token.nouns]
         others = [order for order in orders if not isinstance(order, Buy)]
         guesses = [[*others, Buy(perk)] for perk in named if Buy(perk) not in orders]

@@ -5,13 +5,16 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from threadmod.engine import Choice, Event, Message, Phase, Slot, Team, To
+from threadmod.mafia.orders.grammar import Actions
+from threadmod.mafia.orders.team_talk import Talk, talk_in
 from threadmod.mafia.state import MAFIA_CHAT
-from threadmod.orders import Inbox, Reading
+from threadmod.orders import Inbox, Reading, read
 from threadmod.orders.tokens import words_of
 from threadmod.reading.text import NOT_SAID, Style
 from threadmod.rulesets.lists.grammar import ListOrders
 from threadmod.rulesets.lists.options import ListOptions
-from threadmod.rulesets.lists.rankings import completed
+from threadmod.rulesets.lists.rankings import Rankings, completed
+from threadmod.rulesets.lists.sections import Ranking
 from threadmod.rulesets.lists.state import ACTION_LISTS, ListTown
 
 
@@ -28,6 +31,7 @@ class ListBook:
     def __init__(self, phase: Phase[ListTown, ListOptions]) -> None:
         self._phase = phase
         self._town = phase.state
+        self._talk: Talk | None = None  # What the Mafia have said of a victim since their last kill list.
 
     def action_kind(self, slot: Slot) -> str | None:
         return ACTION_LISTS.get(self._town.seats[slot].role) if self._phase.options.action_lists else None
@@ -41,40 +45,62 @@ class ListBook:
         return ListOrders(self._phase, slot, self.action_kind(slot), subject, by_moderator=by_moderator)
 
     def read(self, message: Message) -> None:
+        """In the Mafia's topic, only a post that calls itself a list or an order can be the kill list."""
         slot, phase, action = message.slot, self._phase, self.action_kind(message.slot)
-        if message.chat is not None and not self._is_team_business(message):
+        is_a_list = not {"list", "order", "ranking", "priority"}.isdisjoint(words_of(message.text.said))
+        if message.chat is not None and not (is_a_list and self._is_in_team_topic(message)):
             return
         is_fresh = message.chat is None and not message.subject.lower().startswith(("re:", "fw"))
         subject = message.subject[:200] if is_fresh else ""
         reading = _ListInbox(phase, lambda sender: self.grammar(sender, subject)).read(message, slot)
         kinds = {order.kind for order in next(filter(None, reading.guesses), reading.orders)}
-        if message.chat is not None and "kill" not in kinds:
+        if "kill" in kinds:
+            self._talk = None
+        elif message.chat is not None:
             return
         if not reading.doubt and (doubt := self._doubt(message, reading)):
             reading = replace(reading, orders=(), doubt=doubt, guesses=(reading.orders,))
-        topic = ("lists", slot, "action" if kinds == {action} else "elimination")
+        self._take(message, reading, "action" if kinds == {action} else "elimination")
+
+    def hear(self, message: Message, grammar: Actions) -> None:
+        """Note whom a post in the Mafia's topic would kill. `grammar` is that of the night's actions."""
+        if self._is_in_team_topic(message):
+            talk = talk_in(message, read(message.text, grammar, taught=self._phase.roster.words), grammar)
+            if talk and (talk.is_pointed or not (self._town.kill_list or (self._talk and self._talk.is_pointed))):
+                self._talk = talk
+
+    def ask_about_talk(self) -> None:
+        """As the night closes: a victim whom the Mafia spoke of, and whom their lists would not kill."""
+        living, victim = self._town.living(), Rankings(self._town, self._phase.options).victim()
+        named = [o.targets[0] for o in (self._talk.guesses if self._talk else ()) if o.targets[0] in living]
+        if self._talk and named and named[0] != victim:
+            lists = (tuple(dict.fromkeys([slot, *self._town.kill_list])) for slot in named)
+            killed = "nobody" if victim is None else self._phase.roster.name(victim)
+            doubt = f"speaks of a victim, and the lists would kill {killed}"
+            guesses = tuple((Ranking("kill", each),) for each in lists)
+            self._take(self._talk.message, Reading(doubt=doubt, guesses=guesses), "action")
+
+    def _take(self, message: Message, reading: Reading[Any], which: str) -> None:
+        slot, phase = message.slot, self._phase
         inbox = _ListInbox(phase, lambda sender: self.grammar(sender, by_moderator=True))
         is_asked = bool(reading.doubt or phase.answer_to(message, inbox.part(1)))
-        taken = inbox.settle(message, slot, reading, topic=topic) if is_asked else reading
+        taken = inbox.settle(message, slot, reading, topic=("lists", slot, which)) if is_asked else reading
         if taken and taken.asks and message.chat is None:
             phase.tell_moderator(f"question {slot}", f"{message.author} has a question", message.text.said[:1000])
         if taken and taken.orders:
             lists = {order.kind: list(order.slots) for order in taken.orders if order.slots}
             self._file(message, lists, taken.quotes, stops_sheeping=not all(order.slots for order in taken.orders))
 
-    def _is_team_business(self, message: Message) -> bool:
-        """In the Mafia's topic, only a post that calls itself a list or an order can be the kill list."""
-        in_topic = (message.chat or "").casefold() == MAFIA_CHAT.casefold() and self.action_kind(message.slot) == "kill"
-        return in_topic and not {"list", "order", "ranking", "priority"}.isdisjoint(words_of(message.text.said))
+    def _is_in_team_topic(self, message: Message) -> bool:
+        return (message.chat or "").casefold() == MAFIA_CHAT.casefold() and self.action_kind(message.slot) == "kill"
 
     def _doubt(self, message: Message, reading: Reading[Any]) -> str:
         """A list cannot be taken back, only replaced. A spoiler's title may be the only heading that a list has."""
         if reading.withdrawn or (reading.revises and not reading.orders):
             return "may take something back, but gives no list in its place"
         is_hidden = any(span.style & Style.SPOILER for span in message.text.without(NOT_SAID).spans)
-        is_unlabelled = {order.kind for order in reading.orders} == {
-            "elimination"
-        } and "elim" not in message.text.said.lower()
+        kinds = {order.kind for order in reading.orders}
+        is_unlabelled = kinds == {"elimination"} and "elim" not in message.text.said.lower()
         is_open = is_hidden and is_unlabelled and self.action_kind(message.slot)
         return "has a list in a spoiler, whose title is not read" if is_open else ""
 

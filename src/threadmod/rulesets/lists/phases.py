@@ -50,6 +50,11 @@ class ListNight(TakesLists, Night[ListTown, ListOptions]):
         super().__init__(state, table)
         self.over = self.plan.hours is None
 
+    def on_message(self, message: Message) -> None:
+        if message.chat is not None and message.slot in self.living():
+            self.lists.hear(message, self.book.grammar(message.slot))
+        super().on_message(message)
+
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         ability = _ABILITIES.get(self.state.seats[slot].role)
         return [ability] if ability else []
@@ -65,6 +70,8 @@ class ListNight(TakesLists, Night[ListTown, ListOptions]):
         return [*self.lists_in_words(), f"Lists to come: {', '.join(owed) or 'none'}."]
 
     def outcome(self) -> NightOutcome:
+        if not any(order.ability.team for order in self.book.orders()):
+            self.lists.ask_about_talk()
         players = {slot: self._at_nightfall(slot) for slot in self.roster.slots}
         night = Resolution(players, NightRules(effects=EFFECTS, priority=PRIORITY, fixed_order=True))
         night.run([*self.book.orders(), *self._listed_orders()])

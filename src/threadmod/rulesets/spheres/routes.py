@@ -47,7 +47,6 @@ class Routes(Grammar[Route]):
     def __init__(self, standing: Route = ()) -> None:
         self._route = standing
         self.standing = [standing] if standing else []
-        self._tokens: Sequence[Token] = ()
 
     def describe(self, order: Route) -> str:
         return in_words(order)
@@ -57,14 +56,14 @@ class Routes(Grammar[Route]):
 
     def match(self, tokens: Sequence[Token]) -> Iterable[Match[Route]]:
         """A row of spheres is an order even among other words, though it is only nouns."""
-        self._tokens = tokens
+        self.tokens = tokens
         return [replace(match, bare=False) for match in super().match(tokens)]
 
     def build(self, name: str, slots: Slots) -> list[Route] | None:
         if name != "route":
             return self._edited(slots) if name == "edit" else []
         route, places = tuple(slots.all("sphere")), [each.index for each in slots.tokens if "sphere" in each.senses]
-        links = [{token.word for token in self._tokens[start:end]} for start, end in pairwise(places)]
+        links = [{token.word for token in self.tokens[start:end]} for start, end in pairwise(places)]
         has_arrows = any(">" in link for link in links)
         if len(route) < _SHORTEST - has_arrows or slots.tokens[0].is_mark:
             return None
@@ -72,7 +71,7 @@ class Routes(Grammar[Route]):
             return None  # A title such as "Mad Hats", on the line above or below.
         if has_arrows and any(link & {".", ";"} for link in links):
             return None
-        around = (*self._tokens[: places[0]][-1:], *self._tokens[places[-1] + 1 :][:1])
+        around = (*self.tokens[: places[0]][-1:], *self.tokens[places[-1] + 1 :][:1])
         if any(token.word == ">" for token in around):
             raise UnclearError("has a step that is not a sphere", [route])
         return [route]
@@ -80,7 +79,7 @@ class Routes(Grammar[Route]):
     def _edited(self, slots: Slots) -> list[Route]:
         route, old = self._route, slots.get("old")
         at = (route.index(old) if old in route else -1) if old else slots.get("ordinal", len(route)) - 1
-        is_alone = all("sphere" not in token.senses or token in slots.tokens for token in self._tokens)
+        is_alone = all("sphere" not in token.senses or token in slots.tokens for token in self.tokens)
         if not (is_alone and 0 <= at < len(route)):
             raise UnclearError("changes a route, but not clearly the one that stands")
         return [(*route[:at], slots["sphere"], *route[at + 1 :])]

@@ -1,10 +1,8 @@
 """A post's tokens as the parts that orders are made of: verbs, squares, and things with their counts."""
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from importlib import resources
 from itertools import takewhile
 from operator import contains
 from typing import Any
@@ -12,7 +10,7 @@ from typing import Any
 from threadmod.orders import Claim, Grammar, Lexicon, Shaped, Slots, Token, Vocabulary, Words
 from threadmod.orders.clauses import IDLE, OPENERS, Phrase
 from threadmod.orders.lexicons import listed
-from threadmod.orders.tokens import plain
+from threadmod.orders.tokens import data, plain
 from threadmod.reading.english import is_grammar
 from threadmod.rulesets.hedge.squares import parse_square
 from threadmod.rulesets.hedge.tables import Tables, load_tables
@@ -20,45 +18,21 @@ from threadmod.rulesets.hedge.tables import Tables, load_tables
 ALL = -1
 """The count of "everyone" or "the rest", until the whole post has been read."""
 
-_DATA = tomllib.loads(resources.files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+_DATA = dict(data("vocabulary.toml", __package__))
 _WORDS: dict[str, dict[str, str]] = _DATA.pop("words")
 VOCABULARY = Vocabulary(**_DATA)
 
 WEAK_VERBS = ("go", "get", "grab", "spend")
 _SHORT_FOR = {"a": "armies", "g": "gold", "w": "wood", "s": "stone"}
-_KINDS = (
-    "square",
-    "short",
-    "aside",
-    "artefact",
-    "thing",
-    "special",
-    "foe",
-    "site",
-    "feature",
-    "verb",
-    "number",
-    "role",
-)
+_PLACES = ("site", "feature")
+_KINDS = ("square", "short", "aside", "artefact", "thing", "special", "foe", *_PLACES, "verb", "number", "role")
 _FOR_THE_JUDGE = (
     *("negation", "refusal", "retraction", "revision", "later", "bygone", "hedge", "tentative", "hearsay"),
     *OPENERS,
 )
-_ANCHORS = ("verb", "square", "thing", "special", "number", "feature", "artefact", "site", "foe", "player")
-_COMMANDS = (
-    "march",
-    "scout",
-    "patrol",
-    "buy",
-    "hire",
-    "sell",
-    "give",
-    "build",
-    "repay",
-    "repair",
-    "sally",
-    "dismantle",
-)
+_ANCHORS = ("verb", "square", "thing", "special", "number", "artefact", *_PLACES, "foe", "player")
+_DEALINGS = ("buy", "hire", "sell", "give", "build", "repay", "repair", "dismantle")
+_COMMANDS = ("march", "scout", "patrol", "sally", *_DEALINGS)
 _BREAKS = (",", "(", ")", "who", "where", "/", '"', "•")
 _STATES = ("is", "are", "was", "were", "has", "have", "had")
 
@@ -227,10 +201,8 @@ def _labelled(line: Sequence[Token], at: int, phrase: Phrase) -> Part:
 
 def _as_a_game_word(token: Token, before: Sequence[Token], ahead: Sequence[Token]) -> Part | None:
     kinds = [kind for kind in (*_KINDS, "player") if kind in token.senses]
-    if (
-        "verb" in kinds and "role" in kinds and token.senses["verb"].form and not token.senses["role"].form
-    ):  # "Remaining", "using".
-        kinds = ["role"]
+    if "verb" in kinds and "role" in kinds and token.senses["verb"].form and not token.senses["role"].form:
+        kinds = ["role"]  # "Remaining", "using".
     elif "verb" in kinds[1:] and _is_used_as_a_verb(before, ahead):
         kinds = ["verb"]
     if kinds == ["verb"] and token.senses["verb"].form == "past" and any(each.word == "the" for each in before):
