@@ -7,7 +7,7 @@ from threadmod.paths import shipped
 from threadmod.rulesets.heroes import RULES
 from threadmod.rulesets.heroes.city import CRITERIA
 from threadmod.rulesets.heroes.pool import suggested_tryout
-from threadmod.rulesets.heroes.tables import HERO_COLUMNS, check_new_name, read_row
+from threadmod.rulesets.heroes.tables import HERO_COLUMNS, read_row
 from threadmod.testing import Game
 
 POSITION = (
@@ -38,7 +38,7 @@ def test_suggestions_never_run_out_of_names_or_pick_beyond_the_team():
     for number in range(8):
         for line in suggested_tryout(city, own, CRITERIA[number % 3], 8, 2, Dice("seed", number)).splitlines():
             hero = read_row(line.lstrip("* "), HERO_COLUMNS)
-            check_new_name(hero.name, city)
+            city.check_new_name(hero.name)
             city.admit(hero)
             assert hero.fame <= own.fame or not line.startswith("*")
     assert len(city.pool) == 4 + 64

@@ -9,7 +9,7 @@ from threadmod.rulesets.card_table.deck_lists import DeckList, Line, faults_in, 
 from threadmod.rulesets.card_table.options import LARGEST_DECK, Options
 from threadmod.rulesets.card_table.rulings import TablePhase
 from threadmod.rulesets.card_table.state import CardTable, Piece, Seat, Shown
-from threadmod.rulesets.card_table.views import hand_pm, in_words, public_view, tally
+from threadmod.rulesets.card_table.views import deck_order, hand_pm, public_view, tally
 
 
 class Decks(TablePhase):
@@ -102,10 +102,10 @@ class Decks(TablePhase):
         state.order = self.dice.of("order").shuffled(slots) if options.turn_order == "random" else slots
         trace = []
         for slot in state.order:
-            in_catalogue_order = sorted(card.id for card in self.decks[slot])
-            deck = [Piece(card) for card in self.dice.of("shuffle", slot).shuffled(in_catalogue_order)]
-            trace.append(f"{self.roster.name(slot)}'s deck, from the top: {in_words(deck, self.catalogue)}.")
+            deck = [Piece(card.id) for card in self.decks[slot]]
             seat = state.seats[slot] = Seat(deck, counters=dict(options.counters))
+            seat.shuffle(self.dice.of("shuffle", slot))
+            trace.append(deck_order(self.roster.name(slot), seat, self.catalogue))
             seat.hand = seat.take_from_deck(options.opening_hand + options.dealt_each_turn * (slot == state.order[0]))
         plan = Plan("Turn", 1, options.turn_hours, soft=True)
         dealt = [Shown("shuffles", self.roster.name(slot)) for slot in state.order]

@@ -1,16 +1,18 @@
 """Rolls and changes to counters, in a game whose posts may order them."""
 
 import tomllib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from threadmod.engine import Roster, Slot
 from threadmod.orders import Players, Shaped, Slots, Token, UnclearError, Vocabulary, Words
+from threadmod.paths import packaged
 from threadmod.reading.english import is_grammar
+from threadmod.rulesets.card_table.catalogue import Catalogue
 from threadmod.rulesets.card_table.moves import Change, Moves, Order, Roll
 from threadmod.rulesets.card_table.options import Options
+from threadmod.rulesets.card_table.state import CardTable
 
 MOST_DICE, MOST_SIDES = 20, 1000
 
@@ -31,7 +33,7 @@ _NEW_COUNTER = Shaped(
 def _vocabulary(*names: str) -> Vocabulary:
     parts: dict[str, dict[str, Any]] = {}
     for name in ("vocabulary", *names):
-        for part, entries in tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8")).items():
+        for part, entries in tomllib.loads(packaged(__package__, f"{name}.toml")).items():
             known = parts.setdefault(part, {})
             known |= {key: known[key] + each if key in known else each for key, each in entries.items()}
     return Vocabulary(**parts)
@@ -48,8 +50,12 @@ class _Counters:
 
 
 class WiderMoves(Moves):
-    def widen(self, options: Options, roster: Roster, sender: Slot, counters: Mapping[Slot, Collection[str]]) -> None:
-        """`counters` names those of each player who is still in."""
+    def __init__(self, state: CardTable, sender: Slot, catalogue: Catalogue, roster: Roster, options: Options) -> None:
+        seat, cards = state.seats[sender], catalogue.cards
+        shown = {piece.card for each in state.seats.values() for piece in each.play}
+        unseen = [cards[piece.card] for piece in seat.hand if piece.card not in shown]
+        super().__init__(catalogue, [cards[piece.card] for piece in seat.hand + seat.play], unseen)
+        counters = {slot: state.seats[slot].counters for slot in sorted(state.order)}
         self._roster, self._sender, self._counters = roster, sender, counters
         reads_counters = options.counter_posts != "ignore"
         self.vocabulary = _vocabulary(*["dice"] * options.dice, *["counters"] * reads_counters)

@@ -12,7 +12,7 @@ from threadmod.rulesets.card_table.catalogue import Catalogue
 from threadmod.rulesets.card_table.options import LARGEST_DECK, Options
 from threadmod.rulesets.card_table.rulings import only
 from threadmod.rulesets.card_table.state import CardTable, Piece, Seat, Zone
-from threadmod.rulesets.card_table.views import hand_pm, in_words, public_view
+from threadmod.rulesets.card_table.views import deck_order, hand_pm, public_view
 
 
 class _WithCounters(Struct, forbid_unknown_fields=True):
@@ -60,12 +60,11 @@ def take_over(state: CardTable, table: Table[Options], begun: UnderWay) -> Closi
                     if len(seat.zone(zone)) > LARGEST_DECK:
                         raise Problem(f"it may hold at most {LARGEST_DECK} cards.")
         if rest.shuffle:
-            seat.deck = table.dice.of("shuffle", slot).shuffled(sorted(seat.deck, key=lambda piece: piece.card))
-        trace.append(f"{roster.name(slot)}'s deck, from the top: {in_words(seat.deck, catalogue)}.")
+            seat.shuffle(table.dice.of("shuffle", slot))
+        trace.append(deck_order(roster.name(slot), seat, catalogue))
     plan = Plan("Turn", state.turn, table.options.turn_hours, soft=True)
-    shown = Event(
-        "phase", PUBLIC, "Where the game stands", "card-table/overview", public_view(state, catalogue, roster)
-    )
+    view = public_view(state, catalogue, roster)
+    shown = Event("phase", PUBLIC, "Where the game stands", "card-table/overview", view)
     return Closing(state, plan, [shown, *(hand_pm(state, catalogue, slot, plan.name) for slot in playing)], trace)
 
 

@@ -146,8 +146,7 @@ class Dealer:
 
     @ruling("Shuffle their deck. To shuffle cards in, move them to the deck first")
     def shuffle(self, player: Seated) -> None:
-        seat = self.state.seats[player]
-        seat.deck = self.dice.of("shuffle", player).shuffled(sorted(seat.deck, key=lambda piece: piece.card))
+        self.state.seats[player].shuffle(self.dice.of("shuffle", player))
         self.touched_hidden = True
         self.shown.append(Shown("shuffles", self.roster.name(player)))
 

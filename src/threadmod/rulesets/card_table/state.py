@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from threadmod.engine import Slot
+from threadmod.engine import Dice, Slot
 from threadmod.rulesets.card_table.catalogue import Card
 
 Zone = Literal["deck", "hand", "play", "discard", "removed"]
@@ -33,6 +33,10 @@ class Seat(Struct):
     def take_from_deck(self, count: int) -> list[Piece]:
         taken, self.deck = self.deck[:count], self.deck[count:]
         return taken
+
+    def shuffle(self, dice: Dice) -> None:
+        """From the catalogue's order, so that the seed alone decides."""
+        self.deck = dice.shuffled(sorted(self.deck, key=lambda piece: piece.card))
 
     def put(self, piece: Piece, card: Card, zone: Zone, *, at_bottom: bool = False) -> None:
         """Counters stay behind when a card leaves play, and a token is gone altogether."""

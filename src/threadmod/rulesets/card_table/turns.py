@@ -7,34 +7,20 @@ a deck, ends the phase, and its result is sent only from a closing: by the time 
 from collections.abc import Sequence
 from typing import Annotated
 
-from threadmod.engine import (
-    PUBLIC,
-    Choice,
-    Closing,
-    Entry,
-    Event,
-    Message,
-    Plan,
-    Post,
-    Rest,
-    Ruling,
-    Slot,
-    Table,
-    To,
-    ruling,
-)
+from threadmod.engine import PUBLIC, Choice, Closing, Entry, Event, Plan, Rest, Ruling, Slot, Table, To, ruling
 from threadmod.engine.arguments import players
 from threadmod.engine.phase import UnansweredError
 from threadmod.engine.rulings import rulings_of
 from threadmod.errors import Problem
 from threadmod.orders import Inbox, Reading
+from threadmod.orders.posted import PostedOrders
 from threadmod.rulesets.card_table.dice_and_counters import WiderMoves
-from threadmod.rulesets.card_table.moves import Change, Move, Moves, Order, Roll, cards_drawn
+from threadmod.rulesets.card_table.moves import Change, Move, Order, Roll, cards_drawn
 from threadmod.rulesets.card_table.options import Options
 from threadmod.rulesets.card_table.playing import Playing, RefusedError
 from threadmod.rulesets.card_table.rulings import SEATED, Dealer, TablePhase
 from threadmod.rulesets.card_table.state import CardTable, Shown
-from threadmod.rulesets.card_table.views import hand_pm, in_words, public_view
+from threadmod.rulesets.card_table.views import deck_order, hand_pm, in_words, public_view
 
 _EFFECTS = frozenset(
     {"shuffle", "shuffles", "mulligan", "search", "tutor", "mill", "reveal", "return", "exile", "destroy", "destroys"}
@@ -64,13 +50,12 @@ class _Posts(Inbox[Order]):
         return super().answered(slot, reading, answer)
 
 
-class Turn(TablePhase):
+class Turn(TablePhase, PostedOrders[CardTable, Options]):
     def __init__(self, state: CardTable, table: Table[Options]) -> None:
         super().__init__(state, table)
-        self.inbox = _Posts(self, self._grammar)
+        self.inbox = _Posts(self, lambda slot: WiderMoves(state, slot, self.catalogue, self.roster, self.options))
         self.hands_sent = self._hands()
         self.unannounced: list[Shown] = []
-        self.trace: list[str] = []
         self.next_player: Slot | None = None  # Set when the turn is ended.
         self.winners: list[Slot] = []
 
@@ -93,16 +78,7 @@ class Turn(TablePhase):
     def overview(self) -> Event:
         return Event("upkeep", PUBLIC, "The table", "card-table/overview", self._view([]))
 
-    def on_post(self, post: Post) -> None:
-        if not post.by_moderator:
-            self._read(post)
-
-    def on_message(self, message: Message) -> None:
-        """Moves are public. One that comes by PM is shown to the moderator, who may pass it on."""
-        if message.kind == "order":
-            self._read(message)
-
-    def _read(self, entry: Entry) -> None:
+    def on_entry(self, entry: Entry) -> None:
         slot = entry.slot
         if slot is None or slot not in self.state.order:
             return
@@ -126,16 +102,6 @@ class Turn(TablePhase):
             view = {"moves": list(map(str, moves)), "reason": str(refusal)}
             self.read_as(entry, f"{', '.join(map(str, moves))}: refused ({refusal})")
             self.say(f"refused {slot}", Event("notice", To(slot), "Your move", "card-table/refused", view))
-
-    def _grammar(self, slot: Slot) -> Moves:
-        seat, cards = self.state.seats[slot], self.catalogue.cards
-        shown = {piece.card for each in self.state.seats.values() for piece in each.play}
-        unseen = [cards[piece.card] for piece in seat.hand if piece.card not in shown]
-        grammar = WiderMoves(self.catalogue, [cards[piece.card] for piece in seat.hand + seat.play], unseen)
-        grammar.widen(
-            self.options, self.roster, slot, {each: self.state.seats[each].counters for each in self.living()}
-        )
-        return grammar
 
     def _make(self, entry: Entry, slot: Slot, moves: list[Order]) -> list[Order]:
         """Returns the moves that were made."""
@@ -220,10 +186,8 @@ class Turn(TablePhase):
             if hand != before[slot][0]
         ]
         if ruling.verb == "shuffle":
-            self.trace += [
-                f"{self.roster.name(slot)}'s deck, from the top: {in_words(seat.deck, self.catalogue)}."
-                for slot, seat in self.state.seats.items()
-            ]
+            seats = self.state.seats
+            self.trace += [deck_order(self.roster.name(slot), seats[slot], self.catalogue) for slot in seats]
         self.over = self.over or dealer.touched_hidden
         self._announce(ruling.key, dealer.shown)
 
@@ -250,10 +214,8 @@ class Turn(TablePhase):
         state = self.state
         if self.winners:
             result = f"Won by {', '.join(map(self.roster.name, self.winners))}"
-            view = self._view(self.unannounced) | {"result": result}
-            return Closing(
-                state, None, [Event("phase", PUBLIC, "Game over", "card-table/turn", view)], self.trace, result
-            )
+            last = Event("phase", PUBLIC, "Game over", "card-table/turn", self._view(self.unannounced, result))
+            return Closing(state, None, [last], self.trace, result)
         if not self.over:  # The moderator ended the phase.
             self.next_player = self._player_after(state.order[0])
         if self.next_player is None:
@@ -284,5 +246,5 @@ class Turn(TablePhase):
         """With the deck's size, so that drawing a card like the one just played still brings a PM."""
         return {slot: ([piece.card for piece in seat.hand], len(seat.deck)) for slot, seat in self.state.seats.items()}
 
-    def _view(self, shown: list[Shown]) -> dict[str, object]:
-        return public_view(self.state, self.catalogue, self.roster) | {"shown": shown, "result": ""}
+    def _view(self, shown: list[Shown], result: str = "") -> dict[str, object]:
+        return public_view(self.state, self.catalogue, self.roster) | {"shown": shown, "result": result}

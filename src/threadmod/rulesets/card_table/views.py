@@ -6,7 +6,7 @@ from typing import Any
 
 from threadmod.engine import Event, Roster, Slot, To
 from threadmod.rulesets.card_table.catalogue import Catalogue
-from threadmod.rulesets.card_table.state import CardTable, Piece
+from threadmod.rulesets.card_table.state import CardTable, Piece, Seat
 
 
 def tally(pieces: Iterable[Piece], catalogue: Catalogue) -> list[dict[str, Any]]:
@@ -38,6 +38,10 @@ def hand_pm(state: CardTable, catalogue: Catalogue, slot: Slot, phase: str) -> E
     seat = state.seats[slot]
     view = {"hand": tally(seat.hand, catalogue), "deck": len(seat.deck)}
     return Event("result", To(slot), f"Your hand: {phase}", "card-table/hand", view, in_postgame=False)
+
+
+def deck_order(player: str, seat: Seat, catalogue: Catalogue) -> str:
+    return f"{player}'s deck, from the top: {in_words(seat.deck, catalogue)}."
 
 
 def in_words(pieces: Iterable[Piece], catalogue: Catalogue) -> str:

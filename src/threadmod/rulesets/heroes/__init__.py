@@ -1,14 +1,13 @@
 """Superhero teams, after Superhero Manager on Bay12. The moderator tells the story, and this keeps the books."""
 
 from dataclasses import replace
-from importlib.resources import files
 
 from msgspec.structs import asdict
 
 from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Rulings, Slot, Table
 from threadmod.engine.events import note
 from threadmod.errors import Problem, about
-from threadmod.paths import shipped
+from threadmod.paths import packaged, shipped
 from threadmod.rulesets.heroes.changes import CHANGES
 from threadmod.rulesets.heroes.city import BASE_MODIFIERS, BASES, INCOMES, NEIGHBOURHOODS, POINTS, City
 from threadmod.rulesets.heroes.missions import Missions, Reports
@@ -32,7 +31,7 @@ _PHASES: dict[str, type[CityPhase]] = {
 def _start(table: Table[Options]) -> Closing[City]:
     options, city = table.options, City()
     if options.starting_pool:
-        read_tables(files(__name__).joinpath("pool.txt").read_text("utf-8"), "pool.txt").add_to(city)
+        read_tables(packaged(__name__, "pool.txt"), "pool.txt").add_to(city)
     notes = []
     for file in options.tables:
         with about("rules.tables"):

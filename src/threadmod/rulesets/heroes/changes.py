@@ -9,7 +9,7 @@ from threadmod.engine import Argument, Rulings, ruling
 from threadmod.errors import Problem
 from threadmod.reading.names import Found, Names, Unsure
 from threadmod.rulesets.heroes.city import BASES, INCOMES, City, Fallen, Hero, Team, name_key, neighbourhood
-from threadmod.rulesets.heroes.tables import HERO_COLUMNS, VILLAIN_COLUMNS, check_new_name, listed, read_row
+from threadmod.rulesets.heroes.tables import HERO_COLUMNS, VILLAIN_COLUMNS, listed, read_row
 
 LONGEST_CHANGE = 2000
 _AMOUNT = re.compile(r"(?<![\w/])([+=−–-]) ?(-?\d{1,4})(?!\w)")
@@ -44,6 +44,13 @@ def find_subject(city: City, written: str) -> Hero | Team:
         case Unsure(candidates=candidates):
             raise Problem(f"{written!r} could be {' or '.join(named[index].name for index in candidates)}.")
     raise Problem(f"No team, hero or villain is called {written!r}.")
+
+
+def find_among(heroes: list[Hero], city: City, written: str, where: str) -> Hero:
+    found = find_subject(city, written)
+    if not isinstance(found, Hero) or found not in heroes:
+        raise Problem(f"{found.name} is not {where}.")
+    return found
 
 
 def find_team(city: City, written: str) -> Team:
@@ -162,7 +169,8 @@ def _moves(setting: Setting, text: Change) -> str:
 
 
 def _amend(items: list[str], text: str, name: str, what: str) -> str:
-    """Add to a list or, after a minus sign, take from it."""
+    """Add to a list or, after a minus sign, take from it. A dash with a space after it is only punctuation."""
+    text = text.removeprefix("- ")
     if not text.startswith("-"):
         items += listed(text.lstrip("+"))
         return f"{name}: new {what}, {text.lstrip('+ ')}."
@@ -173,19 +181,16 @@ def _amend(items: list[str], text: str, name: str, what: str) -> str:
     return f"{name}: loses the {what} {lost}."
 
 
-def _quality(setting: Setting, text: str, what: str) -> str:
-    hero, rest = _hero_and_rest(setting.city, text, f"the {what}")
-    return _amend(hero.powers if what == "power" else hero.traits, rest.removeprefix("- "), hero.name, what)
-
-
 @ruling("Add a power; -POWER takes it away", rest="HERO, POWER")
 def _power(setting: Setting, text: Change) -> str:
-    return _quality(setting, text, "power")
+    hero, power = _hero_and_rest(setting.city, text, "the power")
+    return _amend(hero.powers, power, hero.name, "power")
 
 
 @ruling("Add a trait; -TRAIT takes it away", rest="HERO, TRAIT")
 def _trait(setting: Setting, text: Change) -> str:
-    return _quality(setting, text, "trait")
+    hero, trait = _hero_and_rest(setting.city, text, "the trait")
+    return _amend(hero.traits, trait, hero.name, "trait")
 
 
 @ruling("Grant a cross-over; -NAME takes it away", rest="TEAM, OTHER TEAM")
@@ -193,7 +198,7 @@ def _cross_over(setting: Setting, text: Change) -> str:
     subject, rest = _subject_and_rest(setting.city, text)
     if not rest:
         raise Problem("Give the other team's name after a comma.")
-    return _amend(_as_team(subject).crossovers, rest.removeprefix("- "), subject.name, "cross-over")
+    return _amend(_as_team(subject).crossovers, rest, subject.name, "cross-over")
 
 
 @ruling("Move a hero or villain to the memorial", rest="HERO, [NEIGHBOURHOOD,] CAUSE")
@@ -270,21 +275,14 @@ def _leader(setting: Setting, text: Change) -> str:
     return f"{hero.name} now leads {team.name}."
 
 
-def _newcomer(setting: Setting, text: str, columns: tuple[str, ...]) -> str:
-    hero = read_row(text, columns)
-    check_new_name(hero.name, setting.city)
-    setting.city.admit(hero)
-    return f"{hero.name} enters the {'gallery of rogues' if hero.villain else 'recruitment pool'}."
-
-
 @ruling("Add to the pool", rest="NAME | POWERS | TRAITS | FAME")
 def _hero(setting: Setting, text: Change) -> str:
-    return _newcomer(setting, text, HERO_COLUMNS)
+    return f"{setting.city.introduce(read_row(text, HERO_COLUMNS)).name} enters the recruitment pool."
 
 
 @ruling("Add to the rogues' gallery", rest="NAME | POWERS | TRAITS | INFAMY | MOTIVATION")
 def _villain(setting: Setting, text: Change) -> str:
-    return _newcomer(setting, text, VILLAIN_COLUMNS)
+    return f"{setting.city.introduce(read_row(text, VILLAIN_COLUMNS)).name} enters the gallery of rogues."
 
 
 CHANGES = Rulings(globals())

@@ -6,10 +6,12 @@ from typing import Literal, get_args
 from msgspec import Struct, field
 
 from threadmod.engine import Slot
+from threadmod.errors import Problem
 from threadmod.reading.spelling import spelling
 from threadmod.rulesets.heroes.options import Options
 
 POINTS = 4
+LONGEST_NAME = 80
 Income = Literal["Broke", "Tight", "Modest", "Comfortable", "Opulent"]
 Base = Literal["Tiny", "Small", "Appropriate", "Large", "Vast"]
 INCOMES: tuple[str, ...] = get_args(Income)
@@ -29,6 +31,12 @@ def name_key(name: str) -> str:
 def neighbourhood(written: str) -> str | None:
     key = name_key(written).removeprefix("the")
     return next((place for place in NEIGHBOURHOODS if name_key(place) == key), None)
+
+
+def known_place(written: str) -> str:
+    if not (place := neighbourhood(written)):
+        raise Problem(f"{written!r} is not one of {', '.join(NEIGHBOURHOODS)}.")
+    return place
 
 
 class Hero(Struct):
@@ -151,13 +159,16 @@ class City(Struct):
         yield from self.pool
         yield from self.rogues
 
-    def find(self, name: str) -> Hero | None:
-        return next((hero for hero in self.everyone() if name_key(hero.name) == name_key(name)), None)
-
     def is_taken(self, name: str) -> bool:
         """Heroes and teams share one stock of names, so that a name in an outcome means one thing."""
         named: list[Hero | Team] = [*self.everyone(), *self.prepared.heroes, *self.teams.values()]
         return any(name_key(each.name) == name_key(name) for each in named)
+
+    def check_new_name(self, name: str) -> None:
+        if not 0 < len(name.strip()) <= LONGEST_NAME:
+            raise Problem(f"A name takes 1 to {LONGEST_NAME} characters.")
+        if self.is_taken(name):
+            raise Problem(f"There is already a hero, villain or team called {name}.")
 
     def team_of(self, hero: Hero) -> Team | None:
         return next((team for team in self.teams.values() if hero in team.members), None)
@@ -165,6 +176,11 @@ class City(Struct):
     def admit(self, hero: Hero) -> None:
         hero.known_since, hero.away = self.round, False
         (self.rogues if hero.villain else self.pool).append(hero)
+
+    def introduce(self, hero: Hero) -> Hero:
+        self.check_new_name(hero.name)
+        self.admit(hero)
+        return hero
 
     def remove(self, hero: Hero) -> None:
         for heroes in (self.pool, self.rogues, *(team.members for team in self.teams.values())):

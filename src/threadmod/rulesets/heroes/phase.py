@@ -6,27 +6,11 @@ from copy import deepcopy
 from itertools import count
 from typing import Any, TypeVar
 
-from threadmod.engine import (
-    PUBLIC,
-    Choice,
-    Closing,
-    Entry,
-    Event,
-    File,
-    Message,
-    Phase,
-    Plan,
-    Post,
-    Rest,
-    Ruling,
-    Slot,
-    Table,
-    To,
-    ruling,
-)
+from threadmod.engine import PUBLIC, Choice, Closing, Entry, Event, File, Plan, Post, Rest, Ruling, Slot, To, ruling
 from threadmod.engine.events import Kind
 from threadmod.engine.phase import UnansweredError
 from threadmod.errors import Problem
+from threadmod.orders.posted import PostedOrders
 from threadmod.reading.text import Style
 from threadmod.rulesets.heroes.changes import CHANGES, Setting
 from threadmod.rulesets.heroes.city import City, Team, name_key
@@ -34,7 +18,7 @@ from threadmod.rulesets.heroes.options import Options
 from threadmod.rulesets.heroes.pool import drop_out
 from threadmod.rulesets.heroes.round_file import prepare, reveal
 from threadmod.rulesets.heroes.sheets import build_team, read_fields
-from threadmod.rulesets.heroes.tables import check_new_name, read_tables
+from threadmod.rulesets.heroes.tables import read_tables
 from threadmod.rulesets.heroes.views import city_view
 
 T = TypeVar("T")
@@ -43,13 +27,7 @@ FIELDS_IN_A_SHEET = 3  # With fewer, a newcomer's post is only talk.
 NOTHING = "(nothing)"
 
 
-class CityPhase(Phase[City, Options]):
-    takes_turns = True
-
-    def __init__(self, state: City, table: Table[Options]) -> None:
-        super().__init__(state, table)
-        self.trace: list[str] = []
-
+class CityPhase(PostedOrders[City, Options]):
     def living(self) -> list[Slot]:
         """A player whose sheet is waiting or refused has not left the game."""
         return sorted({*self.state.teams, *self.state.sheets})
@@ -68,19 +46,10 @@ class CityPhase(Phase[City, Options]):
             f"Players' traits, for new heroes: {', '.join(city.player_traits) or 'none yet'}",
         ]
 
-    def on_post(self, post: Post) -> None:
-        if not post.by_moderator:
-            self._read(post)
-
-    def on_message(self, message: Message) -> None:
-        """Orders are public. One that comes by PM is shown to the moderator, who may pass it on."""
-        if message.kind == "order":
-            self._read(message)
-
     def on_order(self, entry: Entry, slot: Slot) -> None:
         """A post by a player with a team, other than a sheet."""
 
-    def _read(self, entry: Entry) -> None:
+    def on_entry(self, entry: Entry) -> None:
         slot = self.roster.slot_of(entry.author_id, entry.author, entry.time) if entry.slot is None else entry.slot
         if entry.text.refused:
             self.tell_moderator(f"unread {entry.author}", f"{entry.author}'s post was not read", entry.text.refused)
@@ -139,8 +108,8 @@ class CityPhase(Phase[City, Options]):
         others = deepcopy(self.state)
         others.teams.pop(slot, None)
         others.prepared.heroes = []  # A refusal must not give away who is to come.
-        check_new_name(team.name, others)
-        check_new_name(team.members[0].name, others)
+        others.check_new_name(team.name)
+        others.check_new_name(team.members[0].name)
         if name_key(team.name) == name_key(team.members[0].name):
             raise Problem("The team and its leader need different names.")
 

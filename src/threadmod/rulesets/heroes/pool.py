@@ -1,13 +1,12 @@
 """Who comes to the recruitment pool by way of a tryout, and who tires of waiting in it."""
 
-from functools import cache
-from importlib.resources import files
 from itertools import count
 from typing import Any
 
 from msgspec import Struct, toml
 
 from threadmod.engine import Dice
+from threadmod.paths import packaged
 from threadmod.rulesets.heroes.city import City, Hero, Team, name_key
 from threadmod.rulesets.heroes.options import Options
 
@@ -23,9 +22,7 @@ class _Stock(Struct):
     powers: list[dict[str, str]]
 
 
-@cache
-def _stock() -> _Stock:
-    return toml.decode(files(__package__).joinpath("hopefuls.toml").read_bytes(), type=_Stock)
+_STOCK = toml.decode(packaged(__package__, "hopefuls.toml"), type=_Stock)
 
 
 def suggested_tryout(city: City, team: Team, criterion: str, attending: int, spots: int, dice: Dice) -> str:
@@ -35,7 +32,7 @@ def suggested_tryout(city: City, team: Team, criterion: str, attending: int, spo
         hopefuls.append(_hopeful(city, hopefuls, dice))
         if index < spots:
             hopefuls[-1].fame = min(hopefuls[-1].fame, team.fame)
-    might = {power: rank for rank, powers in enumerate(_stock().powers) for power in powers.values()}
+    might = {power: rank for rank, powers in enumerate(_STOCK.powers) for power in powers.values()}
     shared = {name_key(trait) for hero in team.members for trait in hero.traits}
 
     def merit(hero: Hero) -> int:
@@ -54,11 +51,10 @@ def suggested_tryout(city: City, team: Team, criterion: str, attending: int, spo
 
 def _hopeful(city: City, others: list[Hero], dice: Dice) -> Hero:
     """ "Any traits that players pick will become possibilities for NPCs too"."""
-    stock = _stock()
-    powers = {name: power for each in stock.powers for name, power in each.items()}
+    powers = {name: power for each in _STOCK.powers for name, power in each.items()}
     known = [*city.everyone(), *city.prepared.heroes, *(each.hero for each in city.memorial), *others]
     taken = {name_key(name) for name in (*(each.name for each in known), *(each.name for each in city.teams.values()))}
-    forms = ["{}", *(f"{title} {{}}" for title in stock.titles)]
+    forms = ["{}", *(f"{title} {{}}" for title in _STOCK.titles)]
     for number in count():
         form = forms[number] if number < len(forms) else f"{{}} {number}"
         if free := [name for name in powers if name_key(form.format(name)) not in taken]:
@@ -66,7 +62,7 @@ def _hopeful(city: City, others: list[Hero], dice: Dice) -> Hero:
     name = dice.pick(free)
     second = [dice.pick([*powers.values()])] if dice.roll(3) == 1 else []
     from_players = [trait[:1].upper() + trait[1:] for trait in city.player_traits if "|" not in trait]
-    traits = [dice.pick(stock.virtues), dice.pick(from_players or stock.virtues), dice.pick(stock.flaws)]
+    traits = [dice.pick(_STOCK.virtues), dice.pick(from_players or _STOCK.virtues), dice.pick(_STOCK.flaws)]
     return Hero(
         form.format(name), [*dict.fromkeys([powers[name], *second])], [*dict.fromkeys(traits)], dice.pick(_FAMES)
     )

@@ -7,22 +7,11 @@ from msgspec import Meta, Struct
 from threadmod.engine import PUBLIC, Closing, Event, Plan, Table, UnderWay
 from threadmod.engine.position import Position
 from threadmod.errors import Problem, about
-from threadmod.rulesets.heroes.changes import find_subject
-from threadmod.rulesets.heroes.city import (
-    BASES,
-    INCOMES,
-    NEIGHBOURHOODS,
-    Base,
-    City,
-    Hero,
-    Income,
-    Team,
-    name_key,
-    neighbourhood,
-)
+from threadmod.rulesets.heroes.changes import find_among
+from threadmod.rulesets.heroes.city import BASES, INCOMES, Base, City, Income, Team, known_place, name_key
 from threadmod.rulesets.heroes.options import Options
 from threadmod.rulesets.heroes.round_file import prepare, reveal
-from threadmod.rulesets.heroes.tables import HERO_COLUMNS, check_new_name, read_row
+from threadmod.rulesets.heroes.tables import HERO_COLUMNS, read_row
 from threadmod.rulesets.heroes.views import city_view
 
 Figure = Annotated[int, Meta(ge=-9999, le=9999)]
@@ -66,7 +55,7 @@ def take_over(city: City, table: Table[Options], begun: UnderWay) -> Closing[Cit
         raise Problem("players: a game under way needs its players listed.")
     for name, since in rest.in_pool_since.items():
         with position.about(f"in_pool_since.{name}"):
-            _among(city.pool, city, name, "in the pool").known_since = since
+            find_among(city.pool, city, name, "in the pool").known_since = since
     if options.first_round:
         prepare(city, options.first_round.text, f"rules.first_round: {options.first_round.name}")
     reveal(city, begun.kind)
@@ -78,9 +67,11 @@ def take_over(city: City, table: Table[Options], begun: UnderWay) -> Closing[Cit
 
 def _founded(city: City, typed: _Team) -> Team:
     with about("team"):
-        check_new_name(typed.team, city)
-    location = _place(typed.location, "location")
-    reputation = {location: 1} if typed.reputation is None else typed.reputation
+        city.check_new_name(typed.team)
+    with about("location"):
+        location = known_place(typed.location)
+    with about("reputation"):
+        reputation = {known_place(place): amount for place, amount in (typed.reputation or {}).items()}
     return Team(
         name=typed.team.strip(),
         members=[],
@@ -89,7 +80,7 @@ def _founded(city: City, typed: _Team) -> Team:
         base=BASES.index(typed.base),
         description=typed.description,
         ethos=typed.ethos,
-        reputation={_place(place, "reputation"): amount for place, amount in reputation.items()},
+        reputation={location: 1} if typed.reputation is None else reputation,
         crossovers=typed.crossovers,
     )
 
@@ -99,28 +90,15 @@ def _fill(city: City, team: Team, typed: _Team) -> None:
     with about("members"):
         for line in typed.members:
             free = [*city.pool, *city.rogues]
-            hero = read_row(line, HERO_COLUMNS) if "|" in line else _among(free, city, line, "free to join")
+            hero = read_row(line, HERO_COLUMNS) if "|" in line else find_among(free, city, line, "free to join")
             for namesake in (each for each in free if name_key(each.name) == name_key(hero.name)):
                 hero.villain = namesake.villain
                 city.remove(namesake)
-            check_new_name(hero.name, city)
+            city.check_new_name(hero.name)
             team.members.append(hero)
     with about("away"):
         for name in typed.away:
-            _among(team.members, city, name, "on this team").away = True
+            find_among(team.members, city, name, "on this team").away = True
     team.fame_bonus = 0 if typed.fame is None else typed.fame - team.fame
     team.infamy_bonus = 0 if typed.infamy is None else typed.infamy - team.infamy
     city.player_traits = list(dict.fromkeys([*city.player_traits, *team.members[0].traits]))
-
-
-def _among(heroes: list[Hero], city: City, written: str, where: str) -> Hero:
-    found = find_subject(city, written)
-    if not isinstance(found, Hero) or found not in heroes:
-        raise Problem(f"{found.name} is not {where}.")
-    return found
-
-
-def _place(written: str, key: str) -> str:
-    if not (place := neighbourhood(written)):
-        raise Problem(f"{key}: {written!r} is not one of {', '.join(NEIGHBOURHOODS)}.")
-    return place

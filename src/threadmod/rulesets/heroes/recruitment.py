@@ -5,13 +5,13 @@ from typing import Any
 
 from threadmod.engine import Choice, Closing, Slot, Table
 from threadmod.errors import Problem
-from threadmod.rulesets.heroes.changes import find_subject
+from threadmod.rulesets.heroes.changes import find_among
 from threadmod.rulesets.heroes.city import CRITERIA, City, Hero, Team
 from threadmod.rulesets.heroes.options import Options
 from threadmod.rulesets.heroes.orders import Attempt, Recruiting
 from threadmod.rulesets.heroes.phase import NOTHING
 from threadmod.rulesets.heroes.pool import suggested_tryout
-from threadmod.rulesets.heroes.tables import HERO_COLUMNS, check_new_name, read_row
+from threadmod.rulesets.heroes.tables import HERO_COLUMNS, read_row
 from threadmod.rulesets.heroes.taking_orders import TakingOrders
 from threadmod.rulesets.heroes.views import hero_line, hero_view
 
@@ -87,8 +87,7 @@ class Recruitment(TakingOrders[Attempt]):
 
     def _recruit(self, name: str, slots: list[Slot]) -> dict[str, Any]:
         """An attempt is likely to succeed unless ethos, personality or a rival gets in the way: the moderator says."""
-        hero = self.state.find(name)
-        assert hero, "attempts were checked"
+        hero = next(hero for hero in self.state.everyone() if hero.name == name)
         teams = [self.state.teams[slot] for slot in slots]
         names = [team.name for team in teams]
         rolled = self.dice.of("contest", name).pick(names) if names[1:] and self.options.contested == "roll" else None
@@ -163,14 +162,8 @@ class Recruitment(TakingOrders[Attempt]):
 
 def _attendee(city: City, line: str) -> Hero:
     if "|" in line:
-        newcomer = read_row(line, HERO_COLUMNS)
-        check_new_name(newcomer.name, city)
-        city.admit(newcomer)
-        return newcomer
-    hero = find_subject(city, line)
-    if not isinstance(hero, Hero) or hero not in city.pool:
-        raise Problem(f"{hero.name} is not in the pool.")
-    return hero
+        return city.introduce(read_row(line, HERO_COLUMNS))
+    return find_among(city.pool, city, line, "in the pool")
 
 
 def _team_lines(team: Team) -> str:

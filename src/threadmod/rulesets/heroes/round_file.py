@@ -5,8 +5,8 @@ from msgspec import Struct
 from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml
 from threadmod.rulesets.heroes.changes import find_team
-from threadmod.rulesets.heroes.city import NEIGHBOURHOODS, City, Hero, Mission, Opportunity, name_key, neighbourhood
-from threadmod.rulesets.heroes.tables import check_new_name, listed
+from threadmod.rulesets.heroes.city import City, Hero, Mission, Opportunity, known_place, name_key
+from threadmod.rulesets.heroes.tables import listed
 
 MOST_PER_FILE = 100
 
@@ -53,15 +53,13 @@ def _check_names(entries: list[Mission] | list[Opportunity], part: str) -> None:
 def _add(city: City, file: _RoundFile) -> None:
     prepared = city.prepared
     for mission in file.missions:
-        place = neighbourhood(mission.neighbourhood)
-        if mission.neighbourhood and not place:
-            raise Problem(f"{mission.name}: {mission.neighbourhood!r} is not one of {', '.join(NEIGHBOURHOODS)}.")
-        mission.neighbourhood = place or ""
+        with about(mission.name):
+            mission.neighbourhood = mission.neighbourhood and known_place(mission.neighbourhood)
     for opportunity in file.opportunities:
         opportunity.teams = [find_team(city, name).name for name in opportunity.teams]
     for hero in [new.hero(villain=False) for new in file.heroes] + [new.hero(villain=True) for new in file.villains]:
         prepared.heroes = [other for other in prepared.heroes if other.name != hero.name]
-        check_new_name(hero.name, city)
+        city.check_new_name(hero.name)
         prepared.heroes.append(hero)
     prepared.missions = list({each.name: each for each in prepared.missions + file.missions}.values())
     prepared.opportunities = list({each.name: each for each in prepared.opportunities + file.opportunities}.values())

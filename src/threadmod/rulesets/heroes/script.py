@@ -2,41 +2,22 @@
 
 import random
 import re
+import tomllib
 from collections.abc import Iterator
 
 from threadmod.engine import Act, Question, Rules, Says, Scene, Script, Slot
+from threadmod.paths import packaged
 from threadmod.rulesets.heroes.city import NEIGHBOURHOODS, City
 
-_SHEET = """[spoiler=My team][b]Team Name:[/b] {team}
-Income: {income}
-Base Size (base size mod): {base}
-base location - {place}
-Killing: We kill as a last resort
-Civilians: civilians first!
-Collateral Damage: [We pay for the damage]
-
-Name: {leader}
-Power: {theme}
-Traits: {traits}[/spoiler]"""
-_TEAMS = (
-    ("Night Shift", "Tight", "Appropriate (+2)", "the docks", "Lamplighter", "lanterns", "Patient, Dry, Stubborn"),
-    ("Second Chances", "broke", "Small", "Warren", "Mulligan", "do-overs", "kind, loud and always late"),
-    ("Gilded Age", "Modest", "small", "Silver Row", "Dowager", "gold", "Vain; Generous; Well-read"),
-)
-_TROUBLES = ("Bank Siege", "Runaway Tram", "Cannery Blaze", "Museum Theft", "Rogue Robot", "Sinkhole")
-_STORIES = ("It was close, but everyone got out.", "The papers loved it.", "A mess, and somebody filmed it.")
+_LINES: dict[str, list[str]] = tomllib.loads(packaged(__package__, "script.toml"))
 
 
 def _acts(scene: Scene) -> Iterator[Act]:
     city: City = scene.phase.state
     kind = scene.phase.plan.kind
     if kind == "Sign-up":
-        for slot, details in zip(scene.phase.roster.slots, _TEAMS, strict=False):
-            team, income, base, place, leader, theme, traits = details
-            sheet = _SHEET.format(
-                team=team, income=income, base=base, place=place, leader=leader, theme=theme, traits=traits
-            )
-            yield Says(scene.name(slot), f"In!\n{sheet}")
+        for slot, sheet in zip(scene.phase.roster.slots, _LINES["sheets"], strict=False):
+            yield Says(scene.name(slot), sheet)
     elif kind != "Reports":
         if kind == "Recruitment" and not city.prepared.missions:
             yield Rules("prepare", body=_round_file(scene.rng, city.round))
@@ -46,10 +27,10 @@ def _acts(scene: Scene) -> Iterator[Act]:
 
 
 def _round_file(rng: random.Random, number: int) -> str:
-    places = rng.sample(NEIGHBOURHOODS, len(_TROUBLES))
+    places = rng.sample(NEIGHBOURHOODS, len(_LINES["troubles"]))
     missions = [
         f'[[missions]]\nname = "{name}"\nneighbourhood = "{place}"\ntext = "The police are asking for help."'
-        for name, place in zip(_TROUBLES, places, strict=True)
+        for name, place in zip(_LINES["troubles"], places, strict=True)
     ]
     offer = f'[[opportunities]]\nname = "Sponsorship"\ntext = "A cereal firm wants faces for box number {number}."'
     return "\n".join([*missions, offer])
@@ -84,7 +65,8 @@ def _answer(question: Question) -> str:
         return "The papers are signed by the end of the week."
     if text.startswith("Briefing"):
         teams = re.findall(r"^(.+): fame -?\d+, infamy", text, re.MULTILINE)
-        story = _STORIES[len(text) % len(_STORIES)] if teams else "Nobody came, and the city noticed."
+        stories = _LINES["stories"]
+        story = stories[len(text) % len(stories)] if teams else "Nobody came, and the city noticed."
         return "\n".join([story, *(f"fame: {team} +1\nrep: {team} +1" for team in teams[:1])])
     if "final reckoning" in text:
         return "The city sleeps a little easier than it did."

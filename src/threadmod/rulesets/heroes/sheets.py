@@ -1,61 +1,23 @@
 """Team and leader sheets: the form's fields as players fill them in, and the rules of character creation."""
 
 import re
+import tomllib
 from collections.abc import Callable, Sequence
 
 from threadmod.errors import Problem
+from threadmod.paths import packaged
 from threadmod.reading.names import Found, Names
-from threadmod.rulesets.heroes.city import BASES, INCOMES, NEIGHBOURHOODS, POINTS, Hero, Team, name_key
-from threadmod.rulesets.heroes.tables import LONGEST_NAME, listed
+from threadmod.rulesets.heroes.city import BASES, INCOMES, LONGEST_NAME, NEIGHBOURHOODS, POINTS, Hero, Team, name_key
+from threadmod.rulesets.heroes.tables import listed
 
 LONGEST_FIELD = 1500
 TRAITS = 3
 
-_LABELS = {
-    "team name": "teamname team",
-    "leader": "leader teamleader",
-    "name": "name leadername leadersname heroname codename alias",
-    "income": "income",
-    "base size": "basesize size",
-    "base description": "basedescription description base",
-    "base location": "baselocation location neighbourhood neighborhood",
-    "killing": "killing kill",
-    "civilians": "civilians civilian",
-    "collateral damage": "collateraldamage collateral",
-    "ethos": "ethos",
-    "gender": "gender sex",
-    "appearance": "appearance",
-    "backstory": "alteregobackstory alterego backstory background bio",
-    "power": "power powers powertheme theme",
-    "traits": "traits trait",
-    # Worked out from the rest, whatever the sheet says.
-    "": "fame crossovers crossover maximumteamsize maxteamsize maxsize teamsize reputation reputations"
-    " neighbourhoodreputations neighbourhoodreputation neighborhoodreputations neighborhoodreputation",
-}
-_FIELD_OF = {label: field for field, labels in _LABELS.items() for label in labels.split()}
+_FORM = tomllib.loads(packaged(__package__, "sheet.toml"))
+_FIELD_OF = {label: field for field, labels in _FORM["labels"].items() for label in labels.split()}
+_ETHOS: dict[str, dict[str, str]] = _FORM["ethos"]
 _LINE = re.compile(r"[\s*•-]{0,6}([A-Za-z][A-Za-z'’/ -]{1,30}?) ?(?:\([^()]{0,30}\))? ?(?::|=| [–—-] )(.*)")
 _HINT = re.compile(r"\[[^\[\]]*[\])]|\(See below[^()]*\)")
-_ETHOS = {
-    "killing": {
-        "Never kills": r"\bnever\b|\bno kill|(n['’]?t|not) kill$|^no$",
-        "Kills as a last resort": r"last resort|only (if|when)",
-        "Kills villains": r"^(we )?kill (the )?villains|^yes$",
-    },
-    "civilians": {
-        "Civilians come first": r"^(we )?(sav|protect)\w* (the )?civ|^civilians (come |are )?(first|number)",
-        "Stopping the villain comes first": r"^(we )?stop\w* (the )?villain|^(the )?villains? (comes? )?first",
-    },
-    "collateral damage": {
-        "Pays for damage": r"^(we )?(always |will )?pay",
-        "Takes care, but does not pay": r"precis|careful",
-        "Does not care about damage": r"(n['’]?t|not) care\b",
-    },
-}
-_ETHOS_TOPICS = {
-    "killing": r"\bkill|last resort",
-    "collateral damage": r"damage|collateral|\bpay|precis|propert",
-    "civilians": r"\bciv|villain",
-}
 _RUNNING_ON = ("appearance", "backstory", "base description", "ethos")
 _NEEDED = ("team name", "base location", *_ETHOS, "name", "power", "traits")
 
@@ -90,7 +52,7 @@ def _ethos_answers(written: str) -> dict[str, str]:
     answers: dict[str, str] = {}
     current = ""
     for clause in filter(None, (each.strip(" *•-") for each in re.split(r"[\n,;./]", written))):
-        topics = [question for question, words in _ETHOS_TOPICS.items() if re.search(words, clause.lower())]
+        topics = [question for question, words in _FORM["topics"].items() if re.search(words, clause.lower())]
         current = topics[0] if topics else current
         if current:
             answers[current] = f"{answers[current]}, {clause}" if current in answers else clause

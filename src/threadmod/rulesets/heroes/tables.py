@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from threadmod.errors import Problem
-from threadmod.rulesets.heroes.city import City, Fallen, Hero, name_key, neighbourhood
+from threadmod.rulesets.heroes.city import LONGEST_NAME, City, Fallen, Hero, name_key, neighbourhood
 
 LONGEST_ROW = 2000
-LONGEST_NAME = 80
 HERO_COLUMNS = ("name", "powers", "traits", "fame")
 VILLAIN_COLUMNS = ("name", "powers", "traits", "infamy", "motivation")
 
@@ -31,16 +30,8 @@ class HeroTables:
 
     def add_to(self, city: City) -> None:
         for hero in self.living:
-            check_new_name(hero.name, city)
-            city.admit(hero)
+            city.introduce(hero)
         city.memorial += [fallen for fallen in self.dead if fallen not in city.memorial]
-
-
-def check_new_name(name: str, city: City) -> None:
-    if not 0 < len(name.strip()) <= LONGEST_NAME:
-        raise Problem(f"A name takes 1 to {LONGEST_NAME} characters.")
-    if city.is_taken(name):
-        raise Problem(f"There is already a hero, villain or team called {name}.")
 
 
 def listed(text: str) -> list[str]:
