@@ -6,8 +6,9 @@ import re
 import pytest
 
 from tests.nights.test_random_games import ENEMIES, NAMES, QUIET, TOWN, sizes
+from threadmod.errors import Problem
 from threadmod.mafia.village.script import SCRIPT
-from threadmod.rulesets import jk9, mafia
+from threadmod.rulesets import jk9, karma, lists, mafia, role_madness
 from threadmod.testing import Game
 
 KNOWING = ["Informed (the butler did it) Townie", "Neighborizer", "Masonizer", "Companion Townie", "Universal Backup"]
@@ -49,6 +50,27 @@ def test_a_flip_is_the_same_whatever_the_others_are(count):
 
     for role in ("Goon", "Mason", "Mafia Neighbour", "Traitor", "Companion Townie"):
         assert len({flip(role, seed) for seed in range(count + 1)}) == 1, role
+
+
+@sizes(1, 10)
+@pytest.mark.parametrize("rules", [karma.RULES, lists.RULES], ids=lambda rules: rules.name)
+def test_karma_and_lists_flip_the_role_pm_without_the_partners(rules, count):
+    for seed in range(count):
+        game = Game(rules, NAMES[:7], {"flips": "role pm", "confirm_hours": 0}, seed=str(seed))
+        goon = NAMES[game.phase.sides()["Mafia"][0]]
+        game.rule("modkill", goon)
+        game.play_out()
+        shown = dict(SPOILER.findall("\n".join(game.public)))
+        assert shown.keys() == {NAMES[slot] for slot, seat in enumerate(game.state.seats) if not seat.alive}
+        assert "You win when the Mafia are at least as many" in shown[goon]
+        for player, role_pm in shown.items():
+            assert [name for name in NAMES if name in role_pm] == [player], seed
+            assert "[chat=" not in role_pm
+
+
+def test_role_madness_says_why_it_has_no_flips():
+    with pytest.raises(Problem, match="flips: this game shows no role until it is over"):
+        Game(role_madness.RULES, NAMES[:6], {"flips": "role pm"})
 
 
 def test_a_flip_in_the_moderators_own_words_carries_no_role_pm():

@@ -1,17 +1,19 @@
 """The posts and PMs that every Mafia game sends. Each view lists what its readers may know."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from threadmod.engine import PUBLIC, Event, Phase, Plan, Roster, Slot, To
 from threadmod.mafia.options import MafiaOptions
 from threadmod.mafia.resolver import Report
-from threadmod.mafia.state import DEAD_CHAT, Death, Ending, MafiaState
+from threadmod.mafia.state import DEAD_CHAT, MAFIA_CHAT, Death, Ending, MafiaState
 
 StateT = TypeVar("StateT", bound=MafiaState[Any])
 OptionsT = TypeVar("OptionsT", bound=MafiaOptions)
 View = dict[str, Any]
+
+_NO_SECRETS: View = {"flipped": True, "partners": [], "chats": [], "confirm": False}
 
 
 def results_view(reports: Iterable[Report], roster: Roster) -> View:
@@ -33,14 +35,35 @@ class Announcer(Phase[StateT, OptionsT]):
     `news` is what the phase just ended has to announce: `intro`, `after` and `deaths`.
     """
 
+    role_template = "daynight/role"
     players_template = "daynight/players"
     opening_template = "daynight/opening"
     result_template = "daynight/result"
     game_over_template = "daynight/game_over"
 
     @abstractmethod
+    def sides(self) -> Mapping[str, list[Slot]]:
+        """Each side that could win, with its members dead or alive."""
+
+    @property
+    def sends_roles(self) -> bool:
+        """False where the moderator keeps the roles, and so writes to the players themselves."""
+        return True
+
+    def role_card(self, slot: Slot) -> View:
+        """The part of a role PM that a flip may show. It must hold no partner, link or informed fact."""
+        return {"player": self.roster.name(slot)}
+
+    def role_secrets(self, slot: Slot) -> View:
+        """The rest of it."""
+        mafia = self.sides()[MAFIA_CHAT]
+        partners = self.named(other for other in mafia if other != slot and slot in mafia)
+        return {"partners": partners, "chat": MAFIA_CHAT if slot in mafia else ""}
+
     def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
         """With `confirm`, it asks for a reply."""
+        view = self.role_card(slot) | self.role_secrets(slot) | {"confirm": confirm}
+        return Event("role", To(slot), "Your role", self.role_template, view)
 
     def role_now(self, slot: Slot) -> Event | None:
         return self.role_pm(slot, confirm=self.plan.kind == "Confirmation")
@@ -51,13 +74,22 @@ class Announcer(Phase[StateT, OptionsT]):
     def flip(self, slot: Slot) -> View:
         """What is announced of a player who has just died."""
         seat = self.state.seats[slot]
-        shown: View = {"name": self.roster.name(slot), "how": seat.fate.partition(" ")[0], "flip": seat.flip}
-        role_pm = self.flipped_role_pm(slot)
-        return shown | ({"role_pm": {"template": role_pm.template, "view": role_pm.view}} if role_pm else {})
+        shown = {"name": self.roster.name(slot), "how": seat.fate.partition(" ")[0], "flip": seat.flip}
+        return shown | self.flipped_role_pm(slot)
 
-    def flipped_role_pm(self, slot: Slot) -> Event | None:
-        """The role PM for a flip to carry in a spoiler. Its view must hold no partner, link or informed fact."""
-        return None
+    def usual_flip(self, slot: Slot) -> str:
+        """What is stored as a dead player's flip, unless the moderator words another."""
+        return ""
+
+    def shows_role_pm(self, slot: Slot) -> bool:
+        is_usual = self.state.seats[slot].flip == self.usual_flip(slot)
+        return self.options.flips == "role pm" and self.sends_roles and is_usual
+
+    def flipped_role_pm(self, slot: Slot) -> View:
+        """What a flip gains if it carries the role PM in a spoiler."""
+        if not self.shows_role_pm(slot):
+            return {}
+        return {"role_pm": {"template": self.role_template, "view": self.role_card(slot) | _NO_SECRETS}}
 
     def grave(self, slot: Slot) -> View:
         """A dead player's line in the player list."""
@@ -118,6 +150,9 @@ class Announcer(Phase[StateT, OptionsT]):
     def sudden_death(self, slot: Slot) -> Event:
         return self.change_of_players(f"{self.roster.name(slot)} is out", [slot])
 
+    def comeback(self, slot: Slot) -> Event:
+        return self.change_of_players(f"{self.roster.name(slot)} is back", revived=self.roster.name(slot))
+
     def change_of_players(self, title: str, dead: Sequence[Slot] = (), revived: str = "") -> Event:
         """Of deaths or a return in mid-phase."""
         voters = len(self.state.living()) if self.talk and self.options.by_majority else 0
@@ -127,9 +162,8 @@ class Announcer(Phase[StateT, OptionsT]):
 
     def farewells(self, deaths: Sequence[Death]) -> list[Event]:
         """Invitations to the dead chat, which must follow the flip."""
-        return [
-            Event("notice", To(each.slot), "You are out", "daynight/farewell", {"chat": DEAD_CHAT}) for each in deaths
-        ]
+        dead = (death.slot for death in deaths if self.sends_roles)
+        return [Event("notice", To(slot), "You are out", "daynight/farewell", {"chat": DEAD_CHAT}) for slot in dead]
 
     def _lock(self, *, at_night: bool) -> bool | None:
         may_be_locked = self.options.lock_at_hammer or self.options.lock_at_night

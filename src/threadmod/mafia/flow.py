@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from threadmod.engine import PUBLIC, Chat, Closing, Event, Plan, Slot, Table
+from threadmod.engine import PUBLIC, Chat, Closing, Event, Plan, Slot, Table, To
 from threadmod.errors import Problem
 from threadmod.mafia.announcing import Announcer, OptionsT, StateT, View
 from threadmod.mafia.state import DEAD_CHAT, MAFIA_CHAT, Death, Ending
@@ -16,7 +16,14 @@ class Pause(NamedTuple):
     """A short phase in which the dying make a last choice. Nothing is flipped until it is over."""
 
     plan: Plan
-    prompts: Sequence[Event]
+    choosing: Sequence[Slot]
+    template: str = "daynight/last_choice"
+    view: View = {}
+
+    def prompts(self) -> list[Event]:
+        view = {"hours": f"{self.plan.hours:g}"} | self.view
+        title = "Your last choice"
+        return [Event("result", To(slot), title, self.template, view, in_postgame=False) for slot in self.choosing]
 
 
 class Flow(Announcer[StateT, OptionsT]):
@@ -27,12 +34,6 @@ class Flow(Announcer[StateT, OptionsT]):
         self.trace: list[str] = []  # Why each thing has happened so far in this phase.
         self.ruled_next: Plan | None = None
         self.ruled_ending: Ending | None = None
-
-    # What a game must supply.
-
-    @abstractmethod
-    def sides(self) -> Mapping[str, list[Slot]]:
-        """Each side that could win, with its members dead or alive."""
 
     @abstractmethod
     def ending(self) -> Ending | None:
@@ -80,7 +81,7 @@ class Flow(Announcer[StateT, OptionsT]):
 
     def bury(self, deaths: Sequence[Death]) -> None:
         for death in deaths:
-            self.state.seats[death.slot].go_out(f"{death.how} {death.phase}", death.flip)
+            self.state.seats[death.slot].go_out(f"{death.how} {death.phase}", death.flip or self.usual_flip(death.slot))
 
     def final_word(self) -> Ending | None:
         """Asked once a phase's dead are buried."""
@@ -119,8 +120,8 @@ class Flow(Announcer[StateT, OptionsT]):
         self.options.refuse_unused()
         if self.options.position:
             raise Problem("rules.position: it is for a game that has begun. Add [under_way], or remove it.")
-        confirm = confirm and bool(self.options.confirm_hours)
-        pms = self.role_pms(confirm=confirm)
+        confirm = confirm and self.sends_roles and bool(self.options.confirm_hours)
+        pms = [self.role_pm(slot, confirm=confirm) for slot in self.roster.slots if self.sends_roles]
         if confirm:
             plan, post = Plan("Confirmation", hours=self.options.confirm_hours), self.welcome()
         else:
@@ -128,9 +129,6 @@ class Flow(Announcer[StateT, OptionsT]):
             self.begin(plan)
             post = self.opening(plan, {"intro": self.options.intro if intro else "", "after": "", "deaths": []})
         return Closing(self.state, plan, [*pms, post], trace)
-
-    def role_pms(self, *, confirm: bool = False) -> list[Event]:
-        return [self.role_pm(slot, confirm=confirm) for slot in self.roster.slots]
 
     def go_on(
         self, deaths: Sequence[Death] = (), *, after: str = "", first: Sequence[Event] = (), remarks: Sequence[str] = ()
@@ -146,7 +144,7 @@ class Flow(Announcer[StateT, OptionsT]):
         if not self.ruled_ending and (pause := self.pause(deaths, plan)):
             # The thread is not told why it waits.
             post = Event("phase", PUBLIC, pause.plan.name, "daynight/twilight", remarks=remarks)
-            return Closing(self.state, pause.plan, [*first, *pause.prompts, post], self.trace)
+            return Closing(self.state, pause.plan, [*first, *pause.prompts(), post], self.trace)
         self.bury(deaths)
         news: View = {"intro": "", "after": after, "deaths": [self.flip(death.slot) for death in deaths]}
         if ended := self.final_word():

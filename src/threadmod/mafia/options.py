@@ -26,6 +26,7 @@ class MafiaOptions(DayOptions, frozen=True, kw_only=True, forbid_unknown_fields=
     confirm_share: Annotated[float, Meta(gt=0, le=1)] = 1
     lock_at_night: bool = False
     day_talk: bool = False
+    flips: Literal["role", "role pm", "alignment", "none"] = "role"
 
     @property
     def by_majority(self) -> bool:

@@ -47,10 +47,9 @@ class MafiaPhase(Notebook[StateT, OptionsT]):
 
     @ruling("Bring a dead player back at once.")
     def rule_revive(self, made: Ruling, player: Out) -> None:
-        seat, name = self.state.seats[player], self.roster.name(player)
-        seat.come_back()
+        self.state.seats[player].come_back()
         self.seats_changed()
-        self.say(made.key, self.change_of_players(f"{name} is back", revived=name))
+        self.say(made.key, self.comeback(player))
 
     @ruling("Give a player another role, with all its shots, and send its PM.")
     def rule_role(self, made: Ruling, player: InGame, role: Rest) -> None:

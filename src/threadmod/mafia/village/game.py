@@ -18,7 +18,7 @@ from threadmod.mafia.village.state import Village, VillageSeat
 Deal = Callable[[Table[Any]], tuple[Sequence[Role | None], Sequence[str]]]
 """Gives each slot's role, and a trace of how the setup came about."""
 
-_PHASES = {"confirmation": VillageConfirmation, "day": VillageDay, "twilight": VillageTwilight, "night": VillageNight}
+_PHASES: dict[str, type] = {"confirmation": VillageConfirmation, "day": VillageDay, "twilight": VillageTwilight}
 
 
 def rule_set(
@@ -26,12 +26,13 @@ def rule_set(
     options: type[VillageOptions] = OpenOptions,
     deal: Deal = deal_roles,
     rules: type[VillagePhase] = VillagePhase,
+    night: type[VillageNight] = VillageNight,
     **more: Any,
 ) -> NightRuleSet[Village, Any]:
     """A game with ordinary roles. What `rules` overrides holds in every phase; `more` is passed on to `RuleSet`."""
     phases: dict[str, Any] = {
         stage: phase if issubclass(phase, rules) else type(phase.__name__, (rules, phase), {})
-        for stage, phase in _PHASES.items()
+        for stage, phase in (_PHASES | {"night": night}).items()
     }
     return NightRuleSet(
         name=name,
@@ -63,7 +64,7 @@ def _start(
         raise Problem(
             "rules.roles: one side has won before the game begins. Give the Town enemies, but fewer than half."
         )
-    return setup.open_game(trace, confirm=bool(village.roles()))
+    return setup.open_game(trace)
 
 
 def _at_nightfall(written: Sequence[str], options: VillageOptions) -> Village:

@@ -19,7 +19,6 @@ class VillageOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fie
     twilight_hours: Hours = 24
     fast_nights: bool = False
 
-    flips: Literal["role", "role pm", "alignment", "none"] = "role"
     endgame: Literal["parity", "unstoppable", "majority"] = "parity"
     act_and_kill: bool = True
     mutual_blocks: Literal["fail", "land"] = "fail"

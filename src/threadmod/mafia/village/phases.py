@@ -81,7 +81,7 @@ class VillageDay(DayActions, MafiaDay[Village, VillageOptions]):
         if slot is None or self.state.roles() or self.ruled_verdict:
             return super().eliminate(verdict)
         text = f"The vote falls on {self.roster.name(slot)}. Are they out? Type their flip to have it announced."
-        out = "They are out" if self.usual_flip(slot) or self.flipped_role_pm(slot) else "They are out, with no flip"
+        out = "They are out" if self.usual_flip(slot) or self.shows_role_pm(slot) else "They are out, with no flip"
         choices = [Choice("out", out), Choice("in", "They stay in the game")]
         answer = self.ask(f"eliminate {slot}", text, choices, in_words=True)
         if answer is None or answer == "in":

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from threadmod.engine import PUBLIC, Event, Plan, Slot, To
+from threadmod.engine import Event, Plan, Slot
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Order
 from threadmod.mafia.announcing import View
@@ -12,7 +12,7 @@ from threadmod.mafia.flow import Pause
 from threadmod.mafia.normal.phase import NormalPhase
 from threadmod.mafia.normal.views import role_view
 from threadmod.mafia.resolver import NightPlayer, Resolution
-from threadmod.mafia.roles import NO_CHAT, Role
+from threadmod.mafia.roles import NO_CHAT
 from threadmod.mafia.state import Death, Ending
 from threadmod.mafia.village.effects import EXTRA, VillageResolution
 from threadmod.mafia.village.winning import ending
@@ -22,7 +22,6 @@ _ONLY_IF_TOLD = ("blocked", "saved", "swapped", "vest")
 
 
 class VillagePhase(NormalPhase):
-    role_template = "daynight/role"
     _risen: Sequence[Slot] = ()
 
     def sides(self) -> Mapping[str, list[Slot]]:
@@ -37,65 +36,55 @@ class VillagePhase(NormalPhase):
     def ending(self) -> Ending | None:
         return ending(self.state, self.options.endgame)
 
-    # What is said. A game that is only counted has no roles, and sends no PMs.
+    # What is said.
 
-    def role_pms(self, *, confirm: bool = False) -> list[Event]:
-        return super().role_pms(confirm=confirm) if self.state.roles() else []
+    @property
+    def sends_roles(self) -> bool:
+        return bool(self.state.roles())
 
-    def farewells(self, deaths: Sequence[Death]) -> list[Event]:
-        return super().farewells(deaths) if self.state.roles() else []
+    def role_card(self, slot: Slot) -> View:
+        return super().role_card(slot) | role_view(self.state.roles()[slot], self.options)
 
-    def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
-        role = self.state.roles()[slot]
-        chats = [
-            {
-                "name": name,
-                "others": self.named(other for other in members if other != slot),
-                "trusted": name.partition(" ")[0] in _MASONS,
-                "by_day": self.is_encrypted(name),
-                "is_team": name == role.team,
-            }
-            for name, members in self.chat_members().items()
-            if slot in members
-        ]
-        view = self.role_card(slot) | self._knowledge(slot, role)
-        view |= {"chats": chats, "day_talk": self.day_talk, "confirm": confirm}
-        is_blank = "informed" in role.traits and not role.informed
-        warnings = ("This Informed role has no fact. Add one here, or in brackets after its name.",) * is_blank
-        return Event("role", To(slot), "Your role", self.role_template, view, warnings=warnings)
-
-    def _knowledge(self, slot: Slot, role: Role) -> View:
+    def role_secrets(self, slot: Slot) -> View:
         """One who is outside a team's chat knows those in it. They know of a Traitor, but not who it is."""
+        role = self.state.roles()[slot]
         team = {other: each for other, each in self.state.roles().items() if each.team == role.team and other != slot}
         is_outside = role.side == "mafia" and NO_CHAT in role.traits
+        chats = self.chats_of(slot)
+        for chat in chats:
+            name = chat["name"]
+            chat.update(
+                trusted=name.split(" ")[0] in _MASONS, by_day=self.is_encrypted(name), is_team=name == role.team
+            )
         return {
+            "chats": chats,
+            "day_talk": self.day_talk,
             "informed": role.informed,
             "companion": "" if role.companion is None else self.roster.name(role.companion),
             "team": self.named(other for other, each in team.items() if is_outside and NO_CHAT not in each.traits),
             "has_traitor": not is_outside and any("traitor" in each.traits for each in team.values()),
         }
 
-    def flipped_role_pm(self, slot: Slot) -> Event | None:
-        seat = self.state.seats[slot]
-        if self.options.flips != "role pm" or seat.role is None or seat.flip != self.usual_flip(slot):
-            return None
-        view = self.role_card(slot) | {"chats": [], "confirm": False, "flipped": True}
-        return Event("role", PUBLIC, "Role PM", self.role_template, view)
+    def chats_of(self, slot: Slot) -> list[View]:
+        return [
+            {"name": name, "others": self.named(other for other in members if other != slot)}
+            for name, members in self.chat_members().items()
+            if slot in members
+        ]
 
-    def role_card(self, slot: Slot) -> View:
-        """The part of a role PM that a flip may show, which says nothing of any other player."""
-        return {"player": self.roster.name(slot)} | role_view(self.state.roles()[slot], self.options)
+    def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
+        role = self.state.roles()[slot]
+        is_blank = "informed" in role.traits and not role.informed
+        warnings = ("This Informed role has no fact. Add one here, or in brackets after its name.",) * is_blank
+        return replace(super().role_pm(slot, confirm=confirm), warnings=warnings)
 
     def opening_view(self, plan: Plan, news: View) -> View:
         return super().opening_view(plan, news) | {"fast": self.options.fast_nights and bool(self.state.roles())}
 
     def unmasked(self, slot: Slot) -> View:
         seat = self.state.seats[slot]
-        return {
-            "name": self.roster.name(slot),
-            "role": seat.role.spoken_title if seat.role else seat.flip,
-            "fate": seat.fate,
-        }
+        role = seat.role.spoken_title if seat.role else seat.flip
+        return {"name": self.roster.name(slot), "role": role, "fate": seat.fate}
 
     # From phase to phase.
 
@@ -105,9 +94,7 @@ class VillagePhase(NormalPhase):
         return deaths
 
     def last_pms(self, deaths: Sequence[Death]) -> Sequence[Event]:
-        remarks = ("They may have read the dead chat.",)
-        returns = (self.change_of_players(f"{name} is back", revived=name) for name in self.named(self._risen))
-        return [replace(event, remarks=remarks) for event in returns]
+        return [replace(self.comeback(slot), remarks=("They may have read the dead chat.",)) for slot in self._risen]
 
     def has_last_choice(self, death: Death) -> bool:
         seat = self.state.seats[death.slot]
@@ -122,15 +109,7 @@ class VillagePhase(NormalPhase):
             return None
         village.stage, village.dying, village.after_twilight = "twilight", list(deaths), coming
         plan = replace(self.plan_for("Twilight", self.plan.number or 1), hours=self.options.twilight_hours)
-        view = {"hours": f"{plan.hours:g}"}
-        prompts = [
-            Event("result", To(slot), "Your last choice", "daynight/last_choice", view, in_postgame=False)
-            for slot in village.choosing
-        ]
-        return Pause(plan, prompts)
-
-    def bury(self, deaths: Sequence[Death]) -> None:
-        super().bury([replace(death, flip=death.flip or self.usual_flip(death.slot)) for death in deaths])
+        return Pause(plan, village.choosing)
 
     def usual_flip(self, slot: Slot) -> str:
         role = self.state.seats[slot].role

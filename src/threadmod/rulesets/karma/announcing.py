@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from threadmod.engine import PUBLIC, Event, Plan, Slot, To
 from threadmod.mafia.announcing import View
 from threadmod.mafia.rulings import MafiaPhase
-from threadmod.mafia.state import MAFIA_CHAT
 from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import PERKS, Role
 from threadmod.rulesets.karma.state import KarmaTown
@@ -29,6 +28,7 @@ def house_rules(options: KarmaOptions) -> View:
 
 
 class KarmaAnnouncer(MafiaPhase[KarmaTown, KarmaOptions]):
+    role_template = "karma/role"
     players_template = "karma/players"
     opening_template = "karma/opening"
     game_over_template = "karma/game_over"
@@ -36,17 +36,12 @@ class KarmaAnnouncer(MafiaPhase[KarmaTown, KarmaOptions]):
     checked: Sequence[tuple[Slot, Slot]] = ()  # Who looked into whom, as this night reveals.
     shooter: Slot | None = None  # Of the day shot that is landing.
 
-    def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
-        seat = self.state.seats[slot]
-        mafia = self.state.side(mafia=True) if seat.role == "Mafioso" else []
-        view = self.unmasked(slot) | house_rules(self.options)
-        view |= {
-            "points": seat.points,
-            "partners": self.named(other for other in mafia if other != slot),
-            "chat": MAFIA_CHAT if mafia else "",
-            "confirm": confirm,
-        }
-        return Event("role", To(slot), "Your role", "karma/role", view)
+    def role_card(self, slot: Slot) -> View:
+        """What a dead player had left to spend stays secret."""
+        return self.unmasked(slot) | house_rules(self.options) | {"points": self.options.starting_points}
+
+    def role_secrets(self, slot: Slot) -> View:
+        return super().role_secrets(slot) | {"points": self.state.seats[slot].points}
 
     def balance(self, slot: Slot, plan: Plan) -> Event:
         seat = self.state.seats[slot]
@@ -59,13 +54,13 @@ class KarmaAnnouncer(MafiaPhase[KarmaTown, KarmaOptions]):
         paint = (_ROLE_COLOURS | self.options.role_colours)[seat.role]
         return {"name": self.roster.name(slot), "role": seat.role, "paint": paint, "fate": seat.fate}
 
-    def flip(self, slot: Slot) -> View:
+    def grave(self, slot: Slot) -> View:
         """The moderator's own flip has no role's colour, which would give the role away."""
         ruled = self.state.seats[slot].flip
         return self.unmasked(slot) | ({"role": ruled, "paint": "gray"} if ruled else {})
 
-    def grave(self, slot: Slot) -> View:
-        return self.flip(slot)
+    def flip(self, slot: Slot) -> View:
+        return self.grave(slot) | self.flipped_role_pm(slot)
 
     def listed(self, slot: Slot) -> View:
         """The colour is that of the latest dawn, whatever has happened since."""

@@ -14,6 +14,7 @@ Paint = Annotated[str, Meta(pattern=r"^(?:[A-Za-z]{3,20}|#[0-9A-Fa-f]{6})$")]
 class KarmaOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
     votes: Literal["red", "bold"] | None = "red"
     hammer: bool = False
+    flips: Literal["role", "role pm"] = "role"
 
     mafiosi: Annotated[int, Meta(ge=1)] | None = None  # None: five in eighteen.
     starting_points: Points = 3

@@ -8,7 +8,7 @@ from threadmod.rulesets.lists import setup
 from threadmod.rulesets.lists.options import ListOptions
 from threadmod.rulesets.lists.state import ListTown
 
-_LEFT_OPEN = ("weekends_count", "prod_hours")  # The rules give the hours and the voting themselves.
+_LEFT_OPEN = ("flips", "weekends_count", "prod_hours")  # The rules give the hours and the voting themselves.
 
 RULES = NightRuleSet(
     name="lists",
@@ -19,7 +19,7 @@ RULES = NightRuleSet(
     roles=lambda town: {slot: seat.role for slot, seat in enumerate(town.seats)},
     rulings=Rulings(*setup.PHASES.values()),
     rules_post=setup.rules,
-    customs=lambda site: {key: each for key, each in customs(site, "clock").items() if key in _LEFT_OPEN},
+    customs=lambda site: {key: each for key, each in customs(site, "flips", "clock").items() if key in _LEFT_OPEN},
     joins_under_way=True,
     lone_night=setup.lone_night,
     example=shipped("examples") / "lists.toml",

@@ -4,49 +4,38 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from threadmod.engine import Event, Plan, Slot, To
+from threadmod.engine import Event, Plan, Slot
 from threadmod.mafia.announcing import View
 from threadmod.mafia.rulings import MafiaPhase
-from threadmod.mafia.state import MAFIA_CHAT, Ending
+from threadmod.mafia.state import Ending
 from threadmod.rulesets.lists.options import ListOptions
 from threadmod.rulesets.lists.state import ACTION_LISTS, ListTown
 
 
 class ListAnnouncer(MafiaPhase[ListTown, ListOptions]):
+    role_template = "lists/role"
     opening_template = "lists/first_day"
     game_over_template = "lists/game_over"
 
     by_lists = False  # Whether the lists decide this phase, as they do from the first night on.
     totals: Mapping[Slot, int] = {}  # Of a day that they have decided.
 
-    def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
-        role, options = self.state.seats[slot].role, self.options
-        mafia = self.state.side(mafia=True) if role == "Mafia Goon" else []
-        view = {
-            "player": self.roster.name(slot),
-            "role": role,
-            "action": ACTION_LISTS.get(role, ""),
-            "action_lists": options.action_lists,
-            "self_protect": options.self_protect,
-            "lone_survivor_wins": options.lone_survivor_wins,
-            "partners": self.named(other for other in mafia if other != slot),
-            "chat": MAFIA_CHAT if mafia else "",
-            "confirm": confirm,
-        }
-        return Event("role", To(slot), "Your role", "lists/role", view)
-
-    def flip(self, slot: Slot) -> View:
-        seat = self.state.seats[slot]
-        flip = seat.flip or seat.role
-        return {"name": self.roster.name(slot), "flip": flip, "fate": seat.fate, "how": seat.fate.partition(" ")[0]}
+    def role_card(self, slot: Slot) -> View:
+        role = self.state.seats[slot].role
+        stated = {name: getattr(self.options, name) for name in ("action_lists", "self_protect", "lone_survivor_wins")}
+        return super().role_card(slot) | stated | {"role": role, "action": ACTION_LISTS.get(role, "")}
 
     def grave(self, slot: Slot) -> View:
-        return self.flip(slot)
+        seat = self.state.seats[slot]
+        return super().grave(slot) | {"flip": seat.flip or seat.role, "how": seat.fate.partition(" ")[0]}
+
+    def flip(self, slot: Slot) -> View:
+        return self.grave(slot) | self.flipped_role_pm(slot)
 
     def unmasked(self, slot: Slot) -> View:
         """The lists are secret until now."""
         seat = self.state.seats[slot]
-        return self.flip(slot) | {
+        return self.grave(slot) | {
             "flip": seat.role,
             "ranking": self.named(seat.ranking),
             "shepherd": "" if seat.shepherd is None else self.roster.name(seat.shepherd),

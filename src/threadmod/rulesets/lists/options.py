@@ -17,6 +17,7 @@ class ListOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields
 
     hammer: bool = False
     day_talk: bool = True
+    flips: Literal["role", "role pm"] = "role"
 
     goons: Annotated[int, Meta(ge=1)] | None = None  # None: two in seven, rounded down.
     list_hours: Hours = 24

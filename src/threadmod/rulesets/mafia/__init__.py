@@ -20,7 +20,7 @@ def _rules_post(table: Table[ProseOptions]) -> Event:
 
 
 RULES = replace(
-    rule_set("mafia", ProseOptions, prose.deal, prose.ProsePhase),
+    rule_set("mafia", ProseOptions, prose.deal, prose.ProsePhase, prose.ProseNight),
     roles=prose.titles,
     rules_post=_rules_post,
     example=shipped("examples") / "mafia.toml",

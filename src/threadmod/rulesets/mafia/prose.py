@@ -10,9 +10,9 @@ from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Slot, Tabl
 from threadmod.errors import Problem
 from threadmod.mafia import Report, VillagePhase
 from threadmod.mafia.announcing import View
-from threadmod.mafia.night import Night
 from threadmod.mafia.roles import Role
 from threadmod.mafia.state import Death, Ending
+from threadmod.mafia.village.phases import VillageNight
 from threadmod.mafia.village.setup import deal_roles
 from threadmod.mafia.village.state import Village
 from threadmod.reading.names import Found
@@ -45,7 +45,6 @@ class ProsePhase(VillagePhase):
 
     def __init__(self, state: Village, table: Table[Any]) -> None:
         super().__init__(state, table)
-        self._kept: list[tuple[Slot, str]] = []
         if self.plan.kind == "Set-up":
             for slot, part in self._parts.items():
                 state.seats[slot].prose_role, state.seats[slot].counters = part.role, dict(part.counters)
@@ -71,22 +70,15 @@ class ProsePhase(VillagePhase):
 
     # Role PMs and flips.
 
-    def open_game(self, trace: Sequence[str], *, confirm: bool = True, intro: bool = True) -> Closing[Village]:
-        return super().open_game(trace, confirm=confirm or bool(self._pms), intro=intro)
-
-    def role_pms(self, *, confirm: bool = False) -> list[Event]:
-        return [self.role_pm(slot, confirm=confirm) for slot in sorted(self._pms)] or super().role_pms(confirm=confirm)
+    @property
+    def sends_roles(self) -> bool:
+        return bool(self._pms) or super().sends_roles
 
     def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
         if not self._pms:
             return super().role_pm(slot, confirm=confirm)
-        chats = [
-            {"name": name, "others": self.named(other for other in members if other != slot)}
-            for name, members in self.chat_members().items()
-            if slot in members
-        ]
-        view = {"text": as_sent(self._pms[slot]), "chats": chats, "day_talk": self.options.day_talk, "confirm": confirm}
-        return Event("role", To(slot), "Your role", "prose/role", view)
+        view = {"text": as_sent(self._pms[slot]), "chats": self.chats_of(slot), "day_talk": self.day_talk}
+        return Event("role", To(slot), "Your role", "prose/role", view | {"confirm": confirm})
 
     def recast(self, slot: Slot, role: str) -> None:
         """The PM that follows is the one now in the game file."""
@@ -103,18 +95,17 @@ class ProsePhase(VillagePhase):
         flips = {"none": "", "alignment": self._parts.get(slot, Part()).side}
         return flips.get(self.options.flips, self.state.seats[slot].prose_role)
 
-    def flipped_role_pm(self, slot: Slot) -> Event | None:
+    def flipped_role_pm(self, slot: Slot) -> View:
         if not (shown := self._redacted(slot)):
             return super().flipped_role_pm(slot)
-        return Event("role", PUBLIC, "Role PM", "prose/role", {"text": shown.text, "chats": [], "confirm": False})
+        return {"role_pm": {"template": "prose/role", "view": {"text": shown.text, "chats": [], "confirm": False}}}
 
     def _redacted(self, slot: Slot) -> Redacted | None:
         def names_another(words: str) -> bool:
             matches = (mention.match for mention in self.names.mentions(words))
             return any(not isinstance(match, Found) or (match.slot != slot and match.sure) for match in matches)
 
-        is_shown = self.options.flips == "role pm" and self.state.seats[slot].flip == self.usual_flip(slot)
-        return redact(self._pms[slot], names_another) if is_shown and slot in self._pms else None
+        return redact(self._pms[slot], names_another) if self._pms and self.shows_role_pm(slot) else None
 
     def _with_cuts_shown(self, post: Event, dead: Iterable[Slot]) -> Event:
         cuts = {slot: shown.left_out for slot in dead if (shown := self._redacted(slot)) and shown.left_out}
@@ -125,41 +116,11 @@ class ProsePhase(VillagePhase):
     def sudden_death(self, slot: Slot) -> Event:
         return self._with_cuts_shown(super().sudden_death(slot), [slot])
 
-    def farewells(self, deaths: Sequence[Death]) -> list[Event]:
-        return super(VillagePhase, self).farewells(deaths) if self._pms else super().farewells(deaths)
-
     def unmasked(self, slot: Slot) -> View:
         role = self.state.seats[slot].prose_role
         return super().unmasked(slot) | ({"role": role} if role else {})
 
-    # The night.
-
-    def on_message(self, message: Message) -> None:
-        if self.state.roles() or self.plan.kind != "Night" or message.slot not in self.living():
-            super().on_message(message)
-            return
-        is_reply = message.chat or message.subject.casefold().startswith("re:")
-        words = "\n".join(filter(None, ["" if is_reply else message.subject, message.text.plain]))
-        self._kept.append((message.slot, words))
-        self.marked[message.key] = Marked(words)
-        self.read_as(message, "Not read: it is kept for you to resolve at dawn.")
-        if message.chat is None and "?" in message.text.said:
-            self.tell_moderator(f"question {message.slot}", f"{message.author} has a question", words[:1000])
-
-    def summary(self) -> Sequence[str]:
-        if self.state.roles() or self.plan.kind != "Night":
-            return super().summary()
-        sent = [f"{self.roster.name(slot)}: {' '.join(words.split())}" for slot, words in self._kept]
-        return [*(sent or ["Nothing has been sent yet."]), *self.notebook()]
-
-    def results(self, reports: Iterable[Report], dead: Collection[Slot] = ()) -> list[Event]:
-        """What the moderator writes to the dying is sent too."""
-        assert isinstance(self, Night)
-        return Night.results(self, reports, dead if self.state.roles() else ())
-
-    def fates_in_words(self) -> list[str]:
-        assert isinstance(self, Night)
-        return Night.fates_in_words(self) or ["Nobody dies."] * bool(self._kept)
+    # From phase to phase.
 
     def go_on(self, deaths: Sequence[Death] = (), **more: Any) -> Closing[Village]:
         closing = super().go_on(deaths, **more)
@@ -168,22 +129,12 @@ class ProsePhase(VillagePhase):
         events = list(closing.events)
         last = max(index for index, event in enumerate(events) if event.audience == PUBLIC)
         post = self._with_cuts_shown(events[last], [death.slot for death in deaths])
-        remarks = (*post.remarks, *self.notebook())
-        warnings = (*post.warnings, *[_UNRESOLVED] * self._is_unresolved())
+        remarks, warnings = (*post.remarks, *self.notebook()), (*post.warnings, *self.closing_warnings())
         events[last] = replace(post, remarks=remarks, warnings=warnings)
         return Closing(closing.state, closing.next, events, closing.trace)
 
-    def _is_unresolved(self) -> bool:
-        return isinstance(self, Night) and bool(self._kept) and not (self.fates or self.ruled_results)
-
-    # The end, which only the moderator can call.
-
-    def close(self) -> Closing[Village]:
-        """A win that is ruled for a night follows from its deaths, so they still happen."""
-        if not (self.options.in_prose and self.ruled_ending and isinstance(self, Night) and self.fates):
-            return super().close()
-        outcome = self.outcome()
-        return self.go_on([self.killed(slot) for slot in outcome.deaths], after="night", first=outcome.results)
+    def closing_warnings(self) -> Sequence[str]:
+        return ()
 
     def final_word(self) -> Ending | None:
         """Asks once one side is left, or one that began as a minority has half of the living."""
@@ -197,3 +148,43 @@ class ProsePhase(VillagePhase):
                 if self.ask(f"won {side}", text, [Choice("won", f"{side} wins"), Choice("on", "Play on")]) == "won":
                     return self.declared(side)
         return None
+
+
+class ProseNight(ProsePhase, VillageNight):
+    """Without the roles, each message is kept word for word for the moderator to resolve."""
+
+    def __init__(self, state: Village, table: Table[Any]) -> None:
+        super().__init__(state, table)
+        self._kept: list[tuple[Slot, str]] = []
+
+    def on_message(self, message: Message) -> None:
+        if self.state.roles() or message.slot not in self.living():
+            super().on_message(message)
+            return
+        is_reply = message.chat or message.subject.casefold().startswith("re:")
+        words = "\n".join(filter(None, ["" if is_reply else message.subject, message.text.plain]))
+        self._kept.append((message.slot, words))
+        self.marked[message.key] = Marked(words)
+        self.read_as(message, "Not read: it is kept for you to resolve at dawn.")
+        if message.chat is None and "?" in message.text.said:
+            self.tell_moderator(f"question {message.slot}", f"{message.author} has a question", words[:1000])
+
+    def summary(self) -> Sequence[str]:
+        if self.state.roles():
+            return super().summary()
+        sent = [f"{self.roster.name(slot)}: {' '.join(words.split())}" for slot, words in self._kept]
+        return [*(sent or ["Nothing has been sent yet."]), *self.notebook()]
+
+    def results(self, reports: Iterable[Report], dead: Collection[Slot] = ()) -> list[Event]:
+        """What the moderator writes to the dying is sent too."""
+        return super().results(reports, dead if self.state.roles() else ())
+
+    def fates_in_words(self) -> list[str]:
+        return super().fates_in_words() or ["Nobody dies."] * bool(self._kept)
+
+    def closing_warnings(self) -> Sequence[str]:
+        return [_UNRESOLVED] if self._kept and not (self.fates or self.ruled_results) else []
+
+    def is_decided(self) -> bool:
+        """A win that is ruled for a night follows from its deaths, so they still happen."""
+        return not (self.options.in_prose and self.fates) and super().is_decided()

@@ -14,13 +14,17 @@ Cause = Literal["plague", "suicide", "zombie"]
 
 
 class MadnessOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    unused: ClassVar[Mapping[str, str]] = {"start": "this game opens with Night 1"}
+    unused: ClassVar[Mapping[str, str]] = {
+        "start": "this game opens with Night 1",
+        "flips": "this game shows no role until it is over",
+    }
 
     deal: dict[str, Annotated[str, Meta(max_length=300)]] = {}
     professions: Annotated[tuple[Word, ...], Meta(max_length=200)] = ()
     random_traits: bool = True
     custom: Annotated[dict[Word, Power], Meta(max_length=50)] = {}
 
+    flips: Literal["role", "role pm", "alignment", "none"] = "none"
     confirm_hours: HoursOrNone = 0
     zombie_hours: Hours = 24
     fast_nights: bool = False

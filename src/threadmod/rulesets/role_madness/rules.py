@@ -68,12 +68,8 @@ class MadnessRules(MadnessAnnouncer):
             return None
         game.twilights, game.after_twilight = game.twilights + 1, coming
         plan = Plan("Twilight", game.twilights, self.options.zombie_hours)
-        view = {"hours": f"{plan.hours:g}", "victims": self.named(game.within_reach(self.options))}
-        prompts = [
-            Event("result", To(slot), "Your last choice", "role-madness/zombie", view, in_postgame=False)
-            for slot in game.zombies
-        ]
-        return Pause(plan, prompts)
+        victims = self.named(game.within_reach(self.options))
+        return Pause(plan, game.zombies, "role-madness/zombie", {"victims": victims})
 
     def begin(self, plan: Plan) -> None:
         """Curses last until the end of the day that follows them."""

@@ -33,12 +33,12 @@ class SpheresPhase(Belongings):
     def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
         return views.role_pm(self.state, slot, self.roster, self.workshop, super().role_pm(slot).view)
 
-    def flipped_role_pm(self, slot: Slot) -> Event | None:
+    def flipped_role_pm(self, slot: Slot) -> View:
         """Its flavour is left out, since that is where Setup Knowledge is written."""
-        if super().flipped_role_pm(slot) is None:
-            return None
-        pm = self.role_pm(slot)
-        return replace(pm, view=pm.view | {"chats": [], "allies": [], "flavour": ""})
+        if not self.shows_role_pm(slot):
+            return {}
+        view = self.role_pm(slot).view | {"chats": [], "allies": [], "flavour": ""}
+        return {"role_pm": {"template": "spheres/role", "view": view}}
 
     def opening_view(self, plan: Plan, news: View) -> View:
         options = self.options
