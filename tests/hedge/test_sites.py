@@ -10,6 +10,7 @@ from threadmod.rulesets.hedge.exploring import reveal
 from threadmod.rulesets.hedge.founding import found_counties, research
 from threadmod.rulesets.hedge.options import Options
 from threadmod.rulesets.hedge.reading import Sheet
+from threadmod.rulesets.hedge.squares import position
 from threadmod.rulesets.hedge.start import new_realm
 
 OPTIONS = Options(more_sites=True, typed_effects=True)
@@ -26,9 +27,20 @@ def test_the_lists_outlast_a_hundred_rumours_and_the_whole_map(seed):
     found_counties(game, {0: Sheet(background="Hero", castle="C14", features=("Library",))})
     for _ in range(100):
         research(game, 0)
-    assert sum(item["kind"] == "rumour" for item in game.news[0]) >= 15
+    assert sum(item["kind"] == "rumour" for item in game.news[0]) >= 20
     for square in game.chart.land:
         reveal(game, square)
+
+
+@pytest.mark.parametrize("seed", ["0", *(pytest.param(str(seed), marks=pytest.mark.long) for seed in range(1, 10))])
+def test_libraries_leave_enough_for_the_last_squares_to_be_explored(seed):
+    game = campaign(seed)
+    game.decide = lambda case: pytest.fail(case.text)
+    found_counties(game, {0: Sheet(background="Hero", castle="C14", features=("Library",))})
+    for square in sorted(game.chart.land, key=lambda square: -position(square)[1]):
+        research(game, 0)
+        reveal(game, square)
+    assert sum(item["kind"] == "rumour" for item in game.news[0]) >= 30
 
 
 def test_each_shipped_site_pays_what_its_text_says():

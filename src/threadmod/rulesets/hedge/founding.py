@@ -15,7 +15,8 @@ from threadmod.rulesets.hedge.state import Hold, Lord, Tile, add
 from threadmod.rulesets.hedge.wilds import closest
 
 _FEMININE = ("marchioness", "countess", "princess", "lady")
-_SQUARES_TO_A_SITE, _SQUARES_TO_AN_ARTEFACT = 6, 12  # Fewer than the tables give, to allow for luck.
+_SQUARES_TO_A_SITE, _SQUARES_TO_AN_ARTEFACT = 7, 20  # Fewer than the tables give, to allow for luck.
+_KEPT_BACK = 7  # Besides, since luck does not even out over the last few squares.
 
 
 def sheet_faults(game: Campaign, sheet: Sheet, others: Mapping[Slot, Sheet]) -> list[str]:
@@ -150,7 +151,7 @@ def _to_spare(game: Campaign, unrolled: int) -> list[Literal["site", "artefact"]
         "site": len(game.tables.sites.keys() - placed) - unnamed - unrolled // _SQUARES_TO_A_SITE,
         "artefact": len(game.tables.artefacts.keys() - placed) - unrolled // _SQUARES_TO_AN_ARTEFACT,
     }
-    return [kind for kind, count in spare.items() if count > 0]
+    return [kind for kind, count in spare.items() if count > _KEPT_BACK]
 
 
 def research(game: Campaign, slot: Slot) -> None:
