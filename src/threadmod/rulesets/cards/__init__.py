@@ -6,13 +6,13 @@ from threadmod.mafia.night_rule_set import NightRuleSet
 from threadmod.paths import shipped
 from threadmod.rulesets.cards import setup
 from threadmod.rulesets.cards.options import CardOptions
-from threadmod.rulesets.cards.state import CardGame
+from threadmod.rulesets.cards.state import CardGame, listed
 
 _FOR_NEW_GAMES = {"hammer": True, "explain_pardons": True, "team_orders": "any"}  # The cards' texts assume hammers.
 
 
 def _roles(game: CardGame) -> dict[Slot, str]:
-    boards = (", ".join(copy.card for copy in holding.board) for holding in game.holdings)
+    boards = (listed(holding.board) for holding in game.holdings)
     return {slot: game.team(slot) + f" ({board})" * bool(board) for slot, board in enumerate(boards)}
 
 

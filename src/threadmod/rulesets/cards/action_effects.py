@@ -18,7 +18,7 @@ def visit(night: CardResolution, action: Action, target: Slot) -> None:
 
 def manual(night: CardResolution, action: Action, target: Slot) -> None:
     text = f"{night.describe(action)} is yours to resolve. Make any rulings, then type what its user is told."
-    if answer := night.ask(f"manual {action.actor} {night.deeds[action].sent} {target}", text, ()):
+    if answer := night.ask(f"manual {action.actor} {night.deeds[action].sent} {target}", text, in_words=True):
         night.dealer.tell(action.actor, "text", answer)
 
 
@@ -50,14 +50,10 @@ def randomise(night: CardResolution, action: Action, target: Slot) -> None:
 
 
 def redirect(night: CardResolution, action: Action, target: Slot) -> None:
+    """Taunt names no second player, and so draws the actions to its user."""
     onto = night.deeds[action].use.second
     for other in night.unresolved(target):
         night.steer(other, action.actor if onto is None else onto, action.actor)
-
-
-def taunt(night: CardResolution, action: Action, target: Slot) -> None:
-    for other in night.unresolved(target):
-        night.steer(other, action.actor, action.actor)
 
 
 def reflect(night: CardResolution, action: Action, target: Slot) -> None:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Collection, Mapping
 from functools import cache
-from importlib import resources
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
 from threadmod.errors import Problem, about
 from threadmod.files import convert, parse_toml
+from threadmod.paths import packaged
 
 CardType = Literal["action", "target", "reflexive", "flaw"]
 Rarity = Literal["common", "uncommon", "rare"]
@@ -116,9 +116,8 @@ def load_catalogue(
     cards: Mapping[str, Mapping[str, Any]], packs: Mapping[str, Mapping[str, Any]], banned: Collection[str]
 ) -> Catalogue:
     """The arguments are the game file's keys of the same names."""
-    shipped = _shipped()
-    known_cards = _laid_over(shipped["cards"], cards)
-    known_packs = _laid_over(shipped["packs"], packs)
+    known_cards = _laid_over(shipped()["cards"], cards)
+    known_packs = _laid_over(shipped()["packs"], packs)
     catalogue = Catalogue(
         {name: convert(keys | {"name": name}, Card, f"rules.cards.{name}") for name, keys in known_cards.items()},
         {name: convert({"name": name} | keys, Pack, f"rules.packs.{name}") for name, keys in known_packs.items()},
@@ -130,8 +129,8 @@ def load_catalogue(
 
 
 @cache
-def _shipped() -> dict[str, Any]:
-    return parse_toml(resources.files(__package__).joinpath("catalogue.toml").read_text(encoding="utf-8"), "catalogue")
+def shipped() -> dict[str, Any]:
+    return parse_toml(packaged(__package__, "catalogue.toml"), "catalogue")
 
 
 def _laid_over(under: Mapping[str, Any], over: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:

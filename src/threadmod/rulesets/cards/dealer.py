@@ -14,14 +14,14 @@ from threadmod.rulesets.cards.state import CardGame, Copy
 class Dealer:
     """One phase's dealings."""
 
-    def __init__(self, game: CardGame, options: CardOptions, roster: Roster, dice: Dice) -> None:
+    def __init__(self, game: CardGame, options: CardOptions, roster: Roster, dice: Dice, trace: list[str]) -> None:
         self.game = game
         self.holdings = game.holdings
         self.options = options
         self.roster = roster
         self.dice = dice
+        self.trace = trace
         self.reports: list[Report] = []
-        self.trace: list[str] = []
         self.revealed: list[tuple[Slot, str]] = []  # For the thread.
         self.later: list[Callable[[], object]] = []  # What happens as the next phase opens.
         self.chi_blocked: set[Slot] = set()
@@ -83,6 +83,13 @@ class Dealer:
         arrived = self._credit(slot, amount, why)
         self.game.ledger.xp_in += arrived
         return arrived
+
+    def set_xp(self, slot: Slot, xp: int) -> None:
+        """For the moderator, whom Simple does not limit."""
+        change = xp - self.holdings[slot].xp
+        self.holdings[slot].xp = xp
+        self.game.ledger.xp_in += max(change, 0)
+        self.game.ledger.xp_out += max(-change, 0)
 
     def pass_xp(self, payer: Slot, payee: Slot, most: int, why: str) -> None:
         if payer != payee:

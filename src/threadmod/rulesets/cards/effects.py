@@ -1,7 +1,6 @@
 """Every effect that a card can have, and the one list that orders them."""
 
 from collections.abc import Callable
-from typing import Any
 
 from threadmod.engine import Slot
 from threadmod.errors import Problem
@@ -9,96 +8,62 @@ from threadmod.mafia.resolver import Action, Effect, NightRules
 from threadmod.rulesets.cards import action_effects as acts
 from threadmod.rulesets.cards import card_effects as cards
 from threadmod.rulesets.cards import house_steps
-from threadmod.rulesets.cards.catalogue import Card
+from threadmod.rulesets.cards.catalogue import Card, shipped
 from threadmod.rulesets.cards.resolution import HOUSE, CardResolution
 
-REFLEXIVES = (
-    "alibi", "bloodthirsty", "bounty_hunter", "cautious", "cheapskate", "circumspect", "double_voter", "explosive",
-    "healer", "radiant", "resurrection", "silent", "super_saint", "thrill_seeker",
-)  # fmt: skip
-FLAWS = (
-    "basic", "blinkered", "dense", "fragile", "generous", "guilty_conscience", "insidious", "intermittent", "lover",
-    "magnetic", "mercenary", "minimalist", "mole", "one_shot", "pariah", "sentimental", "simple", "unreliable",
-)  # fmt: skip
+Work = Callable[[CardResolution, Action, Slot], None]
+
+_STOPPED_IN_PART = (cards.mixed_blessing, cards.recall)  # These look at the cards that stop them themselves.
 
 
-def _aimed(
-    work: Callable[[CardResolution, Action, Slot], None], *, reports: bool = False, whole: bool = True
-) -> Effect:
-    """With `whole`, a card of the target's that stops the effect stops all of it."""
-
+def _aimed(work: Work, *, reports: bool = False) -> Effect:
     def apply(night: CardResolution, action: Action) -> None:
         for target in action.targets:
-            if shield := whole and night.dealer.stopped_by(target, action.ability.effects[0]):
+            if shield := work not in _STOPPED_IN_PART and night.dealer.stopped_by(target, action.ability.effects[0]):
                 night.fail(action, "stopped", f"the target has {shield}")
-            else:
-                if not reports:  # Otherwise the finding has a line of its own.
-                    night.trace.append(
-                        f"{night.name(action.actor)} uses {action.ability.name} on {night.name(target)}."
-                    )
-                work(night, action, target)
+                continue
+            if not reports:  # Otherwise the finding has a line of its own.
+                night.trace.append(f"{night.name(action.actor)} uses {action.ability.name} on {night.name(target)}.")
+            work(night, action, target)
 
     return Effect(apply=apply, reports=reports)
 
 
-def _house(step: Callable[[CardResolution], None]) -> dict[str, Effect]:
-    def apply(night: Any, action: Action) -> None:
-        step(night)
+def _each(*works: Work, reports: bool = False) -> dict[str, Effect]:
+    """The catalogue knows an effect by the name of its function."""
+    return {work.__name__: _aimed(work, reports=reports) for work in works}
 
-    return {f"{HOUSE} {step.__name__}": Effect(apply=apply, targets=0)}
+
+def _house(step: Callable[[CardResolution], None]) -> dict[str, Effect]:
+    return {f"{HOUSE} {step.__name__}": Effect(apply=lambda night, _: step(night), targets=0)}
 
 
 _STEPS: list[dict[str, Effect]] = [
     {"hide": Effect(apply=acts.hide, targets=0)},
     _house(house_steps.aim_early),
-    {"chi_block": _aimed(acts.chi_block)},
-    {"delay": _aimed(acts.delay)},
-    {"randomise": _aimed(acts.randomise), "redirect": _aimed(acts.redirect), "taunt": _aimed(acts.taunt)},
+    _each(acts.chi_block),
+    _each(acts.delay),
+    _each(acts.randomise, acts.redirect) | {"taunt": _aimed(acts.redirect)},
     _house(house_steps.aim_late),
-    {"reflect": _aimed(acts.reflect)},
+    _each(acts.reflect),
     _house(house_steps.bounce),
-    {"copycat": _aimed(acts.copycat)},
+    _each(acts.copycat),
     _house(house_steps.radiate),
-    {"protect": _aimed(acts.protect)},
-    {"poison": _aimed(acts.afflict), "infect": _aimed(acts.afflict)},
+    _each(acts.protect),
+    dict.fromkeys(("poison", "infect"), _aimed(acts.afflict)),
     _house(house_steps.spread),
-    {"cleanse": _aimed(acts.cleanse)},
-    {
-        "besmirch": _aimed(cards.besmirch),
-        "blackmail": _aimed(acts.blackmail),
-        "curse": _aimed(cards.curse),
-        "fruit": _aimed(cards.fruit),
-        "gift": _aimed(cards.gift),
-        "grant": _aimed(cards.grant),
-        "loosen": _aimed(cards.loosen),
-        "mixed_blessing": _aimed(cards.mixed_blessing, whole=False),
-        "mulligan": _aimed(cards.mulligan),
-        "nerf": _aimed(cards.nerf),
-        "pardon": _aimed(acts.pardon),
-        "recall": _aimed(cards.recall, whole=False),
-        "return": _aimed(cards.sell),
-        "reveal": _aimed(cards.reveal),
-        "sap": _aimed(cards.sap),
-        "share": _aimed(cards.share),
-        "steal": _aimed(cards.steal),
-        "swap": _aimed(cards.swap),
-        "upgrade": _aimed(cards.upgrade),
-        "vote_steal": _aimed(acts.vote_steal),
-    },
+    _each(acts.cleanse),
+    # The dice that break ties are named after a step's first effect, so that one must stay first.
+    _each(cards.besmirch, cards.curse, cards.fruit, cards.gift, cards.grant, cards.loosen, cards.mixed_blessing)
+    | _each(cards.mulligan, cards.nerf, cards.recall, cards.reveal, cards.sap, cards.share, cards.steal, cards.swap)
+    | _each(cards.upgrade, acts.blackmail, acts.pardon, acts.vote_steal)
+    | {"return": _aimed(cards.sell)},
     _house(house_steps.shatter),
     _house(house_steps.limit_kills),
-    {"kill": _aimed(acts.kill)},
+    _each(acts.kill),
     _house(house_steps.reap),
-    {
-        "count": _aimed(cards.count, reports=True),
-        "manual": _aimed(acts.manual),
-        "patrol": _aimed(cards.patrol, reports=True),
-        "power_cop": _aimed(cards.power_cop, reports=True),
-        "scan": _aimed(cards.scan, reports=True),
-        "target_cop": _aimed(cards.target_cop, reports=True),
-        "track": _aimed(cards.track, reports=True),
-        "visit": _aimed(acts.visit),
-    },
+    _each(cards.count, cards.patrol, cards.power_cop, cards.scan, cards.target_cop, cards.track, reports=True)
+    | _each(acts.manual, acts.visit),
 ]
 NIGHT_RULES = NightRules(
     effects={name: effect for step in _STEPS for name, effect in step.items()},
@@ -110,7 +75,8 @@ ACTIONS = tuple(sorted(name for name in NIGHT_RULES.effects if not name.startswi
 
 def check_card(card: Card) -> None:
     """A card from a game file must be made of effects that exist."""
-    known = {"action": ACTIONS, "target": ("",)}.get(card.type, ("", *REFLEXIVES, *FLAWS))
+    passive = {each["effect"] for each in shipped()["cards"].values() if each["type"] != "action" and "effect" in each}
+    known = {"action": ACTIONS, "target": ("",)}.get(card.type, ("", *sorted(passive)))
     if card.effect not in known:
         choices = ", ".join(filter(None, known)) or "no effect"
         raise Problem(f"rules.cards.{card.name}: effect: a card of this type takes {choices}.")

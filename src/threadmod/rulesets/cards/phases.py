@@ -29,9 +29,6 @@ class CardConfirmation(CardPhase, Confirmation[Village, VillageOptions]):
         CardPhase.on_message(self, message)
         Confirmation.on_message(self, message)
 
-    def summary(self) -> Sequence[str]:
-        return [*super().summary(), *self.card_summary()]
-
     def close(self) -> Closing[Village]:
         for slot in self.living():
             self.prepare(slot)
@@ -51,9 +48,8 @@ class CardDay(CardPhase, MafiaDay[Village, VillageOptions]):
         dealer, living = self.dealer, self.state.living()
         super().seats_changed()
         for slot in living:
-            if unrolled := [
-                each for each in dealer.played(slot, "double_voter") if each.serial not in self._second_votes
-            ]:
+            doubles = dealer.played(slot, "double_voter")
+            if unrolled := [copy for copy in doubles if copy.serial not in self._second_votes]:
                 working = dealer.active(slot, "double_voter")
                 self._second_votes |= {copy.serial: copy in working for copy in unrolled}
         failed = [serial for serial, works in self._second_votes.items() if not works]
@@ -98,9 +94,6 @@ class CardDay(CardPhase, MafiaDay[Village, VillageOptions]):
         self.actions.toll.doom(player, "by the moderator's ruling")
         self._announce_deaths(made.key, self.actions.toll.settle(), flips)
 
-    def summary(self) -> Sequence[str]:
-        return [*super().summary(), *self.card_summary()]
-
     def eliminate(self, verdict: Verdict) -> Sequence[Death]:
         self._pay_for_packs()
         out, toll = verdict.eliminated, self.actions.toll
@@ -119,7 +112,6 @@ class CardDay(CardPhase, MafiaDay[Village, VillageOptions]):
             orders.clear()
 
     def _act(self, key: str, uses: list[tuple[Slot, Use]], ruled: Sequence[tuple[Slot, Use]] = ()) -> None:
-        actors = {actor for actor, _ in (*uses, *ruled)}
         actions = [use.card for _, use in (*uses, *ruled)]
         if any(self.options.card_catalogue[card].effect in ("sap", "scan", "copycat") for card in actions if card):
             self._pay_for_packs()
@@ -128,17 +120,12 @@ class CardDay(CardPhase, MafiaDay[Village, VillageOptions]):
         for slot in self.dealer.living():
             if (now := upkeep.vote_weight(self.dealer, slot)) != votes[slot]:
                 self.dealer.tell(slot, "text", f"Your vote is now worth {now}.")
-            if slot in actors or any(report.to == slot for report in self.dealer.reports):
-                self._send_results(key, slot)
+            if reports := self.take_reports(slot):
+                self.say(f"{key} result {slot}", self.result_pm(slot, reports))
         if revealed := self.take_revealed():
-            self.say(
-                f"{key} reveal", Event("notice", PUBLIC, "A card is revealed", "cards/reveal", {"revealed": revealed})
-            )
+            post = Event("notice", PUBLIC, "A card is revealed", "cards/reveal", {"revealed": revealed})
+            self.say(f"{key} reveal", post)
         self._announce_deaths(key, self.actions.dead, {})
-
-    def _send_results(self, key: str, slot: Slot) -> None:
-        if reports := self.take_reports(slot):
-            self.say(f"{key} result {slot}", self.result_pm(slot, reports))
 
     def _announce_deaths(self, key: str, dead: Sequence[Slot], flips: Mapping[Slot, str]) -> None:
         for slot in dead:
@@ -173,30 +160,20 @@ class CardNight(CardPhase, Night[Village, VillageOptions]):
         """The results go out on each player's sheet."""
         return ()
 
-    def summary(self) -> Sequence[str]:
-        waiting = ", ".join(map(self.roster.name, self.owing()))
-        return [*self.card_summary(), f"No order yet from {waiting}." if waiting else "Every action is in."]
-
     def outcome(self) -> NightOutcome:
         """Boards, Theft, actions and deaths, trades, dawn."""
         dealer, living = self.dealer, self.living()
         self.sheets.ask_about_talk()
-        orders = {
-            slot: self.prepare(slot).accepted
-            for slot in dict.fromkeys([*self.sheets.standing, *living])
-            if slot in living
-        }
+        as_sent = [slot for slot in dict.fromkeys([*self.sheets.standing, *living]) if slot in living]
+        orders = {slot: self.prepare(slot).accepted for slot in as_sent}
         bind_lovers(dealer)
         thieves = [slot for slot in living if only(Theft, orders[slot])]
         for thief in self.dice.of("thieves").shuffled(thieves):
             thieve(dealer, thief, only(Theft, orders[thief]))
-        self._resolve(
-            [(slot, use) for slot in orders if slot not in self._ruled_uses_of for use in only(Use, orders[slot])]
-        )
-        deaths = self.actions.dead
+        self._resolve([(slot, use) for slot in as_sent for use in only(Use, orders[slot])])
         trade(dealer, [(slot, gift) for slot in living for gift in only(Give, orders[slot])])
         upkeep.dawn(dealer, self.survivors())
-        return NightOutcome(deaths=deaths, results=self.results(dealer.reports, deaths))
+        return NightOutcome(deaths=self.actions.dead, results=self.results(dealer.reports, self.actions.dead))
 
     def _resolve(self, uses: list[tuple[Slot, Use]]) -> None:
         actions = self.actions
@@ -204,4 +181,5 @@ class CardNight(CardPhase, Night[Village, VillageOptions]):
         self.trace += self.fates_in_words()
         for slot in self.ruled_deaths(()):
             actions.toll.doom(slot, "by the moderator's ruling")
-        actions.perform(uses, ruled=[(slot, use) for slot, ruled in self._ruled_uses_of.items() for use in ruled])
+        ruled = [(slot, use) for slot, each in self._ruled_uses_of.items() for use in each]
+        actions.perform([(slot, use) for slot, use in uses if slot not in self._ruled_uses_of], ruled=ruled)

@@ -1,5 +1,6 @@
 """What a typed position may say of a player."""
 
+from collections import Counter
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -30,8 +31,7 @@ class TypedCardSeat(TypedSeat):
         super().apply(game, slot)
         dealer, holding = game.dealer, game.state.holdings[slot]
         if self.xp is not None:
-            game.state.ledger.xp_in += self.xp - holding.xp
-            holding.xp = self.xp
+            dealer.set_xp(slot, self.xp)
         for key, pile in {"board": holding.board, "loose": holding.hand, "alibi": holding.alibi}.items():
             with about(key):
                 pile += [dealer.mint(dealer.catalogue.find(name).name) for name in getattr(self, key)]
@@ -53,7 +53,7 @@ class TypedCardSeat(TypedSeat):
         for copy in dealer.holdings[slot].board:
             card, copy.slots = dealer.card(copy), brought.pop(copy.card, ())
             copy.paid = card.type == "flaw" and not copy.slots
-            if not copy.paid and sorted(copy.slots) not in map(sorted, bonuses(card, game.options) or [()]):
+            if not copy.paid and Counter(copy.slots) not in [*map(Counter, bonuses(card, game.options) or [()])]:
                 raise Problem(f"say which of the slots that {card.name} offers were taken.")
         if brought:
             raise Problem(f"{min(brought)} is not on their board.")

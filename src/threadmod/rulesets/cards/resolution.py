@@ -1,9 +1,11 @@
 """Turning legal orders into actions for the shared resolver: costs, the flaws that spoil them, and targets."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
 
-from threadmod.engine import Plan, Slot
+from threadmod.engine import Phase, Slot
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.loops import first_knots
 from threadmod.mafia.resolver import Action, NightPlayer, NightRules, Resolution
@@ -18,9 +20,6 @@ HOUSE = "house"  # Begins the name of a step that the rules take by themselves, 
 STEERING = ("randomise", "redirect", "taunt")
 _LASTING = ("delay", *STEERING)  # By day these also meet what is done later.
 _ORDER_IS_MOOT = ("hide", "chi_block", "reflect", "protect", "poison", "kill", "track")  # One of each such step.
-
-Ask = Callable[[str, str, Sequence[str]], str | None]
-"""Puts a question, by a stable name, with its choices. Without any, the moderator answers in words."""
 
 
 @dataclass
@@ -38,12 +37,11 @@ class Deed:
 class CardResolution(Resolution):
     """One phase's actions. A night calls `perform` once, and a day once for each PM."""
 
-    def __init__(self, dealer: Dealer, plan: Plan, rules: NightRules, ask: Ask) -> None:
+    def __init__(self, phase: Phase[Any, Any], dealer: Dealer, rules: NightRules) -> None:
         super().__init__({slot: NightPlayer(name=dealer.name(slot)) for slot in dealer.roster.slots}, rules)
         self.reports, self.trace = dealer.reports, dealer.trace
         self.dealer = dealer
-        self.plan = plan
-        self.ask = ask
+        self.plan, self.ask = phase.plan, phase.ask
         self.catalogue = dealer.options.card_catalogue
         self.toll = Deaths(dealer)
         self.dead: list[Slot] = []  # Whom the last `perform` killed.
@@ -52,23 +50,20 @@ class CardResolution(Resolution):
         self.mirrors: dict[Slot, Slot] = {}  # Who is reflected, and by whom.
         self.chosen_killers: dict[str, Slot] = {}  # Whose kill each team has said is the one that counts.
         self.contagious = {slot for slot in dealer.living() if "infect" in dealer.holdings[slot].ailments}
-        self.boards: dict[Slot, list[Card]] = {}  # As they stood after Theft.
-        self.alibis: dict[Slot, list[Card]] = {}
-        self._sent = 0
+        self.boards: list[list[Card]] = []  # Each player's, as they stood after Theft.
+        self.alibis: list[list[Card]] = []
+        self._sent = count(1)
 
     def perform(self, uses: Sequence[tuple[Slot, Use]], *, ruled: Iterable[tuple[Slot, Use]] = ()) -> None:
         """`uses` are in the order sent. The moderator's `ruled` ones cost nothing and need no cards."""
         dealer, self.batch = self.dealer, []
         self.away = {slot: "is hiding" for slot in dealer.living() if dealer.holdings[slot].hidden}
-        for slot, holding in enumerate(dealer.holdings):
-            self.boards[slot], self.alibis[slot] = (
-                [*map(dealer.card, holding.board)],
-                [*map(dealer.card, holding.alibi)],
-            )
+        self.boards = [[*map(dealer.card, holding.board)] for holding in dealer.holdings]
+        self.alibis = [[*map(dealer.card, holding.alibi)] for holding in dealer.holdings]
         self.pending += [each for each in self.deeds if each.ability.effects[0] in _LASTING and not each.failed]
         self._resume_delayed()
         for actor, use in ruled:
-            self.enter(actor, Deed(use, self._next()), use.target)
+            self.enter(actor, Deed(use, next(self._sent)), use.target)
         for actor, together in self._grouped(uses):
             self._launch(actor, together)
         for slot in dealer.living():
@@ -149,15 +144,11 @@ class CardResolution(Resolution):
 
     # From an order to its actions.
 
-    def _next(self) -> int:
-        self._sent += 1
-        return self._sent
-
     def _resume_delayed(self) -> None:
         game = self.dealer.game
         for due in [each for each in game.delayed if each.until == self.plan.name]:
             game.delayed.remove(due)
-            deed = Deed(due.use, self._next(), waiting=not due.aimed)
+            deed = Deed(due.use, next(self._sent), waiting=not due.aimed)
             self.enter(due.actor, deed, due.use.target if due.aimed else None)
 
     def _grouped(self, uses: Sequence[tuple[Slot, Use]]) -> list[tuple[Slot, list[Use]]]:
@@ -169,7 +160,7 @@ class CardResolution(Resolution):
         return list(groups.values())
 
     def _launch(self, actor: Slot, uses: list[Use]) -> None:
-        dealer, sent, first = self.dealer, self._next(), uses[0]
+        dealer, sent, first = self.dealer, next(self._sent), uses[0]
         via = self.catalogue[first.via] if first.via else None
         waits = via is not None and via.aim in (*NAMES_A_PLAYER[1:], "my visitors")
         why = self._hindrance(actor, first)

@@ -18,7 +18,7 @@ from threadmod.rulesets.cards.effects import NIGHT_RULES
 from threadmod.rulesets.cards.options import CardOptions
 from threadmod.rulesets.cards.order_sheets import OrderSheets
 from threadmod.rulesets.cards.resolution import CardResolution
-from threadmod.rulesets.cards.state import TOWN, CardGame
+from threadmod.rulesets.cards.state import TOWN, CardGame, listed
 from threadmod.rulesets.cards.transactions import Preparation
 
 
@@ -32,9 +32,7 @@ class CardRules(VillagePhase):
 
     @cached_property
     def dealer(self) -> Dealer:
-        dealer = Dealer(self.state, self.options, self.roster, self.dice)
-        dealer.trace = self.trace
-        return dealer
+        return Dealer(self.state, self.options, self.roster, self.dice, self.trace)
 
     @cached_property
     def sheets(self) -> OrderSheets:
@@ -42,7 +40,7 @@ class CardRules(VillagePhase):
 
     @cached_property
     def actions(self) -> CardResolution:
-        return CardResolution(self.dealer, self.plan, NIGHT_RULES, self._ask_about_an_action)
+        return CardResolution(self, self.dealer, NIGHT_RULES)
 
     def on_message(self, message: Message) -> None:
         team = self.state.team(message.slot)
@@ -63,8 +61,8 @@ class CardRules(VillagePhase):
             for chat in super().chats()
         ]
 
-    def card_summary(self) -> list[str]:
-        lines = [views.holding_in_words(self.dealer, slot) for slot in self.living()]
+    def summary(self) -> Sequence[str]:
+        lines = [*super().summary(), *(views.holding_in_words(self.dealer, slot) for slot in self.living())]
         for slot in self.sheets.standing:
             orders = "; ".join(map(self.sheets.describe, self.sheets.tried(slot).accepted))
             lines.append(f"{self.roster.name(slot)} orders: {orders or 'nothing'}.")
@@ -77,8 +75,7 @@ class CardRules(VillagePhase):
             return None
         if not teams and self.options.all_dead == "draw":
             return Ending("Nobody is left: a draw", [])
-        winner = teams.pop() if teams else TOWN
-        return self.declared(winner)
+        return self.declared(teams.pop() if teams else TOWN)
 
     def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
         return views.role_pm(self.dealer, slot)
@@ -90,7 +87,7 @@ class CardRules(VillagePhase):
         return str(self.unmasked(slot)["role"]) if self.options.flips == "role" else super().usual_flip(slot)
 
     def unmasked(self, slot: Slot) -> View:
-        board = ", ".join(copy.card for copy in self.state.holdings[slot].board) or "an empty board"
+        board = listed(self.state.holdings[slot].board) or "an empty board"
         return super().unmasked(slot) | {"role": f"{self.state.team(slot)}, with {board}"}
 
     def settle(self, deaths: Sequence[Death]) -> Sequence[Death]:
@@ -103,7 +100,10 @@ class CardRules(VillagePhase):
         while rising:
             slot = rising.pop()
             returned.setdefault(slot, {"name": self.roster.name(slot), "how": "", "flip": ""})
-            self._resurrect(slot)
+            self.state.seats[slot].come_back()
+            self.state.holdings[slot].ailments.clear()
+            self.dealer.fallen.discard(slot)
+            self.trace.append(f"{self.roster.name(slot)} comes back to life.")
         self._returned = list(returned.values())
         for deferred in self.dealer.later:
             deferred()
@@ -133,12 +133,3 @@ class CardRules(VillagePhase):
         mine = [report for report in self.dealer.reports if report.to == slot]
         self.dealer.reports[:] = [report for report in self.dealer.reports if report.to != slot]
         return mine
-
-    def _resurrect(self, slot: Slot) -> None:
-        self.state.seats[slot].come_back()
-        self.state.holdings[slot].ailments.clear()
-        self.dealer.fallen.discard(slot)
-        self.dealer.trace.append(f"{self.roster.name(slot)} comes back to life.")
-
-    def _ask_about_an_action(self, name: str, text: str, choices: Sequence[str]) -> str | None:
-        return self.ask(name, text, choices, in_words=not choices)

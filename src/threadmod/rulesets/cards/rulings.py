@@ -39,11 +39,7 @@ class CardPhase(CardRules):
 
     @ruling("Set a player's xp or, with + or -, add to it or take from it.")
     def rule_xp(self, made: Ruling, player: Player, number: Amount) -> None:
-        holding, ledger = self.state.holdings[player], self.state.ledger
-        change = max(number.applied_to(holding.xp), 0) - holding.xp
-        holding.xp += change
-        ledger.xp_in += max(change, 0)
-        ledger.xp_out += max(-change, 0)
+        self.dealer.set_xp(player, max(number.applied_to(self.state.holdings[player].xp), 0))
         self._record(made)
 
     @ruling("Deal a card, put it in a free slot, unplay it, or destroy it.", rest="CARD")

@@ -87,9 +87,7 @@ def _deal_sides(table: Table[CardOptions]) -> list[str]:
         raise Problem(f"rules.teams: that leaves none of the {players} players for the Town.")
     sides = [team for team, size in sizes.items() for _ in range(size)]
     sides += [TOWN] * (players - len(sides))
-    spelling = {side.casefold(): side for side in sides}
-    fixed = {
-        slot: spelling.get(side.casefold(), side)
-        for slot, side in by_slot(options.deal, table.roster, "rules.deal").items()
-    }
+    named = by_slot(options.deal, table.roster, "rules.deal")
+    with about("rules.deal"):
+        fixed = {slot: options.team_named(side) for slot, side in named.items()}
     return deal(sides, fixed, table.roster, table.dice)

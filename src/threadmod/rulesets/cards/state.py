@@ -81,3 +81,7 @@ def role_on(team: str) -> Role:
 
 def first_copy(copies: list[Copy], card: str) -> Copy | None:
     return next((copy for copy in copies if copy.card == card), None)
+
+
+def listed(copies: list[Copy]) -> str:
+    return ", ".join(copy.card for copy in copies)

@@ -97,7 +97,7 @@ def rehearsal(dealer: Dealer, slot: Slot) -> Dealer:
     holdings = list(dealer.holdings)
     holdings[slot] = msgspec.msgpack.decode(msgspec.msgpack.encode(holdings[slot]), type=Holding)
     game = replace(dealer.game, holdings=holdings, ledger=Ledger())
-    return Dealer(game, dealer.options, dealer.roster, Dice("", script=()))
+    return Dealer(game, dealer.options, dealer.roster, Dice("", script=()), [])
 
 
 def _deliver(dealer: Dealer, slot: Slot, pack: Pack) -> None:

@@ -8,7 +8,7 @@ from threadmod.mafia.announcing import results_view
 from threadmod.mafia.resolver import Report
 from threadmod.rulesets.cards.catalogue import TYPES
 from threadmod.rulesets.cards.dealer import Dealer
-from threadmod.rulesets.cards.state import TOWN, Copy
+from threadmod.rulesets.cards.state import TOWN, Copy, listed
 from threadmod.rulesets.cards.upkeep import vote_weight
 
 
@@ -39,11 +39,7 @@ def sheet(dealer: Dealer, slot: Slot, plan: Plan, reports: Sequence[Report]) -> 
 
     def shown(copy: Copy) -> dict[str, Any]:
         card = dealer.card(copy)
-        return {
-            "name": card.name,
-            "type": card.type,
-            "rarity": card.rarity,
-            "text": card.text,
+        return {key: getattr(card, key) for key in ("name", "type", "rarity", "text")} | {
             "cost": card.cost + (card.name in dealer.game.nerfed),
             "slots": copy.slots,
             "paid": copy.paid,
@@ -73,6 +69,6 @@ def sheet(dealer: Dealer, slot: Slot, plan: Plan, reports: Sequence[Report]) -> 
 def holding_in_words(dealer: Dealer, slot: Slot) -> str:
     """For the moderator."""
     holding = dealer.holdings[slot]
-    board, hand = (", ".join(copy.card for copy in pile) or "nothing" for pile in (holding.board, holding.hand))
+    board, hand = listed(holding.board) or "nothing", listed(holding.hand) or "nothing"
     ills = "".join(f" {effect} kills on Night {ill.fatal_on}." for effect, ill in holding.ailments.items())
     return f"{dealer.name(slot)}: {holding.xp} xp. Played: {board}. Loose: {hand}.{ills}"

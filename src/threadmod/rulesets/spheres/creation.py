@@ -6,21 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from threadmod.engine import (
-    PUBLIC,
-    Chat,
-    Choice,
-    Closing,
-    Event,
-    Message,
-    Phase,
-    Player,
-    Rest,
-    Slot,
-    Table,
-    To,
-    ruling,
-)
+from threadmod.engine import PUBLIC, Chat, Choice, Closing, Event, Message, Phase, Player, Rest, Slot, Table, To, ruling
 from threadmod.errors import Problem
 from threadmod.orders import Inbox, Reading
 from threadmod.rulesets.spheres.graph import RouteFault
@@ -170,6 +156,5 @@ class Creation(Phase[Spheres, SpheresOptions]):
             "name": sheet.asked_for,
             "unread": unread,
         }
-        self.say(
-            f"receipt {slot}", Event("notice" if fault else "receipt", To(slot), "Your route", "spheres/route", view)
-        )
+        reply = Event("notice" if fault else "receipt", To(slot), "Your route", "spheres/route", view)
+        self.say(f"receipt {slot}", reply)

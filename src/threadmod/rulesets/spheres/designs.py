@@ -10,13 +10,14 @@ from threadmod.engine import Roster, Slot
 from threadmod.errors import Problem, about
 from threadmod.mafia.abilities import Ability, Tag
 from threadmod.mafia.dealing import by_slot
-from threadmod.mafia.roles import TEAM_KILL, Role, Side, checked_ability
+from threadmod.mafia.roles import TEAM_KILL, Role, Side, checked_ability, key
 from threadmod.rulesets.spheres.effects import EFFECTS, spheres_of
 from threadmod.rulesets.spheres.graph import Graph, load_graph
-from threadmod.rulesets.spheres.names import WORD, sphere_named, spheres_in
+from threadmod.rulesets.spheres.names import sphere_named, spheres_in
 from threadmod.rulesets.spheres.options import Design, Hat, SpheresOptions
 from threadmod.rulesets.spheres.state import Alignment, Spheres
 
+_MAFIAKILL = ("mafia kill", "mafiakill")
 _SIDES: dict[Alignment, tuple[Side, str]] = {
     "town": ("town", "Town"),
     "mafia": ("mafia", "Mafia"),
@@ -111,30 +112,25 @@ def _abilities(written: Iterable[Ability], options: SpheresOptions, *, may_kill:
     abilities = tuple(checked_ability(_with_standard_tags(ability), EFFECTS) for ability in written)
     if len({ability.name.casefold() for ability in abilities}) < len(abilities):
         raise Problem("two abilities have the same name.")
+    grantable = [each.name for each in options.grants if not _is_mafiakill(each)]
     for ability in abilities:
         if ability.team and not may_kill:
             raise Problem(f"{ability.name}: only the Mafia have a mafiakill.")
-        if "grant" in ability.effects and ability.gives not in [
-            each.name for each in options.grants if not _is_mafiakill(each)
-        ]:
+        if "grant" in ability.effects and ability.gives not in grantable:
             raise Problem(f"{ability.name}: `gives` must name one of rules.grants, other than a mafiakill.")
         if {"give_hat", "take_hat"} & set(ability.effects) and ability.gives not in ("", *options.hats):
             raise Problem(f"{ability.name}: `gives` must name one of rules.hats.")
     return abilities
 
 
-def _plain(tag: str) -> str:
-    return "".join(WORD.findall(tag.lower()))
-
-
 def _is_mafiakill(ability: Ability) -> bool:
-    return ability.team or "mafiakill" in map(_plain, ability.tags)
+    return ability.team or any(key(tag) in _MAFIAKILL for tag in ability.tags)
 
 
 def _with_standard_tags(ability: Ability) -> Ability:
     """An alternative mafiakill is a way of using the team's one kill (ruling 10)."""
-    written = [tag for tag in ability.tags if _plain(tag) != "mafiakill"]
-    tags = tuple(_plain(tag) if _plain(tag) in get_args(Tag) else sphere_named(tag) for tag in written)
+    written = [tag for tag in ability.tags if key(tag) not in _MAFIAKILL]
+    tags = tuple(key(tag) if key(tag) in get_args(Tag) else sphere_named(tag) for tag in written)
     if not _is_mafiakill(ability):
         return replace(ability, tags=tags)
     return replace(ability, tags=tags, team=True, variant_of="" if ability.name == TEAM_KILL.name else TEAM_KILL.name)

@@ -1,7 +1,5 @@
 """What the moderator should know before they declare the game over, which only they do (ruling 11)."""
 
-from collections.abc import Collection
-
 from threadmod.engine import Roster, Slot
 from threadmod.rulesets.spheres.state import Spheres
 
@@ -12,16 +10,6 @@ def factions(state: Spheres, roster: Roster) -> dict[str, list[Slot]]:
     for slot, sheet in enumerate(state.sheets):
         found.setdefault(sheet.faction or roster.name(slot), []).append(slot)
     return found
-
-
-def fallen(state: Spheres, roster: Roster, alive_before: Collection[Slot], dying: Collection[Slot]) -> list[str]:
-    """The factions whose last member has just died."""
-    living = set(state.living()).difference(dying)
-    return [
-        name
-        for name, members in factions(state, roster).items()
-        if living.isdisjoint(members) and not set(alive_before).isdisjoint(members)
-    ]
 
 
 def claims(state: Spheres, roster: Roster) -> dict[str, str]:

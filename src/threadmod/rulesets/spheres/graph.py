@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 
 from threadmod.engine import TextFile
 from threadmod.errors import Problem, about
+from threadmod.paths import packaged
 from threadmod.rulesets.spheres.names import BLUE, RED, WORD, mentions, spheres_in
 
 MOST_LINES = 2000
@@ -90,8 +90,7 @@ class Graph:
 def load_graph(file: TextFile | None) -> Graph:
     """The moderator's graph, which is taken to be whole, or else the known edges."""
     if file is None:
-        known = files(__package__).joinpath("known-edges.txt").read_text(encoding="utf-8")
-        return Graph(_edges("known-edges.txt", known), partial=True)
+        return Graph(_edges("known-edges.txt", packaged(__package__, "known-edges.txt")), partial=True)
     return Graph(_edges(file.name, file.text), partial=False)
 
 

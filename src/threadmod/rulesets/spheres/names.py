@@ -2,14 +2,14 @@
 
 import re
 import tomllib
-from importlib.resources import files
 
 from threadmod.errors import Problem
 from threadmod.orders import Token, Words
 from threadmod.orders.lexicons import claimed
 from threadmod.orders.tokens import split
+from threadmod.paths import packaged
 
-_TABLE = tomllib.loads(files(__package__).joinpath("spheres.toml").read_text(encoding="utf-8"))
+_TABLE = tomllib.loads(packaged(__package__, "spheres.toml"))
 BLUE: tuple[str, ...] = tuple(_TABLE["blue"])
 RED: tuple[str, ...] = tuple(_TABLE["red"])
 SPHERES = Words({sphere: (sphere, *others) for colour in _TABLE.values() for sphere, others in colour.items()})

@@ -20,6 +20,7 @@ _PLAY_ON, _DRAW = "play on", "A draw"
 
 
 class SpheresPhase(Belongings):
+    role_template = "spheres/role"
     opening_template = "spheres/opening"
     result_template = "spheres/result"
 
@@ -30,15 +31,15 @@ class SpheresPhase(Belongings):
     def plan_for(self, kind: str, number: int) -> Plan:
         return replace(super().plan_for(kind, number), soft=kind == "Day" and self.options.soft_days)
 
-    def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
-        return views.role_pm(self.state, slot, self.roster, self.workshop, super().role_pm(slot).view)
+    def role_card(self, slot: Slot) -> View:
+        return super().role_card(slot) | views.role_card(self.state, slot, self.workshop)
 
-    def flipped_role_pm(self, slot: Slot) -> View:
-        """Its flavour is left out, since that is where Setup Knowledge is written."""
-        if not self.shows_role_pm(slot):
-            return {}
-        view = self.role_pm(slot).view | {"chats": [], "allies": [], "flavour": ""}
-        return {"role_pm": {"template": "spheres/role", "view": view}}
+    def role_pm(self, slot: Slot, *, confirm: bool = False) -> Event:
+        """It adds what no flip may show: allies, and the flavour, which is where Setup Knowledge is written."""
+        pm, sheet = super().role_pm(slot), self.state.sheets[slot]
+        allies = self.sides()[sheet.faction] if sheet.faction and sheet.alignment in ("neutral", "anti-town") else []
+        secrets = {"allies": self.named(sorted({*allies} - {slot})), "flavour": self.state.roles()[slot].flavour}
+        return replace(pm, view=pm.view | secrets, remarks=self.workshop.warnings(self.state, slot))
 
     def opening_view(self, plan: Plan, news: View) -> View:
         options = self.options
@@ -101,5 +102,7 @@ class SpheresPhase(Belongings):
         return None if answer in (None, _PLAY_ON) else self.declared(str(answer))
 
     def closing_remarks(self, deaths: Sequence[Death]) -> Sequence[str]:
-        fallen = factions.fallen(self.state, self.roster, self.alive_before, [death.slot for death in deaths])
+        living = {*self.state.living()} - {death.slot for death in deaths}
+        gone = {*self.alive_before} - living
+        fallen = (name for name, members in self.sides().items() if gone & {*members} and not living & {*members})
         return [f"That is the end of a faction: {name}." for name in fallen]
