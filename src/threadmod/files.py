@@ -13,6 +13,7 @@ import msgspec
 from msgspec import inspect
 
 from threadmod.errors import Problem, about
+from threadmod.paths import packaged
 
 T = TypeVar("T")
 
@@ -72,6 +73,10 @@ def convert(
         fault = re.sub(r"^Object (contains|missing)", lambda m: "has an" if m[1] == "contains" else "lacks the", fault)
         fault = fault.replace("field", "key")
         raise Problem(f"{source}: {key + ': ' if key else ''}{fault.rstrip('.')}.") from None
+
+
+def packaged_toml(package: str, name: str, shape: type[T]) -> T:
+    return convert(parse_toml(packaged(package, name), name), shape, name)
 
 
 def _as_listed(data: Any, shape: inspect.Type, key: str) -> Any:

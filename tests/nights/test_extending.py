@@ -24,7 +24,7 @@ def test_votes_that_a_rule_set_reads_itself_can_hammer(monkeypatch):
 def test_a_night_says_whose_result_was_replaced():
     game = Game(RULES, PLAYERS, {"confirm_hours": 0, "start": "night"})
     game.rule("result", "Bob", "You slept badly.")
-    assert [game.phase.has_ruled_result(slot) for slot in range(3)] == [False, True, False]
+    assert list(game.phase.ruled_results) == [1]
 
 
 def test_a_rule_set_can_reorder_what_is_pending():

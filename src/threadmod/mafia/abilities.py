@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 
 from threadmod.engine import Slot
 
+SERIAL_KILLER = "Serial Killer"
+
 Word = Annotated[str, Meta(min_length=1, max_length=60)]
 Tag = Literal["ninja", "strongman", "unblockable", "free"]
 Modifier = Literal[
@@ -35,6 +37,10 @@ class Ability(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     gives: str = ""  # What it hands over, switches on or looks for, if its effect needs to know.
     text: str = ""  # For the role PM, in place of the stock description.
     roles: tuple[str, ...] = ()  # The role that each effect comes from, which an Enabler or an Immune goes by.
+
+    @property
+    def is_factional(self) -> bool:
+        return self.team or SERIAL_KILLER in self.roles
 
     def limit_reached(self, number: int, used_on: Sequence[int]) -> str:
         """Why it cannot be used in phase `number` after uses in the phases `used_on`, as a refusal. Empty if it can."""

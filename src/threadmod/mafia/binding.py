@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from threadmod.errors import Problem
-from threadmod.mafia.abilities import Ability
+from threadmod.mafia.abilities import SERIAL_KILLER, Ability
 from threadmod.mafia.role_names import NameWord, Term
-from threadmod.mafia.roles import SERIAL_KILLER, TEAM_KILL, UNIVERSAL_BACKUP, Role, key, tagged
+from threadmod.mafia.roles import TEAM_KILL, UNIVERSAL_BACKUP, Role, key, tagged
 
 ACTIVATED = NameWord("modifier", "Activated")
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from threadmod.errors import Problem, about
-from threadmod.mafia.abilities import Ability
+from threadmod.mafia.abilities import SERIAL_KILLER, Ability
 from threadmod.mafia.binding import ACTIVATED, Piece, bind, combined, spelt
 from threadmod.mafia.effects import EFFECTS
 from threadmod.mafia.resolver import Effect
@@ -13,7 +13,6 @@ from threadmod.mafia.role_names import INFORMED, INVENTOR, JOAT, SIDES, NameWord
 from threadmod.mafia.roles import (
     NO_CHAT,
     NO_KILL,
-    SERIAL_KILLER,
     TEAM_KILL,
     VANILLA,
     Role,

@@ -1,6 +1,6 @@
 """Handing out roles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from threadmod.engine import Dice, Roster, Slot
@@ -19,6 +19,13 @@ def by_slot(named: Mapping[str, T], roster: Roster, key: str) -> dict[Slot, T]:
             raise Problem(f"{key}: {roster.name(slot)} is listed twice.")
         found[slot] = value
     return found
+
+
+def placed(written: Mapping[str, str], roster: Roster, read: Callable[[str], T]) -> dict[Slot, T]:
+    """The roles that `rules.deal` gives to named players."""
+    named = by_slot(written, roster, "rules.deal")
+    with about("rules.deal"):
+        return {slot: read(role) for slot, role in named.items()}
 
 
 def deal(roles: Sequence[T], fixed: Mapping[Slot, T], roster: Roster, dice: Dice) -> list[T]:

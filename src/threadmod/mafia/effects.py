@@ -1,6 +1,7 @@
 """The effects that roles are made of, and the one list that ranks them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from threadmod.engine import Slot
 from threadmod.mafia.resolver import Action, Effect, NightPlayer, Report, Resolution
@@ -20,7 +21,7 @@ PRIORITY = (
 
 def commute(night: Resolution, action: Action) -> None:
     night.away[action.actor] = "is commuting"
-    night.trace.append(f"{night.name(action.actor)} leaves town.")
+    night.narrate(action, "leaves town")
 
 
 def _aimed_at_user(night: Resolution, action: Action, other: Action) -> bool:
@@ -36,10 +37,10 @@ def hide(night: Resolution, action: Action) -> None:
                 host = _swapped(swapping, [host])[0]
         night.move(action, [host])
     night.away[hider], night.hosts[hider] = "is hiding", host
-    night.trace.append(f"{night.name(hider)} hides behind {night.name(host)}.")
+    night.narrate(action, "hides behind {}")
     if night.players[host].hostile:
         night.deaths.setdefault(hider, None)
-        night.trace.append(f"{night.name(hider)} dies of hiding behind an enemy of the Town.")
+        night.narrate(action, "dies of hiding behind an enemy of the Town")
 
 
 def _hide_alters(night: Resolution, action: Action, other: Action) -> bool:
@@ -51,7 +52,7 @@ def _hide_leads(night: Resolution, action: Action, other: Action, reach: set[Slo
 
 
 def swap(night: Resolution, action: Action) -> None:
-    night.trace.append(f"{night.name(action.actor)} swaps {night.name(*action.targets)}.")
+    night.narrate(action, "swaps {}")
     night.reports += [Report(to=target, kind="swapped") for target in action.targets]
     night.swaps.append(action)
     for other in night.pending:
@@ -79,14 +80,14 @@ def _swap_leads(night: Resolution, action: Action, other: Action, reach: set[Slo
 
 def block(night: Resolution, action: Action) -> None:
     for target in action.landed:
-        night.trace.append(f"{night.name(action.actor)} blocks {night.name(target)}.")
+        night.narrate(action, "blocks {}", target)
         night.block(target, action)
 
 
 def jail(night: Resolution, action: Action) -> None:
     """A block, and protection from every kill."""
     for target in action.landed:
-        night.trace.append(f"{night.name(action.actor)} jails {night.name(target)}.")
+        night.narrate(action, "jails {}", target)
         night.cover_from(action).shielded.add(target)
         night.block(target, action)
 
@@ -121,13 +122,13 @@ def _redirect_leads(night: Resolution, action: Action, other: Action, reach: set
 
 def protect(night: Resolution, action: Action) -> None:
     night.cover_from(action).protections.update(action.landed)
-    night.trace.append(f"{night.name(action.actor)} protects {night.name(*action.landed)} from one kill.")
+    night.narrate(action, "protects {} from one kill", *action.landed)
 
 
 def guard(night: Resolution, action: Action) -> None:
     for target in action.targets:
         night.cover_from(action).guards.setdefault(target, []).append(action.actor)
-    night.trace.append(f"{night.name(action.actor)} guards {night.name(*action.targets)}.")
+    night.narrate(action, "guards {}")
 
 
 def visit(night: Resolution, action: Action) -> None:
@@ -149,7 +150,7 @@ def kill(night: Resolution, action: Action) -> None:
 def _victim(night: Resolution, action: Action, target: Slot) -> Slot:
     """Each Bodyguard takes one kill."""
     guards = [cover.guards[target] for cover in night.cover_against(action) if cover.guards.get(target)]
-    if action.has("strongman") or "macho" in night.players[target].traits or not guards or night.own_defence(target):
+    if action.has("strongman") or "macho" in night.players[target].traits or not guards or target in night.sheltered:
         return target
     bodyguard = guards[0].pop(0)
     night.trace.append(f"{night.name(bodyguard)} takes {night.describe(action)}.")
@@ -159,7 +160,7 @@ def _victim(night: Resolution, action: Action, target: Slot) -> Slot:
 def _attack(night: Resolution, action: Action, victim: Slot) -> None:
     """A vest is spent only by a kill that nothing else stopped. A Strongman beats them all."""
     attack = f"{night.name(action.actor)}'s {action.ability.name}"
-    stopped_by = "" if action.has("strongman") else night.own_defence(victim) or _defence(night, action, victim)
+    stopped_by = "" if action.has("strongman") else _defence(night, action, victim)
     if stopped_by:
         night.reports.append(Report(to=victim, kind="vest" if stopped_by == "a vest" else "saved"))
         night.trace.append(f"{attack} on {night.name(victim)} is stopped by {stopped_by}.")
@@ -167,13 +168,15 @@ def _attack(night: Resolution, action: Action, victim: Slot) -> None:
         night.deaths.setdefault(victim, action.actor)
         why = ", who is Macho and so cannot be protected" if "macho" in night.players[victim].traits else ""
         why = ", and no protection can stop it" if action.has("strongman") else why
-        night.trace.append(f"{night.name(action.actor)} kills {night.name(victim)}{why}.")
+        night.narrate(action, "kills {}" + why, victim)
 
 
 def _defence(night: Resolution, action: Action, victim: Slot) -> str:
     """Spend whatever saves the victim, and name it."""
     player = night.players[victim]
     covers = [] if "macho" in player.traits else night.cover_against(action)
+    if victim in night.sheltered:
+        return "their hiding"
     if any(victim in cover.shielded for cover in covers):
         return "the jail"
     for cover in covers:
@@ -193,17 +196,26 @@ def subjects(night: Resolution, action: Action) -> Iterator[tuple[Slot, Slot]]:
         yield from ((hider, hider) for hider in action.landed[len(action.targets) :])
 
 
-def check(kind: str, what: str, find: Callable[[NightPlayer], str | bool]) -> Effect:
-    """An investigation of something that a player is."""
+def shown(finding: str | bool) -> str:
+    return ("yes" if finding else "no") if isinstance(finding, bool) else finding or "none"
+
+
+def investigation(kind: str, does: str, find: Callable[[Any, Action, Slot], str | bool], **more: Any) -> Effect:
+    """Its user is told what `find` gives for each subject. `does` is for the trace, and `more` for the `Effect`."""
 
     def apply(night: Resolution, action: Action) -> None:
         for subject, named in subjects(night, action):
-            finding = find(night.players[subject])
+            finding = find(night, action, subject)
             night.reports.append(Report(to=action.actor, kind=kind, about=named, finding=finding))
-            shown = finding if isinstance(finding, str) else "yes" if finding else "no"
-            night.trace.append(f"{night.name(action.actor)} checks {night.name(subject)} for {what}: {shown}.")
+            night.narrate(action, f"{does}: {shown(finding)}", subject)
 
-    return Effect(apply=apply, targets=None, reports=True, by_day=True)
+    return Effect(apply=apply, reports=True, **more)
+
+
+def _check(kind: str, what: str, find: Callable[[NightPlayer], str | bool]) -> Effect:
+    """An investigation of something that a player is."""
+    does = "checks {} for " + what
+    return investigation(kind, does, lambda night, _, slot: find(night.players[slot]), targets=None, by_day=True)
 
 
 def _looks_town(player: NightPlayer) -> bool:
@@ -221,20 +233,22 @@ def actions_on(night: Resolution, looking: Action, subject: Slot) -> list[Action
     ]
 
 
-def track(night: Resolution, action: Action) -> None:
-    for subject, named in subjects(night, action):
-        seen = sorted({slot for other in actions_by(night, action, subject) for slot in night.visited(other)})
-        night.reports.append(Report(to=action.actor, kind="track", about=named, players=tuple(seen)))
-        visited = night.name(*seen) or "no one"
-        night.trace.append(f"{night.name(action.actor)} tracks {night.name(subject)} and sees them target {visited}.")
+def visitors(night: Resolution, looking: Action, subject: Slot) -> list[Slot]:
+    return sorted({other.actor for other in actions_on(night, looking, subject)})
 
 
-def watch(night: Resolution, action: Action) -> None:
-    for subject, named in subjects(night, action):
-        seen = sorted({other.actor for other in actions_on(night, action, subject)})
-        night.reports.append(Report(to=action.actor, kind="watch", about=named, players=tuple(seen)))
-        visitors = night.name(*seen) or "no one"
-        night.trace.append(f"{night.name(action.actor)} watches {night.name(subject)} and sees {visitors}.")
+def _visited(night: Resolution, looking: Action, subject: Slot) -> list[Slot]:
+    return sorted({slot for other in actions_by(night, looking, subject) for slot in night.visited(other)})
+
+
+def _sighting(kind: str, does: str, see: Callable[[Resolution, Action, Slot], list[Slot]]) -> Effect:
+    def apply(night: Resolution, action: Action) -> None:
+        for subject, named in subjects(night, action):
+            seen = see(night, action, subject)
+            night.reports.append(Report(to=action.actor, kind=kind, about=named, players=tuple(seen)))
+            night.narrate(action, f"{does} {night.name(*seen) or 'no one'}", subject)
+
+    return Effect(apply=apply, targets=None, reports=True)
 
 
 EFFECTS = {
@@ -251,9 +265,9 @@ EFFECTS = {
     "visit": Effect(apply=visit, targets=None, by_day=True),
     "manual": Effect(apply=visit, targets=None, by_day=True),  # The moderator says what it does.
     "kill": Effect(apply=kill, targets=None, by_day=True),
-    "investigate": check("investigate", "being Town", _looks_town),
-    "role_check": check("role_check", "their role", lambda player: player.role),
-    "gun_check": check("gun_check", "a weapon", lambda player: "armed" in player.traits),
-    "track": Effect(apply=track, targets=None, reports=True),
-    "watch": Effect(apply=watch, targets=None, reports=True),
+    "investigate": _check("investigate", "being Town", _looks_town),
+    "role_check": _check("role_check", "their role", lambda player: player.role),
+    "gun_check": _check("gun_check", "a weapon", lambda player: "armed" in player.traits),
+    "track": _sighting("track", "tracks {} and sees them target", _visited),
+    "watch": _sighting("watch", "watches {} and sees", visitors),
 }

@@ -5,14 +5,12 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from threadmod.engine import Closing, Event, Question, Rest, Ruling, Slot, Table, ruling
+from threadmod.engine import Closing, Question, Rest, Ruling, Slot, Table, ruling
 from threadmod.engine.arguments import living_or_nobody
-from threadmod.errors import Problem
 from threadmod.mafia.announcing import OptionsT, StateT
 from threadmod.mafia.day import NOBODY, Day, Verdict
 from threadmod.mafia.rulings import MafiaPhase
 from threadmod.mafia.state import Death, RuledWeight
-from threadmod.reading.targets import names_nobody
 
 
 class MafiaDay(Day[StateT, OptionsT], MafiaPhase[StateT, OptionsT]):
@@ -39,10 +37,7 @@ class MafiaDay(Day[StateT, OptionsT], MafiaPhase[StateT, OptionsT]):
 
     @ruling("End the day with this player out, or `nobody`, whatever the votes say.", rest="FLIP")
     def rule_eliminate(self, made: Ruling, player: Annotated[str, living_or_nobody("word")], flip: Rest = "") -> None:
-        slot = None if names_nobody(player) and not self.names.is_name(player) else self.roster.find(player)
-        if slot is not None and slot not in self.living():
-            raise Problem(f"{self.roster.name(slot)} is dead.")
-        self._ruled_flip = self.checked_flip(made, flip)
+        slot, self._ruled_flip = self.living_or_nobody(player), self.checked_flip(made, flip)
         voters = [ballot.voter for ballot in self.tally.wagons().get(NOBODY if slot is None else slot, [])]
         how: Literal["hammer", "deadline"] = "hammer" if slot is not None and slot == self.hammered else "deadline"
         self.ruled_verdict, self.over = Verdict(eliminated=slot, how=how, voters=tuple(dict.fromkeys(voters))), True
@@ -74,12 +69,8 @@ class MafiaDay(Day[StateT, OptionsT], MafiaPhase[StateT, OptionsT]):
         self.trace.append(f"{self.roster.name(verdict.eliminated)} is eliminated by {voters or 'ruling'}.")
         return [Death(verdict.eliminated, "eliminated", self.plan.name, self._ruled_flip)]
 
-    def dusk_notes(self) -> Sequence[Event]:
-        """What follows the final count."""
-        return ()
-
     def close(self) -> Closing[StateT]:
         if self.is_decided():
             return self.go_on()
         verdict, count = self.verdict(), self.final_count()
-        return self.go_on(self.eliminate(verdict), after="day", first=[count, *self.dusk_notes()])
+        return self.go_on(self.eliminate(verdict), after="day", first=[count])

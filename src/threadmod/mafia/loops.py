@@ -6,16 +6,12 @@ from typing import TypeVar
 T = TypeVar("T", bound=Hashable)
 
 
-def first_knots(items: Sequence[T], waits_on: Callable[[T], Iterable[T]]) -> list[list[T]]:
-    """Each item that waits on no other, and each loop that waits on nothing outside itself, in the order given."""
+def first_knot(items: Sequence[T], waits_on: Callable[[T], Iterable[T]]) -> list[T]:
+    """The first item that waits on no other, or the first loop that waits on nothing outside itself."""
     direct = {item: set(waits_on(item)) for item in items}
     upstream = {item: _upstream(item, direct) for item in items}
-    knots: list[list[T]] = []
-    for item in items:
-        is_first = all(item in upstream[other] for other in upstream[item])
-        if is_first and not any(item in knot for knot in knots):
-            knots.append([other for other in items if other in upstream[item]])
-    return knots
+    first = next(item for item in items if all(item in upstream[other] for other in upstream[item]))
+    return [item for item in items if item in upstream[first]]
 
 
 def _upstream(item: T, direct: dict[T, set[T]]) -> set[T]:

@@ -8,7 +8,7 @@ from threadmod.engine import Closing, Event, Living, Message, Player, Prose, Res
 from threadmod.mafia.announcing import OptionsT, StateT
 from threadmod.mafia.orders.book import OrderBook, OrderRules, describe
 from threadmod.mafia.orders.early import EarlyOrders
-from threadmod.mafia.resolver import Report
+from threadmod.mafia.resolver import Report, Resolution
 from threadmod.mafia.rulings import InGame, MafiaPhase
 from threadmod.mafia.state import MAFIA_CHAT, Death, EarlyOrder
 
@@ -38,7 +38,7 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
 
     @abstractmethod
     def outcome(self) -> NightOutcome:
-        """Resolve `book.final_orders()`, and add to `trace`. `ruled_deaths` and `results` apply the rulings."""
+        """Resolve `book.final_orders()`, and add to `trace`. `toll_of` and `results` apply the rulings."""
 
     def dawn_pms(self, outcome: NightOutcome) -> Sequence[Event]:
         return outcome.results
@@ -101,13 +101,14 @@ class Night(MafiaPhase[StateT, OptionsT], OrderRules):
     def rule_spare(self, player: InGame) -> None:
         self.fates[player] = False
 
-    def has_ruled_result(self, slot: Slot) -> bool:
-        """Whether the moderator has replaced what this player is told tonight."""
-        return slot in self.ruled_results
-
     def ruled_deaths(self, deaths: Collection[Slot]) -> list[Slot]:
         """Who dies, in the order of the player list, which says nothing of how."""
         return [slot for slot in sorted(self.living()) if self.fates.get(slot, slot in deaths)]
+
+    def toll_of(self, night: Resolution) -> list[Slot]:
+        """Trace a resolved night, and return who dies of it or by ruling."""
+        self.trace += [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
+        return self.ruled_deaths(night.deaths)
 
     def fates_in_words(self) -> list[str]:
         return [

@@ -5,11 +5,10 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from threadmod.engine import TextFile
+from threadmod.engine import Hours, TextFile
 from threadmod.errors import Problem
 from threadmod.mafia.day_options import DayOptions
 
-Hours = Annotated[float, Meta(gt=0, le=24 * 366)]
 HoursOrNone = Annotated[float, Meta(ge=0, le=24 * 366)]
 
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from threadmod.engine import Slot
 from threadmod.mafia.abilities import Ability, Order
-from threadmod.mafia.loops import first_knots
+from threadmod.mafia.loops import first_knot
 
 
 class NightPlayer(Struct, frozen=True, kw_only=True):
@@ -103,6 +103,7 @@ class Resolution(Cover):
         self.blocked: set[Slot] = set()
         self.away: dict[Slot, str] = {}  # Whom no action can reach, and why: "is commuting".
         self.hosts: dict[Slot, Slot] = {}  # Whom each Hider is behind.
+        self.sheltered: set[Slot] = set()  # Safe from the kills aimed at them, before any protection is spent.
         self.swaps: list[Action] = []  # Those that have resolved.
         self.vests_lost: Counter[Slot] = Counter()
         self.deaths: dict[Slot, Slot | None] = {}  # Each victim's killer. Deaths fall together, at dawn.
@@ -110,6 +111,7 @@ class Resolution(Cover):
         self.trace: list[str] = []
         self.remarks: list[str] = []  # Loops and ties that were broken, for the moderator to check.
         self._ranks = {name: rank for rank, names in enumerate(rules.priority) for name in names}
+        self._personal = Cover()
         self._tripped: set[tuple[Action, Slot]] = set()
 
     def run(self, orders: Iterable[Order]) -> None:
@@ -138,6 +140,10 @@ class Resolution(Cover):
         on = f" on {self.name(*action.targets)}" if action.targets else ""
         return f"{self.name(action.actor)}'s {action.ability.name}{on}"
 
+    def narrate(self, action: Action, does: str, *whom: Slot) -> None:
+        """Trace "Ann blocks Bob." from "blocks {}". That is whom it is aimed at, unless others are given."""
+        self.trace.append(f"{self.name(action.actor)} {does.replace('{}', self.name(*whom or action.targets), 1)}.")
+
     def point_out(self, remark: str) -> None:
         """Where the rules gave no answer and a tie was broken."""
         self.trace.append(remark)
@@ -162,17 +168,13 @@ class Resolution(Cover):
 
     def touches(self, action: Action, other: Action) -> bool:
         """Whether `other` is among the actions that `action` can stop or see."""
-        return True
+        return not (action.has("personal") and other.ability.is_factional)
 
     def cover_from(self, action: Action) -> Cover:
-        return self
+        return self._personal if action.has("personal") else self
 
     def cover_against(self, kill: Action) -> list[Cover]:
-        return [self]
-
-    def own_defence(self, victim: Slot) -> str:
-        """What saves the victim from an ordinary kill at no cost, before any protection is spent."""
-        return ""
+        return [self] if kill.ability.is_factional else [self._personal, self]
 
     def seen_by(self, action: Action) -> list[Action]:
         """The actions that a Tracker or the like could see."""
@@ -234,7 +236,7 @@ class Resolution(Cover):
         movers = [(each, effect.alters) for each in among for effect in self._effects(each.ability) if effect.alters]
         if not movers:
             return among[:1]
-        return first_knots(among, lambda other: [each for each, alters in movers if alters(self, each, other)])[0]
+        return first_knot(among, lambda other: [each for each, alters in movers if alters(self, each, other)])
 
     def _break_loop(self, loop: list[Action]) -> None:
         leaders = self._next_knot([action for action in loop if self.rank(action) == self.rank(loop[0])])

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
-from importlib.resources import files
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 
 from threadmod.engine import Slot
 from threadmod.errors import Problem
-from threadmod.files import convert, parse_toml
+from threadmod.files import packaged_toml
 from threadmod.mafia.abilities import Ability, Modifier, Tag, Word
 from threadmod.mafia.effects import EFFECTS
 from threadmod.mafia.resolver import Effect
@@ -24,7 +23,7 @@ Trait = Literal[
 ]  # fmt: skip
 
 TEAM_KILL = Ability(name="kill", effects=("kill",), team=True)
-SERIAL_KILLER, WEREWOLF, VANILLA = "Serial Killer", "Werewolf", "Vanilla"
+WEREWOLF, VANILLA = "Werewolf", "Vanilla"
 UNIVERSAL_BACKUP = "universal backup"
 NO_KILL, NO_CHAT = "no team kill", "no team chat"  # Traits of a Mafia role that lacks these.
 
@@ -165,8 +164,7 @@ def split_trait(written: str) -> tuple[str, Ability]:
 @cache
 def shipped_roles(package: str = __package__) -> dict[str, RoleEntry]:
     """The catalogue in a package's roles.toml."""
-    text = files(package).joinpath("roles.toml").read_text(encoding="utf-8")
-    return convert(parse_toml(text, "roles.toml"), dict[str, RoleEntry], "roles.toml")
+    return packaged_toml(package, "roles.toml", dict[str, RoleEntry])
 
 
 def checked_ability(ability: Ability, effects: Mapping[str, Effect] = EFFECTS) -> Ability:

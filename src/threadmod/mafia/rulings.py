@@ -2,28 +2,30 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
 from threadmod.engine import Living, Player, Prose, Rest, Ruling, Slot, ruling
-from threadmod.engine.arguments import players
+from threadmod.engine.arguments import Amount, players
 from threadmod.errors import Problem
 from threadmod.mafia.announcing import OptionsT, StateT
-from threadmod.mafia.notebook import Notebook
+from threadmod.mafia.flow import Flow
 from threadmod.mafia.resolver import Report
-from threadmod.mafia.state import Death, Ending
+from threadmod.mafia.state import Death, Ending, RuledWeight
+from threadmod.reading.targets import names_nobody
 
 # These go by the state, where `Living` goes by what the thread knows. In a pause the two can differ.
 InGame = Annotated[Slot, players(lambda phase: phase.state.living(), "is dead")]
 Out = Annotated[Slot, players(lambda phase: sorted({*phase.roster.slots} - {*phase.state.living()}), "is alive")]
 
+_HEAVIEST_VOTE = 200
 _NUMBER_AND_HOURS = re.compile(r"(?: (\d{1,4}))?(?: (\d{1,4}(?:\.\d+)?) ?(?:h|hours?)?)?")
 _BETWEEN_NAMES = re.compile(r"\s*(?:[,&]|\band\b)\s*")
 
 
-class MafiaPhase(Notebook[StateT, OptionsT]):
+class MafiaPhase(Flow[StateT, OptionsT]):
     """What a Mafia game subclasses once, to say what it changes. Each of its phases then inherits from that class.
 
     To change what a ruling does, override its method with the same parameters. It needs no decorator again.
@@ -98,6 +100,12 @@ class MafiaPhase(Notebook[StateT, OptionsT]):
                 return Ending(f"{name} wins", sides[name])
         return Ending(result.rstrip("."), [])
 
+    def living_or_nobody(self, written: str) -> Slot | None:
+        slot = None if names_nobody(written) and not self.names.is_name(written) else self.roster.find(written)
+        if slot is not None and slot not in self.living():
+            raise Problem(f"{self.roster.name(slot)} is dead.")
+        return slot
+
     def checked_flip(self, made: Ruling, flip: str) -> str:
         """`modkill Ann Bob` is far likelier to mean two players than that Ann was a Bob."""
         readings = (filter(None, _BETWEEN_NAMES.split(flip)), _BETWEEN_NAMES.sub(" ", flip).split())
@@ -108,3 +116,45 @@ class MafiaPhase(Notebook[StateT, OptionsT]):
     def _are_players(self, written: Iterable[str]) -> bool:
         found = [self.names.is_name(each) for each in written]
         return bool(found) and all(found)
+
+    # What the moderator keeps on each player: named counters, notes, and the worth of their vote for a day.
+
+    @ruling("Set a player's counter with 3, or change it with +1 or -1. Only you see it.")
+    def rule_counter(self, player: Player, name: Rest, amount: Amount) -> str:
+        counters = self.state.seats[player].counters
+        name = next((each for each in counters if each.casefold() == name.casefold()), name)
+        if amount.relative and amount.number < 0 and name not in counters:
+            raise Problem(
+                f"{self.roster.name(player)} has no {name!r}. Their counters: {', '.join(counters) or 'none'}."
+            )
+        counters[name] = amount.applied_to(counters.get(name, 0))
+        return f"{self.roster.name(player)}'s {name} is now {counters[name]}."
+
+    @ruling("Keep a note on a player, which only you see. Without TEXT, clear their notes.")
+    def rule_note(self, player: Player, text: Prose = "") -> str:
+        seat = self.state.seats[player]
+        seat.notes = [*seat.notes, f"{self.plan.name}: {' '.join(text.split())}"] if text else []
+        return f"Noted for {self.roster.name(player)}." if text else f"{self.roster.name(player)} has no notes now."
+
+    @ruling("Set what a vote is worth today or, at night, tomorrow. 0 cancels it. Counts show it only if `shown`.")
+    def rule_weight(self, player: Living, votes: int, how: Literal["secret", "shown"] = "secret") -> str:
+        if votes > _HEAVIEST_VOTE:
+            raise Problem(f"A vote can be worth at most {_HEAVIEST_VOTE}.")
+        day = self.weigh(player, RuledWeight(votes, shown=how == "shown"))
+        counts = "Counts show it" if how == "shown" else "Counts do not show it"
+        return f"{self.roster.name(player)}'s vote is worth {votes} {day}. {counts}."
+
+    def weigh(self, slot: Slot, weight: RuledWeight) -> str:
+        """Returns when it holds."""
+        self.state.seats[slot].vote_weight = weight
+        return "on the coming day"
+
+    def notebook(self) -> Sequence[str]:
+        """For the moderator alone."""
+        lines = []
+        for slot, seat in enumerate(self.state.seats):
+            kept = [f"{name} {number}" for name, number in seat.counters.items()]
+            kept += [f"vote worth {seat.vote_weight.votes} on the coming day"] if seat.vote_weight else []
+            lines += [f"{self.roster.name(slot)}: {', '.join(kept)}."] if kept else []
+            lines += [f"{self.roster.name(slot)}, {note}" for note in seat.notes]
+        return lines

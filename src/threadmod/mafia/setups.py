@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
-from importlib.resources import files
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from threadmod.engine import Dice
 from threadmod.errors import Problem
-from threadmod.files import convert, parse_toml
+from threadmod.files import packaged_toml
 from threadmod.mafia.roles import RoleEntry
 
 Roles = Annotated[tuple[str, ...], Meta(max_length=200)]
@@ -66,8 +65,7 @@ def find_setup(written: str, own: Mapping[str, NamedSetup]) -> NamedSetup:
 
 @cache
 def _shipped() -> dict[str, NamedSetup]:
-    text = files(__package__).joinpath("setups.toml").read_text(encoding="utf-8")
-    return convert(parse_toml(text, "setups.toml"), dict[str, NamedSetup], "setups.toml")
+    return packaged_toml(__package__, "setups.toml", dict[str, NamedSetup])
 
 
 def _plain(name: str) -> str:

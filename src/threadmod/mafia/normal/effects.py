@@ -20,18 +20,14 @@ NORMAL_PRIORITY = (
 )
 
 
-def _did(night: NormalResolution, action: Action, verb: str) -> None:
-    night.trace.append(f"{night.name(action.actor)} {verb.format(night.name(*action.targets))}.")
-
-
 def activate(night: NormalResolution, action: Action) -> None:
     night.give_trait(action.actor, action.ability.gives)
-    night.trace.append(f"{night.name(action.actor)} is {action.ability.gives.title()} tonight.")
+    night.narrate(action, f"is {action.ability.gives.title()} tonight")
 
 
 def rolestop(night: NormalResolution, action: Action) -> None:
     night.rolestops.append(action)
-    _did(night, action, "rolestops {}")
+    night.narrate(action, "rolestops {}")
 
 
 def _rolestop_alters(night: NormalResolution, action: Action, other: Action) -> bool:
@@ -41,7 +37,7 @@ def _rolestop_alters(night: NormalResolution, action: Action, other: Action) -> 
 def strengthen(night: NormalResolution, action: Action) -> None:
     for other in night.pending:
         other.gained |= {"strong willed", "strongman"} if other.actor in action.landed else set()
-    _did(night, action, "makes {} Strong-Willed")
+    night.narrate(action, "makes {} Strong-Willed")
 
 
 def _strengthen_alters(night: NormalResolution, action: Action, other: Action) -> bool:
@@ -59,14 +55,14 @@ def shelter(night: NormalResolution, action: Action) -> None:
     """The Normal Hider, who is safe from the kills aimed at them and from nothing else."""
     night.sheltered.add(action.actor)
     night.dependants.append((action.targets[0], action.actor, "behind whom they hid"))
-    _did(night, action, "hides behind {}")
+    night.narrate(action, "hides behind {}")
 
 
 def _marks(trait: str, verb: str) -> Effect:
     def apply(night: NormalResolution, action: Action) -> None:
         for target in action.landed:
             night.give_trait(target, trait)
-        _did(night, action, verb)
+        night.narrate(action, verb)
 
     return Effect(apply=apply, ranks_with="visit")
 
@@ -78,7 +74,7 @@ def _tells(kind: str, verb: str, *, signed: bool = False) -> Effect:
             # Reports that are alike are told once, so a second fruit is numbered.
             number = str(1 + sum(each.to == target and each.kind == kind for each in night.reports))
             night.reports.append(Report(to=target, kind=kind, players=sender, finding=action.ability.gives or number))
-        _did(night, action, verb)
+        night.narrate(action, verb)
 
     return Effect(apply=apply, by_day=True, ranks_with="visit")
 
@@ -88,10 +84,10 @@ def _recruits(effect: str) -> Effect:
         (target,) = action.targets
         if effect == "masonize" and night.players[target].hostile:
             night.deaths.setdefault(action.actor, None)
-            _did(night, action, "dies trying to recruit {}, who is not Town")
+            night.narrate(action, "dies trying to recruit {}, who is not Town")
         else:
             night.recruits.append((action, target, RECRUITING[effect]))
-            _did(night, action, f"brings {{}} into their {RECRUITING[effect]}")
+            night.narrate(action, f"brings {{}} into their {RECRUITING[effect]}")
 
     return Effect(apply=apply, by_day=True, ranks_with="visit")
 
@@ -107,7 +103,7 @@ NORMAL_EFFECTS = {
     "fruit": _tells("fruit", "gives {} fruit"),
     "message": _tells("message", "sends {} a message"),
     "invent": _tells("invent", "gives {} an invention"),
-    "reveal": Effect(apply=lambda night, action: _did(night, action, "is confirmed as Town"), targets=0, by_day=True),
+    "reveal": Effect(apply=lambda night, act: night.narrate(act, "is confirmed as Town"), targets=0, by_day=True),
     **{effect: _recruits(effect) for effect in RECRUITING},
     **INVESTIGATIONS,
 }

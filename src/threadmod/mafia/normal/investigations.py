@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from threadmod.engine import Slot
 from threadmod.mafia import effects
 from threadmod.mafia.abilities import Ability
-from threadmod.mafia.effects import actions_by, actions_on, subjects
+from threadmod.mafia.effects import actions_by, actions_on, shown, subjects, visitors
 from threadmod.mafia.normal.resolution import NormalResolution
 from threadmod.mafia.resolver import Action, Effect, Report
 from threadmod.mafia.roles import WEREWOLF
@@ -28,16 +28,8 @@ _KINDS = {
 
 
 def _learns(kind: str, what: str, find: Find, *, of_actions: bool = False) -> Effect:
-    def apply(night: NormalResolution, action: Action) -> None:
-        for subject, named in subjects(night, action):
-            finding = find(night, action, subject)
-            night.reports.append(Report(to=action.actor, kind=kind, about=named, finding=finding))
-            night.trace.append(
-                f"{night.name(action.actor)} learns {what.format(night.name(subject))}: {_shown(finding)}."
-            )
-
     rank = "watch" if of_actions else "investigate"
-    return Effect(apply=apply, reports=True, by_day=not of_actions, ranks_with=rank)
+    return effects.investigation(kind, f"learns {what}", find, by_day=not of_actions, ranks_with=rank)
 
 
 def _shows(kind: str, what: str, find: Find) -> Effect:
@@ -47,13 +39,9 @@ def _shows(kind: str, what: str, find: Find) -> Effect:
         for target in action.targets:
             finding = find(night, action, target)
             night.reports.append(Report(to=target, kind=kind, finding=finding))
-            night.trace.append(f"{night.name(action.actor)} shows {night.name(target)} {what}: {_shown(finding)}.")
+            night.narrate(action, f"shows {{}} {what}: {shown(finding)}", target)
 
     return Effect(apply=apply, ranks_with="watch")
-
-
-def _shown(finding: str | bool) -> str:
-    return ("yes" if finding else "no") if isinstance(finding, bool) else finding or "none"
 
 
 def _kinds(night: NormalResolution, actions: Sequence[Action]) -> str:
@@ -71,16 +59,12 @@ def _kinds_on(night: NormalResolution, action: Action, subject: Slot) -> str:
     return _kinds(night, actions_on(night, action, subject))
 
 
-def _visitors(night: NormalResolution, action: Action, subject: Slot) -> list[Slot]:
-    return sorted({other.actor for other in actions_on(night, action, subject)})
-
-
 def _visitors_names(night: NormalResolution, action: Action, subject: Slot) -> str:
-    return ", ".join(map(night.name, _visitors(night, action, subject)))
+    return ", ".join(map(night.name, visitors(night, action, subject)))
 
 
 def _visitors_roles(night: NormalResolution, action: Action, subject: Slot) -> str:
-    return ", ".join(sorted(night.players[slot].role for slot in _visitors(night, action, subject)))
+    return ", ".join(sorted(night.players[slot].role for slot in visitors(night, action, subject)))
 
 
 def _acted(night: NormalResolution, action: Action, subject: Slot) -> bool:
@@ -123,10 +107,9 @@ def _find(night: NormalResolution, action: Action) -> None:
     for subject, named in subjects(night, action):
         role = night.roles[subject]
         has_it = any(wanted in each.kinds for each in (role, *role.backups))
-        night.reports.append(
-            Report(to=action.actor, kind="found" if has_it else "not found", about=named, finding=wanted)
-        )
-        night.trace.append(f"{night.name(action.actor)} checks {night.name(subject)} for {wanted}: {_shown(has_it)}.")
+        kind = "found" if has_it else "not found"
+        night.reports.append(Report(to=action.actor, kind=kind, about=named, finding=wanted))
+        night.narrate(action, f"checks {{}} for {wanted}: {shown(has_it)}", subject)
 
 
 def _scry(night: NormalResolution, action: Action) -> None:

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from threadmod.engine import Slot
 from threadmod.mafia.abilities import Order
-from threadmod.mafia.resolver import Action, Cover, NightPlayer, NightRules, Report, Resolution
-from threadmod.mafia.roles import SERIAL_KILLER, Role, key
+from threadmod.mafia.resolver import Action, NightPlayer, NightRules, Report, Resolution
+from threadmod.mafia.roles import Role, key
 from threadmod.mafia.village.state import Village
 
 
@@ -18,10 +18,8 @@ class NormalResolution(Resolution):
         super().__init__(players, rules)
         self.village, self.roles, self.is_normal = village, village.roles(), normal
         self.rolestops: list[Action] = []
-        self.sheltered: set[Slot] = set()  # Hiders, who are safe from the kills aimed at them.
         self.dependants: list[tuple[Slot, Slot, str]] = []  # If the first is killed the second dies too, and why.
         self.recruits: list[tuple[Action, Slot, str]] = []  # Who joins which kind of chat.
-        self._personal = Cover()
 
     def run(self, orders: Iterable[Order]) -> None:
         lost = set(map(key, self.village.disabled()))  # A Ninja or a Strongman whose Enabler is dead still kills.
@@ -51,18 +49,6 @@ class NormalResolution(Resolution):
             self.deaths.setdefault(dependant, self.deaths[killed])
             self.trace.append(f"{self.name(dependant)} dies with {self.name(killed)}, {why}.")
 
-    def touches(self, action: Action, other: Action) -> bool:
-        return not (action.has("personal") and _is_factional(other))
-
-    def cover_from(self, action: Action) -> Cover:
-        return self._personal if action.has("personal") else self
-
-    def cover_against(self, kill: Action) -> list[Cover]:
-        return [self] if _is_factional(kill) else [self._personal, self]
-
-    def own_defence(self, victim: Slot) -> str:
-        return "their hiding" if victim in self.sheltered else ""
-
     def can_be_rolestopped(self, action: Action, by: Action) -> bool:
         """Two Rolestoppers on one player do not stop each other."""
         is_exempt = action is by or action.has("strongman") or action.ability.effects == ("rolestop",)
@@ -89,9 +75,7 @@ class NormalResolution(Resolution):
                 self.reports.append(Report(to=target, kind="announcing", finding=role))
             if action.has("weak") and self.players[target].hostile:
                 self.deaths.setdefault(action.actor, None)
-                self.trace.append(
-                    f"{self.name(action.actor)} is Weak, and dies because {self.name(target)} is not Town."
-                )
+                self.narrate(action, "is Weak, and dies because {} is not Town", target)
 
     def _own_failing(self, action: Action) -> str:
         """Why it fails as if it were blocked, though nobody blocked it."""
@@ -127,10 +111,6 @@ def _parts(order: Order) -> list[Order]:
         return [order]
     pairs = zip(whole.effects, whole.roles, strict=True)
     return [replace(order, ability=replace(whole, effects=(effect,), roles=(role,))) for effect, role in pairs]
-
-
-def _is_factional(action: Action) -> bool:
-    return action.ability.team or SERIAL_KILLER in action.ability.roles
 
 
 def _are_allies(one: Role, other: Role) -> bool:

@@ -5,9 +5,10 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from threadmod.engine import Hours
 from threadmod.mafia.catalogue import RoleCatalogue
 from threadmod.mafia.effects import EFFECTS, PRIORITY
-from threadmod.mafia.options import Hours, MafiaOptions
+from threadmod.mafia.options import MafiaOptions
 from threadmod.mafia.resolver import Effect, NightRules
 from threadmod.mafia.roles import shipped_roles
 

@@ -156,8 +156,7 @@ class VillageNight(VillagePhase, Night[Village, VillageOptions]):
         for order in lapsed:
             if any(night.rules.effects[name].reports for name in order.ability.effects):
                 night.reports.append(Report(to=order.actor, kind="no result", about=order.targets[0]))
-        deaths = self.ruled_deaths(night.deaths)
-        self.trace += [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
+        deaths = self.toll_of(night)
         return NightOutcome(
             deaths=deaths,
             results=self.results([*night.reports, *manual.reports(night)], deaths),

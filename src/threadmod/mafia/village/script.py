@@ -11,13 +11,6 @@ from threadmod.mafia.village.state import Village
 
 _TOWN_INSIGHT = 0.3  # How often the day's wagon is sure to be on an enemy of the Town.
 _LAST_FEW = 3
-_SMALL_TALK = (
-    "Here, and reading.",
-    "Has anyone seen {name}?",
-    "Not much to go on yet.",
-    "I'd like to hear from {name} before we vote.",
-    "Slow start, isn't it?",
-)
 
 
 def acts(scene: Scene) -> Iterator[Act]:
@@ -65,4 +58,4 @@ def _night(scene: Scene, night: VillageNight) -> Iterator[Act]:
             yield scripted_talk.passing(scene, slot)
 
 
-SCRIPT = ScriptWithDropout(acts, newcomer="Juniper", small_talk=_SMALL_TALK)
+SCRIPT = ScriptWithDropout(acts, newcomer="Juniper", small_talk=scripted_talk.PHRASES["small_talk"])

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from threadmod.engine import Dice, Event, Table
 from threadmod.errors import Problem, about
 from threadmod.files import convert
-from threadmod.mafia.abilities import Ability, Modifier, Tag
+from threadmod.mafia.abilities import SERIAL_KILLER, Ability, Modifier, Tag
 from threadmod.mafia.catalogue import RoleCatalogue
-from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.dealing import deal, placed
 from threadmod.mafia.effects import EFFECTS, PRIORITY
 from threadmod.mafia.normal.effects import NORMAL_EFFECTS, NORMAL_PRIORITY, UNDER_NORMAL_CONVENTIONS
 from threadmod.mafia.normal.views import explained
 from threadmod.mafia.resolver import Effect
-from threadmod.mafia.roles import SERIAL_KILLER, TEAM_KILL, Role, RoleEntry, checked_ability, shipped_roles
+from threadmod.mafia.roles import TEAM_KILL, Role, RoleEntry, checked_ability, shipped_roles
 from threadmod.mafia.setups import NamedSetup, find_setup
 from threadmod.mafia.village.effects import CUSTOM_EFFECTS
 from threadmod.mafia.village.options import VillageOptions
@@ -91,8 +91,7 @@ def deal_roles(table: Table[OpenOptions]) -> tuple[list[Role] | list[None], list
             raise Problem("rules.count_only: such a game has no `roles`, `deal`, `custom` or `setup`.")
         return [None] * players, []
     catalogue = options.catalogue()
-    named = by_slot(options.deal, roster, "rules.deal")
-    fixed = dict(zip(named, read_roles(named.values(), catalogue, "rules.deal"), strict=True))
+    fixed = placed(options.deal, roster, catalogue.role)
     trace: list[str] = []
     if setup := _checked_setup(options, catalogue, players):
         written, trace = setup.roll(table.dice.of("setup"))

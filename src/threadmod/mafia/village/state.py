@@ -47,13 +47,6 @@ class VillageSeat(MafiaSeat):
         if {"indecisive", "roaming"} & set(ability.tags):
             self.aimed_at.setdefault(ability.name, []).extend((number, target) for target in targets)
 
-    def refuses(self, order: Order, number: int) -> str:
-        earlier = [night for night, target in self.aimed_at.get(order.ability.name, ()) if target in order.targets]
-        if "roaming" in order.ability.tags and earlier:
-            return "you have targeted that player before"
-        is_repeat = "indecisive" in order.ability.tags and number - 1 in earlier
-        return "you cannot target the same player twice running" if is_repeat else ""
-
 
 class Village(MafiaState[VillageSeat]):
     stage: Stage = "confirmation"
@@ -88,7 +81,12 @@ class Village(MafiaState[VillageSeat]):
     def refuses(self, order: Order, number: int) -> str:
         if "resurrect" in order.ability.effects and any(self.seats[target].alive for target in order.targets):
             return "that player is not dead"
-        return self.seats[order.actor].refuses(order, number)
+        aimed_at = self.seats[order.actor].aimed_at.get(order.ability.name, ())
+        earlier = [night for night, target in aimed_at if target in order.targets]
+        if "roaming" in order.ability.tags and earlier:
+            return "you have targeted that player before"
+        is_repeat = "indecisive" in order.ability.tags and number - 1 in earlier
+        return "you cannot target the same player twice running" if is_repeat else ""
 
     def partners(self, slot: Slot) -> list[Slot]:
         """The rest of a Mafia team, dead or alive. One with neither its kill nor its chat stands apart."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from threadmod.engine import Phase, Slot
 from threadmod.mafia.abilities import Ability, Order
-from threadmod.mafia.loops import first_knots
+from threadmod.mafia.loops import first_knot
 from threadmod.mafia.resolver import Action, NightPlayer, NightRules, Resolution
 from threadmod.rulesets.cards.aiming import NAMES_A_PLAYER
 from threadmod.rulesets.cards.catalogue import Card
@@ -221,7 +221,7 @@ class CardResolution(Resolution):
     def _untangled(self, tied: list[Action]) -> list[Action]:
         left = [action for action in tied if action in self.batch]
         while left:
-            knot = first_knots(left, lambda other: [each for each in left if other.actor in each.targets])[0]
+            knot = first_knot(left, lambda other: [each for each in left if other.actor in each.targets])
             left[:] = [action for action in left if action not in knot]
             if len({action.actor for action in knot}) > 1:
                 labels = sorted(map(self.describe, knot))

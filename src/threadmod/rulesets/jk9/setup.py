@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -11,10 +10,11 @@ from threadmod.engine import Dice, Table, TextFile
 from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml
 from threadmod.mafia.catalogue import RoleCatalogue
-from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.dealing import deal, placed
 from threadmod.mafia.roles import Role, shipped_roles
 from threadmod.mafia.village.options import VillageOptions
 from threadmod.mafia.village.setup import read_roles
+from threadmod.paths import packaged
 
 PLAYERS = 13
 MOST_POWER_ROLES = 7
@@ -47,10 +47,9 @@ def deal_roles(table: Table[Jk9Options]) -> tuple[list[Role], list[str]]:
     options, catalogue = table.options, table.options.catalogue()
     if len(table.roster.slots) != PLAYERS:
         raise Problem(f"players: JK9++ is for {PLAYERS}, and {len(table.roster.slots)} are listed.")
-    named = by_slot(options.deal, table.roster, "rules.deal")
-    fixed = dict(zip(named, read_roles(named.values(), catalogue, "rules.deal"), strict=True))
-    key = "rules.roles" if options.roles else "rules.deal" if named else "rules.table"
-    listed = list(options.roles or named.values())
+    fixed = placed(options.deal, table.roster, catalogue.role)
+    key = "rules.roles" if options.roles else "rules.deal" if fixed else "rules.table"
+    listed = list(options.roles or options.deal.values())
     written, trace = (listed, []) if listed else roll(read_table(options), table.dice)
     roles = read_roles(written, catalogue, key)
     roles += [catalogue.role("Vanilla")] * (PLAYERS - len(roles))
@@ -60,7 +59,7 @@ def deal_roles(table: Table[Jk9Options]) -> tuple[list[Role], list[str]]:
 
 
 def read_table(options: Jk9Options) -> SetupTable:
-    file = options.table or TextFile("table.toml", files(__package__).joinpath("table.toml").read_text("utf-8"))
+    file = options.table or TextFile("table.toml", packaged(__package__, "table.toml"))
     source = f"rules.table: {file.name}"
     table = convert(parse_toml(file.text, source), SetupTable, source)
     ends = [letter.up_to for letter in table.letters.values()]

@@ -62,8 +62,7 @@ class KarmaNight(KarmaPhase, Night[KarmaTown, KarmaOptions]):
         for bomb in night.detonated:
             town.note_detonation(bomb)
         town.bombs = [] if self.options.bombs_last == "night" else night.planted
-        deaths = self.ruled_deaths(night.deaths)
-        self.trace += [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
+        deaths = self.toll_of(night)
         self.bury([self.killed(slot) for slot in deaths])
         self._reveal_checks(night)
         found_blue = [subject for _, subject in self.checked if town.seats[subject].revealed == "blue"]
@@ -124,7 +123,7 @@ class KarmaNight(KarmaPhase, Night[KarmaTown, KarmaOptions]):
     def _dawn_pm(self, slot: Slot, deed: str, bought: Sequence[Perk]) -> Event | None:
         seats = self.state.seats
         subjects = sorted({subject for checker, subject in self.checked if checker == slot})
-        if self.has_ruled_result(slot) or not (deed or bought or subjects):
+        if slot in self.ruled_results or not (deed or bought or subjects):
             return None
         view = house_rules(self.options) | {
             "checked": [self.listed(subject) for subject in subjects],

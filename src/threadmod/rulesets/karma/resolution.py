@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from threadmod.engine import Roster, Slot
 from threadmod.mafia.abilities import Ability, Order
-from threadmod.mafia.loops import first_knots
+from threadmod.mafia.loops import first_knot
 from threadmod.mafia.resolver import Action, Effect, NightPlayer, NightRules, Resolution
 from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import ATTACK, BOMB, CHECK, GUN, INTERROGATE
@@ -40,11 +40,10 @@ class KarmaResolution(Resolution):
 
     def _plant_next(self, plantings: list[Action]) -> None:
         """Chains are worked from the end that nobody has bombed. In a ring, every bomb goes off."""
-        knot = first_knots(plantings, lambda action: [each for each in plantings if action.actor in each.targets])[0]
+        knot = first_knot(plantings, lambda action: [each for each in plantings if action.actor in each.targets])
         self.pending = [action for action in self.pending if action not in knot]
         if len(knot) > 1:
-            self.remarks.append(f"These form a loop: {'; '.join(map(self.describe, knot))}. They all go off.")
-            self.trace.append(self.remarks[-1])
+            self.point_out(f"These form a loop: {'; '.join(map(self.describe, knot))}. They all go off.")
         for action in knot:
             _plant(self, action)
 
@@ -61,7 +60,7 @@ class KarmaResolution(Resolution):
 
 def _plant(night: KarmaResolution, action: Action) -> None:
     bomb = Bomb(action.actor, action.targets[0])
-    night.trace.append(f"{night.name(bomb.planter)} plants a bomb at {night.name(bomb.target)}'s house.")
+    night.narrate(action, "plants a bomb at {}'s house")
     if not night.try_bomb(bomb):
         night.planted.append(bomb)
 
@@ -70,7 +69,7 @@ def _protect(night: KarmaResolution, action: Action) -> None:
     """It stops every kill. Protecting a Mafioso works, and costs the Doctor their licence."""
     patient = action.targets[0]
     night.shielded.add(patient)
-    night.trace.append(f"{night.name(action.actor)} protects {night.name(patient)}.")
+    night.narrate(action, "protects {}")
     if night.players[patient].hostile:
         night.disgraced[action.actor] = "protected a Mafioso"
 
@@ -82,8 +81,7 @@ def _kill(night: KarmaResolution, action: Action) -> None:
         night.trace.append(f"{night.describe(action)} is stopped by a Doctor.")
         return
     night.deaths.setdefault(victim, action.actor)
-    means = "" if action.ability.team else f" ({action.ability.name})"
-    night.trace.append(f"{night.name(action.actor)} kills {night.name(victim)}{means}.")
+    night.narrate(action, "kills {}" if action.ability.team else f"kills {{}} ({action.ability.name})")
     if action.ability in (GUN, ATTACK) and not night.players[victim].hostile:
         night.disgraced[action.actor] = "killed an innocent"
 
@@ -91,7 +89,7 @@ def _kill(night: KarmaResolution, action: Action) -> None:
 def _check(night: KarmaResolution, action: Action) -> None:
     subject = action.targets[0]
     night.checks.append(action)
-    night.trace.append(f"{night.name(action.actor)} looks into {night.name(subject)}'s karma.")
+    night.narrate(action, "looks into {}'s karma")
     if action.ability == INTERROGATE and night.players[subject].role == "Officer":
         night.disgraced[action.actor] = "interrogated an Officer"
 

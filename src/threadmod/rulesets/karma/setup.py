@@ -1,23 +1,25 @@
-"""Starting a game, or one night outside any game."""
+"""Starting a game, taking over one that has begun, or trying one night outside any game."""
 
 import re
 from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
 
 from threadmod.engine import Closing, Event, Slot, Table
 from threadmod.errors import Problem, about
 from threadmod.mafia.confirmation import Confirmation
-from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.dealing import deal, placed
 from threadmod.mafia.rules_post import rules_post
-from threadmod.mafia.taking_over import take_over
+from threadmod.mafia.taking_over import Figure, TypedSeat, take_over
 from threadmod.rulesets.karma.announcing import house_rules
 from threadmod.rulesets.karma.colours import draw_up_list
 from threadmod.rulesets.karma.day import KarmaDay
 from threadmod.rulesets.karma.night import KarmaNight
 from threadmod.rulesets.karma.options import KarmaOptions
 from threadmod.rulesets.karma.perks import ITEMS, ROLES, Item, Role, one_of
-from threadmod.rulesets.karma.position import TypedKarmaSeat, nights_begun
-from threadmod.rulesets.karma.rules import KarmaPhase
-from threadmod.rulesets.karma.state import Colour, KarmaSeat, KarmaTown
+from threadmod.rulesets.karma.rules import KARMAS, KarmaPhase
+from threadmod.rulesets.karma.state import Bomb, Colour, KarmaSeat, KarmaTown
 
 _MAFIA_SHARE = 5 / 18
 _DETAIL = re.compile(r"[,+;()]|\bwith\b|\band\b", re.IGNORECASE)
@@ -32,6 +34,41 @@ class KarmaConfirmation(KarmaPhase, Confirmation[KarmaTown, KarmaOptions]):
 PHASES: dict[str, type[KarmaPhase]] = {"confirmation": KarmaConfirmation, "day": KarmaDay, "night": KarmaNight}
 
 
+class TypedKarmaSeat(TypedSeat):
+    """What a typed position may say of a player."""
+
+    points: Figure | None = None  # None: they have spent nothing.
+    items: Annotated[tuple[str, ...], Meta(max_length=100)] = ()
+    karma: str | tuple[str, ...] = ()
+    confirmations: tuple[Figure, ...] = ()
+    bomb: str = ""
+
+    def apply(self, game: KarmaPhase, slot: Slot) -> None:
+        super().apply(game, slot)
+        town, seat = game.state, game.state.seats[slot]
+        # The first night of a game pays nothing, and each later one a point.
+        unspent = 0 if seat.role == "Mafioso" else game.options.starting_points + max(_nights_begun(game) - 1, 0)
+        seat.points = unspent if self.points is None else self.points
+        with about("items"):
+            seat.items += [one_of(ITEMS, each) for each in self.items]
+        with about("karma"):
+            typed = [one_of(KARMAS, each) for each in ([self.karma] if isinstance(self.karma, str) else self.karma)]
+        for karma in sorted(typed, key=KARMAS.index):
+            game.rule_karma(slot, karma)
+        if self.confirmations and seat.role != "Mafioso":
+            raise Problem("confirmations: only a Mafioso confirms kills.")
+        seat.confirmations = sorted(self.confirmations)
+        if self.bomb:
+            with about("bomb"):
+                town.bombs.append(Bomb(slot, game.roster.find(self.bomb)))
+
+
+def _nights_begun(game: KarmaPhase) -> int:
+    begun = game.table.under_way
+    assert begun and begun.number is not None
+    return begun.number - (begun.kind == "Day") + (game.options.start == "night")
+
+
 def start(table: Table[KarmaOptions]) -> Closing[KarmaTown]:
     options, roster = table.options, table.roster
     roles = deal(*_setup(table), roster, table.dice)
@@ -42,7 +79,7 @@ def start(table: Table[KarmaOptions]) -> Closing[KarmaTown]:
     if not table.under_way:
         return game.open_game(trace)
     resumed = take_over(game, trace, TypedKarmaSeat)
-    town.nights = nights_begun(game)
+    town.nights = _nights_begun(game)
     draw_up_list(town, options)
     return resumed
 
@@ -58,9 +95,7 @@ def _setup(table: Table[KarmaOptions]) -> tuple[list[Role], dict[Slot, Role]]:
     """Every role, and those that the moderator has placed."""
     options, players = table.options, len(table.roster.slots)
     starting: tuple[Role, Role] = ("Mafioso", "Townie")
-    named = by_slot(options.deal, table.roster, "rules.deal")
-    with about("rules.deal"):
-        fixed = {slot: one_of(starting, role) for slot, role in named.items()}
+    fixed = placed(options.deal, table.roster, lambda role: one_of(starting, role))
     dealt = [*fixed.values()].count("Mafioso") if len(fixed) == players else 0
     mafiosi = options.mafiosi or dealt or max(round(players * _MAFIA_SHARE), 1)
     if 2 * mafiosi >= players:

@@ -5,7 +5,8 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from threadmod.mafia.options import Hours, HoursOrNone, MafiaOptions
+from threadmod.engine import Hours
+from threadmod.mafia.options import HoursOrNone, MafiaOptions
 
 
 class ListOptions(MafiaOptions, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from threadmod.engine import Choice, Closing, Message, Slot, Table, ruling
 from threadmod.engine.arguments import living_or_nobody
-from threadmod.errors import Problem
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.confirmation import Confirmation
 from threadmod.mafia.effects import EFFECTS, PRIORITY
@@ -22,7 +21,6 @@ _ABILITIES: dict[Role, Ability] = {
     "Town Doctor": Ability(name="protect", effects=("protect",), nights="odd", self_target=True),
     "Town Cop": Ability(name="inspect", effects=("investigate",), nights="even"),
 }
-_NOBODY = "nobody"
 
 
 class ListConfirmation(ListPhase, Confirmation[ListTown, ListOptions]):
@@ -75,7 +73,7 @@ class ListNight(TakesLists, Night[ListTown, ListOptions]):
         players = {slot: self._at_nightfall(slot) for slot in self.roster.slots}
         night = Resolution(players, NightRules(effects=EFFECTS, priority=PRIORITY, fixed_order=True))
         night.run([*self.book.orders(), *self._listed_orders()])
-        deaths = self.ruled_deaths(night.deaths)
+        deaths = self.toll_of(night)
         for seat in (self.state.seats[action.actor] for action in night.actions):
             seat.shots = seat.shots and seat.shots - 1
         # Inspecting the night's victim is wasted, and a dead Cop's list does not move.
@@ -83,7 +81,6 @@ class ListNight(TakesLists, Night[ListTown, ListOptions]):
         for report in found:
             assert report.about is not None
             self.state.seats[report.to].findings.append((report.about, not report.finding))
-        self.trace += [*night.trace, *self.fates_in_words()] or ["Nobody acts."]
         return NightOutcome(deaths=deaths, results=self.results(found, deaths))
 
     def _listed_orders(self) -> list[Order]:
@@ -122,10 +119,8 @@ class ListDay(TakesLists):
 
     @ruling("On a day that the lists decide, eliminate this player, or `nobody`, instead.")
     def rule_eliminate(self, player: Annotated[str, living_or_nobody("rest")]) -> None:
-        chosen = [] if player.lower() == _NOBODY else [self.roster.find(player)]
-        if not set(chosen) <= set(self.living()):
-            raise Problem(f"{self.roster.name(chosen[0])} is dead.")
-        self._ruled = chosen
+        slot = self.living_or_nobody(player)
+        self._ruled = [] if slot is None else [slot]
 
     def close(self) -> Closing[ListTown]:
         if self.is_decided():
@@ -147,7 +142,7 @@ class ListDay(TakesLists):
         if self.options.list_ties == "random":
             return [self.dice.of("tie").pick(lowest)]
         if self.options.list_ties == "ask":
-            choices = [Choice(_NOBODY, "Nobody"), *(Choice(str(slot), self.roster.name(slot)) for slot in lowest)]
+            choices = [Choice("nobody", "Nobody"), *(Choice(str(slot), self.roster.name(slot)) for slot in lowest)]
             answer = self.ask(f"tie {lowest}", f"The lists tie on {self.plan.name}. Who is eliminated?", choices)
             return [slot for slot in lowest if str(slot) == answer]
         return []

@@ -1,18 +1,23 @@
-"""Starting a game, or one night outside any game."""
+"""Starting a game, taking over one that has begun, or trying one night outside any game."""
 
 from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from threadmod.engine import Closing, Event, Slot, Table
+from threadmod.engine.position import slots_named
 from threadmod.errors import Problem, about
-from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.dealing import deal, placed
 from threadmod.mafia.options import MafiaOptions
 from threadmod.mafia.rules_post import rules_post
-from threadmod.mafia.taking_over import take_over
+from threadmod.mafia.taking_over import TypedSeat, take_over
 from threadmod.rulesets.lists.options import ListOptions
 from threadmod.rulesets.lists.phases import ListConfirmation, ListDay, ListNight, ThreadDay
-from threadmod.rulesets.lists.position import TypedListSeat
 from threadmod.rulesets.lists.rules import ListPhase, role_named
-from threadmod.rulesets.lists.state import ListSeat, ListTown, Role
+from threadmod.rulesets.lists.state import ACTION_LISTS, ListSeat, ListTown, Role
+
+Players = Annotated[tuple[str, ...], Meta(max_length=200)]
 
 _FEWEST_PLAYERS = 7
 PHASES: dict[str, type[ListPhase]] = {
@@ -21,6 +26,37 @@ PHASES: dict[str, type[ListPhase]] = {
     "night": ListNight,
     "day": ListDay,
 }
+
+
+class TypedListSeat(TypedSeat):
+    """What a typed position may say of a player."""
+
+    ranking: Players = ()
+    sheep: str = ""
+    targets: Players = ()  # A Goon's is the team's kill list.
+    findings: dict[str, Literal["town", "mafia"]] = {}
+
+    def apply(self, game: ListPhase, slot: Slot) -> None:
+        super().apply(game, slot)
+        seat, roster = game.state.seats[slot], game.roster
+        seat.ranking = slots_named(self.ranking, roster, "ranking")
+        seat.last_ranking = [] if seat.alive else list(seat.ranking)
+        if self.sheep:
+            (seat.shepherd,) = slots_named([self.sheep], roster, "sheep")
+            if seat.shepherd == slot:
+                raise Problem("sheep: name another player.")
+        if targets := slots_named(self.targets, roster, "targets"):
+            if seat.role not in ACTION_LISTS:
+                raise Problem(f"targets: a {seat.role} has no night action.")
+            if game.state.action_list(slot) not in ([], targets):
+                raise Problem("targets: the Mafia has one kill list, and another Goon's differs.")
+            game.state.action_list(slot)[:] = targets
+        if self.findings and seat.role != "Town Cop":
+            raise Problem("findings: only the Cop has any.")
+        inspected = slots_named(self.findings, roster, "findings")
+        seat.findings = [
+            (each, found == "mafia") for each, found in zip(inspected, self.findings.values(), strict=True)
+        ]
 
 
 def start(table: Table[ListOptions]) -> Closing[ListTown]:
@@ -50,9 +86,7 @@ def _setup(table: Table[ListOptions]) -> tuple[list[Role], dict[Slot, Role]]:
     options, players = table.options, len(table.roster.slots)
     if players < _FEWEST_PLAYERS:
         raise Problem(f"players: this game needs at least {_FEWEST_PLAYERS}, and has {players}.")
-    named = by_slot(options.deal, table.roster, "rules.deal")
-    with about("rules.deal"):
-        fixed = {slot: role_named(role) for slot, role in named.items()}
+    fixed = placed(options.deal, table.roster, role_named)
     dealt = [*fixed.values()].count("Mafia Goon") if len(fixed) == players else 0
     goons = options.goons or dealt or players * 2 // 7
     if 2 * goons >= players:

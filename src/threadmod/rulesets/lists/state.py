@@ -28,7 +28,7 @@ class ListTown(MafiaState[ListSeat]):
 
     def living(self, *roles: Role) -> list[Slot]:
         """Everyone alive or, given roles, those who hold one."""
-        return [slot for slot, seat in enumerate(self.seats) if not seat.fate and (not roles or seat.role in roles)]
+        return [slot for slot, seat in enumerate(self.seats) if seat.alive and (not roles or seat.role in roles)]
 
     def side(self, *, mafia: bool) -> list[Slot]:
         return [slot for slot, seat in enumerate(self.seats) if (seat.role == "Mafia Goon") == mafia]

@@ -7,9 +7,8 @@ from threadmod.mafia.announcing import View
 from threadmod.mafia.rulings import MafiaPhase
 from threadmod.mafia.state import MAFIA_CHAT, Ending
 from threadmod.rulesets.role_madness.options import MadnessOptions
-from threadmod.rulesets.role_madness.powers import MAFIA_KILL
+from threadmod.rulesets.role_madness.powers import JESTER, MAFIA_KILL, SURVIVOR
 from threadmod.rulesets.role_madness.state import Happening, Madness
-from threadmod.rulesets.role_madness.winning import joint_winners
 
 _TOPICS = {"saved": "saves", "deathproof": "deathproof", "cloned": "clones", "clone died": "clones"}
 
@@ -68,11 +67,12 @@ class MadnessAnnouncer(MafiaPhase[Madness, MadnessOptions]):
         return {"name": self.roster.name(slot), "role": seat.dealt, "fate": seat.fate}
 
     def game_over_view(self, ended: Ending, news: View) -> View:
-        a_side_won = ended.result.removesuffix(" wins") in self.sides()
+        """A Jester who was lynched and a Survivor who lives "win jointly with whichever faction ends up winning"."""
         joined_by = [
-            {"name": self.roster.name(slot), "role": self.state.seats[slot].profession}
-            for slot in joint_winners(self.state)
-            if a_side_won
+            {"name": self.roster.name(slot), "role": seat.profession}
+            for slot, seat in enumerate(self.state.seats)
+            if (seat.profession == JESTER and seat.lynched) or (seat.profession == SURVIVOR and seat.alive)
+            if ended.result.removesuffix(" wins") in self.sides()
         ]
         return super().game_over_view(ended, news) | {"news": self._take_news(), "joined_by": joined_by}
 

@@ -49,9 +49,6 @@ class MadnessDay(MadnessPhase, MafiaDay[Madness, MadnessOptions]):
         )
         self.modify(Modifiers(weights=weights), secret=True)
 
-    def summary(self) -> Sequence[str]:
-        return [*super().summary(), *self.holdings()]
-
     def silenced(self) -> list[Slot]:
         return [slot for slot in self.living() if self.state.seats[slot].abducted]
 
@@ -91,7 +88,7 @@ class MadnessDay(MadnessPhase, MafiaDay[Madness, MadnessOptions]):
         self.lives.lynch(verdict.eliminated)
         return ()
 
-    def dusk_notes(self) -> Sequence[Event]:
+    def last_pms(self, deaths: Sequence[Death]) -> Sequence[Event]:
         return [
             note(f"{self.roster.name(slot)}'s broadcast was not posted", f"The day ended before you ruled on: {words}")
             for slot, words in self._unanswered.items()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from threadmod.engine import Roster, Slot
 from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.effects import EFFECTS
-from threadmod.mafia.loops import first_knots
+from threadmod.mafia.loops import first_knot
 from threadmod.mafia.resolver import Action, Effect, NightPlayer, NightRules, Report, Resolution
 from threadmod.rulesets.role_madness.options import MadnessOptions
 from threadmod.rulesets.role_madness.powers import INSECURE
@@ -86,17 +86,16 @@ class MadResolution(Resolution):
         """Blocks rank alike, so one on another Roleblocker goes first, wherever the two sit in the player list."""
         blocks = [action for action in self.pending if action.ability.effects[0] in _BLOCKS]
         if self.pending[0] in blocks:
-            knot = first_knots(blocks, lambda action: [each for each in blocks if action.actor in each.targets])[0]
+            knot = first_knot(blocks, lambda action: [each for each in blocks if action.actor in each.targets])
             if len(knot) > 1:
                 loop = "; ".join(map(self.describe, knot))
-                self.remarks.append(f"These form a loop: {loop}. By the player list, the first goes first.")
-                self.trace.append(self.remarks[-1])
+                self.point_out(f"These form a loop: {loop}. By the player list, the first goes first.")
             self.pending.sort(key=lambda action: action is not knot[0])
 
 
 def _tell(night: MadResolution, action: Action, does: str) -> Slot:
     """Trace "Ann clones Bob", and return Bob."""
-    night.trace.append(f"{night.name(action.actor)} {does.format(night.name(*action.targets))}.")
+    night.narrate(action, does)
     return action.targets[0]
 
 

@@ -46,9 +46,6 @@ class MadnessNight(MadnessPhase, Night[Madness, MadnessOptions]):
     def partners(self, slot: Slot) -> Collection[Slot]:
         return () if self.state.seats[slot].abducted else super().partners(slot)
 
-    def summary(self) -> Sequence[str]:
-        return [*super().summary(), *self.holdings()]
-
     def on_message(self, message: Message) -> None:
         """The words of a broadcast sent too early must not be read as orders."""
         seat = self.state.seats[message.slot]

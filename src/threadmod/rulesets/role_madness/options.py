@@ -5,9 +5,10 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from threadmod.engine import Hours
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Word
-from threadmod.mafia.options import Hours, HoursOrNone, MafiaOptions
+from threadmod.mafia.options import HoursOrNone, MafiaOptions
 from threadmod.rulesets.role_madness.powers import MAFIA_KILL, PASSIVES, PLAGUES, Power, shipped_powers
 
 Cause = Literal["plague", "suicide", "zombie"]

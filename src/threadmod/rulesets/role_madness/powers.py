@@ -1,11 +1,11 @@
 """Professions and Traits, as data. A game file can add Professions and Active Traits with these same keys."""
 
 from functools import cache
-from importlib.resources import files
 from typing import Literal
 
-from msgspec import Struct, toml
+from msgspec import Struct
 
+from threadmod.files import packaged_toml
 from threadmod.mafia.abilities import Word
 
 LOVERS, INSECURE, MAGICIAN, ZOMBIE = "Lovers", "Insecure", "Magician", "Zombie"
@@ -40,4 +40,4 @@ class Power(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 @cache
 def shipped_powers() -> dict[str, Power]:
-    return toml.decode(files(__package__).joinpath("powers.toml").read_bytes(), type=dict[str, Power])
+    return packaged_toml(__package__, "powers.toml", dict[str, Power])

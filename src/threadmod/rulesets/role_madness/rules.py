@@ -1,4 +1,4 @@
-"""What Role Madness supplies to the common flow: lives lost, the Zombie's pause, and what wears off."""
+"""What Role Madness supplies to the common flow: lives lost, the Zombie's pause, what wears off, and who wins."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -6,9 +6,9 @@ from functools import cached_property
 from threadmod.engine import Event, Plan, Slot, To
 from threadmod.mafia.flow import Pause
 from threadmod.mafia.state import Death, Ending
-from threadmod.rulesets.role_madness import winning
 from threadmod.rulesets.role_madness.announcing import MadnessAnnouncer
 from threadmod.rulesets.role_madness.lives import Lives
+from threadmod.rulesets.role_madness.powers import SERIAL_KILLER
 from threadmod.rulesets.role_madness.state import News
 
 
@@ -17,9 +17,9 @@ class MadnessRules(MadnessAnnouncer):
     def lives(self) -> Lives:
         return Lives(self.state, self.roster, self.options, self.trace)
 
-    def holdings(self) -> list[str]:
-        """For `summary`: what each player has now, which by Day 2 is seldom what they were dealt."""
-        lines = []
+    def summary(self) -> Sequence[str]:
+        """Adds what each player has now, which by Day 2 is seldom what they were dealt."""
+        lines = [*super().summary()]
         for slot in self.state.living():
             seat = self.state.seats[slot]
             passives = [
@@ -33,11 +33,24 @@ class MadnessRules(MadnessAnnouncer):
         return lines
 
     def sides(self) -> Mapping[str, list[Slot]]:
-        return winning.sides(self.state, self.options)
+        """A Serial Killer wins only alive."""
+        game, options = self.state, self.options
+        killers = [slot for slot in game.living() if game.seats[slot].profession == SERIAL_KILLER]
+        return {"Town": game.on_side("town", options), "Mafia": game.on_side("mafia", options), SERIAL_KILLER: killers}
 
     def ending(self) -> Ending | None:
-        result = winning.result(self.state, self.options)
-        return self.declared(result) if result else None
+        """The text gives the third parties their conditions, and the Town and Mafia have the usual ones."""
+        living = self.state.living()
+        town, mafia, killers = ([slot for slot in side if slot in living] for side in self.sides().values())
+        others = len(living) - len(mafia)
+        if not living:
+            return Ending("Nobody is left: a draw", [])
+        if killers:
+            return self.declared(SERIAL_KILLER) if len(living) == 1 else None
+        if not mafia:
+            return self.declared("Town")
+        enough = {"parity": len(mafia) >= others, "majority": len(mafia) > others, "town gone": not town}
+        return self.declared("Mafia") if enough[self.options.endgame] else None
 
     def is_decided(self) -> bool:
         return bool(self.ruled_ending or (not self.state.zombies and self.ending()))

@@ -1,22 +1,26 @@
-"""Starting a game, or one night outside any game."""
+"""Starting a game, taking over one that has begun, or trying one night outside any game."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
+from msgspec import Meta
 from msgspec.structs import asdict
 
-from threadmod.engine import Closing, Event, Table
-from threadmod.errors import Problem
+from threadmod.engine import Closing, Event, Slot, Table
+from threadmod.errors import Problem, about
 from threadmod.mafia.confirmation import Confirmation
 from threadmod.mafia.rules_post import rules_post
-from threadmod.mafia.taking_over import take_over
+from threadmod.mafia.taking_over import TypedSeat, Words, take_over
 from threadmod.rulesets.role_madness import dealing
 from threadmod.rulesets.role_madness.announcing import power_view
 from threadmod.rulesets.role_madness.day import MadnessDay
 from threadmod.rulesets.role_madness.night import MadnessNight, ZombieTwilight
 from threadmod.rulesets.role_madness.options import MadnessOptions
-from threadmod.rulesets.role_madness.position import TypedMadnessSeat
+from threadmod.rulesets.role_madness.powers import LOVERS
 from threadmod.rulesets.role_madness.rulings import MadnessPhase
 from threadmod.rulesets.role_madness.state import Madness
+
+Things = Annotated[tuple[Words, ...], Meta(max_length=50)]
 
 _STATED = (
     "zombie_hours", "endgame", "day_talk", "mafia_kill_blocked", "mafia_kill_doubled", "abducted_are_safe", "outright",
@@ -34,6 +38,34 @@ PHASES: dict[str, type[MadnessPhase]] = {
     "Twilight": ZombieTwilight,
     "Confirmation": MadnessConfirmation,
 }
+
+
+class TypedMadnessSeat(TypedSeat):
+    """What a typed position may say of a player."""
+
+    gained: Things = ()  # As the `give` and `take` rulings name them.
+    lost: Things = ()
+    lover: str = ""  # Where Lovers are not paired in the order of the player list.
+    cursed: bool = False
+    immune: bool = False
+    lynched: bool = False
+
+    def apply(self, game: MadnessPhase, slot: Slot) -> None:
+        seat = game.state.seats[slot]
+        for key, things, change in (("gained", self.gained, game.rule_give), ("lost", self.lost, game.rule_take)):
+            with about(key):
+                for thing in things:
+                    change(slot, thing)
+        super().apply(game, slot)
+        if self.lover:
+            with about("lover"):
+                partner, bonds = game.roster.find(self.lover), [each for each in seat.passives if each.name == LOVERS]
+                if not bonds or partner == slot:
+                    raise Problem("give it for both of a pair whom rules.deal makes Lovers.")
+            bonds[0].partner = partner
+        if self.lynched and seat.alive:
+            raise Problem("lynched: it is for a player who is listed in under_way.dead.")
+        seat.cursed, seat.immune, seat.lynched = self.cursed, self.immune, self.lynched
 
 
 def start(table: Table[MadnessOptions]) -> Closing[Madness]:

@@ -5,9 +5,8 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
-from threadmod.engine import TextFile
+from threadmod.engine import Hours, TextFile
 from threadmod.mafia.abilities import Ability, Word
-from threadmod.mafia.options import Hours
 from threadmod.mafia.resolver import Effect
 from threadmod.mafia.village.options import VillageOptions
 from threadmod.rulesets.spheres.effects import EFFECTS, PRIORITY
