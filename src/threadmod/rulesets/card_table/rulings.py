@@ -29,23 +29,6 @@ Seated = Annotated[Slot, SEATED]
 Details = Annotated[str, Argument(_brief, "rest")]
 
 
-def update_catalogue(state: CardTable, text: str) -> str:
-    """A card keeps its identity if its name and set do, or if the name is the only one of its kind."""
-    known = Catalogue(state.cards)
-    cards, unmatched = dict(known.cards), set(known.cards)
-    for card in read_catalogue(text, "--file"):
-        namesakes = [old for old in known.by_key.get(key_of(card.name), []) if old.token == card.token]
-        same = [old for old in namesakes if old.id in unmatched and (len(namesakes) == 1 or old.set == card.set)]
-        if same:
-            old = same[0]
-            unmatched.remove(old.id)
-            cards[old.id] = replace(old, text=card.text or old.text, image=card.image or old.image, tags=card.tags)
-        else:
-            cards[max(cards) + 1] = replace(card, id=max(cards) + 1)
-    state.cards = list(cards.values())
-    return f"Added {len(cards) - len(known.cards)} cards, and updated {len(known.cards) - len(unmatched)}."
-
-
 class TablePhase(Phase[CardTable, Options]):
     takes_turns = True
 
@@ -55,9 +38,20 @@ class TablePhase(Phase[CardTable, Options]):
 
     @ruling("Add cards, and update the text, image and tags of those already in it")
     def rule_catalogue(self, file: File) -> str:
-        done = update_catalogue(self.state, file)
-        self.catalogue = Catalogue(self.state.cards)
-        return done
+        """A card keeps its identity if its name and set do, or if the name is the only one of its kind."""
+        known = self.catalogue
+        cards, unmatched = dict(known.cards), set(known.cards)
+        for card in read_catalogue(file, "--file"):
+            namesakes = [old for old in known.by_key.get(key_of(card.name), []) if old.token == card.token]
+            same = [old for old in namesakes if old.id in unmatched and (len(namesakes) == 1 or old.set == card.set)]
+            if same:
+                old = same[0]
+                unmatched.remove(old.id)
+                cards[old.id] = replace(old, text=card.text or old.text, image=card.image or old.image, tags=card.tags)
+            else:
+                cards[max(cards) + 1] = replace(card, id=max(cards) + 1)
+        self.state.cards, self.catalogue = list(cards.values()), Catalogue(cards.values())
+        return f"Added {len(cards) - len(known.cards)} cards, and updated {len(known.cards) - len(unmatched)}."
 
 
 @dataclass

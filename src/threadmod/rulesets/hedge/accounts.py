@@ -8,6 +8,7 @@ from threadmod.rulesets.hedge.state import Force, Tally, add
 from threadmod.rulesets.hedge.tables import Feature
 
 ROVING_CAP = 10
+RATES = {"income": "gold", "recruitment": "armies", "wood_production": "wood", "stone_production": "stone"}
 
 
 def features(game: Campaign, slot: Slot, *, unbesieged: bool = False) -> list[Feature]:
@@ -74,10 +75,7 @@ def totals(game: Campaign, slot: Slot) -> dict[str, int]:
         "max_defence": castle.most if castle else 0,
         **{what: lord.stock.get(what, 0) for what in ("gold", "wood", "stone")},
         "debt": lord.debt,
-        "income": gains.get("gold", 0),
-        "recruitment": gains.get("armies", 0),
-        "wood_production": gains.get("wood", 0),
-        "stone_production": gains.get("stone", 0),
+        **{rate: gains.get(what, 0) for rate, what in RATES.items()},
     }
 
 

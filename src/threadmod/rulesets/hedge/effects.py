@@ -2,11 +2,12 @@
 
 import re
 
+from threadmod.rulesets.hedge.accounts import RATES
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.state import Tally, add
 from threadmod.rulesets.hedge.tables import Artefact, Site
 
-_RATES = {"income": "gold", "recruitment": "armies", "army": "armies"}
+_GOODS = RATES | {"army": "armies"}
 _AMOUNT = r"\+?(\d{1,2}) (gold|wood|stone|armies|army|income|recruitment)(?: production)?"
 _GIVES = r"(?:(?:it )?(?:gives|pays|yields|grants|produces) )?"
 _AMOUNTS = rf"{_AMOUNT}(?:(?:,| and|, and) {_AMOUNT})*"
@@ -24,7 +25,7 @@ def invent(game: Campaign, kind: str, written: str) -> str | None:
     if kind == "site":
         paid: Tally = {}
         for count, what in re.findall(_AMOUNT, ", ".join(filter(_YIELDS.fullmatch, clauses))):
-            add(paid, {_RATES.get(what, what): int(count)})
+            add(paid, {_GOODS.get(what, what): int(count)})
         game.realm.sites[name] = Site(text, yields=paid)
     else:
         powers = {match[2]: int(match[1]) for match in map(_POWER.fullmatch, clauses) if match}

@@ -5,7 +5,7 @@ from typing import Annotated
 from threadmod.engine import Amount, File, Prose, Rest, Ruling, Rulings, Slot, ruling
 from threadmod.engine.arguments import players
 from threadmod.errors import Problem
-from threadmod.rulesets.hedge.accounts import lose, quarters, totals
+from threadmod.rulesets.hedge.accounts import RATES, lose, quarters, totals
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.chartfile import read_chart
 from threadmod.rulesets.hedge.downfall import time_out
@@ -17,13 +17,7 @@ from threadmod.rulesets.hedge.tables import GOODS, load_tables
 from threadmod.rulesets.hedge.words import choose
 
 LARGEST_FIGURE = 9999
-_RATES = {
-    "income": "gold",
-    "recruitment": "armies",
-    "wood_production": "wood",
-    "stone_production": "stone",
-    "max_army": "max_army",
-}
+_GRANTED = RATES | {"max_army": "max_army"}
 _ON_THE_LORD = ("debt", "grudge", "missed")
 
 
@@ -50,7 +44,7 @@ def _set(game: Campaign, player: LordInPlay, what: Rest, number: Amount) -> None
 def set_figure(game: Campaign, player: Slot, what: str, number: Amount | int) -> None:
     lord, castle = game.realm.lords[player], game.realm.castle(player)
     units = [name for name in game.tables.units if name != "archer"]
-    what = choose(what, [*GOODS, *_ON_THE_LORD, *_RATES, "defence", "max_defence", *units], game.tables)
+    what = choose(what, [*GOODS, *_ON_THE_LORD, *_GRANTED, "defence", "max_defence", *units], game.tables)
     now = _current(game, player, what)
     wanted = number if isinstance(number, int) else number.applied_to(now)
     if wanted < 0:
@@ -60,8 +54,8 @@ def set_figure(game: Campaign, player: Slot, what: str, number: Amount | int) ->
         game.book(player, {what: wanted - now}, "ruling")
     elif what in _ON_THE_LORD:
         setattr(lord, what, wanted)
-    elif what in _RATES:
-        add(lord.granted, {_RATES[what]: wanted - now})
+    elif what in _GRANTED:
+        add(lord.granted, {_GRANTED[what]: wanted - now})
     elif what in units:
         _set_units(game, player, what, wanted - now)
     elif castle is None:
