@@ -194,7 +194,7 @@ def test_unread_words_are_marked_for_review_and_told_in_the_report():
     hedge.game.post("Ann", "Buy 1 stone. Rouse the [b]badgers[/b]!")
     [marked] = hedge.game.phase.marked.values()
     assert [marked.text[start:end] for start, end in marked.used] == ["Buy 1 stone"]
-    assert "“Rouse the badgers”, because it was not read as an order" in hedge.turn(None)
+    assert "Taken as talk, not as an order: “Rouse the badgers”" in hedge.turn(None)
 
 
 def test_an_order_that_is_left_out_is_told_in_the_report():

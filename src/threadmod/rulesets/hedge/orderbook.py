@@ -69,7 +69,7 @@ class OrderBook:
     def __init__(self, phase: Phase[Any, Any], game: Campaign) -> None:
         self.lines: dict[Slot, list[Line]] = {}  # In order of play. Whoever is here has taken the turn.
         self.claims: dict[Slot, dict[str, int]] = {}
-        self.skipped: dict[Slot, list[tuple[str, str]]] = {}  # A lord's words that did nothing, and why.
+        self.skipped: dict[Slot, list[tuple[str, bool]]] = {}  # Words that did nothing, and whether they were in doubt.
         self._phase, self._game = phase, game
         self._posts: dict[Slot, list[_TurnPost]] = {}
 
@@ -130,12 +130,9 @@ class OrderBook:
             lines = [line for line in lines if job(line.order) not in replaced]
             lines += [line for line in clear if line.order not in added]
             lines += self._lines(slot, post.entry, added, "doubt")
-            if post.entry.kind != "order" and not added:
-                why = (
-                    "the game master could not take it as an order" if reading.doubt else "it was not read as an order"
-                )
-                quotes = [*reading.quotes, *post.grammar.post.asides[:3]]
-                skipped += [(" … ".join(quotes), why)] if quotes else []
+            quotes = [*reading.quotes, *post.grammar.post.asides[:3]]
+            if quotes and post.entry.kind != "order" and not added:
+                skipped.append((" … ".join(quotes), bool(reading.doubt)))
         return lines
 
     def _posts_that_count(self, slot: Slot) -> tuple[list[_TurnPost], bool]:

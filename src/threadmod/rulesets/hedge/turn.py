@@ -105,8 +105,9 @@ class Turn(Joinable):
     def _tell_what_was_skipped(self) -> None:
         for slot, skipped in self.book.skipped.items():
             self.game.chapter = slot
-            for words, why in skipped:
-                self.game.tell("refused", order=words, why=why)
+            for words, doubted in skipped:
+                why = "the game master could not take it as an order" if doubted else "it was not read as an order"
+                self.game.tell("refused", order=words, why=why, talk=not doubted)
 
     def _readings(self) -> list[str]:
         return [
