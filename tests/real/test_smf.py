@@ -267,4 +267,5 @@ def test_a_pm_whose_reply_is_lost_is_found_among_the_sent(host, player):
         host.send_pm(to, subject, "Innocent")
     assert host.pm_was_sent(to, subject, since) is True
     assert host.pm_was_sent(host.whoami(), subject, since) is False
-    assert host.pm_was_sent(to, subject, since + timedelta(minutes=1)) is False
+    later = since + timedelta(minutes=2)  # Clear of the PM's whole minute, as SMF 2.1 prints no seconds.
+    assert host.pm_was_sent(to, subject, later) is False
