@@ -39,6 +39,22 @@ def test_from_nothing_to_role_pms(threadmod, forum, memory_keyring):
     assert json.loads(threadmod("status", "--json").out)[0]["state"] == "open"
 
 
+@pytest.mark.long
+def test_a_systemd_credential_that_is_set_late_is_tried_when_asked(threadmod, forum, tmp_path, monkeypatch, caplog):
+    new(threadmod, forum)
+    threadmod("start")
+    assert "not stopped" in threadmod("login", "bay12", "--again", ok=False).err
+    assert "no password" in threadmod("run", "--once", ok=False).err and "--again" not in caplog.text
+
+    (tmp_path / "bay12.mod").write_text("practice\n")
+    monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path))
+    threadmod("run", "--once", ok=False)
+    assert "`threadmod login bay12 --again`" in caplog.text
+    assert "not stopped for Ann" in threadmod("login", "bay12", "Ann", "--again", ok=False).err
+    threadmod("login", "bay12", "--again")
+    assert "Polled" in threadmod("run", "--once").out
+
+
 def test_joining_a_game_under_way(threadmod, forum):
     opening = forum.board.post(forum.topic, "Mod", "Day 2 begins")
     forum.board.post(forum.topic, "Ann", "[color=red]Bob[/color]")

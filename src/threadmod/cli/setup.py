@@ -13,6 +13,7 @@ from threadmod.cli.options import read_secret, state_option
 from threadmod.credentials import cookie_file, find_password, password_file, store_password
 from threadmod.daemon.connection import Connection
 from threadmod.desk import setup
+from threadmod.desk.accounts import resume
 from threadmod.desk.desk import Desk
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
@@ -26,10 +27,15 @@ from threadmod.store import accounts, games
 @click.argument("account", required=False)
 @click.option("--file", "in_file", is_flag=True, help="Keep it in a file that only you can read, for a server.")
 @click.option("--no-check", is_flag=True, help="Store it without trying it on the forum.")
+@click.option("--again", is_flag=True, help="Store nothing, and let a stopped daemon try its systemd credential again.")
 @state_option
-def login(site_name: str, account: str | None, in_file: bool, no_check: bool, state: Path) -> None:
+def login(site_name: str, account: str | None, in_file: bool, no_check: bool, again: bool, state: Path) -> None:
     """Store a forum password in the keyring. It is asked for, or read from standard input."""
     site = load_site(site_name, state)
+    if again:
+        with Desk(state) as desk:
+            click.echo(printable(resume(desk.db, site.name, account)))
+        return
     account = account or str(click.prompt("Account"))
     password = read_secret("Password")
     if not password:

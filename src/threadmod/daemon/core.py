@@ -65,6 +65,7 @@ class Daemon:
         self._watches: dict[tuple[str, str], _Watch] = {}
         self.served: dict[str, bool] = {}  # By game, as of the last round: whether it is neither stuck nor stopped.
         self._paces: dict[str, Pace] = {}
+        self._seen: set[tuple[str, str]] = set()  # The accounts that have had a round since the start.
         self._lock = private_file(state / LOCK_NAME)
         try:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -125,6 +126,7 @@ class Daemon:
     def _serve(self, watch: _Watch, running: list[Updater], poll_now: bool) -> None:
         line, now = watch.line, self.clock.now()
         account = accounts.get(self.db, line.site.name, line.account)
+        self._say_if_left_stopped(account)
         if account.halted or (account.retry_at and now < account.retry_at <= now + LONGEST_RETRY):
             return
         due = poll_now or watch.since_poll(self.clock) >= self._interval(watch, running)
@@ -154,6 +156,14 @@ class Daemon:
             self._failed(
                 account, running, Unavailable(f"threadmod failed with {type(error).__name__}. Please report it")
             )
+
+    def _say_if_left_stopped(self, account: accounts.AccountRecord) -> None:
+        """A restart tries no refused password again, though someone who has just changed a credential expects it to."""
+        site = account.site
+        if account.halted and (site, account.account) not in self._seen:
+            remedy = f"After setting a systemd credential, run `threadmod login {site} --again`"
+            log.warning("%s is still stopped: %s. %s", site, account.halted.rstrip("."), remedy)
+        self._seen.add((site, account.account))
 
     def _interval(self, watch: _Watch, running: list[Updater]) -> float:
         """Slower when nothing happens, and as soon as is polite when a lost reply waits to be looked for."""

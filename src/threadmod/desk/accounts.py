@@ -4,6 +4,7 @@ from threadmod.clerk.game import Game
 from threadmod.credentials import store_password
 from threadmod.errors import Problem
 from threadmod.store import accounts
+from threadmod.store.database import Database
 
 
 def why_stopped(game: Game) -> str | None:
@@ -19,3 +20,13 @@ def try_again(game: Game, password: str = "") -> str:
         store_password(game.db.path.parent, site, game.settings.account, password, in_file=True)
     accounts.change(game.db, site, game.visitor, halted=None, retry_at=None)
     return f"{'The password is stored. ' * bool(password)}The daemon tries {site} again at its next round."
+
+
+def resume(db: Database, site: str, account: str | None) -> str:
+    """For a password that only the daemon is given, and that no command can therefore try."""
+    stopped = [each.account for each in accounts.stopped(db) if each.site == site]
+    if not (chosen := [name for name in stopped if account is None or name.casefold() == account.casefold()]):
+        raise Problem(f"{site} is not stopped{f' for {account}' if account else ''}, so nothing was changed.")
+    for name in chosen:
+        accounts.change(db, site, name, halted=None, retry_at=None)
+    return f"The daemon tries {site} again at its next round."

@@ -33,6 +33,10 @@ def change(db: Database, site: str, account: str, **changes: object) -> None:
         db.update("accounts", {"site": site, "account": account}, **changes)
 
 
+def stopped(db: Database) -> list[AccountRecord]:
+    return db.all(AccountRecord, "SELECT * FROM accounts WHERE halted IS NOT NULL ORDER BY site, account")
+
+
 def try_again(db: Database, site: str) -> None:
     db.update("accounts", {"site": site}, halted=None, retry_at=None)
 
