@@ -80,9 +80,8 @@ class Village:
         ):
             self.say(player, words)
         roles = {self.cop: "Cop", self.doctor: "Doctor", self.idler: "Goon"}
-        self.moderator.change(
-            "rules", roles=list(roles.values()), deal=roles, confirm_share=0.4, lock_at_hammer=True, lock_at_night=True
-        )
+        self.moderator.change("rules", roles=list(roles.values()), deal=roles, confirm_share=0.4)
+        self.moderator.change("rules", hammer=True, lock_at_hammer=True, lock_at_night=True)
         self.moderator.run("rule", "end")
         assert self.moderator.approve_until("Confirmation")["living"] == list(self.venue.players)
         self.write(self.cop, "confirm")
