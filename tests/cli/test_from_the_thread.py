@@ -51,6 +51,14 @@ def test_the_current_day_is_counted_and_its_grounds_are_given(threadmod, forum):
     assert ("There is no hammer" if forum.is_bay12 else "A majority ends the day") in result.err
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("forum", ["mafiascum"], indirect=True)
+def test_the_link_of_a_post_stands_for_its_thread(threadmod, forum):
+    link = forum.link("post", post=forum.board.posts(forum.topic)[3].id)
+    assert "t=" not in link and counted(threadmod, link) == counted(threadmod, forum.url)
+    assert "Has that post been deleted?" in threadmod("count", forum.link("post", post=999_999), ok=False).err
+
+
 def test_an_earlier_day_and_each_flag_overrides(threadmod, forum):
     first = counted(threadmod, forum.url, "--day", 1)
     assert [voter for voter, target in first["votes"].items() if target == "Bob"] == ["Ann", "Cy", "Dorothea", "Hazel"]

@@ -50,6 +50,10 @@ def table(request):
     return table
 
 
+def link_of(venue, topic, post):
+    return venue.site.url + software_of(venue.site).links["post"].format(topic=topic, post=post)
+
+
 def written(moderator):
     return tomllib.loads((moderator.state / "games/quarry-mafia.toml").read_text())
 
@@ -61,10 +65,10 @@ def test_a_url_is_counted_and_then_counted_again(table, tmp_path):
     assert living == [cast[part] for part in ("Ann", "Dorothea", "7hatwolf", "Hazel", "Gus")]
     assert (first["votes"][cast["Ann"]], first["votes"][cast["Hazel"]]) == (cast["Hazel"], cast["Ann"])
 
-    table.say("Gus", venue.vote.format("Dorothea"))
+    vote = table.say("Gus", venue.vote.format("Dorothea"))
     second = json.loads(moderator.run("count", venue.url, "--json"))
     assert second["votes"] == first["votes"] | {cast["Gus"]: cast["Dorothea"]}
-    assert second == json.loads(moderator.run("count", venue.url, "--json", "--fresh"))
+    assert second == json.loads(moderator.run("count", link_of(venue, venue.topic, vote), "--json", "--fresh"))
 
 
 def test_a_game_under_way_is_taken_over(table, tmp_path):
@@ -85,6 +89,6 @@ def test_the_list_is_taken_from_a_queue_post(table, tmp_path):
     moderator, venue = Moderator(tmp_path, table.venue.site), table.venue
     queue = (on_smf if venue.site.software == "smf" else on_phpbb)("The queue").topic
     post = table.say("Ivo", "Ivo's game:\n1. Flo\n2. Gus\n3. Hazel\n\nMod's game:\n1) Ann\n2) Bob\n3) Cy", queue)
-    link = venue.site.url + software_of(venue.site).links["post"].format(topic=queue, post=post)
+    link = link_of(venue, queue, post)
     moderator.run("new", venue.url, "--title", "Quarry Mafia", "--account", venue.moderator, "--queue", link)
     assert written(moderator)["players"] == [table.cast[part] for part in ("Ann", "Bob", "Cy")]

@@ -16,7 +16,7 @@ from selectolax.lexbor import LexborHTMLParser
 from threadmod.cli.kept_pages import KeptPages
 from threadmod.clock import SystemClock
 from threadmod.errors import Problem
-from threadmod.forums import software_of
+from threadmod.forums import software_of, topic_of
 from threadmod.forums.errors import Unavailable
 from threadmod.forums.model import Page, Post
 from threadmod.forums.session import MAX_PAGE_BYTES, Session
@@ -71,13 +71,18 @@ def site_for(sources: Sequence[str], name: str | None, state: Path) -> Site:
 
 def _fits(site: Site, source: str, body: bytes) -> bool:
     if is_url(source):
-        return software_of(site).topic_in(source) is not None
+        return software_of(site).topic_in(source) is not None or _is_link_of_post(site, source)
     try:
         return bool(software_of(site).read_page(site, body))
     except Unavailable:
         return False
     except Problem:  # It knows the page, and will say what is wrong with it.
         return True
+
+
+def _is_link_of_post(site: Site, url: str) -> bool:
+    script = software_of(site).links["post"].partition("?")[0]
+    return f"/{script}?" in url and _POST_IN_URL.search(url) is not None
 
 
 def is_url(source: str) -> bool:
@@ -132,14 +137,17 @@ def read_post(url: str, site: Site) -> Post:
     root, wanted = _FORUM_ROOT.match(url), _POST_IN_URL.search(url)
     if root is None or wanted is None:
         raise Problem(f"{url!r} is not the link of a post. Copy it from the post's subject or number.")
-    with closing(Session(replace(site, url=root[1]), SystemClock())) as session:
-        reply = session.get(url.partition("#")[0])
-        reply = session.get(reply.location.partition("#")[0]) if reply.location else reply
-    page = software_of(site).read_page(site, reply.text.encode("utf-8-sig"))
-    for post in page.posts:
+    for post in software_of(site).read_page(site, _follow(url, replace(site, url=root[1]))).posts:
         if post.id == int(wanted[1]):
             return post
     raise Problem(f"The page at {url} does not hold post {wanted[1]}. Has it been deleted?")
+
+
+def _follow(link: str, site: Site) -> bytes:
+    with closing(Session(site, SystemClock())) as session:
+        reply = session.get(link.partition("#")[0])
+        reply = session.get(reply.location.partition("#")[0]) if reply.location else reply
+    return reply.text.encode("utf-8-sig")
 
 
 def _post_url(site: Site, root: str, topic: int | None) -> str:
@@ -159,6 +167,10 @@ def _newer(first: Post, second: Post) -> Post:
 def _locate(url: str, site: Site) -> tuple[str, int]:
     """The forum's root and the topic. A guest has no password to protect, so the URL's own host is used."""
     root, topic = _FORUM_ROOT.match(url), software_of(site).topic_in(url)
+    if root and topic is None and _is_link_of_post(site, url):  # The address bar has one after every reply.
+        topic = topic_of(software_of(site), _follow(url, replace(site, url=root[1])))
+        if topic is None:
+            raise Problem(f"A guest finds no thread at {url}. Has that post been deleted?")
     if root is None or topic is None:
         example = urljoin(site.url, software_of(site).links["topic"].format(topic=123))
         raise Problem(f"That is not the URL of a thread. On {site.name} they look like {example}")

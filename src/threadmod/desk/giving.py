@@ -7,15 +7,13 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser
-
 from threadmod.clerk import edits, pasted, silence
 from threadmod.clerk.game import Game
 from threadmod.clerk.updater import Updater
 from threadmod.daemon import inbox, threads
 from threadmod.desk.times import read_time
 from threadmod.errors import Problem, about
-from threadmod.forums import software_of
+from threadmod.forums import software_of, topic_of
 from threadmod.forums.model import Message, Page, Post
 from threadmod.forums.session import MAX_PAGE_BYTES
 from threadmod.reading.markup import read_bbcode
@@ -134,10 +132,8 @@ def _refuse_the_future(game: Game, entries: Sequence[Post | Message]) -> None:
 
 
 def _topic_of(game: Game, page: Page, content: bytes) -> int:
-    links = LexborHTMLParser(content).css("head link[rel=canonical], .topic-title a")
-    named = (software_of(game.site).topic_in(link.attributes.get("href") or "") for link in links)
     stored = (seen.topic for post in page.posts if (seen := evidence.latest(game.db, game.name, f"post {post.id}")))
-    topic = next(filter(None, named), None) or next(stored, None)
+    topic = topic_of(software_of(game.site), content) or next(stored, None)
     if topic is None or all(each.topic != topic for each in games.topics(game.db, game.name)):
         raise Problem(f"“{page.title}” is not the thread of {game.name}, nor one of its private topics.")
     return topic
