@@ -60,7 +60,7 @@ def test_random_games_finish_and_the_dead_never_act(games):
 def busy_night(seed):
     rng, game = random.Random(seed), Karma("", "Night 5", extras=NAMES[:12])
     for slot, seat in enumerate(game.state.seats):
-        seat.role = "Mafioso" if slot < 2 else rng.choice([*ROLES[1:], "Bomb Enthusiast"])
+        seat.role = "Mafioso" if slot < 2 else rng.choice([*list(ROLES)[1:], "Bomb Enthusiast"])
         seat.items, seat.points = ([], 0) if slot < 2 else (rng.sample(ITEMS, rng.randint(0, 2)), rng.randint(0, 8))
     game.reopen()
     return game

@@ -139,10 +139,9 @@ class VillagePhase(NormalPhase):
         for action in resolution.actions:
             if not action.has(EXTRA):
                 seats[action.actor].spend(action.ability, self.plan.number or 0, action.submitted)
-        if isinstance(resolution, VillageResolution):
-            resolution.keep(is_dawn=self.plan.kind == "Night")
-            self._risen = resolution.risen
-            self.carry_over(resolution)
+        resolution.keep(is_dawn=self.plan.kind == "Night")
+        self._risen = resolution.risen
+        self.carry_over(resolution)
         for slot, lost in resolution.vests_lost.items():
             seats[slot].vests_lost += lost
         told = self.options.tell
@@ -151,7 +150,7 @@ class VillagePhase(NormalPhase):
         ]
         return resolution
 
-    def resolution(self, players: Mapping[Slot, NightPlayer]) -> Resolution:
+    def resolution(self, players: Mapping[Slot, NightPlayer]) -> VillageResolution:
         return VillageResolution(players, self.options.night_rules(), self.state, self.options.is_normal, self.dice)
 
     # What the rulings need.

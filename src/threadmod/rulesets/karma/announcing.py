@@ -6,19 +6,10 @@ from threadmod.engine import PUBLIC, Event, Plan, Slot, To
 from threadmod.mafia.announcing import View
 from threadmod.mafia.rulings import MafiaPhase
 from threadmod.rulesets.karma.options import KarmaOptions
-from threadmod.rulesets.karma.perks import PERKS, Role
+from threadmod.rulesets.karma.perks import PERKS, ROLES
 from threadmod.rulesets.karma.state import KarmaTown
 
 _STATED = ("points_for", "checks_by_day", "bombs_last", "forgery", "day_talk")
-_ROLE_COLOURS: dict[Role, str] = {
-    "Mafioso": "maroon",
-    "Townie": "green",
-    "Suspect": "red",
-    "Doctor": "teal",
-    "Officer": "blue",
-    "Soldier": "olive",
-    "Bomb Enthusiast": "purple",
-}
 
 
 def house_rules(options: KarmaOptions) -> View:
@@ -51,7 +42,7 @@ class KarmaAnnouncer(MafiaPhase[KarmaTown, KarmaOptions]):
     def unmasked(self, slot: Slot) -> View:
         """The role in the role's colour, and never karma."""
         seat = self.state.seats[slot]
-        paint = (_ROLE_COLOURS | self.options.role_colours)[seat.role]
+        paint = self.options.role_colours.get(seat.role, ROLES[seat.role].paint)
         return {"name": self.roster.name(slot), "role": seat.role, "paint": paint, "fate": seat.fate}
 
     def grave(self, slot: Slot) -> View:

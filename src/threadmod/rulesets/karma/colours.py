@@ -2,16 +2,8 @@
 
 from threadmod.engine import Slot
 from threadmod.rulesets.karma.options import KarmaOptions
-from threadmod.rulesets.karma.perks import Role
-from threadmod.rulesets.karma.state import Colour, KarmaSeat, KarmaTown
-
-_TRUE_COLOURS: dict[Role, Colour] = {
-    "Doctor": "blue",
-    "Officer": "blue",
-    "Soldier": "blue",
-    "Bomb Enthusiast": "purple",
-    "Mafioso": "red",
-}
+from threadmod.rulesets.karma.perks import ROLES, Colour
+from threadmod.rulesets.karma.state import KarmaSeat, KarmaTown
 
 
 def red_order(town: KarmaTown) -> list[Slot]:
@@ -26,14 +18,14 @@ def red_order(town: KarmaTown) -> list[Slot]:
 
 def reveal(seat: KarmaSeat, options: KarmaOptions, *, interrogated: bool) -> None:
     """An interrogation always brings out blue. What else a check of either kind shows is an option."""
-    colour = _TRUE_COLOURS.get(seat.role)
+    colour = ROLES[seat.role].karma
     if colour in options.checks_reveal or (interrogated and colour == "blue"):
         seat.revealed = colour
 
 
 def carry_blue(seat: KarmaSeat) -> None:
     """For a player whom tonight's check found blue. A blue role delivered after the check does not undo it."""
-    if _TRUE_COLOURS.get(seat.role) == "blue":
+    if ROLES[seat.role].karma == "blue":
         seat.revealed = "blue"
 
 
@@ -55,4 +47,4 @@ def _own_colour(seat: KarmaSeat) -> Colour:
         return seat.revealed
     if not seat.good_karma:
         return "yellow"
-    return "blue" if _TRUE_COLOURS.get(seat.role) == "blue" else "green"
+    return "blue" if ROLES[seat.role].karma == "blue" else "green"

@@ -11,7 +11,7 @@ from threadmod.mafia.orders.early import keep_for_night
 from threadmod.mafia.state import Death
 from threadmod.rulesets.karma.forgery import both_votes
 from threadmod.rulesets.karma.options import KarmaOptions
-from threadmod.rulesets.karma.perks import CHECK, GUN, ITEM_ABILITIES, ROLE_ABILITIES
+from threadmod.rulesets.karma.perks import CHECK, GUN, ITEM_ABILITIES, ROLES
 from threadmod.rulesets.karma.rules import KarmaPhase
 from threadmod.rulesets.karma.state import KarmaTown
 
@@ -46,8 +46,8 @@ class KarmaDay(KarmaPhase, MafiaDay[KarmaTown, KarmaOptions], OrderRules):
     def on_message(self, message: Message) -> None:
         if message.chat is not None or message.slot not in self.living():
             return
-        by_night = [each for role, each in ROLE_ABILITIES.items() if role == self.state.seats[message.slot].role]
-        if self.book.usable(message.slot) or not keep_for_night(self, message, by_night):
+        by_night = ROLES[self.state.seats[message.slot].role].ability
+        if self.book.usable(message.slot) or not (by_night and keep_for_night(self, message, [by_night])):
             self.book.read(message)
             self._take_shots(message.key)
 

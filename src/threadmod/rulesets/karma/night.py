@@ -10,7 +10,7 @@ from threadmod.mafia.night import Night, NightOutcome
 from threadmod.rulesets.karma import colours
 from threadmod.rulesets.karma.announcing import house_rules
 from threadmod.rulesets.karma.options import KarmaOptions
-from threadmod.rulesets.karma.perks import INTERROGATE, ITEM_ABILITIES, PERKS, ROLE_ABILITIES, TEAM_KILL, Perk, one_of
+from threadmod.rulesets.karma.perks import CHECK, ITEM_ABILITIES, PERKS, ROLES, Perk, one_of
 from threadmod.rulesets.karma.resolution import KarmaResolution
 from threadmod.rulesets.karma.rules import KarmaPhase
 from threadmod.rulesets.karma.shop import Shop, ShopBook
@@ -28,7 +28,7 @@ class KarmaNight(KarmaPhase, Night[KarmaTown, KarmaOptions]):
 
     def abilities(self, slot: Slot) -> Sequence[Ability]:
         seat = self.state.seats[slot]
-        held = [ROLE_ABILITIES.get(seat.role), *map(ITEM_ABILITIES.get, sorted(set(seat.items)))]
+        held = [ROLES[seat.role].ability, *map(ITEM_ABILITIES.get, sorted(set(seat.items)))]
         return [ability for ability in held if ability]
 
     def owing(self) -> Collection[Slot]:
@@ -93,7 +93,7 @@ class KarmaNight(KarmaPhase, Night[KarmaTown, KarmaOptions]):
         """An item is spent, and a confirmation counts, even if the action fails."""
         for order in orders:
             seat = self.state.seats[order.actor]
-            if order.ability == TEAM_KILL:
+            if order.ability.team:
                 seat.confirmations.append(self.plan.number or 0)
             for item, ability in ITEM_ABILITIES.items():
                 if order.ability == ability and item in seat.items:
@@ -102,7 +102,7 @@ class KarmaNight(KarmaPhase, Night[KarmaTown, KarmaOptions]):
     def _reveal_checks(self, night: KarmaResolution) -> None:
         town = self.state
         checks = [(checker, subject, False) for checker, subject in town.day_checks]
-        checks += [(action.actor, action.targets[0], action.ability == INTERROGATE) for action in night.checks]
+        checks += [(action.actor, action.targets[0], action.ability != CHECK) for action in night.checks]
         town.day_checks = []
         for checker, subject, interrogated in checks:
             if subject in self.living():

@@ -1,58 +1,45 @@
-"""The roles, the eight perks, and what each lets a player do."""
+"""The roles, the eight perks, and what each lets a player do. The data is in perks.toml."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeVar, get_args
+from typing import Literal, TypeVar, get_args
+
+from msgspec import Struct
 
 from threadmod.errors import Problem
+from threadmod.files import packaged_toml
 from threadmod.mafia.abilities import Ability
 
 Role = Literal["Mafioso", "Townie", "Suspect", "Doctor", "Officer", "Soldier", "Bomb Enthusiast"]
 Item = Literal["Derringer", "Document Forgery", "Background Check"]
 PerkName = Literal["Clear Name", Item, "Medical School", "Law School", "Military Academy", "Bomb Making For Dummies"]
-ROLES: tuple[Role, ...] = get_args(Role)
+Colour = Literal["yellow", "green", "blue", "purple", "red"]
 ITEMS: tuple[Item, ...] = get_args(Item)
 
 NameT = TypeVar("NameT", bound=str)
 
 
-class Perk(NamedTuple):
+class Perk(Struct, frozen=True):
     name: PerkName
     cost: int
     role: Role | None = None
     item: Item | None = None
 
 
-PERKS = (
-    Perk("Clear Name", 1, role="Townie"),
-    Perk("Derringer", 3, item="Derringer"),
-    Perk("Document Forgery", 3, item="Document Forgery"),
-    Perk("Background Check", 4, item="Background Check"),
-    Perk("Medical School", 5, role="Doctor"),
-    Perk("Law School", 5, role="Officer"),
-    Perk("Military Academy", 5, role="Soldier"),
-    Perk("Bomb Making For Dummies", 7, role="Bomb Enthusiast"),
-)
+class RoleFacts(Struct, frozen=True):
+    paint: str
+    karma: Colour | None = None
+    ability: Ability | None = None
 
-TEAM_KILL = Ability(name="kill", effects=("kill",), team=True, verbs=("confirm kill", "kill confirmation"))
-GUN = Ability(name="derringer", effects=("kill",), verbs=("shoot", "fire", "fire at", "gun", "pistol", "deringer"))
-CHECK = Ability(name="background check", effects=("investigate",), verbs=("background", "bg check", "backgroundcheck"))
-PROTECT = Ability(name="protect", effects=("protect",))
-INTERROGATE = Ability(
-    name="interrogate",
-    effects=("investigate",),
-    verbs=("interrogation", "officer", "grill", "question", "interview", "bring * in"),
-)
-ATTACK = Ability(name="attack", effects=("kill",), verbs=("soldier", "assault", "ambush"))
-BOMB = Ability(name="bomb", effects=("bomb",), verbs=("plant", "blow up", "blow * up", "rig", "booby trap"))
 
-ROLE_ABILITIES: dict[Role, Ability] = {
-    "Mafioso": TEAM_KILL,
-    "Doctor": PROTECT,
-    "Officer": INTERROGATE,
-    "Soldier": ATTACK,
-    "Bomb Enthusiast": BOMB,
-}
-ITEM_ABILITIES: dict[Item, Ability] = {"Derringer": GUN, "Background Check": CHECK}
+class _Tables(Struct):
+    perks: tuple[Perk, ...]
+    items: dict[Item, Ability]
+    roles: dict[Role, RoleFacts]
+
+
+_TABLES = packaged_toml(__package__, "perks.toml", _Tables)
+PERKS, ITEM_ABILITIES, ROLES = _TABLES.perks, _TABLES.items, _TABLES.roles
+GUN, CHECK = ITEM_ABILITIES["Derringer"], ITEM_ABILITIES["Background Check"]
 
 
 def one_of(names: Iterable[NameT], written: str) -> NameT:

@@ -7,7 +7,7 @@ from threadmod.mafia.abilities import Ability, Order
 from threadmod.mafia.loops import first_knot
 from threadmod.mafia.resolver import Action, Effect, NightPlayer, NightRules, Resolution
 from threadmod.rulesets.karma.options import KarmaOptions
-from threadmod.rulesets.karma.perks import ATTACK, BOMB, CHECK, GUN, INTERROGATE
+from threadmod.rulesets.karma.perks import CHECK
 from threadmod.rulesets.karma.state import Bomb, KarmaTown
 
 _BLAST = Ability(name="bomb", effects=("kill",), tags=("unblockable",))
@@ -34,7 +34,7 @@ class KarmaResolution(Resolution):
             self.add(order)
         for bomb in self._old_bombs:
             self.try_bomb(bomb)
-        while plantings := [action for action in self.pending if action.ability == BOMB]:
+        while plantings := [action for action in self.pending if "bomb" in action.ability.effects]:
             self._plant_next(plantings)
         super().run(())
 
@@ -82,7 +82,7 @@ def _kill(night: KarmaResolution, action: Action) -> None:
         return
     night.deaths.setdefault(victim, action.actor)
     night.narrate(action, "kills {}" if action.ability.team else f"kills {{}} ({action.ability.name})")
-    if action.ability in (GUN, ATTACK) and not night.players[victim].hostile:
+    if not action.ability.team and action.ability != _BLAST and not night.players[victim].hostile:
         night.disgraced[action.actor] = "killed an innocent"
 
 
@@ -90,7 +90,7 @@ def _check(night: KarmaResolution, action: Action) -> None:
     subject = action.targets[0]
     night.checks.append(action)
     night.narrate(action, "looks into {}'s karma")
-    if action.ability == INTERROGATE and night.players[subject].role == "Officer":
+    if action.ability != CHECK and night.players[subject].role == "Officer":
         night.disgraced[action.actor] = "interrogated an Officer"
 
 

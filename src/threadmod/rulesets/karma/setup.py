@@ -17,9 +17,9 @@ from threadmod.rulesets.karma.colours import draw_up_list
 from threadmod.rulesets.karma.day import KarmaDay
 from threadmod.rulesets.karma.night import KarmaNight
 from threadmod.rulesets.karma.options import KarmaOptions
-from threadmod.rulesets.karma.perks import ITEMS, ROLES, Item, Role, one_of
+from threadmod.rulesets.karma.perks import ITEMS, ROLES, Colour, Item, Role, one_of
 from threadmod.rulesets.karma.rules import KARMAS, KarmaPhase
-from threadmod.rulesets.karma.state import Bomb, Colour, KarmaSeat, KarmaTown
+from threadmod.rulesets.karma.state import Bomb, KarmaSeat, KarmaTown
 
 _MAFIA_SHARE = 5 / 18
 _DETAIL = re.compile(r"[,+;()]|\bwith\b|\band\b", re.IGNORECASE)

@@ -6,9 +6,7 @@ from msgspec import Struct
 
 from threadmod.engine import Slot
 from threadmod.mafia.state import MafiaSeat, MafiaState
-from threadmod.rulesets.karma.perks import Item, Role
-
-Colour = Literal["yellow", "green", "blue", "purple", "red"]
+from threadmod.rulesets.karma.perks import Colour, Item, Role
 
 
 class KarmaSeat(MafiaSeat):

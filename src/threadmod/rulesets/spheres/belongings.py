@@ -33,7 +33,7 @@ class Belongings(VillagePhase):
     def last_pms(self, deaths: Sequence[Death]) -> Sequence[Event]:
         return [*self.delivered([death.slot for death in deaths]).values(), *super().last_pms(deaths)]
 
-    def resolution(self, players: Mapping[Slot, NightPlayer]) -> Resolution:
+    def resolution(self, players: Mapping[Slot, NightPlayer]) -> SpheresResolution:
         return SpheresResolution(players, self.options.night_rules(), self.state, self.dice)
 
     def resolve(self, orders: Sequence[Order]) -> Resolution:
