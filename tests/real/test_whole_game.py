@@ -161,7 +161,22 @@ class Village:
 
     def the_last_day(self):
         self.vote([self.cop, self.doctor], self.goon)
+        if self.venue.site.private_forum:
+            self.the_dead_chat_is_opened()
         assert self.moderator.approve_until("Day 2", "over")["result"] == "Town wins"
+
+    def the_dead_chat_is_opened(self):
+        """That draft carries a warning, so approving them all passes it over."""
+
+        def offered():
+            self.moderator.run("review", "--approve-all")
+            return self.moderator.queue(subject="Open the Dead chat")
+
+        (draft,) = self.moderator.wait_for("the offer to open the dead chat", offered)
+        assert self.cop not in self.dead_chat()
+        self.moderator.run("review", "--approve", str(draft["id"]))
+        self.moderator.approve_until("Day 2", "over")
+        assert self.dead_chat() == set(self.players)
 
 
 @pytest.mark.parametrize("venue_for", [on_smf, on_phpbb])
