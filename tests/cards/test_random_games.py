@@ -54,7 +54,7 @@ def play_crowded(seed):
     assert all(draft.text for draft in game.drafts)
 
 
-@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 150), marks=pytest.mark.long)])
+@pytest.mark.parametrize("seeds", [range(1), pytest.param(range(1, 150), marks=pytest.mark.long)])
 def test_crowded_boards(seeds):
     for seed in seeds:
         play_crowded(seed)

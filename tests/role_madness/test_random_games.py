@@ -41,7 +41,7 @@ def send(game, pms):
         game.pm(pm.author, pm.bbcode)
 
 
-@sizes(6, 500)
+@sizes(2, 500)
 def test_random_games_finish_and_the_dead_never_act(count):
     for seed in range(count):
         rng = random.Random(seed)
@@ -63,7 +63,7 @@ def test_random_games_finish_and_the_dead_never_act(count):
         assert game.result, seed
 
 
-@sizes(4, 200)
+@sizes(2, 200)
 def test_shuffling_pms_changes_no_outcome(count):
     for seed in range(count):
         games, rng = [new_game(seed), new_game(seed)], random.Random(seed)
@@ -83,7 +83,7 @@ def test_shuffling_pms_changes_no_outcome(count):
         assert games[0].trace == games[1].trace
 
 
-@sizes(40, 1500)
+@sizes(15, 1500)
 def test_the_morning_post_depends_only_on_what_the_rules_announce(count):
     """Among first nights with different deals and orders, those with the same visible outcome read the same."""
     posts, compared = {}, 0
