@@ -30,9 +30,9 @@ rules = {confirm_hours = 0, deal = {Cy = "Goon"}}
 
 
 class Rehearsing:
-    def __init__(self, folder, stack):
+    def __init__(self, folder, stack, text=GAME):
         self.path, clock = folder / "mill.toml", FastClock(MONDAY)
-        self.path.write_text(GAME)
+        self.path.write_text(text)
         self.stage = stack.enter_context(Stage(folder / "state", load_site("bay12"), clock, skip=clock.sleep))
         daemon = stack.enter_context(self.stage.daemon())
         for db in (daemon.db, self.stage.desk.db):
@@ -98,3 +98,17 @@ def test_a_change_to_the_game_file_is_taken_up_or_refused_as_in_a_real_game(rehe
     assert "cannot be made" in news and "players: this cannot change" in note
     assert save(GAME.replace("Mill", "Pond")) == ("mill.toml has changed, and the rehearsal has taken that up.", [])
     assert (rehearsing.game.settings.title, rehearsing.step()) == ("Pond", "")
+
+
+def test_a_game_with_a_typed_position_is_rehearsed_from_there(tmp_path):
+    (tmp_path / "now.toml").write_text('players.Eve.fate = "eliminated Day 1"')
+    text = GAME.partition("rules =")[0] + (
+        'under_way = {phase = "Day 2", post = 8412345, dead = ["Eve"], deadline = 2020-01-01T00:00:00}\n'
+        '[rules]\nposition = "now.toml"\n'
+        'deal = {Ann = "Cop", Bob = "Townie", Cy = "Goon", Dee = "Townie", Eve = "Townie"}'
+    )
+    with ExitStack() as stack:
+        rehearsing = Rehearsing(tmp_path, stack, text)
+        rehearsing.press(message="[color=red]Dee[/color]", **{"as": "Bob"})
+        assert (rehearsing.game.phase.plan.name, rehearsing.game.phase.due > MONDAY) == ("Day 2", True)
+        assert any("(Bob)" in line for line in secrets_of(rehearsing.game))

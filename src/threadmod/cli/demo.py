@@ -19,7 +19,7 @@ from threadmod.gamefile import load_game_file
 from threadmod.practice.board import Message, Post
 from threadmod.practice.performance import Performance, approve_everything
 from threadmod.practice.rehearsed_game import RehearsedGame
-from threadmod.practice.stage import Stage
+from threadmod.practice.stage import Stage, typed_start
 from threadmod.rulesets import load_ruleset
 from threadmod.sites import load_site
 
@@ -101,7 +101,9 @@ def rehearse(game: str | None, port: int, state: Path) -> None:
     """Try your own game file on a practice forum, posting as any player from a browser."""
     with Desk(state) as desk:
         checked = setup.check_file(desk, setup.find_game_file(state, game))
-    if checked.settings.under_way:
+    if begun := typed_start(checked.file):
+        click.echo(printable(f"The real thread is not copied, so the rehearsal starts as {begun.phase} opens."))
+    elif checked.settings.under_way:
         click.echo("The real thread is not copied, so the rehearsal starts from the beginning, with everyone alive.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its folder is removed.
     with tempfile.TemporaryDirectory(prefix="threadmod-rehearsal-") as scratch:

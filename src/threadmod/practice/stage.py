@@ -16,7 +16,7 @@ from threadmod.desk import setup
 from threadmod.desk.desk import Desk
 from threadmod.engine import Roster
 from threadmod.files import parse_toml, write_private
-from threadmod.gamefile import GameFile
+from threadmod.gamefile import Begun, GameFile
 from threadmod.practice.rehearsal import Played
 from threadmod.practice.server import PracticeForum
 from threadmod.sites import Site
@@ -73,6 +73,9 @@ class Stage:
         copy = parse_toml(file.snapshot.text, file.path.name) | {"site": site.name, "thread": thread}
         for key in ("under_way", "images"):
             copy.pop(key, None)
+        if begun := typed_start(file):
+            opener = self.board.topics[thread].posts[0]
+            copy["under_way"] = {"phase": begun.phase, "dead": list(begun.dead), "post": opener.id}
         links = {name: link for name, link in settings.chats.items() if isinstance(link, str) and "://" in link}
         copy["chats"] = {name: link for name, link in links.items() if not self._real_site.hosts(link)}
         copy = {key: value for key, value in copy.items() if value != {}}
@@ -84,6 +87,11 @@ class Stage:
             write_private(path.parent / copies[name], text)
         write_private(path, tomlkit.dumps(copy | {"rules": _renamed(copy.get("rules", {}), copies)}))
         return path
+
+
+def typed_start(file: GameFile) -> Begun | None:
+    """A typed position says all that the real thread would, so a copy of the game can start from there."""
+    return file.settings.under_way if "position" in file.settings.rules else None
 
 
 def _renamed(value: object, names: Mapping[str, str]) -> object:
