@@ -16,8 +16,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from threadmod.daemon import backups
+from threadmod.clock import clock_for
+from threadmod.daemon import backups, service
 from threadmod.daemon.core import Daemon
+from threadmod.daemon.keeper import keeping
 from threadmod.store import backup, health
 from threadmod.store.database import FILE_NAME
 
@@ -104,6 +106,18 @@ def test_a_disk_that_cannot_be_written_is_told_once_and_stops_the_heartbeat(thre
     assert "Trouble: The daemon cannot work" in threadmod("status").out
     threadmod("run", "--once")
     assert heard[-1] == "/beat" and "Trouble" not in threadmod("status").out
+
+
+@pytest.mark.long
+def test_a_restart_gives_no_heartbeat_until_a_round_has_worked(game, state, heard):
+    """Or a daemon that stalls after every restart would keep the dead man's switch quiet for ever."""
+    health.record(state, "stalled")
+    with keeping(state, clock_for(state)) as keeper:
+        service._beat(state, keeper, service._ServiceClock())
+        assert "/beat" not in heard
+        keeper.tick()
+        service._beat(state, keeper, service._ServiceClock())
+    assert heard[-1] == "/beat"
 
 
 @pytest.mark.long

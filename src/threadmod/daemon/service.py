@@ -94,7 +94,8 @@ def _alert(state: Path, keeper: Keeper, clock: _ServiceClock) -> None:
 
 
 def _beat(state: Path, keeper: Keeper, clock: _ServiceClock) -> None:
-    if not _ailment(keeper, clock) and keeper.daemon.is_of_use:
+    """What ailed the daemon before a restart stands until a round has worked."""
+    if not (_ailment(keeper, clock) or health.current(state)) and keeper.daemon.is_of_use:
         heartbeat.beat(state)
 
 
