@@ -111,10 +111,9 @@ def test_a_disk_that_cannot_be_written_is_told_once_and_stops_the_heartbeat(thre
 @pytest.mark.long
 def test_a_restart_gives_no_heartbeat_until_a_round_has_worked(game, state, heard):
     """Or a daemon that stalls after every restart would keep the dead man's switch quiet for ever."""
-    health.record(state, "stalled")
     with keeping(state, clock_for(state)) as keeper:
         service._beat(state, keeper, service._ServiceClock())
-        assert "/beat" not in heard
+        assert "/beat" not in heard and "Games" not in service._standing(keeper, service._ServiceClock())
         keeper.tick()
         service._beat(state, keeper, service._ServiceClock())
     assert heard[-1] == "/beat"

@@ -19,6 +19,7 @@ class Keeper:
         self.daemon = daemon
         self.alarm = alarm
         self.ailment: Ailment | None = None
+        self.has_worked = False  # Since the start. Until then, nothing is known of the games or of what ailed it.
         self._backups = Backups(daemon.db)
 
     def tick(self, *, poll_now: bool = False) -> None:
@@ -31,7 +32,7 @@ class Keeper:
             self.ailment = self.alarm.report(error, daemon.clock.now())
         else:
             if not daemon.awaits_proof:
-                self.ailment = None
+                self.ailment, self.has_worked = None, True
                 self.alarm.all_is_well(daemon.clock.now())
 
 

@@ -94,8 +94,7 @@ def _alert(state: Path, keeper: Keeper, clock: _ServiceClock) -> None:
 
 
 def _beat(state: Path, keeper: Keeper, clock: _ServiceClock) -> None:
-    """What ailed the daemon before a restart stands until a round has worked."""
-    if not (_ailment(keeper, clock) or health.current(state)) and keeper.daemon.is_of_use:
+    if keeper.has_worked and not _ailment(keeper, clock) and keeper.daemon.is_of_use:
         heartbeat.beat(state)
 
 
@@ -107,6 +106,8 @@ def _standing(keeper: Keeper, clock: _ServiceClock) -> str:
     """The line that `systemctl status` shows."""
     if ailment := _ailment(keeper, clock):
         return f"Cannot work: {health.WORDS[ailment]}"
+    if not keeper.has_worked:
+        return "In its first round"
     served = keeper.daemon.served
     stuck = ", ".join(name for name, is_served in served.items() if not is_served)
     return f"Games: {len(served)}" + (f". Stuck or stopped: {printable(stuck)}" if stuck else "")
