@@ -142,7 +142,7 @@ def test_a_game_of_prose_roles_on_bay12(tmp_path):
             correcting.rule_on_sheet(rig.desk, rig.game.name, verb, words)
         rig.send_all()
         end_day("Cinder Fox")
-        review.answer(rig.desk, rig.questions[0].serial, "won")
+        review.answer(rig.desk, rig.questions[0].serial, "Town wins")
         rig.send_all()
 
         assert_nothing_needs_editing(rig, players)

@@ -104,7 +104,7 @@ def test_the_moderator_is_asked_whether_a_side_has_won():
     assert not game.close()
     (question,) = game.questions
     assert question.text.startswith("Mafia has 1 of the 2 living")
-    game.answer(question, "won")
+    game.answer(question, "Mafia wins")
     assert game.close() and game.result == "Mafia wins"
 
 
@@ -113,6 +113,63 @@ def test_a_win_ruled_at_night_keeps_its_deaths():
     game.rule("kill", "Alder")
     game.rule("win", "Mafia")
     assert game.close() and "[b]Alder[/b] has been killed" in game.public[-1]
+
+
+@pytest.mark.parametrize(("hours", "is_out"), [(1, False), (73, True)])
+def test_a_win_ruled_after_the_day_has_ended_keeps_its_vote(hours, is_out):
+    game = prose_game()
+    game.post("Alder", "[color=red]Elspeth[/color]")
+    game.wait(hours=hours)
+    game.rule("win", "The Jester wins")
+    if is_out:
+        assert not game.close()
+        game.answer(game.questions[0], "out")
+    assert game.close() and game.result == "The Jester wins"
+    assert ("[b]Elspeth[/b] has been eliminated" in game.public[-1]) == is_out
+
+
+CAST = {
+    "Alder": {"role": "The Spirit Level", "side": "Town"},
+    "Birdsong": {"role": "Vice (town)", "side": "town"},
+    "Cinder Fox": {"role": "The Drill", "side": "Mafia"},
+    "dunmore": {"role": "Townhouse", "side": "TOWN"},
+    "Elspeth": {"role": "Mallet", "side": "Survivor"},
+}
+
+
+def test_a_side_that_dies_out_raises_the_question_and_every_spelling_of_the_winners_is_congratulated():
+    game = prose_game(start="night", cast=CAST)
+    game.rule("kill", "Cinder Fox")
+    assert not game.close()
+    (question,) = game.questions
+    assert question.text.startswith("Mafia has nobody left")
+    game.answer(question, "Town wins")
+    assert game.close() and "Congratulations to Alder, Birdsong and dunmore!" in game.public[-1]
+
+
+def test_a_side_that_died_out_earlier_is_not_asked_about_again():
+    game = prose_game(start="night", cast=CAST)
+    game.rule("kill", "Elspeth")
+    assert not game.close()
+    game.answer(game.questions[0], "on")
+    assert game.close() and game.close()
+
+
+@pytest.mark.parametrize(
+    ("player", "flip"),
+    [("Cinder Fox", "The Drill (Mafia)"), ("Birdsong", "Vice (town)"), ("dunmore", "Townhouse (TOWN)")],
+)
+def test_a_flip_gives_the_side_once(player, flip):
+    game = prose_game(cast=CAST)
+    game.rule("modkill", player)
+    assert f"They were: [b]{flip}[/b]." in game.public[-1]
+
+
+def test_a_renamed_role_is_not_flipped_with_its_old_side():
+    game = prose_game(cast=CAST)
+    game.rule("role", "Alder", "Cultist")
+    game.rule("modkill", "Alder")
+    assert "They were: [b]Cultist[/b]." in game.public[-1]
 
 
 def test_a_counter_is_not_spent_under_a_mistyped_name():

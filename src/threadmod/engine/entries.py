@@ -60,6 +60,7 @@ class Ruling:
     id: int = 0
     time: datetime
     replayed: bool = False  # It was accepted when it was made, so a stricter check on its wording must let it stand.
+    late: bool = False  # The phase had ended by then, as it has for a ruling on its sheet.
 
     @property
     def key(self) -> str:

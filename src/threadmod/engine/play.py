@@ -74,7 +74,7 @@ class Play:
 
     def rule(self, ruling: Ruling) -> None:
         """The moderator is never too late. If this undoes an early end, what was posted since counts after all."""
-        self.phase.on_ruling(ruling)
+        self.phase.on_ruling(replace(ruling, late=self.ends is not None and ruling.time >= self.ends))
         self._note_end(ruling.time)
         late, self.late = self.late, []
         for entry in late:

@@ -1,12 +1,13 @@
 """Games that the moderator resolves: those whose roles are prose, and those that are only counted."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
 
-from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Slot, Table, To
+from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Ruling, Slot, Table, To
 from threadmod.errors import Problem
 from threadmod.mafia import Report, VillagePhase
 from threadmod.mafia.announcing import View
@@ -20,7 +21,10 @@ from threadmod.reading.text import Marked
 from threadmod.rulesets.mafia.prose_options import Part, ProseOptions
 from threadmod.rulesets.mafia.redaction import Redacted, as_sent, redact
 
-_UNRESOLVED = "You resolve this night, and have entered nothing. Rule `kill` and `result`, or approve it as it is."
+_UNRESOLVED = (
+    "You resolve this night, and have entered nothing. Use `threadmod rule --sheet` with `kill` and `result`, "
+    "or approve it as it is."
+)
 _CHECK_FLIP = (
     "Check that the role PM in it gives nothing away. Lines were left out by a guess, as it marks no [secret]."
 )
@@ -42,6 +46,7 @@ class ProsePhase(VillagePhase):
     """It changes nothing in a game whose roles threadmod knows."""
 
     options: ProseOptions
+    _won_after_the_end = False
 
     def __init__(self, state: Village, table: Table[Any]) -> None:
         super().__init__(state, table)
@@ -65,8 +70,13 @@ class ProsePhase(VillagePhase):
 
     @staticmethod
     def _grouped(groups: Mapping[Slot, Sequence[str]]) -> dict[str, list[Slot]]:
-        names = dict.fromkeys(name for each in groups.values() for name in each)
-        return {name: [slot for slot in groups if name in groups[slot]] for name in names}
+        """Under the first spelling of each name, so that "Town" and "town" are one."""
+        spellings: dict[str, str] = {}
+        members: dict[str, list[Slot]] = {}
+        for slot, names in groups.items():
+            for name in dict.fromkeys(spellings.setdefault(each.casefold(), each) for each in names):
+                members.setdefault(name, []).append(slot)
+        return members
 
     # Role PMs and flips.
 
@@ -93,7 +103,14 @@ class ProsePhase(VillagePhase):
         if not self.options.in_prose:
             return super().usual_flip(slot)
         flips = {"none": "", "alignment": self._parts.get(slot, Part()).side}
-        return flips.get(self.options.flips, self.state.seats[slot].prose_role)
+        return flips.get(self.options.flips, self._role_and_side(slot))
+
+    def _role_and_side(self, slot: Slot) -> str:
+        """A role that a ruling has renamed may have changed sides, which only the moderator knows."""
+        role, part = self.state.seats[slot].prose_role, self._parts.get(slot, Part())
+        if role != part.role or {*part.side.casefold().split()} <= {*re.findall(r"[^\s(),]+", role.casefold())}:
+            return role
+        return f"{role} ({part.side})" if role else part.side
 
     def flipped_role_pm(self, slot: Slot) -> View:
         if not (shown := self._redacted(slot)):
@@ -117,7 +134,7 @@ class ProsePhase(VillagePhase):
         return self._with_cuts_shown(super().sudden_death(slot), [slot])
 
     def unmasked(self, slot: Slot) -> View:
-        role = self.state.seats[slot].prose_role
+        role = self._role_and_side(slot)
         return super().unmasked(slot) | ({"role": role} if role else {})
 
     # From phase to phase.
@@ -136,17 +153,36 @@ class ProsePhase(VillagePhase):
     def closing_warnings(self) -> Sequence[str]:
         return ()
 
+    def on_ruling(self, ruling: Ruling) -> None:
+        if not self.ruled_ending:
+            self._won_after_the_end = ruling.late
+        super().on_ruling(ruling)
+
+    def is_decided(self) -> bool:
+        """A win that is ruled once the phase has ended follows from its vote, which therefore stands."""
+        return not (self.options.in_prose and self._won_after_the_end) and super().is_decided()
+
     def final_word(self) -> Ending | None:
-        """Asks once one side is left, or one that began as a minority has half of the living."""
+        """Asks once one side is left, one that began as a minority has half of the living, or one has just died out."""
         if (ended := super().final_word()) or not self.options.in_prose:
             return ended
-        living = {*self.living()}
-        for side, members in self.sides().items():
-            left, was_minority = len(living.intersection(members)), 2 * len(members) < len(self.roster.slots)
-            if left and (left == len(living) or (was_minority and 2 * left >= len(living))):
-                text = f"{side} has {left} of the {len(living)} living. Is the game over?"
-                if self.ask(f"won {side}", text, [Choice("won", f"{side} wins"), Choice("on", "Play on")]) == "won":
-                    return self.declared(side)
+        living, sides = {*self.living()}, self.sides()
+        left = {side: len(living.intersection(members)) for side, members in sides.items()}
+        in_play = [side for side in sides if left[side]]
+        signs = {
+            f"won {side}": (f"{side} has {left[side]} of the {len(living)} living.", [side])
+            for side in in_play
+            if left[side] == len(living)
+            or (2 * len(sides[side]) < len(self.roster.slots) and 2 * left[side] >= len(living))
+        } or {
+            f"gone {side}": (f"{side} has nobody left.", in_play)
+            for side, members in sides.items()
+            if in_play and not left[side] and any(self.state.seats[s].fate.endswith(self.plan.name) for s in members)
+        }
+        for key, (sign, winners) in signs.items():
+            choices = [*(Choice(f"{side} wins", f"{side} wins") for side in winners), Choice("on", "Play on")]
+            if (answer := self.ask(key, f"{sign} Is the game over?", choices)) not in (None, "on"):
+                return self.declared(str(answer))
         return None
 
 
@@ -165,7 +201,7 @@ class ProseNight(ProsePhase, VillageNight):
         words = "\n".join(filter(None, ["" if is_reply else message.subject, message.text.plain]))
         self._kept.append((message.slot, words))
         self.marked[message.key] = Marked(words)
-        self.read_as(message, "Not read: it is kept for you to resolve at dawn.")
+        self.read_as(message, "Kept for you to resolve at dawn.")
         if message.chat is None and "?" in message.text.said:
             self.tell_moderator(f"question {message.slot}", f"{message.author} has a question", words[:1000])
 
