@@ -11,6 +11,8 @@ from tests.postgame.tables import EXAMPLES, day_one, day_two, hammer, play_examp
 from tests.rig import PLAYERS, Rig
 from threadmod.clerk import postgame
 from threadmod.cli import threadmod
+from threadmod.drafting.escaping import defuse_smileys, escape, visible
+from threadmod.drafting.preview import decode_entities
 from threadmod.drafting.splitting import split
 from threadmod.engine import Dice
 from threadmod.engine.dice import seed_hash
@@ -190,3 +192,15 @@ def test_a_result_is_told_once_though_a_replacement_was_sent_a_copy(rig):
     rig.rule("replace", "Ann", rig.stage.member("Hal"))
     hammer(rig, "Cy", ["Hal", "Bob", "Cy", "Eve", "Fay"])
     assert posts_of(rig.desk.game())[0].count("[i]Sent") == 1
+
+
+@pytest.mark.parametrize("method", ["entities", "zero-width"])
+def test_brackets_and_curly_quotes_in_a_key_are_not_percent_escaped(method):
+    def posted(name):
+        dice = Dice("seed", "Turn 1", name)
+        dice.roll(6)
+        return defuse_smileys(escape("\n".join(["Seed: seed", *proof.dice_lines(dice.draws)]), method), method)
+
+    text = posted("Isa “the Red” O’Hara [b] (no. 8) & Co!")
+    assert "%" not in text and "[b]" not in text and proof.check(text, [seed_hash("seed")]).dice == 1
+    assert proof.check(visible(decode_entities(posted("[/Quote] &copy"))), [seed_hash("seed")]).dice == 1

@@ -20,7 +20,8 @@ _RUN_LENGTH = 40  # With the next, it keeps a line too short to be cut between t
 _LINE_LENGTH = 1500
 _WRAPPER = re.compile(r"\[/?(?:spoiler|quote|area)\b[^\[\]\n]*\]", re.IGNORECASE)
 _RUN = re.compile(r"(.*/|)(\d{1,9})((?: d?\d{1,18})+)")
-_UNSAFE = re.compile(r"[^\w/,.' -]|(?<!\S) ")  # What a forum, or the line's own form, would change.
+# What a forum, or the line's own form, would change.
+_UNSAFE = re.compile(r"""[^\w/,.'"‘’“”«»()\[\]!?*#+& –—-]|(?<!\S) |&(?! )|\[(?=/?(?i:spoiler|quote|area))""")
 
 
 def deal_lines(dealt: Iterable[tuple[str, str]]) -> list[str]:
