@@ -4,6 +4,7 @@ import pytest
 
 from tests.hedge.table import Hedge, foes, land, no_pictures, sheet, signing_up  # noqa: F401
 from tests.rig import Rig
+from threadmod.desk import review
 
 CY = sheet("Cyprian", "General", "A4")
 
@@ -91,3 +92,19 @@ def test_a_latecomer_keeps_their_seat_in_the_stored_game(tmp_path):
         rig.send_all()
         assert "A new lord rides in: Marquess Cy" in rig.posted[-1].bbcode
         assert [rig.game.roster.name(slot) for slot in rig.game.phase.living] == ["Ann", "Bob", "Cy"]
+
+
+@pytest.mark.long
+def test_someone_who_waits_to_join_is_not_called_out_of_the_game(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.start(ruleset="hedge", players=[], rules={"late_joining": "ask"})
+        rig.send_all()
+        for player, words in {"Ann": "Noble C14", "Bob": "General H14"}.items():
+            rig.post(player, sheet(player, *words.split()))
+        rig.pass_the_deadline()
+        rig.wait(minutes=10)
+        rig.send_all()
+        rig.post("Cy", sheet("Cy", "Hero", "M14"))
+        rig.wait(minutes=10)
+        assert rig.game.roster.find("Cy") == 2
+        assert not [item for item in review.queue(rig.desk) if "out of the game" in repr(item)]

@@ -72,6 +72,10 @@ class Phase(ABC, Generic[StateT, OptionsT]):
     def living(self) -> Collection[Slot]:
         """Who is still in the game."""
 
+    def out_of_play(self) -> Collection[Slot]:
+        """Who has left it. Override this if someone can have a slot before they are let in."""
+        return set(self.roster.slots) - set(self.living())
+
     @abstractmethod
     def close(self) -> Closing[StateT]:
         """Called once, after the last entry. If it asks a question that holds, the result is thrown away."""

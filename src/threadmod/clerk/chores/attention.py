@@ -73,7 +73,7 @@ def _report_out_of_turn(replay: Replay, seen: Seen, slot: Slot, *, late: bool) -
     """Whether there was anything to report."""
     game, phase, seq, name = replay.game, replay.phase, replay.record.seq, replay.record.plan.name
     in_thread, was_read = seen.topic == game.topic, seen.key in phase.readings
-    if in_thread and slot not in phase.living():
+    if in_thread and slot in phase.out_of_play():
         key, title = f"dead {slot}", f"{seen.author} is out of the game, but posted"
     elif late and in_thread and (was_read or game.file.rules.reads_between_phases):
         return False  # This phase has pointed it out, or the next one reads it.
@@ -84,7 +84,7 @@ def _report_out_of_turn(replay: Replay, seen: Seen, slot: Slot, *, late: bool) -
     elif in_thread and not phase.talk and not was_read and phase.plan.number is not None:
         key, title = f"night {slot}", f"{seen.author} posted during {name}"
     elif seen.kind == "PM" and not was_read and not _is_asked_about(replay, seen):
-        fault = "holds no order" if slot in phase.living() else "was not acted on, since they are out of the game"
+        fault = "was not acted on, since they are out of the game" if slot in phase.out_of_play() else "holds no order"
         key, title = f"PM {slot}", f"A PM from {seen.author} {fault}"
     else:
         return False

@@ -43,7 +43,7 @@ def _overview(phase: Phase[Any, Any]) -> Event:
     roster, living = phase.roster, phase.living()
     view = {
         "playing": [roster.name(slot) for slot in roster.slots if slot in living],
-        "out": [roster.name(slot) for slot in roster.slots if slot not in living],
+        "out": [roster.name(slot) for slot in sorted(phase.out_of_play())],
     }
     return Event("upkeep", PUBLIC, "Players", "chores/players", view)
 

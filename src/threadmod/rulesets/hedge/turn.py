@@ -31,6 +31,9 @@ class Turn(Joinable):
     def living(self) -> list[Slot]:
         return self.state.living
 
+    def out_of_play(self) -> set[Slot]:
+        return self.state.lords.keys() - self.living()
+
     def owing(self) -> list[Slot]:
         return [slot for slot in self.living() if slot not in self.book.lines]
 
