@@ -1,5 +1,6 @@
 import json
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -196,3 +197,9 @@ def test_check_names_the_fault_in_every_file(threadmod, forum, state):
             file.write("day_hours = 48\n")  # It lands in the last table, where it does not belong.
     faults = threadmod("check", "--offline", ok=False).err
     assert faults.count("unknown key `day_hours`") == 2
+
+
+def test_a_new_file_for_a_game_under_way_shows_the_keys_it_needs_and_none_that_are_refused(threadmod, forum):
+    said = new(threadmod, forum, "--ruleset", "cards", "--phase", "Day 2", "--post", 5).out
+    text = Path(said.split()[1]).read_text()
+    assert "# deal = " in text and "# position = " in text and "[chats]" in text and "hider" not in text

@@ -113,3 +113,13 @@ def test_orders_posted_before_the_take_over_count(tmp_path):
         rig.wait(minutes=10)
         rig.send_all()
         assert "gold 4 + 3 income - 4 purchases = 3" in rig.posted[-1].bbcode
+
+
+def test_the_games_own_sites_and_artefacts_are_typed_in_place():
+    text = POSITION.replace("The Salt Pans", "Old Mill: +3 stone a turn").replace('"marsh"', '"Marshland"')
+    text = text.replace("The Pellucid Orb", "Spyglass: +2 scouting")
+    options = {"typed_effects": True, "position": TextFile("now.toml", text)}
+    game = Game(RULES, ["Ann", "Bob"], options, under_way=UnderWay("Turn", 7, frozenset()))
+    assert totals(game.phase.game, 1)["stone_production"] == 2  # Less a curse.
+    assert game.phase.game.tables.artefacts["Spyglass"].scouting == 2 and "Spyglass: +2 scouting" in game.public[0]
+    assert game.state.tile("J13").terrain == "marsh"

@@ -39,7 +39,7 @@ def test_karma_goes_on_with_its_points_items_and_colours():
     Bob = {role = "doctor", points = 0, karma = "good"}
     Cy = {role = "Suspect", items = ["derringer"]}
     Dee = {role = "Suspect", points = 1}
-    Eve.karma = "Good"
+    Eve.karma = "Green"
     """
     game = taken_over(karma, "Day 3", text)
     assert not game.drafts

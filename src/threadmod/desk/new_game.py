@@ -56,5 +56,7 @@ def game_file_text(game: NewGame, path: Path) -> str:
 def _defaults(rules: RuleSet[Any, Any]) -> Iterator[tuple[str, object]]:
     """The options that have a simple default, to be listed as comments."""
     for field in msgspec.structs.fields(rules.options):
-        if isinstance(field.default, bool | int | float | str):
+        if isinstance(field.default, bool | int | float | str) and field.name not in getattr(
+            rules.options, "unused", ()
+        ):
             yield field.encode_name, field.default

@@ -1,11 +1,13 @@
 """Sites and artefacts that the game master types in: what is applied of their text, and what is left to them."""
 
 import re
+from collections.abc import Collection
 
 from threadmod.rulesets.hedge.accounts import RATES
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.state import Tally, add
 from threadmod.rulesets.hedge.tables import Artefact, Site
+from threadmod.rulesets.hedge.words import choose
 
 _GOODS = RATES | {"army": "armies"}
 _AMOUNT = r"\+?(\d{1,2}) (gold|wood|stone|armies|army|income|recruitment)(?: production)?"
@@ -33,6 +35,12 @@ def invent(game: Campaign, kind: str, written: str) -> str | None:
     game.reload()
     game.remarks.append(what_is_applied(game, name))
     return name
+
+
+def named(game: Campaign, kind: str, written: str, listed: Collection[str]) -> str:
+    """One that is listed, or a new one that is written out as for `invent`."""
+    is_new = ":" in written and written not in listed
+    return (is_new and invent(game, kind, written)) or choose(written, listed, game.tables)
 
 
 def _plain_clauses(text: str) -> list[str]:

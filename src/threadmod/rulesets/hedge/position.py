@@ -11,6 +11,7 @@ from threadmod.errors import Problem, about
 from threadmod.files import convert
 from threadmod.rulesets.hedge.accounts import army, hags
 from threadmod.rulesets.hedge.campaign import Campaign
+from threadmod.rulesets.hedge.effects import named
 from threadmod.rulesets.hedge.founding import raise_castle
 from threadmod.rulesets.hedge.rulings import LARGEST_FIGURE, hand_over, set_figure
 from threadmod.rulesets.hedge.square_ruling import FIELDS, change_square
@@ -107,7 +108,7 @@ def _found(game: Campaign, slot: Slot, typed: _Lord) -> None:
         walls = str(castle.most if typed.defence == "" else typed.defence)
         change_square(game, seat, "castle", walls if "/" in walls else f"{walls}/{castle.most}")
     with about("artefacts"):
-        for name in (choose(written, tables.artefacts, tables) for written in typed.artefacts):
+        for name in (named(game, "artefact", written, tables.artefacts) for written in typed.artefacts):
             if name in realm.placed:
                 raise Problem(f"{name} is listed twice.")
             hand_over(game, slot, name, granted=True)

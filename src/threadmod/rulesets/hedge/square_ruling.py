@@ -8,6 +8,7 @@ from typing import Literal
 from threadmod.errors import Problem
 from threadmod.rulesets.hedge.accounts import lose
 from threadmod.rulesets.hedge.campaign import Campaign
+from threadmod.rulesets.hedge.effects import named
 from threadmod.rulesets.hedge.exploring import place_site, reveal, settle
 from threadmod.rulesets.hedge.squares import Square, parse_square
 from threadmod.rulesets.hedge.state import Hold, Tile, add
@@ -51,7 +52,7 @@ def _evict(game: Campaign, square: Square) -> None:
 
 
 def _terrain(game: Campaign, square: Square, value: str) -> None:
-    terrain = choose(value, [*game.tables.terrain, "blank", "water"], game.tables)
+    terrain = choose(re.sub("(?i)(?<=marsh)land", "", value), [*game.tables.terrain, "blank", "water"], game.tables)
     if terrain == "site":
         raise Problem(f"Name the site: `square {square} site NAME`.")
     if terrain == "water":
@@ -118,7 +119,7 @@ def _loot(game: Campaign, square: Square, value: str) -> None:
 
 
 def _site(game: Campaign, square: Square, value: str) -> None:
-    name = choose(value, [*game.tables.sites, "none"], game.tables)
+    name = named(game, "site", value, [*game.tables.sites, "none"])
     if name in game.realm.placed:
         raise Problem(f"{name} is on the map already.")
     game.realm.placed = [other for other in game.realm.placed if other != game.realm.tile(square).site]

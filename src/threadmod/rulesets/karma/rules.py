@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Annotated
 
 from threadmod.engine import Argument, Event, Plan, Rest, Slot, ruling
 from threadmod.errors import Problem
@@ -13,7 +13,7 @@ from threadmod.rulesets.karma.colours import red_order
 from threadmod.rulesets.karma.perks import ITEMS, ROLES, Item, one_of
 
 _MOST_SHOTS = 100
-KARMAS: tuple[Literal["good", "neutral", "blue", "purple", "red"], ...] = ("good", "neutral", "blue", "purple", "red")
+KARMAS: tuple[str, ...] = ("good", "green", "neutral", "yellow", "blue", "purple", "red")
 NamedItem = Annotated[Item, Argument(lambda _, written: one_of(ITEMS, written), "rest", lambda _: ITEMS)]
 NamedKarma = Annotated[
     str, Argument(lambda _, written: one_of(KARMAS, written), choices=lambda _: KARMAS, label="|".join(KARMAS))
@@ -97,7 +97,7 @@ class KarmaPhase(KarmaAnnouncer):
             case "blue" | "purple" | "red":
                 seat.revealed = karma
             case _:
-                seat.good_karma, seat.revealed = karma == "good", None
+                seat.good_karma, seat.revealed = karma in ("good", "green"), None
 
     @ruling("Set the nights on which a Mafioso confirmed the kill.", rest="NIGHT...")
     def rule_confirmations(self, player: InGame, nights: Rest = "") -> None:
