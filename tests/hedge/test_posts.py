@@ -83,7 +83,7 @@ def test_like_fights_are_not_told_in_the_same_words():
 def test_a_sheet_shows_how_its_gold_came_about():
     hedge = Hedge(*foes("C4", "none"), "square C4 loot 3 gold")
     report = hedge.turn("Buy 2 wood. March 1 on C4")
-    assert "Accounts: gold 5 + 1 income - 4 purchases + 3 spoils = 5; wood 0 + 2 purchases = 2; stone 3 - 3" in report
+    assert "Accounts: gold 5 + 1 income - 4 on purchases + 3 spoils = 5; wood 0 + 2 bought = 2; stone 3 - 3" in report
 
 
 def test_each_skipped_order_is_listed_with_its_reason():
@@ -91,3 +91,16 @@ def test_each_skipped_order_is_listed_with_its_reason():
     report = hedge.turn("Buy 9 wood\nIf C4 is taken, buy 1 stone", answers=["leave it out"])
     assert "“Buy 9 wood”, because it needs 18 gold, with 6 to hand." in report
     assert "“If C4 is taken, buy 1 stone”, because its condition was not met." in report
+
+
+def test_a_sheet_says_what_an_artefact_does_and_the_report_where_it_was_lost():
+    hedge = Hedge(*foes("C4", "1 wisp"), "grant Ann Bloody Standard", "grant Bob Pellucid Orb")
+    report = hedge.turn("March 1 on C4 with the Bloody Standard", dice=[1, 8])
+    assert "[b]Bloody Standard[/b] is left on the field." in part(report, "Marquess Anselm")
+    assert "[i]The Pellucid Orb: Its scout goes one square further.[/i]" in report
+
+
+def test_a_scout_says_what_it_fell_short_of_and_a_marsh_what_it_swallowed():
+    hedge = Hedge("square C4 site 'Old Mill: it grinds'", "square C4 foes 1 bog cat")
+    told = part(hedge.turn("Scout C4, C3. March 1 on C4", dice=[1, 8]), "Marquess Anselm")
+    assert "turns back, short of C3. [i]It grinds.[/i]" in told and "and takes Old Mill with it" in told

@@ -174,8 +174,8 @@ def _count_the_cost(
     _bury_the_dead(game, square, combat.defenders, defenders, attackers)
     holds_out = result in ("withdrew", "destroyed") and not combat.defenders.lordly and tile.owner is None
     if holds_out and tile.terrain != "marsh" and any(f.unit.makes_marsh for f in combat.defenders.fighters):
+        game.tell("marsh", square=square, site=tile.site)
         tile.terrain, tile.site = "marsh", ""
-        game.tell("marsh", square=square)
 
 
 def _bury_the_dead(game: Campaign, square: Square, side: Side, forces: Sequence[Force], foes: Sequence[Force]) -> None:
@@ -195,6 +195,8 @@ def _bury_the_dead(game: Campaign, square: Square, side: Side, forces: Sequence[
         if force.owner is not None:
             realm.lords[force.owner].last_field = square
         if not force.units:
+            if force.owner is not None and force.artefacts:
+                game.tell("dropped", artefacts=force.artefacts, square=square)
             tile.artefacts += force.artefacts
             game.book(force.owner, force.gear, "battle", -1)
             realm.disband(force)

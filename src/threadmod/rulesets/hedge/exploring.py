@@ -1,5 +1,6 @@
 """Rolling up a square, showing it to the players, and picking up what lies there."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -180,10 +181,7 @@ def plunder(game: Campaign, square: Square, slot: Slot, carried: Sequence[str]) 
 
 
 def strength_in_words(game: Campaign, forces: Sequence[Force]) -> str:
-    units: Tally = {}
-    for force in forces:
-        add(units, force.units)
-    return game.words(units)
+    return game.words(sum((Counter(force.units) for force in forces), Counter[str]()))
 
 
 def sighting(game: Campaign, square: Square) -> dict[str, object]:

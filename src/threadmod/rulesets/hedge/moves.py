@@ -130,7 +130,8 @@ def scout(game: Campaign, slot: Slot, order: orders.Scout, borders: Collection[S
     for step, square in enumerate(() if game.rehearsal else path):
         reveal(game, square)
         occupied = any(force.owner != slot for force in game.realm.defenders(square) + game.realm.attackers(square))
-        game.tell("scouted", at=sighting(game, square), first=step == 0, turns_back=occupied and square != path[-1])
+        short_of = path[-1] if occupied and square != path[-1] else ""
+        game.tell("scouted", at=sighting(game, square), first=step == 0, turns_back=bool(short_of), short_of=short_of)
         if not occupied:
             plunder(game, square, slot, runner.artefacts)
         look_from_hill(game, square)

@@ -77,6 +77,7 @@ def _sheet(game: Campaign, slot: Slot) -> dict[str, Any]:
     for force in forces:
         add(gear, force.gear | {"bows": force.units.get("archer", 0)})
         add(special, {name: count for name, count in force.units.items() if name not in ("army", "archer")})
+    artefacts = lord.artefacts + [name for force in forces for name in force.artefacts]
     holds = realm.holds(slot, "castle") | realm.holds(slot, "fort")
     return {
         **_who(game, slot),
@@ -85,11 +86,8 @@ def _sheet(game: Campaign, slot: Slot) -> dict[str, Any]:
         "colour": lord.colour,
         "holds": [
             {
+                **msgspec.structs.asdict(hold),
                 "square": square,
-                "kind": hold.kind,
-                "name": hold.name,
-                "defence": hold.defence,
-                "most": hold.most,
                 "features": Counter(hold.features),
                 "inside": strength_in_words(game, realm.defenders(square)),
                 "besiegers": strength_in_words(game, realm.attackers(square)),
@@ -102,7 +100,8 @@ def _sheet(game: Campaign, slot: Slot) -> dict[str, Any]:
             for force in forces
             if force.duty in ("patrol", "attacking", "camp")
         ],
-        "artefacts": lord.artefacts + [name for force in forces for name in force.artefacts],
+        "artefacts": artefacts,
+        "powers": {name: game.tables.artefacts[name].text for name in artefacts},
         "equipment": game.words(gear),
         "special": game.words(special),
         "land": realm.county(slot),
