@@ -184,3 +184,6 @@ def test_on_the_forum_an_edit_gives_no_second_roll(tmp_path):
         rig.send_all()
         rolls = [line for each in rig.posted for line in each.bbcode.splitlines() if "Bob rolls" in line]
         assert rolls == [f"Bob rolls 1d20: [b]{Dice('seed', 'Turn 4', 'roll').roll(20)}[/b]."]
+        rig.rule("count")
+        rig.send_all()
+        assert "The table 4.2.1" in rig.posted[-1].bbcode

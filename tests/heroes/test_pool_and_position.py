@@ -91,3 +91,12 @@ def test_a_game_with_the_customs_is_played_to_its_reckoning(seed):
     game = Game(RULES, ["Ann", "Bob", "Cy"], RULES.customs("bay12"), seed=str(seed))
     game.play_out()
     assert "the teams stand" in game.public[-1]
+
+
+def test_the_last_report_does_not_count_past_the_total():
+    game = taken_over("Missions", missions_per_player=5)
+    game.post("Bob", "Everyone to the bank siege")
+    close(game)
+    answer(game, "fame: +2")
+    close(game)
+    assert "Missions played: 12.\n" in game.public[-2]

@@ -65,3 +65,8 @@ def test_a_word_taught_at_a_question_holds_for_the_game(game):
     assert game.close()
     game.pm("Ann", "pick 3 Reds")
     assert (standing(game), game.roster.words) == ("pick 3 cherry", {"reds": "cherries"})
+
+
+def test_words_that_were_not_read_are_quoted_once(game):
+    game.pm("Ann", "Lovely weather. Pick 2 apples. Lovely weather.")
+    assert game.pms_to("Ann")[-1].count("Lovely weather") == 1

@@ -1,5 +1,6 @@
 """When to post the state of play, and when to warn of a deadline."""
 
+import re
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
@@ -29,7 +30,8 @@ def draft_count(replay: Replay, now: datetime, reason: str | None = None) -> boo
         return False
     sql = "SELECT count(*) FROM drafts WHERE game = ? AND seq = ? AND key = ? AND status = 'sent'"
     number = game.db.value(sql, game.name, record.seq, COUNT_KEY) + 1
-    title = f"{standing.title} {number if record.plan.number is None else f'{record.plan.number}.{number}'}"
+    numbers = re.findall(r"\b\d+\b", record.plan.name)  # "Turn 6, part 3" has two.
+    title = f"{standing.title} {'.'.join([*numbers, str(number)])}"
     facts = drafts.facts_of(standing, replay.play.deadline)
     asked = tuple(f"Still to be answered: {question.text}" for question in replay.play.questions())
     event = replace(standing, kind="count", title=title, remarks=standing.remarks + asked)
