@@ -107,3 +107,34 @@ def test_the_post_game_names_the_voter_of_the_time_and_offers_the_topics(mafiasc
     review.approve(rig.desk, offer.serial)
     rig.poll()
     assert {"Ann", "Dee", "Zed"} <= topics(rig, "Mafia")[0].members
+
+
+def second_day_with_a_backup(rig):
+    """Ann the Cop is killed as Dee neighbourises Eve, and Bob inherits."""
+    deal = {"Ann": "Cop", "Bob": "Backup Cop", "Cy": "Goon", "Dee": "Neighborizer"}
+    first_day(rig, {"roles": list(deal.values()), "deal": deal, "start": "night"})
+    rig.pm("Cy", "Kill Ann")
+    rig.pm("Dee", "Neighborize Eve")
+    rig.pass_the_deadline()
+    rig.send_all()
+
+
+@pytest.mark.long
+def test_a_replacement_for_a_changed_role_is_told_it_under_their_own_name(bay12):
+    second_day_with_a_backup(bay12)
+    assert "Welcome" not in bay12.inbox("Bob")[-1].bbcode and "gained the power" in bay12.inbox("Bob")[-1].bbcode
+    bay12.rule("replace", "Bob", bay12.stage.member("Zed"))
+    bay12.send_all()
+    latest = bay12.inbox("Zed")[-1].bbcode
+    assert "your role as it stands" in latest and ", Zed. Your role" in latest and "Investigate" in latest
+
+
+@pytest.mark.long
+def test_the_post_game_retells_a_result_to_its_reader_and_without_its_chat_link(bay12):
+    second_day_with_a_backup(bay12)
+    bay12.rule("replace", "Eve", bay12.stage.member("Zed"))
+    bay12.rule("win", "Town")
+    bay12.send_all()
+    (story,) = [post.bbcode for post in bay12.posted if "what happened" in post.subject]
+    assert "Sent to Eve:[/i] Eve has joined" in story and "says nothing of their alignment." in story
+    assert "chat=" not in story and "Zed" not in story

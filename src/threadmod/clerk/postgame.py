@@ -1,5 +1,6 @@
 """The hashes posted at the start of a game, and everything that can be told once it is over."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
@@ -9,7 +10,7 @@ import msgspec
 from threadmod.clerk import ballots
 from threadmod.clerk.chores.replacements import HANDOVER_KEY
 from threadmod.clerk.game import Game
-from threadmod.drafting import chart
+from threadmod.drafting import blanks, chart
 from threadmod.drafting.preview import to_html
 from threadmod.engine import PUBLIC, Event, Slot
 from threadmod.engine.dice import Draw, seed_hash
@@ -19,6 +20,8 @@ from threadmod.reading.markup import read_html
 from threadmod.reading.targets import NOBODY
 from threadmod.store import evidence, games, outbox
 from threadmod.store.games import PhaseRecord
+
+_SENTENCE_END = re.compile(r"\n|(?<=[.!?]) ")
 
 
 def commitment(game: Game) -> Event:
@@ -107,9 +110,17 @@ def _results(game: Game, phase: PhaseRecord) -> Iterator[dict[str, str]]:
         for draft in outbox.where(game.db, condition, game.name, phase.seq)
         if not draft.key.startswith(HANDOVER_KEY)
     ]
-    for addressee, body in dict.fromkeys((game.addressee(draft), draft.body) for draft in drafts):
-        lines = filter(None, map(str.strip, read_html(to_html(body)).plain.splitlines()))
-        yield {"addressee": addressee, "text": " ".join(each + "." * each[-1].isalnum() for each in lines)}
+    for addressee, body in dict.fromkeys((_reader_of(game, draft), draft.body) for draft in drafts):
+        pieces = map(str.strip, _SENTENCE_END.split(read_html(to_html(body)).plain))
+        told = [each for each in pieces if each and not blanks.chats_in(each)]  # The topics have a post of their own.
+        yield {"addressee": addressee, "text": " ".join(each + "." * each[-1].isalnum() for each in told)}
+
+
+def _reader_of(game: Game, draft: outbox.Draft) -> str:
+    """Whoever held the slot when it was sent."""
+    if draft.slot is None or draft.attempt is None:
+        return game.addressee(draft)
+    return f"to {game.roster.name_at(draft.slot, draft.attempt.time)}"
 
 
 def _votes(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) -> Event | None:

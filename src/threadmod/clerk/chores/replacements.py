@@ -72,7 +72,8 @@ def _hand_over(game: Game, slot: Slot) -> None:
 def _as_of_today(game: Game, phase: Phase[Any, Any], role_pm: outbox.Draft) -> tuple[str, str] | None:
     """Its text with today's names, without and with what the moderator added. None if they rewrote it."""
     event = None if role_pm.slot is None else phase.role_now(role_pm.slot)
-    if event is None or not re.search(rf": {re.escape(event.title)}(?: \(\d+\))?$", role_pm.subject):
+    # The title may run on, as in "Your role has changed". One part of a split PM, such as "(2/3)", is left as it is.
+    if event is None or not re.search(rf": {re.escape(event.title)}[\w ]*(?:\(\d+\))?$", role_pm.subject):
         return None
     text = game.press.render(event)
     edited = drafts.carry_edits(role_pm.rendered, role_pm.body, text)
