@@ -224,6 +224,14 @@ def test_a_compulsive_player_follows_their_list_or_the_moderator_is_asked():
     assert alive(game) == ["Ann", "Bob", "Cy", "Fay", "Gus", "Hal"]
 
 
+def test_a_standing_list_may_come_with_the_confirmation():
+    game = at_night("Compulsive Vigilante", "Mafia Compulsive Roleblocker", confirm_hours=48)
+    game.pm("Ann", "Confirming. My list: Eve, Dee")
+    game.pm("Bob", "confirm, my list is Eve, Zebedee")
+    assert [seat.standing_list for seat in game.phase.state.seats[:2]] == [[4, 3], []]
+    assert any(each.title == "Bob's standing list was not understood" for each in game.phase.said.values())
+
+
 def confirmed(game):
     return sum("[b]Ann[/b] is on the side of the Town" in post for post in game.public)
 

@@ -80,15 +80,17 @@ def _is_letter(order: object) -> bool:
     return isinstance(order, Order) and "message" in order.ability.effects
 
 
-def takes_standing_list(phase: Phase[Village, Any], message: Message) -> bool:
-    """Whether the PM is just such a list, as in "My standing list: Ann, Bob, Cy". If so it is kept."""
+def takes_standing_list(phase: Phase[Village, Any], message: Message, *, alone: bool = True) -> bool:
+    """Whether the PM is such a list, as in "My standing list: Ann, Bob, Cy", and if `alone` no more. It is kept."""
     seat = phase.state.seats[message.slot]
     is_compulsive = message.chat is None and any("compulsive" in each.tags for each in seat.abilities("night"))
-    listed = _LIST.fullmatch(message.text.said[:2000]) if is_compulsive else None
+    listed = (_LIST.fullmatch if alone else _LIST.search)(message.text.said[:2000]) if is_compulsive else None
     items = re.split(r"[,;>\n]|\b(?:and|then)\b", listed[1]) if listed else []
     found = [phase.names.resolve(name) for each in items if (name := re.sub(r"^\s*\d+[.)]", "", each).strip(" ."))]
     slots = [each.slot for each in found if isinstance(each, Found)]
     if not slots or len(slots) < len(found):
+        if listed and not alone:  # Nothing else will read this PM.
+            phase.tell_moderator(message.key, f"{message.author}'s standing list was not understood", listed[0])
         return False
     seat.standing_list, names = slots, [phase.roster.name(slot) for slot in slots]
     phase.read_as(message, f"Their standing list is {', '.join(names)}.")

@@ -44,7 +44,7 @@ class VillageConfirmation(VillagePhase, Confirmation[Village, VillageOptions]):
             self.read_as(message, f"Chooses {perk.name}.")
             receipt = Event("receipt", To(message.slot), "Your choice", "daynight/perk", {"perk": perk.name})
             self.say(f"receipt {message.slot}", receipt)
-        takes_standing_list(self, message)
+        takes_standing_list(self, message, alone=False)
         super().on_message(message)
 
     def close(self) -> Closing[Village]:
