@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from examples.lantern.lantern_mafia import RULES
+from threadmod.mafia import OpenOptions, rule_set
 from threadmod.testing import Game
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "lantern"
@@ -68,6 +69,15 @@ def test_the_common_roles_work_on_it():
     game.pm("Dee", "block Ann")
     assert game.close()
     assert "No Result" in game.pms_to("Ann")[-1]
+
+
+def test_a_new_game_of_a_variant_gets_the_customs_that_its_own_defaults_leave_open():
+    class Quick(OpenOptions, frozen=True, kw_only=True):
+        day_hours: float = 12
+
+    assert RULES.customs("mafiascum")["day_hours"] == 240
+    quick = rule_set("quick", Quick).customs("mafiascum")
+    assert "day_hours" not in quick and (quick["flips"], quick["prod_hours"]) == ("role pm", 36)
 
 
 @pytest.mark.long

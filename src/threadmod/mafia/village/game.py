@@ -1,10 +1,14 @@
 """Starting a game, and making a rule set of it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
+
+from msgspec.structs import fields
 
 from threadmod.engine import Closing, Rulings, Table
 from threadmod.errors import Problem
+from threadmod.mafia.customs import customs
 from threadmod.mafia.night_rule_set import NightRuleSet
 from threadmod.mafia.roles import Role
 from threadmod.mafia.rules_post import rules_post
@@ -45,8 +49,16 @@ def rule_set(
         joins_under_way=True,
         proofread=(lambda table: proofread(table, deal(table)[0])) if issubclass(options, OpenOptions) else None,
         lone_night=lambda written, table: phases["night"](_at_nightfall(written, table.options), table),
-        **{"script": f"{__package__}.script:SCRIPT", "rules_post": rules_post, **more},
+        **{"script": f"{__package__}.script:SCRIPT", "rules_post": rules_post, "customs": partial(_customs, options)}
+        | more,
     )
+
+
+def _customs(options: type[VillageOptions], site: str) -> dict[str, object]:
+    """A variant that gives an option a default of its own keeps it."""
+    ours, theirs = ({field.name: field.default for field in fields(each)} for each in (OpenOptions, options))
+    usual = customs(site, "flips", "clock", "votes", "roles")
+    return {key: value for key, value in usual.items() if theirs.get(key) == ours.get(key)}
 
 
 def _start(

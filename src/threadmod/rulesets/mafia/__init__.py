@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from threadmod.engine import Event, Table
 from threadmod.mafia import rule_set
-from threadmod.mafia.customs import customs
 from threadmod.mafia.rules_post import rules_post
 from threadmod.paths import shipped
 from threadmod.rulesets.mafia import prose
@@ -24,5 +23,4 @@ RULES = replace(
     roles=prose.titles,
     rules_post=_rules_post,
     example=shipped("examples") / "mafia.toml",
-    customs=lambda site: customs(site, "flips", "clock", "votes", "roles"),
 )
