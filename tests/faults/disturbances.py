@@ -2,18 +2,22 @@
 
 import random
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from tests.faults.games import EDITED, MODERATOR, RENAMED, SPECTATOR, ZONE, Run
-from threadmod.desk import review, rulings
+from tests.faults.games import MODERATOR, SPECTATOR, ZONE, Run
+from tests.faults.moderator import DOINGS, RESTORE
+from tests.faults.record import EDITED, RENAMED
+from tests.faults.slips import SLIPS
+from threadmod.desk import review, status, undo
 from threadmod.errors import Problem
+from threadmod.forums.session import MAX_PAGE_BYTES
 from threadmod.practice.board import INBOX_SIZE, Message
 from threadmod.practice.faults import Fault
 from threadmod.practice.scripts import Says, Writes
-from threadmod.store import accounts, outbox
+from threadmod.store import accounts
 
 DAY = 24 * 3600
 
@@ -41,18 +45,14 @@ IN_A_ROUND = (
     "clock jump",
     "second daemon",
     "review racing the daemon",
+    "undo racing the daemon",
 )
 IN_A_PAIR = ("vote between approval and sending", "edit between approval and sending", "deletion that renumbers")
 AT_A_DEADLINE = ("days of downtime across a deadline", "laptop asleep across a deadline", "moderator's inbox full")
-KINDS = (*IN_A_ROUND, *IN_A_PAIR, *AT_A_DEADLINE, "rename", "daylight saving")
+UPGRADE = "upgrade in mid-phase"
+HUGE_PMS = "a stranger's oversized PMs"
+KINDS = (*IN_A_ROUND, *IN_A_PAIR, *AT_A_DEADLINE, *SLIPS, *DOINGS, HUGE_PMS, "rename", "daylight saving")
 SENDINGS = ("sending a pm", "sending a post", "sending a post to a locked thread")
-
-SABOTAGES = {
-    "never look": ("reply lost after the forum accepted",),
-    "assume it arrived": ("dropped connection",),
-    "outage is silence": ("inbox unreadable",),
-}
-"""The safeguards that `machine` can take away, and the faults that should then do harm."""
 
 _WHILE_SENDING = (
     "HTTP 504 after the forum accepted",
@@ -62,8 +62,10 @@ _WHILE_SENDING = (
     "hourly PM limit",
     "player's inbox full",
     "review racing the daemon",
+    "undo racing the daemon",
 )
 _WHILE_READING = tuple(kind for kind in IN_A_ROUND if kind not in _WHILE_SENDING or kind == "timeout")
+_AT_THE_DESK = ("review racing the daemon", "undo racing the daemon")
 _REFUSALS = {
     "flood limit": ("seconds ago", "cannot make another post so soon"),
     "hourly PM limit": ("personal messages per hour",),
@@ -81,24 +83,30 @@ class Sweep:
 class DisturbedRun(Run):
     """One of `kinds` is tried in a `rate` of the rounds that the `sweep` does not need."""
 
-    def __init__(self, *game, rng, kinds=KINDS, rate=0.75, sweep=None, **more):
+    def __init__(self, *game, rng, kinds=KINDS, rate=0.9, sweep=None, **more):
         super().__init__(*game, **more)
         self.rng, self.kinds, self.rate = random.Random(rng), kinds, rate
         self.struck = Counter()
         self.sweep = sweep
+        self.struck[UPGRADE] += bool(self.left)
         self._faults = self.stage.forum.faults
         self._asleep = 0
         self._skipped_before = None  # The last phase to open just before the clocks changed.
         self._edited = set()
-        self._disk_was_full = False
+        self._elsewhere = None
+        self._known_since = {}  # By member id, the phase.
 
     def play(self):
         record = super().play()
-        stale = [
-            each.subject for each in self.board.log if self._key(each) in self._edited and EDITED not in each.bbcode
-        ]
-        assert not stale, f"sent without the moderator's edit: {stale}"
+        self.check_edits()
         return record
+
+    def check_edits(self):
+        """Also before a restore, which rightly loses those that are still unsent."""
+        edited = [each for each in self.board.log if self._key(each) in self._edited]
+        stale = [each.subject for each in edited if EDITED not in each.bbcode]
+        assert not stale, f"sent without the moderator's edit: {stale}"
+        self._edited.clear()
 
     def _pick(self, among, rate=None):
         allowed = [kind for kind in among if kind in self.kinds]
@@ -106,22 +114,61 @@ class DisturbedRun(Run):
 
     # One round.
 
+    def order(self, **order):
+        return self.machine.order(asleep=self._asleep, **order)
+
+    def has_time(self):
+        """Faults take time, and must leave enough of the phase for the players' other acts."""
+        phase = self.game.phase
+        return not (phase.ends and phase.ends - self.clock.now() < timedelta(hours=6))
+
+    def elsewhere(self):
+        """Another game's topic, with an id that moves none of this game's."""
+        if self._elsewhere is None:
+            ids, self.board._topic_ids = self.board._topic_ids, iter([500])
+            self._elsewhere = self.board.start_topic(SPECTATOR, "Another game", "Welcome.")
+            self.board._topic_ids = ids
+        return self._elsewhere
+
     def tick(self, *, poll=True):
         if self.sweep and (scope := self._unswept()):
             return self._kill_at_next_step(scope, poll)
-        kinds = [*IN_A_ROUND, *_WHILE_SENDING * 3] if self._has_approved() else _WHILE_READING
-        if any(draft.action == "pm" for draft in outbox.ready(self.db, self.game.name)):
+        return self.round(poll=poll)
+
+    def until_a_clean_round(self):
+        while not self.round(slips=False) or self.account.failure:
+            self.clock.sleep(60)
+
+    def round(self, *, poll=True, slips=True):
+        """One fault of the forum or the machine, and perhaps slips in the moderator's files at the same time."""
+        phase = self.game.phase
+        if not self.has_time() and phase.ends > self.clock.now():
+            self.order(poll=poll)
+            return True
+        kinds = [*IN_A_ROUND, *_WHILE_SENDING * 3] if self.ready else _WHILE_READING
+        if any(draft.action == "pm" for draft in self.ready):
             kinds = [*kinds, *("hourly PM limit", "player's inbox full") * 4]
         kind, order, before = self._pick(kinds), {}, self.struck.total()
-        with self._arranged(kind, order):
-            report = self.machine.order(poll=poll, asleep=self._asleep, **order)
+        slipped = self._slips(poll) if slips and kind and kind not in _AT_THE_DESK else []
+        with ExitStack() as arrangements:
+            for slip in slipped:
+                arrangements.enter_context(SLIPS[slip](self, slip))
+            arrangements.enter_context(self._arranged(kind, order))
+            report = self.order(poll=poll, **order)
         if report["trap"] == "sprung":
             self.struck[kind] += 1
-            self._disk_was_full |= kind == "full disk"
+        if report.get("ailment"):
+            assert status.statuses(self.db, self.clock.now())[0].troubles or self.game.record.result
         if self.account.halted:
             assert kind == "bot challenge", self.account.halted
             accounts.change(self.db, self.game.site.name, MODERATOR, halted=None, retry_at=None)
-        return self.struck.total() == before
+        return self.struck.total() == before and not slipped
+
+    def _slips(self, poll):
+        """At most one to a file. A wrong chat is given before a poll, since between polls nothing would check it."""
+        in_the_game_file = ["typo in the game file", *["wrong chat topic"] * poll]
+        files = (in_the_game_file, ["broken site profile"], ["broken template"])
+        return [slip for among in files if (slip := self._pick(among, 0.2))]
 
     @contextmanager
     def _arranged(self, kind, order):
@@ -147,6 +194,8 @@ class DisturbedRun(Run):
             self._at_some_request(self._start_a_second_daemon)
         elif kind == "review racing the daemon":
             self._at_some_request(self._edit_what_is_approved)
+        elif kind == "undo racing the daemon":
+            self._at_some_request(self._undo_the_last_approval)
         yield
         if self._faults.fired:
             self.struck[kind] += 1
@@ -159,20 +208,17 @@ class DisturbedRun(Run):
     def _fail_requests(self, kind, order):
         """A read is tried three times, so a longer outage is as likely as a single failure."""
         skip = iter(range(self.rng.choice((0, 0, 1, 2, 3, 5))))
-        only_sends = "accepted" in kind or kind == "timeout" or (self._has_approved() and self.rng.random() < 0.5)
+        only_sends = "accepted" in kind or kind == "timeout" or (self.ready and self.rng.random() < 0.5)
         skip = iter(range(self.rng.choice((0, 0, 0, 1)))) if only_sends else skip
 
         def when(request):
             return (request.is_send or not only_sends) and next(skip, None) is None
 
         order["slow"] = kind == "timeout"
-        if kind == "timeout" and not self._has_approved():
+        if kind == "timeout" and not self.ready:
             self._faults.queue(Fault.DROPPED, times=3)
         else:
             self._faults.queue(ON_THE_WIRE[kind], when, times=1 if only_sends else self.rng.choice((1, 4)))
-
-    def _has_approved(self):
-        return bool(outbox.ready(self.db, self.game.name))
 
     def _notice_refusal(self, kind, response):
         if any(words in response.text for words in _REFUSALS.get(kind, ())):
@@ -195,17 +241,24 @@ class DisturbedRun(Run):
             intruder.db.run("UPDATE games SET result = 'A second daemon started'")
 
     def _edit_what_is_approved(self):
-        for draft in outbox.pending(self.db, self.game.name):
+        sent = set(map(self._key, self.board.log))
+        for draft in self.pending:
+            key = draft.subject, None if draft.slot is None else self._member_id(draft.slot)
             if draft.status in ("approved", "sending") and draft.in_order and EDITED not in draft.body:
                 self.struck["review racing the daemon"] += 1
                 with suppress(Problem):  # Too late, and the moderator is told so.
                     review.edit(self.desk, draft.serial, draft.body + EDITED)
-                    self._edited.add((draft.subject, None if draft.slot is None else self._member_id(draft.slot)))
+                    self._edited |= {key} - sent
                 return
 
+    def _undo_the_last_approval(self):
+        if any(act.what.startswith("your approval") for act in undo.recent(self.desk, count=1)):
+            self.struck["undo racing the daemon"] += 1
+            with suppress(Problem):
+                undo.undo(self.desk)
+
     def _member_id(self, slot):
-        name = self.game.roster.name(slot).removesuffix(RENAMED)
-        return (self.board.find(name) or self.board.find(name + RENAMED)).id
+        return self.member(self.game.roster.name(slot)).id
 
     def _key(self, sent):
         return sent.subject, sent.reader.id if isinstance(sent, Message) else None
@@ -224,9 +277,9 @@ class DisturbedRun(Run):
 
     def _unswept(self):
         phase = self.game.phase
-        ready = outbox.ready(self.db, self.game.name)
+        ready = self.ready
         if ready:
-            locked = self.board.topics[self.game.topic].locked
+            locked = self.thread.locked
             scope = {"pm": SENDINGS[0], "post": SENDINGS[1 + locked]}.get(ready[0].action)
         else:
             scope = f"closing a {phase.plan.name.split()[0].lower()}" if phase.opened and not phase.closed else None
@@ -234,9 +287,7 @@ class DisturbedRun(Run):
 
     def _kill_at_next_step(self, scope, poll):
         step, closing = self.sweep.steps[scope] + 1, scope.startswith("closing")
-        report = self.machine.order(
-            poll=poll, asleep=self._asleep, trap=("closing" if closing else scope, step, "kill")
-        )
+        report = self.order(poll=poll, trap=("closing" if closing else scope, step, "kill"))
         if report["trap"] == "sprung":
             self.sweep.steps[scope] = step
             self.struck[f"SIGKILL while {'closing a phase' if closing else 'sending'}"] += 1
@@ -260,11 +311,13 @@ class DisturbedRun(Run):
         if kind is None:
             for act in pair:
                 self.perform(act)
+            if self.game.site.software == "smf" and not self.struck[HUGE_PMS] and self._pick([HUGE_PMS], 0.25):
+                self._bury_the_inbox()
             return
         self.perform(pair[0])
         placeholder = self.perform(Says(pair[1].author, "Let me think.")) if kind.startswith("edit") else None
-        self.machine.order(poll=True, asleep=self._asleep)
-        counts = [draft for draft in outbox.pending(self.db, self.game.name) if draft.kind == "count"]
+        self.order(poll=True)
+        counts = [draft for draft in self.pending if draft.kind == "count"]
         for count in counts:
             review.approve(self.desk, count.serial)
         self.struck[kind] += bool(counts) or kind.startswith("deletion")
@@ -276,6 +329,18 @@ class DisturbedRun(Run):
         else:
             self._post_just_before_the_count(pair[1])
 
+    def _bury_the_inbox(self):
+        """Once a game, since it takes a second. The moderator deletes them after the poll."""
+        junk = [self.board.send_pm(SPECTATOR, MODERATOR, "Hi", ":) " * 6666) for _ in range(15)]
+        sizes = []
+        self._faults.after = lambda _, response: sizes.append(len(response.text))
+        self.order(poll=True)
+        self._faults.after = None
+        self.struck[HUGE_PMS] += max(sizes, default=0) > MAX_PAGE_BYTES
+        assert not (sizes and self.account.failure), self.account.failure
+        for message in junk:
+            self.board.delete_pm(message)
+
     def _post_just_before_the_count(self, act):
         """After the daemon has reread the thread: as it asks for the form, or as it submits it."""
         waiting, on_submit = [act], self.rng.random() < 0.5
@@ -285,15 +350,16 @@ class DisturbedRun(Run):
                 self.perform(waiting.pop())
 
         self._faults.before = before
-        self.machine.order(poll=False, asleep=self._asleep)
+        self.order(poll=False)
         self._faults.before = None
         for late in waiting:
             self.perform(late)
 
     def _rename_somebody(self):
-        """Only once the daemon has seen the member, since until then the name is all that it has."""
-        roster = self.game.roster
-        known = [self.board.members[holder.id] for holder in map(roster.holder, roster.slots) if holder.id]
+        """Only once the daemon's last backup has the member's id, since until then the name is all that it has."""
+        roster, seq = self.game.roster, self.game.phase.seq
+        self._known_since = {each.id: seq for each in map(roster.holder, roster.slots) if each.id} | self._known_since
+        known = [self.board.members[member] for member, since in self._known_since.items() if since < seq]
         if known := [member for member in known if not member.name.endswith(RENAMED)]:
             name = self.rng.choice(known).name
             self.board.rename(name, name + RENAMED)
@@ -329,11 +395,11 @@ class DisturbedRun(Run):
         except Problem:
             bounced.append(order)
         self.sleep_until(phase.due + timedelta(minutes=10))
-        self.machine.order(poll=True, asleep=self._asleep)
+        self.order(poll=True)
         self.struck["moderator's inbox full"] += 1
         self.board.limits.inbox_size = INBOX_SIZE
         if self.game.phase.seq == phase.seq and not self.game.record.result:
-            rulings.rule(self.game, "deadline", ["+1h"])
+            self.rule("deadline", "+1h")
             super().cross_the_deadline(bounced)
 
     def moderate(self):
@@ -341,24 +407,24 @@ class DisturbedRun(Run):
             self.sleep_until(_next_clock_change(self.clock.now()) - timedelta(minutes=self.rng.randint(5, 25)))
             self.struck["daylight saving"] += 1
             self._skipped_before = self.game.phase.seq
+        for doing, rate in (("undo", 0.1), ("sent by hand", 0.15), (RESTORE, 0.02 / (1 + self.struck[RESTORE]) ** 2)):
+            if self._pick([doing], rate * len(KINDS) / len(self.kinds)):
+                DOINGS[doing](self)
         # One at a time, each draft meets faults of its own. New topics go with their batch, to keep the post ids.
-        starts_topics = any(draft.action == "topic" for draft in outbox.pending(self.db, self.game.name))
-        return super().moderate(not starts_topics and bool(self._unswept_sendings() or self.rng.random() < 0.5))
+        starts_topics = any(draft.action == "topic" for draft in self.pending)
+        return super().moderate(not starts_topics and bool(self._unswept_sendings() or self.rng.random() < 0.7))
 
     def _unswept_sendings(self):
-        return set(SENDINGS) - self.sweep.complete if self.sweep and self.game.settings.ruleset == "mafia" else ()
+        return set(SENDINGS) - self.sweep.complete if self.sweep else ()
 
     def _is_between_phases(self):
         """The opening post still waits for approval, so months can pass with no clock running."""
-        waiting = outbox.pending(self.db, self.game.name)
+        waiting = self.pending
         if self._skipped_before == self.game.phase.seq:
             return False
         return any(draft.opens for draft in waiting) and all(draft.status == "draft" for draft in waiting)
 
     # What the moderator is asked to do.
-
-    def excuses(self, note):
-        return self._disk_was_full and "OSError" in note.text
 
     def mend(self, draft):
         if draft.status == "failed":
@@ -366,21 +432,12 @@ class DisturbedRun(Run):
             self.struck["player's inbox full"] += 1
         else:
             self.asked += 1
-            since = draft.attempt.time - timedelta(seconds=2)
+            since = min(draft.attempt.time, self.game.record.restored or draft.attempt.time) - timedelta(seconds=2)
             key = draft.subject, None if draft.slot is None else self._member_id(draft.slot)
             if any(self._key(each) == key and each.time >= since for each in self.board.log):
                 review.mark_sent(self.desk, draft.serial)
                 return
         review.approve(self.desk, draft.serial)
-
-
-def harm_done(folder, calm, game, sabotage):
-    """The differences in a game played without one safeguard. Faults fall at random, so it gets three tries."""
-    for rng in "123":
-        run = DisturbedRun(folder / rng, *game, acts=calm.acts, rng=rng, kinds=SABOTAGES[sabotage], sabotage=sabotage)
-        if differences := calm.record.differences(run.play()):
-            return differences
-    return []
 
 
 def _next_clock_change(now):

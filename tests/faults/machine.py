@@ -11,7 +11,6 @@ import mmap
 import os
 import resource
 import signal
-import sqlite3
 import struct
 import subprocess
 import sys
@@ -21,17 +20,23 @@ from functools import wraps
 from pathlib import Path
 
 import httpx
+import jinja2
 
+from threadmod.clerk import code_digest, recognition
 from threadmod.clerk.updater import Updater
 from threadmod.daemon import actions, rounds
+from threadmod.daemon.alarm import Alarm
 from threadmod.daemon.core import Daemon
+from threadmod.daemon.keeper import Keeper
+from threadmod.daemon.restored import Search, Sighting
 from threadmod.daemon.sender import Sender
 from threadmod.desk.desk import Desk
-from threadmod.drafting import render
-from threadmod.forums.errors import ForumError
+from threadmod.forums.errors import ForumError, Refused
 from threadmod.forums.session import Session
 from threadmod.practice.stage import PASSWORD
+from threadmod.rulesets import ruleset_names
 from threadmod.store import accounts
+from threadmod.store.outbox import Attempt
 
 WRITES = ("INSERT", "UPDATE", "DELETE", "COMMIT")
 
@@ -66,6 +71,7 @@ class Machine:
     def __init__(self, state, clock_file, sabotage=""):
         command = [sys.executable, __file__, str(state), str(clock_file), sabotage]
         self._supervisor = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        assert self._supervisor.stdout.readline(), "it failed to warm up"
 
     def order(self, **order):
         self._supervisor.stdin.write(json.dumps(order) + "\n")
@@ -178,11 +184,36 @@ def break_on_purpose(sabotage):
                 accounts.change(running[0].db, line.site.name, line.account, inbox_read_to=line.now())
 
         rounds.read_inbox = read_or_assume_empty
+    elif sabotage == "trust the backup":
+        Search.claim = lambda search, draft: Sighting(actions.Found(False), Attempt(search.since, draft.body))
+    elif sabotage == "blind to posts by hand":
+        recognition.recognise = lambda _: None
+    elif sabotage == "publish a failed PM":
+        perform = actions.Messaging.perform
+
+        def send_or_publish(action, game, line, draft, attempt):
+            try:
+                return perform(action, game, line, draft, attempt)
+            except Refused:
+                line.forum.post(game.topic, draft.subject, attempt.text)
+                raise
+
+        actions.Messaging.perform = send_or_publish
+
+
+class LoudAlarm(Alarm):
+    """It also tells the harness what was raised."""
+
+    raised = ""
+
+    def report(self, error, now):
+        self.raised = traceback.format_exc()
+        return super().report(error, now)
 
 
 def serve(state, clock):
     """Returns when the harness has no more orders."""
-    trap, order, daemon = Trap(), {}, None
+    trap, order, keeper = Trap(), {}, None
     Updater.close = trap.around_work(Updater.close, lambda *_: "closing")
     Sender._send = trap.around_work(Sender._send, kind_of_sending)
     Session._request = trap.around_request(Session._request)
@@ -192,29 +223,30 @@ def serve(state, clock):
         if order.get("die"):
             os.kill(os.getpid(), signal.SIGKILL)
         clock.skew, clock.asleep = order.get("skew", 0), order.get("asleep", 0)
-        if daemon is None:
-            daemon = Daemon(state, clock, passwords=lambda *_: PASSWORD)
-            daemon.db.run("PRAGMA synchronous = OFF")  # That matters when the power fails, not when a process does.
-            daemon.db.connection.set_trace_callback(trap.on_statement)
+        if keeper is None:
+            keeper = Keeper(Daemon(state, clock, passwords=lambda *_: PASSWORD), LoudAlarm(state))
+            keeper.daemon.db.run("PRAGMA synchronous = OFF")  # That matters when the power fails, not a process.
+            keeper.daemon.db.connection.set_trace_callback(trap.on_statement)
         trap.arm(*order.get("trap") or (None, None, None))
-        try:
-            daemon.tick(poll_now=order["poll"])
-        except (sqlite3.Error, OSError):  # The service logs these and goes on.
-            report["disk error" if trap.outcome == "sprung" else "crash"] = traceback.format_exc()
-        except Exception:
-            report["crash"] = traceback.format_exc()
+        keeper.alarm.raised = ""
+        keeper.tick(poll_now=order["poll"])
         limit_file_size(resource.RLIM_INFINITY)
-        print(json.dumps(report | {"trap": trap.outcome}), flush=True)
+        if keeper.alarm.raised and trap.outcome != "sprung" and keeper.ailment != order.get("expect"):
+            report["crash"] = keeper.alarm.raised
+        print(json.dumps(report | {"trap": trap.outcome, "ailment": keeper.ailment}), flush=True)
 
 
 def warm_up(state, clock):
+    """Do once what each new daemon would do again."""
     with Desk(state, clock) as desk:
         game = desk.game()
-        environment = render._environment(game.site, game.press.zone, game.press.folders)
-        shared = ("daynight/", f"{game.settings.ruleset}/")
-        for name in environment.list_templates(["j2"]):
-            if name.startswith(shared):
+        environment = game.press._environment(game.site.escape)
+        environment.bytecode_cache = jinja2.FileSystemBytecodeCache(str(Path(game.settings.templates).parent))
+        for name in environment.list_templates(filter_func=lambda name: name.count(".") == 1):
+            folder = name.partition("/")[0]
+            if folder == game.settings.ruleset or folder not in ruleset_names():
                 environment.get_template(name)
+        code_digest.of(game)
         Session(game.site, clock).close()
     gc.freeze()
 
@@ -224,6 +256,7 @@ def supervise(state, clock_file, sabotage):
     logging.disable()
     break_on_purpose(sabotage)
     warm_up(state, clock)
+    print("ready", flush=True)
     while True:
         if (child := os.fork()) == 0:
             serve(state, clock)

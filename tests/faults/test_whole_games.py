@@ -1,9 +1,15 @@
 """The daemon's own process, with faults and without. benchmarks/faults.py is the full-size version."""
 
+import subprocess
+
 import pytest
 
-from tests.faults.disturbances import SABOTAGES, DisturbedRun, Sweep, harm_done
+from tests.faults.controls import SABOTAGES, harm_done
+from tests.faults.disturbances import DisturbedRun, Sweep
 from tests.faults.games import Run
+from tests.faults.moderator import DOINGS
+from tests.faults.slips import SLIPS
+from tests.faults.upgrade import begin_with_release, unpack_release
 
 GAME = ("small mafia", "bay12", "1")
 
@@ -15,10 +21,33 @@ def calm(tmp_path_factory):
     return run
 
 
+@pytest.mark.long
 def test_a_game_full_of_faults_ends_like_an_undisturbed_one(calm, tmp_path):
     run = DisturbedRun(tmp_path / "run", *GAME, acts=calm.acts, rng="quick", rate=0.6)
     assert calm.record.differences(run.play()) == []
     assert run.struck.total() >= 10
+
+
+@pytest.mark.long
+def test_the_moderators_slips_and_doings_leave_no_trace(calm, tmp_path):
+    kinds = (*SLIPS, *DOINGS, "clock jump")
+    run = DisturbedRun(tmp_path / "run", *GAME, acts=calm.acts, rng="slips", kinds=kinds)
+    assert calm.record.differences(run.play()) == []
+    assert set(kinds) <= set(+run.struck)
+
+
+@pytest.mark.long
+def test_an_upgrade_with_drafts_on_their_way(tmp_path):
+    try:
+        release = unpack_release(tmp_path / "release")
+    except (OSError, subprocess.CalledProcessError):
+        pytest.skip("the release is not in this copy's git history")
+    *on_the_way, at_rest = begin_with_release(release, tmp_path / "begun", *GAME)
+    calm = Run(tmp_path / "calm", *GAME, left=at_rest)
+    calm.play()
+    for left in on_the_way:
+        run = DisturbedRun(tmp_path / left.how, *GAME, acts=calm.acts, left=left, rng=left.how, rate=0.3)
+        assert calm.record.differences(run.play()) == [], left.how
 
 
 @pytest.mark.long

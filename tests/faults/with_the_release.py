@@ -1,0 +1,68 @@
+"""Run by `upgrade`, with the first release's `threadmod` and `tests` in place of today's. It uses only their names."""
+
+import pickle
+import random
+import shutil
+import sys
+
+from tests.faults import games
+from threadmod.practice.faults import Fault
+from threadmod.store import outbox
+
+FORUM = ("members", "topics", "posts_by_id", "log")
+
+
+class StoppedError(Exception):
+    pass
+
+
+class FirstPart(games.Run):
+    """It stops at the first pair, after a few, that leaves something to send."""
+
+    def __init__(self, folder, site, seed):
+        super().__init__(folder / "release", "game", site, seed)
+        self.folder, self.left = folder, []
+        self.rng = random.Random(seed)
+        self.pairs_to_go = self.rng.randint(1, 3 if len(self.game.roster.slots) < 6 else 7)
+
+    def play_pair(self, pair, is_last):
+        seq = self.game.phase.seq
+        super().play_pair(pair, is_last)
+        self.pairs_to_go -= 1
+        self.tick()
+        if self.pairs_to_go > 0 or self.game.phase.seq != seq or not outbox.pending(self.db, self.game.name):
+            return
+        pairs, last_minute = self.acts[seq]
+        self.seq, self.rest = seq, (pairs[next(n for n, each in enumerate(pairs, 1) if each is pair) :], last_minute)
+        self.leave("with drafts in review")
+        self.moderate()
+        self.leave("with drafts approved")
+        self.leave(self.lose_a_sending())
+        self.come_to_rest()
+        self.leave("at rest")
+        raise StoppedError
+
+    def lose_a_sending(self):
+        """The forum goes down just afterwards, so that the release cannot find out whether it arrived."""
+        faults, arrives = self.stage.forum.faults, self.rng.random() < 0.5
+        faults.queue(Fault.LOST_REPLY if arrives else Fault.DROPPED, lambda request: request.is_send)
+        faults.queue(Fault.UNAVAILABLE, lambda _: bool(faults.fired), times=100)
+        self.tick(poll=False)
+        faults.clear()
+        assert any(draft.status == "sending" for draft in outbox.pending(self.db, self.game.name))
+        return "with a reply lost" if arrives else "with a request lost"
+
+    def leave(self, how):
+        state = shutil.copytree(self.stage.state, self.folder / how)
+        forum = {name: getattr(self.board, name) for name in FORUM}
+        fields = {"how": how, "state": state, "time": self.clock.now(), "forum": pickle.dumps(forum)}
+        self.left.append(fields | {"seq": self.seq, "acts": self.rest})
+
+
+if __name__ == "__main__":
+    folder, games.GAMES["game"], site, seed = pickle.load(sys.stdin.buffer)
+    run = FirstPart(folder, site, seed)
+    try:
+        run.play()
+    except StoppedError:
+        (folder / "left").write_bytes(pickle.dumps(run.left))
