@@ -274,8 +274,8 @@ def _door(topic):
 def _paired(acts):
     """A ruling stands alone, since a moderator makes it after reading what came before."""
     pairs = []
-    for is_ruling, run in itertools.groupby(acts, key=lambda act: isinstance(act, Rules)):
-        run, size = list(run), 1 if is_ruling else 2
+    for is_ruling, group in itertools.groupby(acts, key=lambda act: isinstance(act, Rules)):
+        run, size = list(group), 1 if is_ruling else 2
         pairs += [run[index : index + size] for index in range(0, len(run), size)]
     return pairs or [[]]
 

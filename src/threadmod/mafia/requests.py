@@ -1,5 +1,6 @@
 """What players ask of the moderator in the thread: a vote count, or a longer or shorter day."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, groupby, pairwise
 from typing import NamedTuple
@@ -10,9 +11,11 @@ from threadmod.orders.tokens import split
 from threadmod.reading.text import NOT_SAID, Style, Text
 
 _COUNT = {"count": Words({"count": ["vote count", "vc"]})}
+_MAY_BE_COUNT = re.compile(r"v(?:\w*\W*count|\W?c)")
 _ASKING = frozenset({"mod", "please", "requesting", "request", "need"})
 _A_PAST_COUNT = frozenset({"the", "your", "last", "that", "this", "my"})
 _REACH = 7  # Words before "vote count" in which it can be asked for.
+_LONGEST_REACH = 200  # Characters.
 
 _EXTENDS = dict.fromkeys(("extend", "extending", "extension", "extention"), True)
 _PETITIONS = _EXTENDS | dict.fromkeys(("shorten", "shortening"), False)
@@ -30,8 +33,16 @@ class Request(NamedTuple):
 
 
 def asks_for_count(text: Text) -> bool:
-    lines = (line for line in text.said.lower().splitlines() if "count" in line or "vc" in line)
-    return any(_asks_in(claimed(line, split(line), _COUNT)) for line in lines)
+    return any(_asks_in(claimed(words, split(words), _COUNT)) for words in _around_counts(text.said.lower()))
+
+
+def _around_counts(said: str) -> Iterator[str]:
+    """Only the words within reach, since splitting a whole paragraph costs more than reading a vote."""
+    for line in said.splitlines():
+        for found in _MAY_BE_COUNT.finditer(line):
+            before = line[max(found.start() - _LONGEST_REACH, 0) : found.start()].split(" ")[-_REACH - 3 :]
+            after = line[found.start() : found.start() + _LONGEST_REACH].split(" ")[:5]
+            yield " ".join(before) + " ".join(after)
 
 
 def _asks_in(line: Sequence[Token]) -> bool:

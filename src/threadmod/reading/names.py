@@ -75,7 +75,9 @@ class Names:
 
     def resolve(self, written: str, among: Collection[int] | None = None) -> Match:
         """Whom `written` means as a whole. Slots in `among` are preferred, but a clear name outside it is found."""
-        fits = self._named_in_full(written) or self._close_fits(written)
+        if exact := self._named_in_full(written):
+            return _choose(exact, among)
+        fits = self._close_fits(written)
         if not any(fit.score > CLEAR + _MARGIN and (among is None or fit.slot in among) for fit in fits):
             fits = self.fits(written)
         return _choose(fits, among)
@@ -208,6 +210,8 @@ def _without_article(written: str) -> str:
 
 def _best_of(fits: list[Fit]) -> list[Fit]:
     """Each slot once, the closest first."""
+    if len(fits) < 2:
+        return fits
     best: dict[int, Fit] = {}
     for fit in sorted(fits, key=lambda fit: (-fit.score, fit.slot, fit.why)):
         best.setdefault(fit.slot, fit)
@@ -217,6 +221,8 @@ def _best_of(fits: list[Fit]) -> list[Fit]:
 def _choose(fits: list[Fit], among: Collection[int] | None) -> Match:
     if not fits:
         return NotFound()
+    if len(fits) == 1 and fits[0].score >= CLEAR:
+        return Found(fits[0].slot, fits[0].why, sure=True)
     if fits[0].score >= EXACT - 1:
         rivals = [fit for fit in fits if fit.score == fits[0].score]
         rivals = [fit for fit in rivals if among is None or fit.slot in among] or rivals

@@ -5,11 +5,11 @@ from html import unescape
 from typing import NamedTuple
 
 _EMPTIED_QUOTE = "<blockquote>...</blockquote>"
-_BOLD_VOTE = re.compile(  # Bold that says "vote", or that has other tags in it and so might.
-    r"(?:bold[^<>]{0,200}|<b|<strong[^<>]{0,200})>[^<]*?(?:vot|<(?!/(?:div|span|b|strong)>))"
-)
+_BOLD_VOTES = [  # Bold that says "vote", or that has other tags in it and so might.
+    re.compile(rf"{opening}>[^<]*?(?:vot|<(?!/(?:div|span|b|strong)>))")
+    for opening in ("bold[^<>]{0,200}", "<b", "<strong[^<>]{0,200}")
+]
 _SPLIT_VOTE = re.compile(r"v(?:o?t?<|te|oet|toe|\wote|o\wte)")  # Mistyped, or cut by a change of colour.
-_TYPED_VOTE = re.compile(r"vote ?:")
 _TYPED_TAG = re.compile(r"\[[/\\]?(?:u?v|b\b|unv)")
 _COUNT = re.compile(r"v(?:ote ?-?count|cs?\b)")
 _QUOTED_VOTE = re.compile(
@@ -39,17 +39,23 @@ def prefilter(html: str, convention: str) -> Hints | None:
         marked = marked or "color" in html
         vote = marked or says_vote or "bbvote" in html
     else:
-        vote = says_vote and bool("bbvote" in own or (marked and _BOLD_VOTE.search(own)) or _TYPED_VOTE.search(own))
+        vote = says_vote and ("bbvote" in own or "vote:" in own or "vote :" in own or (marked and _has_bold_vote(own)))
         vote = vote or bool((marked and _SPLIT_VOTE.search(own)) or ("[" in own and _TYPED_TAG.search(own)))
-    petition = marked and ("exten" in own or "shorten" in own)
+    says_time = "exten" in own or "shorten" in own
+    petition = marked and says_time
     count_request = ((says_vote and "count" in own) or "vc" in own) and _COUNT.search(own) is not None
     may_quote_one = unquoted is not html and ("bbvote" in html or 'bold">' in html or "<strong>" in html)
     quoted = _QUOTED_VOTE.search(html) if may_quote_one else None
     quoted_vote = unescape(quoted[1]).strip() if quoted and (not vote or quoted[0] not in unquoted) else ""
-    near_miss = (says_vote and "unvot" in own) or "exten" in own or "shorten" in own or (marked and "mean" in own)
+    near_miss = (says_vote and "unvot" in own) or says_time or (marked and "mean" in own)
     if vote or petition or count_request or near_miss or quoted_vote:
         return Hints(vote, petition, count_request, near_miss, unquoted, quoted_vote)
     return None
+
+
+def _has_bold_vote(own: str) -> bool:
+    """A pattern that starts with fixed letters is searched for several times faster than one with alternatives."""
+    return any(pattern.search(own) for pattern in _BOLD_VOTES)
 
 
 def _with_quotes_emptied(html: str) -> str:

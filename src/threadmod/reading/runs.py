@@ -56,8 +56,8 @@ class Run:
 def runs_of(text: Text, *, red: bool, spoilers: bool) -> list[Run]:
     """With `red`, colours are told apart. With `spoilers`, words in a spoiler are open speech."""
     runs: list[Run] = []
-    whole, start = "".join(span.text for span in text.spans), 0
-    broken_quotes = _in_broken_quotes(text.spans)
+    whole, start = "".join([span.text for span in text.spans]), 0
+    broken_quotes = _in_broken_quotes(text.spans) if "uote" in whole else ()
     for number, span in enumerate(text.spans):
         mark, aside, bold = _look(span.style, red, spoilers)
         aside = aside or (_IN_BROKEN_QUOTE if number in broken_quotes else "")

@@ -147,6 +147,8 @@ def _misspelt(written: Spelling, name: Spelling) -> Likeness:
         if tail[0] == key[0] and len(tail) > 2:
             lengths = range(max(len(key) - 1, 3), len(key) + 2)
             part = max(part, *(OSA.normalized_similarity(key, tail[:length]) for length in lengths))
+    if max(whole, part) < 0.5:
+        return UNLIKE
     best = max(whole, min(part - 0.03, 0.88))
     if best < 0.7 and all(word[0] != key[0] for word in name.words):  # Many unrelated names share this much.
         best = min(best, 0.6)

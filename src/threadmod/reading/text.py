@@ -45,7 +45,8 @@ class Text:
     refused: str = ""  # Why the post was not read at all, if it is past a limit of size or nesting.
 
     def without(self, styles: Style) -> "Text":
-        return Text(tuple(span for span in self.spans if not span.style & styles), self.quoted, self.refused)
+        mask = int(styles)  # Arithmetic on enum flags is many times slower.
+        return Text(tuple(span for span in self.spans if not int(span.style) & mask), self.quoted, self.refused)
 
     def runs(self, style: Style) -> list[str]:
         """Each unbroken stretch that has all of `style`."""
