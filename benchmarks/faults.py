@@ -53,6 +53,8 @@ class Tally:
             self.struck[name] += run.struck
             outcome = f"DIFFERENT: {differences[0]}" if differences else "same"
             print(f"{label}: {run.struck.total()} faults; moderator asked {run.asked} times; {outcome}", flush=True)
+            if differences:
+                print(f"  kept in {shutil.copytree(self.folder / 'disturbed', tempfile.mkdtemp(), dirs_exist_ok=True)}")
             shutil.rmtree(self.folder / "disturbed")
         shutil.rmtree(self.folder / "calm")
 

@@ -94,6 +94,7 @@ class DisturbedRun(Run):
         self._skipped_before = None  # The last phase to open just before the clocks changed.
         self._edited = set()
         self._elsewhere = None
+        self.sent_by_hand = set()
         self._known_since = {}  # By member id, the phase.
 
     def play(self):

@@ -21,7 +21,7 @@ def undo_a_mistake(run):
 
     A restored game refuses to take back a closing, which another copy may have announced.
     """
-    if run.game.record.restored or any(draft.status != "draft" for draft in run.pending):
+    if run.game.record.restored or any(draft.status != "draft" for draft in run.pending) or _is_unannounced(run):
         return
     last = undo.recent(run.desk, count=1)
     for mistake in _mistakes(run):
@@ -54,7 +54,7 @@ def _mistakes(run):
 
 def send_by_hand(run):
     """Take over posting and PMs, send some of what waits, and hand them back."""
-    if not run.pending or not run.has_time():
+    if not run.pending or not run.has_time() or _is_unannounced(run):
         return
     _switch(run, "posting", "sending-pms")
     for _ in range(run.rng.randint(1, 4)):
@@ -65,6 +65,7 @@ def send_by_hand(run):
         if draft is None or draft.action not in ("post", "pm") or len(offers) < len(run.pending):
             break
         _carry_out(run, draft)
+        run.sent_by_hand.add(draft.serial)
         if run.rng.random() < 0.25:
             run.struck["sent by hand, and handed back with no word"] += 1
             break
@@ -72,6 +73,11 @@ def send_by_hand(run):
         if draft.action == "pm" or run.rng.random() < 0.3:
             review.mark_sent(run.desk, draft.serial)
     _switch(run)
+
+
+def _is_unannounced(run):
+    """Something that the moderator has sent is not yet known to be, and they would not send or change it again."""
+    return any(draft.serial in run.sent_by_hand for draft in run.pending)
 
 
 def _switch(run, *steps):
