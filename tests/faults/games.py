@@ -241,7 +241,8 @@ class Run:
                 return is_closing and item.draft.kind == "receipt" and item.draft.status == "draft"
             return isinstance(item, intray.Note) and item.key in OF_A_SLIP
 
-        return [item for item in review.queue(self.desk) if not goes_by_itself(item)]
+        items = [item for item in review.queue(self.desk) if not goes_by_itself(item)]
+        return sorted(items, key=lambda item: _turn(item.draft) if isinstance(item, review.DraftItem) else ())
 
     def mend(self, draft):
         raise AssertionError(f"{draft.subject}: {draft.status}: {draft.error}")
@@ -265,6 +266,11 @@ class Run:
         kind, number = key.split()
         post = self.board.posts_by_id.get(int(number))
         return kind != "post" or (post is not None and post.author != MODERATOR)
+
+
+def _turn(draft):
+    """The order in which the daemon sends drafts that are approved together."""
+    return draft.action != "topic", not draft.in_order, draft.kind == "receipt"
 
 
 def _door(topic):

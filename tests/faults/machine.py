@@ -11,10 +11,12 @@ import mmap
 import os
 import resource
 import signal
+import sqlite3
 import struct
 import subprocess
 import sys
 import traceback
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from functools import wraps
 from pathlib import Path
@@ -23,6 +25,7 @@ import httpx
 import jinja2
 
 from threadmod.clerk import code_digest, recognition
+from threadmod.clerk.replay import Replay
 from threadmod.clerk.updater import Updater
 from threadmod.daemon import actions, rounds
 from threadmod.daemon.alarm import Alarm
@@ -35,7 +38,8 @@ from threadmod.forums.errors import ForumError, Refused
 from threadmod.forums.session import Session
 from threadmod.practice.stage import PASSWORD
 from threadmod.rulesets import ruleset_names
-from threadmod.store import accounts
+from threadmod.store import accounts, evidence
+from threadmod.store.database import Database
 from threadmod.store.outbox import Attempt
 
 WRITES = ("INSERT", "UPDATE", "DELETE", "COMMIT")
@@ -249,13 +253,25 @@ def warm_up(state, clock):
         code_digest.of(game)
         Session(game.site, clock).close()
     gc.freeze()
+    return game
+
+
+def keep_warm(game, warm_to):
+    """Reading orders builds word lists, which later daemons then inherit. Returns how far the game has been read."""
+    with suppress(sqlite3.DatabaseError), closing(Database(game.db.path)) as game.db:
+        game.db.run("PRAGMA query_only = ON")
+        arrived = evidence.last_arrival(game.db, game.name)
+        if arrived != warm_to and game.phase.opened and not game.phase.closed:
+            Replay(game, game.phase)
+        return arrived
+    return None
 
 
 def supervise(state, clock_file, sabotage):
     clock = SharedClock(clock_file)
     logging.disable()
     break_on_purpose(sabotage)
-    warm_up(state, clock)
+    game, warm_to = warm_up(state, clock), None
     print("ready", flush=True)
     while True:
         if (child := os.fork()) == 0:
@@ -263,6 +279,7 @@ def supervise(state, clock_file, sabotage):
             os._exit(0)
         if not os.WIFSIGNALED(os.waitpid(child, 0)[1]):
             return
+        warm_to = keep_warm(game, warm_to)
         print(json.dumps({"killed": True, "trap": "sprung"}), flush=True)
 
 

@@ -8,7 +8,7 @@ from tests.faults.games import MODERATOR
 from tests.faults.record import EDITED
 from threadmod.desk import backup, by_hand, review, rulings, undo
 from threadmod.errors import Problem
-from threadmod.store import games, health
+from threadmod.store import games, health, intray
 from threadmod.store.database import FILE_NAME
 
 RESTORE = "damaged database, and a restore"
@@ -59,10 +59,11 @@ def send_by_hand(run):
     _switch(run, "posting", "sending-pms")
     for _ in range(run.rng.randint(1, 4)):
         run.until_a_clean_round()
-        offers = [item for item in run.to_review() if isinstance(item, review.DraftItem) and item.by_hand]
-        free = [item.draft for item in offers if not item.offer.waits]
-        draft = min(free, key=lambda each: (not each.in_order, each.kind == "receipt"), default=None)
-        if draft is None or draft.action not in ("post", "pm") or len(offers) < len(run.pending):
+        items = [item for item in run.to_review() if not isinstance(item, intray.Note)]
+        if not all(isinstance(item, review.DraftItem) and item.by_hand for item in items):
+            break
+        draft = next((item.draft for item in items if not item.offer.waits), None)
+        if draft is None or draft.action not in ("post", "pm") or len(items) < len(run.pending):
             break
         _carry_out(run, draft)
         run.sent_by_hand.add(draft.serial)

@@ -6,6 +6,7 @@ import shutil
 import sys
 
 from tests.faults import games
+from threadmod.desk import rulings
 from threadmod.practice.faults import Fault
 from threadmod.store import outbox
 
@@ -17,20 +18,32 @@ class StoppedError(Exception):
 
 
 class FirstPart(games.Run):
-    """It stops at the first pair, after a few, that leaves something to send."""
+    """It stops after some pair in one of the first phases, with something left to send."""
 
     def __init__(self, folder, site, seed):
         super().__init__(folder / "release", "game", site, seed)
         self.folder, self.left = folder, []
         self.rng = random.Random(seed)
-        self.pairs_to_go = self.rng.randint(1, 3 if len(self.game.roster.slots) < 6 else 7)
+        self.first_seq = self.rng.randint(1, 2 if len(self.game.roster.slots) < 6 else 3)
+
+    def _play_phase(self, phase):
+        super()._play_phase(phase)
+        if self.game.phase.seq == phase.seq and not self.game.record.result:  # Its deadline is soft.
+            rulings.rule(self.game, "end")
+            self.come_to_rest()
 
     def play_pair(self, pair, is_last):
         seq = self.game.phase.seq
         super().play_pair(pair, is_last)
-        self.pairs_to_go -= 1
         self.tick()
-        if self.pairs_to_go > 0 or self.game.phase.seq != seq or not outbox.pending(self.db, self.game.name):
+        phase = self.game.phase
+        if seq < self.first_seq or (not is_last and self.rng.random() < 0.4):
+            return
+        if phase.seq != seq or phase.closed or (phase.ends and phase.ends <= self.clock.now()):
+            return
+        if phase.due and not outbox.pending(self.db, self.game.name):
+            rulings.rule(self.game, "deadline", ["+24h"])
+        if not outbox.pending(self.db, self.game.name):
             return
         pairs, last_minute = self.acts[seq]
         self.seq, self.rest = seq, (pairs[next(n for n, each in enumerate(pairs, 1) if each is pair) :], last_minute)
