@@ -26,7 +26,7 @@ from threadmod.store import accounts, evidence, intray, outbox
 START = datetime(2027, 1, 4, 12, tzinfo=UTC)
 ZONE = "America/Chicago"
 MODERATOR, SPECTATOR = "Moderator", "Onlooker"
-MOST_ROUNDS = 600
+MOST_ROUNDS = 1500
 MOST_RESTS = 36  # A game that is longer stops at the end of that phase.
 RESTS_AFTER_AN_UPGRADE = 4
 IDS_APART = 1000

@@ -115,6 +115,7 @@ def go_back_to_the_backup(run):
         file.seek((run.rng.choice(tables) - 1) * PAGE)
         file.write(bytes(PAGE))
     sent = len(run.board.log)
+    run.clock.sleep(120)  # Past any wait that the forum has asked for.
     assert run.order(poll=True, expect="damaged")["ailment"] == health.current(state) == "damaged"
     assert len(run.board.log) == sent, "sent from a damaged database"
     run.machine.order(die=True)

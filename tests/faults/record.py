@@ -11,8 +11,8 @@ _VARIES = re.compile(
     r"|\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?"
 )
 
-_RENAMED_PLAYERS = re.compile(r"\[b\]By the end\[/b\]\n(?:\[b\].+\[/b\] \(then called .+\):.*\n)+\n")
-"""How the post-game lists players who were renamed."""
+_RENAMED_PLAYERS = re.compile(r"\[b\]Changes since the deal\[/b\]\n(?:\[b\].+\n)+\n")
+"""Where the post-game lists players who were renamed. Changes of role are compared in the states."""
 
 
 def comparable(text):
