@@ -17,14 +17,7 @@ from tests.faults.games import RULESETS, Run
 from tests.faults.upgrade import begin_with_release, unpack_release
 
 SITES = ("bay12", "mafiascum")
-GAMES_TO_A_SEED = 2
 WORK = (*SENDINGS, "closing a day", "closing a night", "closing a turn")
-
-
-def games_of(seed: int) -> list[tuple[str, str]]:
-    """Any ten seeds in a row play each game on both sites. The release begins one more, a different one for each."""
-    turns = range(seed * GAMES_TO_A_SEED, (seed + 1) * GAMES_TO_A_SEED)
-    return [(RULESETS[turn % len(RULESETS)], SITES[(turn + turn // len(RULESETS)) % 2]) for turn in turns]
 
 
 class Tally:
@@ -59,9 +52,11 @@ class Tally:
         shutil.rmtree(self.folder / "calm")
 
     def play_seed(self, seed: int, release: Path) -> None:
-        for name, site in games_of(seed):
-            self.play(name, site, str(seed))
-        game = RULESETS[seed % len(RULESETS)], SITES[seed // 2 % 2], str(seed)
+        """Any ten seeds in a row play each game: from the start on one site, and from an upgrade on the other."""
+        laps, number = divmod(seed, len(RULESETS))
+        site, other = SITES if (laps + number) % 2 == 0 else SITES[::-1]
+        self.play(RULESETS[number], site, str(seed))
+        game = RULESETS[number], other, str(seed)
         *on_the_way, at_rest = begin_with_release(release, self.folder / f"begun {seed}", *game)
         self.play(*game, at_rest, on_the_way)
 

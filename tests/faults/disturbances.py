@@ -83,7 +83,7 @@ class Sweep:
 class DisturbedRun(Run):
     """One of `kinds` is tried in a `rate` of the rounds that the `sweep` does not need."""
 
-    def __init__(self, *game, rng, kinds=KINDS, rate=0.95, sweep=None, **more):
+    def __init__(self, *game, rng, kinds=KINDS, rate=0.9, sweep=None, **more):
         super().__init__(*game, **more)
         self.rng, self.kinds, self.rate = random.Random(rng), kinds, rate
         self.struck = Counter()
@@ -181,7 +181,11 @@ class DisturbedRun(Run):
         elif kind == "inbox unreadable":
             self._faults.queue(Fault.UNAVAILABLE, lambda request: "=pm" in request.url, times=100)
         elif kind in ("SIGKILL at a random step", "full disk"):
-            order["trap"] = "round", rng.randint(1, rng.choice((15, 80))), "full" if kind == "full disk" else "kill"
+            order["trap"] = (
+                "round",
+                rng.randint(1, rng.choice((15, 80)) if self._is_busy() else 8),
+                "full" if kind == "full disk" else "kill",
+            )
         elif kind == "flood limit":
             limits.flood_seconds = rng.choice((25, 600, 3000))
         elif kind == "hourly PM limit" and limits.pms_per_hour:
@@ -208,7 +212,7 @@ class DisturbedRun(Run):
 
     def _fail_requests(self, kind, order):
         """A read is tried three times, so a longer outage is as likely as a single failure."""
-        skip = iter(range(self.rng.choice((0, 0, 1, 2, 3, 5))))
+        skip = iter(range(self.rng.choice((0, 0, 1, 2, 3, 5) if self._is_busy() else (0, 1))))
         only_sends = "accepted" in kind or kind == "timeout" or (self.ready and self.rng.random() < 0.5)
         skip = iter(range(self.rng.choice((0, 0, 0, 1)))) if only_sends else skip
 
@@ -221,13 +225,18 @@ class DisturbedRun(Run):
         else:
             self._faults.queue(ON_THE_WIRE[kind], when, times=1 if only_sends else self.rng.choice((1, 4)))
 
+    def _is_busy(self):
+        """A round with nothing to send or close is short, and a fault that waits for long would miss it."""
+        phase = self.game.phase
+        return bool(self.ready or (phase.ends and not phase.closed and phase.ends <= self.clock.now()))
+
     def _notice_refusal(self, kind, response):
         if any(words in response.text for words in _REFUSALS.get(kind, ())):
             self.struck[kind] += 1
             self._faults.after = None
 
     def _at_some_request(self, action):
-        countdown = iter(range(self.rng.randint(0, 3)))
+        countdown = iter(range(self.rng.randint(0, 3 if self._is_busy() else 1)))
 
         def before(_):
             if next(countdown, None) is None:

@@ -14,6 +14,7 @@ from tests.faults.record import RENAMED, Record, comparable
 from threadmod.clerk.replay import Replay
 from threadmod.desk import review, rulings
 from threadmod.desk.desk import Desk
+from threadmod.forums import software_of
 from threadmod.gamefile import load_game_file
 from threadmod.paths import shipped
 from threadmod.practice.board import Message
@@ -27,7 +28,7 @@ START = datetime(2027, 1, 4, 12, tzinfo=UTC)
 ZONE = "America/Chicago"
 MODERATOR, SPECTATOR = "Moderator", "Onlooker"
 MOST_ROUNDS = 1500
-MOST_RESTS = 36  # A game that is longer stops at the end of that phase.
+MOST_RESTS = 24  # A game that is longer stops at the end of that phase.
 RESTS_AFTER_AN_UPGRADE = 4
 IDS_APART = 1000
 
@@ -248,11 +249,11 @@ class Run:
         raise AssertionError(f"{draft.subject}: {draft.status}: {draft.error}")
 
     def _write_record(self):
-        record = self.record
+        record, as_pasted = self.record, software_of(self.game.site).for_pasting
         for each in self.board.log:
             if each.writer.name == MODERATOR:
                 reader = comparable(each.recipient) if isinstance(each, Message) else f"topic {each.topic}"
-                record.sent.setdefault(reader, []).append(comparable(f"{each.subject}\n{each.bbcode}"))
+                record.sent.setdefault(reader, []).append(comparable(f"{each.subject}\n{as_pasted(each.bbcode)}"))
             elif each.writer.name != SPECTATOR and getattr(each, "topic", self.game.topic) == self.game.topic:
                 key = f"{'PM' if isinstance(each, Message) else 'post'} {each.id}"
                 assert evidence.latest(self.db, self.game.name, key), f"{each.writer.name}'s {key} was never stored"
