@@ -1,5 +1,7 @@
 """What it costs to leave threadmod running: requests, time and memory, against the practice forum.
 
+Every game has 15 players and six roles, and has played a night before it is measured.
+
 python benchmarks/cost.py [MEASURE...]      All by default, or any of:
 requests, poll, catch-up, hammer, flip, edits, backup, status, memory, month
 """
@@ -14,6 +16,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import tomlkit
@@ -29,6 +32,9 @@ from threadmod.store import evidence, games, health, outbox
 SITES = ("bay12", "mafiascum")
 START = datetime(2027, 1, 4, tzinfo=UTC)
 PLAYERS = [f"{first}{second}" for first in ("Oak", "Elm", "Yew") for second in ("ley", "hurst", "wick", "dale", "by")]
+_ROLES = ("Cop", "Doctor", "Tracker", "Godfather", "Goon", "Goon")
+DEAL = dict(zip(PLAYERS, _ROLES, strict=False))
+ORDERS = {"Cop": "Investigate", "Doctor": "Protect", "Tracker": "Track", "Godfather": "Kill"}
 TALK = "I keep going back over the first few pages and that wagon still looks far too easy to me."
 missed = []
 
@@ -47,14 +53,56 @@ def staged(site, clock=None):
         yield stage
 
 
-def start(stage, name="game", day_hours=2000, hammer=False, review="auto", count_only=True):
-    """One long day, which is the worst case: every post stays in the open phase."""
+def start(stage, name="game", day_hours=2000, hammer=False, review="auto"):
+    """A short night and then one long day, which is the worst case: every post stays in the open phase."""
     settings = {"title": name, "ruleset": "mafia", "site": "bay12", "thread": 1, "account": "Mod", "players": PLAYERS}
-    settings["rules"] = {"count_only": count_only, "hammer": hammer, "day_hours": day_hours, "confirm_hours": 0}
-    settings["review"] = {"default": review, "phase": "auto", "role": "auto", "notice": "auto", "upkeep": "auto"}
+    settings["rules"] = {"roles": list(DEAL.values()), "deal": DEAL, "start": "night", "confirm_hours": 0}
+    settings["rules"] |= {"hammer": hammer, "day_hours": day_hours}
+    unasked = ("phase", "role", "result", "receipt", "notice", "upkeep")
+    settings["review"] = {"default": review} | dict.fromkeys(unasked, "auto")
     path = stage.state / f"{name}.toml"
     path.write_text(tomlkit.dumps(settings))
     return stage.start(load_game_file(path), "seed")
+
+
+def send_orders(stage, game):
+    """The Doctor saves the victim, so that nobody dies at night."""
+    living = [game.roster.name(slot) for slot in game.phase.living]
+    victim = next(name for name in living if name not in DEAL)
+    for name in living:
+        if verb := ORDERS.get(DEAL.get(name)):
+            stage.board.send_pm(name, "Mod", game.settings.title, f"{verb} {victim}, please.")
+
+
+def play_to_day_one(stage, running, wait):
+    """So that every measure is of a game that has dealt its roles, read orders and resolved a night."""
+
+    def wait_until_open(kind):
+        for _ in range(100):
+            wait()
+            if all(game.phase.opened and game.phase.plan.kind == kind for game in running):
+                return
+            stage.clock.sleep(1800)  # For the hourly limit on PMs.
+        raise AssertionError(f"no {kind} opened: {[game.record.trouble for game in running]}")
+
+    wait_until_open("Night")
+    for game in running:
+        send_orders(stage, game)
+    wait()
+    stage.clock.sleep((max(game.phase.due or START for game in running) - stage.clock.now()).total_seconds())
+    wait_until_open("Day")
+    for game in running:
+        assert len(game.phase.living) == len(PLAYERS) and outbox.where(
+            game.db, "game = ? AND kind = 'result'", game.name
+        )
+
+
+@contextmanager
+def on_day_one(site, count=1, **settings):
+    with staged(site) as stage, stage.daemon() as daemon:
+        running = [start(stage, f"game-{number}", **settings) for number in range(count)]
+        play_to_day_one(stage, running, lambda: poll(stage, daemon))
+        yield stage, daemon, *running
 
 
 def vote(stage, game, voter, target):
@@ -82,23 +130,22 @@ def poll(stage, daemon):
 
 def requests():
     for site in SITES:
-        with staged(site) as stage, stage.daemon() as daemon:
-            running = [start(stage, f"game-{number}") for number in range(3)]
-            poll(stage, daemon)
+        with on_day_one(site, 3) as (stage, daemon, *running):
             for game in running:
                 chatter(stage, game, 100, random.Random(1))
             for _ in range(4):
                 before = stage.forum.requests
                 poll(stage, daemon)
             made = stage.forum.requests - before
-            report(f"{site}: requests in an idle poll of 3 threads and 1 account", made, "4", made <= 4)
+            topics = sum(len(games.topics(game.db, game.name)) for game in running)  # With the private ones.
+            report(
+                f"{site}: requests in an idle poll of {topics} topics and 1 inbox", made, topics + 1, made <= topics + 1
+            )
 
 
 @contextmanager
 def long_day(site, posts):
-    with staged(site) as stage, stage.daemon() as daemon:
-        game = start(stage, review="review")
-        poll(stage, daemon)
+    with on_day_one(site, review="review") as (stage, daemon, game):
         chatter(stage, game, posts, random.Random(1))
         taken = poll(stage, daemon)
         assert evidence.last_post(game.db, game.name, game.topic).number >= posts
@@ -137,9 +184,7 @@ def catching_up():
 
 def hammer():
     for site in SITES:
-        with staged(site) as stage, stage.daemon() as daemon:
-            game = start(stage, hammer=True, review="review", count_only=False)
-            poll(stage, daemon)
+        with on_day_one(site, hammer=True, review="review") as (stage, daemon, game):
             for voter in PLAYERS[:8]:
                 vote(stage, game, voter, PLAYERS[-1])
             taken = 0
@@ -152,8 +197,8 @@ def hammer():
 @contextmanager
 def day_before_its_hammer(site, posts, review):
     """Seven votes lie evenly through the day, each on a page of its own, and the eighth is yet to come."""
-    with staged(site) as stage, stage.daemon() as daemon:
-        game, rng = start(stage, hammer=True, review=review, count_only=False), random.Random(1)
+    with on_day_one(site, hammer=True, review=review) as (stage, daemon, game):
+        rng = random.Random(1)
         game.file.path.write_text(game.file.path.read_text() + "[counts]\nnew_page = false\nevery_hours = 0\n")
         poll(stage, daemon)
         for voter in PLAYERS[:7]:
@@ -200,7 +245,7 @@ def late_edits():
 
     def seconds(site, posts):
         with day_before_its_hammer(site, posts, "auto") as (stage, daemon, game):
-            day, taken = stage.board.posts(game.topic)[5:], []
+            day, taken = [post for post in stage.board.posts(game.topic) if post.author != "Mod"][5:], []
             play_to_the_flip(stage, daemon, game)
             for turn in range(3):
                 for post in day[turn :: len(day) // 10][:10]:
@@ -219,9 +264,7 @@ def late_edits():
 
 
 def backups():
-    with staged("mafiascum") as stage, stage.daemon() as daemon:
-        game = start(stage, review="review")
-        poll(stage, daemon)
+    with on_day_one("mafiascum", review="review") as (stage, daemon, game):
         chatter(stage, game, 40_000, random.Random(1))
         poll(stage, daemon)
         began = time.process_time()
@@ -237,9 +280,7 @@ def status():
         subprocess.run(command, check=True, capture_output=True)
         return time.perf_counter() - began
 
-    with staged("bay12") as stage, stage.daemon() as daemon:
-        game = start(stage)
-        poll(stage, daemon)
+    with on_day_one("bay12") as (stage, daemon, game):
         chatter(stage, game, 1000, random.Random(1))
         poll(stage, daemon)
         ours = (Path(sys.executable).with_name("threadmod"), "status", "--state", stage.state)
@@ -321,7 +362,7 @@ def memory():
     for count, target in ((1, 80), (50, 150)):
         with service("mafiascum") as (stage, megabytes):
             running = [start(stage, f"game-{number}", review="review") for number in range(count)]
-            wait_for_a_poll(stage, running)
+            play_to_day_one(stage, running, partial(wait_for_a_poll, stage, running))
             with stage.board.lock:
                 for game in running:
                     chatter(stage, game, 5000, random.Random(1))
@@ -335,12 +376,16 @@ def month():
     """A game of six-day phases with about 100 posts a day, polled at least every quarter of an hour."""
     rng = random.Random(3)
     with service("bay12") as (stage, megabytes):
-        game = start(stage, day_hours=144, count_only=False)
-        sizes = {}
-        while (day := (stage.clock.now() - START).days) < 33:
+        game = start(stage, day_hours=144)
+        play_to_day_one(stage, [game], partial(wait_for_a_poll, stage, [game]))
+        began, sizes, nights = stage.clock.now(), {}, set()
+        while (day := (stage.clock.now() - began).days) < 33:
             living = [game.roster.name(slot) for slot in game.phase.living]
             if game.phase.plan.kind == "Day" and living:
                 chatter(stage, game, 2, rng, living)
+            elif living and game.phase.opened and game.phase.seq not in nights:
+                nights.add(game.phase.seq)
+                send_orders(stage, game)
             wait_for_a_poll(stage, [game])
             sizes[day] = megabytes("VmRSS")
         assert game.phase.seq > 6, "the game did not move"
