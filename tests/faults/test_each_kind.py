@@ -266,6 +266,17 @@ def test_votes_survive_deletions_and_renames(either_site):
     assert (phase(rig), rig.game.roster.name(0)) == ("Night 1", "Annabel")
 
 
+@pytest.mark.long
+def test_a_rename_does_not_repeat_a_receipt_that_gave_the_old_name(rig):
+    a_receipt_is_approved(rig)
+    rig.pm("Cy", "kill Dee")
+    rig.send_all()
+    rig.board.rename("Cy", "Cyrus")
+    rig.pm("Cyrus", "kill Eve")
+    rig.send_all()
+    assert (rig.game.roster.name(2), len(rig.inbox("Ann")), len(rig.inbox("Cyrus"))) == ("Cyrus", 1, 2)
+
+
 class WrongClock:
     def __init__(self, true, skew=timedelta()):
         self.true, self.skew, self.missed, self.sleep = true, skew, 0, true.sleep

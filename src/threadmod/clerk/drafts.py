@@ -1,6 +1,7 @@
 """Events become drafts here, once each however often the phase is recomputed."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -32,8 +33,31 @@ class Wanted(NamedTuple):
 
 
 def facts_of(event: Event, *more: object) -> str:
+    return _digest(_shown(event, more))
+
+
+def _shown(event: Event, more: tuple[object, ...] = ()) -> str:
     shown = (event.kind, event.audience, event.template, event.view, event.lock, more)
-    return hashlib.sha256(msgspec.json.encode(shown, order="deterministic")).hexdigest()[:16]
+    return msgspec.json.encode(shown, order="deterministic").decode()
+
+
+def _digest(shown: str) -> str:
+    return hashlib.sha256(shown.encode()).hexdigest()[:16]
+
+
+def _differs_only_by_renames(game: Game, told: Draft, event: Event) -> bool:
+    """A player's new name is no reason to tell anybody the same thing again."""
+    accounts = [account for slot in game.roster.accounts for account in slot]
+    then = {_in_json(each.name): _in_json((*each.names_at(told.created), each.name)[0]) for each in accounts}
+    if all(new == old for new, old in then.items()):
+        return False
+    names = "|".join(map(re.escape, sorted(then, key=len, reverse=True)))
+    whole_name = rf"(?:(?<!\w)|(?<=\\n))(?:{names})(?!\w)"
+    return told.facts == _digest(re.sub(whole_name, lambda name: then[name[0]], _shown(event)))
+
+
+def _in_json(name: str) -> str:
+    return msgspec.json.encode(name).decode()[1:-1]
 
 
 def text_of(game: Game, event: Event, deadline_of: int) -> str:
@@ -68,7 +92,8 @@ def propose(
     earlier = outbox.under_key(game.db, game.name, seq, key)
     stale = [draft for draft in earlier if draft.status in UNSENT and draft.facts != facts]
     kept = [draft for draft in earlier if draft not in stale]
-    if kept and kept[-1].facts == facts and (kept[-1].status in UNSENT or not repeats):
+    is_known = kept and (kept[-1].facts == facts or _differs_only_by_renames(game, kept[-1], event))
+    if is_known and (kept[-1].status in UNSENT or not repeats):
         withdraw(game, stale)
         for draft in kept:
             if draft.status in UNSENT and draft.remarks != event.remarks:
