@@ -17,6 +17,7 @@ from tests.faults.games import RULESETS, Run
 from tests.faults.upgrade import begin_with_release, unpack_release
 
 SITES = ("bay12", "mafiascum")
+RATE = 0.98  # Of the rounds in which a fault is tried.
 WORK = (*SENDINGS, "closing a day", "closing a night", "closing a turn")
 
 
@@ -36,7 +37,7 @@ class Tally:
         calm.play()
         for left in disturbed_from:
             label = f"seed {seed}, {name} on {site}" + (f", upgraded {left.how}" if left else "")
-            more = {"acts": calm.acts, "left": left, "rng": label, "sweep": self.sweeps[site]}
+            more = {"acts": calm.acts, "left": left, "rng": label, "rate": RATE, "sweep": self.sweeps[site]}
             run = DisturbedRun(self.folder / "disturbed", name, site, seed, **more)
             try:
                 differences = calm.record.differences(run.play())

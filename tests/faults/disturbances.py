@@ -83,7 +83,7 @@ class Sweep:
 class DisturbedRun(Run):
     """One of `kinds` is tried in a `rate` of the rounds that the `sweep` does not need."""
 
-    def __init__(self, *game, rng, kinds=KINDS, rate=0.9, sweep=None, **more):
+    def __init__(self, *game, rng, kinds=KINDS, rate=0.75, sweep=None, **more):
         super().__init__(*game, **more)
         self.rng, self.kinds, self.rate = random.Random(rng), kinds, rate
         self.struck = Counter()
