@@ -15,6 +15,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from threadmod.drafting import blanks
 from threadmod.drafting.escaping import BBCode, as_colour, as_label, as_url, defuse_smileys, escape
+from threadmod.drafting.lists import with_closed_items
 from threadmod.engine.events import Event, Moderator
 from threadmod.errors import Problem
 from threadmod.paths import shipped
@@ -73,6 +74,8 @@ class Press:
                 return BBCode(template.render(variables | {"embed": embed} | part["view"]).strip())
 
         text = str(embed({"template": event.template, "view": view}))
+        if method and self.site.software == "smf":
+            text = with_closed_items(text)
         return defuse_smileys(text, method) if method else text
 
     def check_templates(self) -> None:

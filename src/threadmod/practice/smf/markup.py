@@ -64,10 +64,8 @@ class SmfMarkup:
 
     def text(self, typed: str, verbatim: bool) -> str:
         html = entities_live(typed).replace("  ", "&nbsp; ")
-        if not verbatim:
-            html = _BULLET.sub(r'<ul class="bbc_list"><li>\1</li></ul>', html)
-            if self.smilies:
-                html = _find_smilies(_smiley, html)
+        if self.smilies and not verbatim:  # SMF counts bullets among the smileys.
+            html = _find_smilies(_smiley, _BULLET.sub(r'<ul class="bbc_list"><li>\1</li></ul>', html))
         return html.replace("\n", "<br />")
 
     def link(self, url: str, html: str) -> str:
