@@ -148,3 +148,9 @@ def test_a_game_of_prose_roles_on_bay12(tmp_path):
         assert_nothing_needs_editing(rig, players)
         thread = "\n".join(post.bbcode for post in rig.posted)
         assert "Weekends do not count" in thread and "Clamp" in thread and "electric" not in thread
+
+
+def test_the_roles_line_that_new_offers_is_dealt(tmp_path):
+    with Rig(tmp_path, "mafiascum") as rig:
+        start_from_new(rig, NINE[:5], lambda text: re.sub(r"# roles = \[\]  # Like (\[.*\]).*", r"roles = \1", text))
+        assert sum("2-Shot Cop" in rig.inbox(name)[0].bbcode for name in NINE[:5]) == 1

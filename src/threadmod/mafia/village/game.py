@@ -38,6 +38,7 @@ def rule_set(
         stage: phase if issubclass(phase, rules) else type(phase.__name__, (rules, phase), {})
         for stage, phase in (_PHASES | {"night": night}).items()
     }
+    more.setdefault("customs", partial(_customs, options))
     return NightRuleSet(
         name=name,
         options=options,
@@ -49,8 +50,7 @@ def rule_set(
         joins_under_way=True,
         proofread=(lambda table: proofread(table, deal(table)[0])) if issubclass(options, OpenOptions) else None,
         lone_night=lambda written, table: phases["night"](_at_nightfall(written, table.options), table),
-        **{"script": f"{__package__}.script:SCRIPT", "rules_post": rules_post, "customs": partial(_customs, options)}
-        | more,
+        **{"script": f"{__package__}.script:SCRIPT", "rules_post": rules_post, **more},
     )
 
 
