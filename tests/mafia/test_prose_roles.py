@@ -74,6 +74,12 @@ def test_messages_are_kept_whole_and_an_unresolved_dawn_waits(rules):
     assert "have entered nothing" in last_post(game).event.warnings[0]
 
 
+def test_what_a_message_quotes_or_strikes_out_is_labelled():
+    game = prose_game(start="night")
+    game.pm("Cinder Fox", "[quote]Bore [b]Alder[/b][/quote]Not that. [s]Bore dunmore[/s] Rest.", subject="Re: Role")
+    assert game.phase.summary()[0] == "Cinder Fox: (quoted: Bore Alder) Not that. (struck out: Bore dunmore) Rest."
+
+
 def test_a_vote_is_cancelled_or_weighted_for_one_day():
     game = prose_game(start="night", hammer=True)
     game.rule("weight", "Alder", "0")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from threadmod.mafia.village.phases import VillageNight
 from threadmod.mafia.village.setup import deal_roles
 from threadmod.mafia.village.state import Village
 from threadmod.reading.names import Found
-from threadmod.reading.text import Marked
+from threadmod.reading.text import Marked, Style, Text
 from threadmod.rulesets.mafia.prose_options import Part, ProseOptions
 from threadmod.rulesets.mafia.redaction import Redacted, as_sent, redact
 
@@ -186,6 +187,14 @@ class ProsePhase(VillagePhase):
         return None
 
 
+def _word_for_word(text: Text) -> str:
+    """Unlabelled, an order that was struck out or quoted back would look as if it stood."""
+    labels = {Style.QUOTE: "quoted", Style.STRUCK: "struck out"}
+    runs = groupby(text.spans, key=lambda span: next((labels[each] for each in labels if span.style & each), ""))
+    pieces = ((label, "".join(span.text for span in spans)) for label, spans in runs)
+    return "".join(f"({label}: {words.strip()}) " if label else words for label, words in pieces).strip()
+
+
 class ProseNight(ProsePhase, VillageNight):
     """Without the roles, each message is kept word for word for the moderator to resolve."""
 
@@ -198,7 +207,7 @@ class ProseNight(ProsePhase, VillageNight):
             super().on_message(message)
             return
         is_reply = message.chat or message.subject.casefold().startswith("re:")
-        words = "\n".join(filter(None, ["" if is_reply else message.subject, message.text.plain]))
+        words = "\n".join(filter(None, ["" if is_reply else message.subject, _word_for_word(message.text)]))
         self._kept.append((message.slot, words))
         self.marked[message.key] = Marked(words)
         self.read_as(message, "Kept for you to resolve at dawn.")
