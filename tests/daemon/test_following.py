@@ -41,6 +41,11 @@ def public_drafts(rig):
     return [draft.subject for draft in rig.drafts if draft.public and draft.action == "post"]
 
 
+def test_a_newcomer_with_a_name_like_a_players_is_offered(counted):
+    say(counted, "Please welcome Gus2, who replaces Ann.")
+    assert "replace Ann Gus2" in follow(counted)
+
+
 def test_a_whole_cycle_by_hand_posts_nothing_and_loses_no_vote(counted):
     rig = counted
     assert rig.game.phase.due - rig.game.phase.opened == timedelta(hours=100)
@@ -152,6 +157,12 @@ def test_eliminate_overrules_the_votes(rig):
         ("The deadline is now Friday, 8 January, 18:30 GMT+2.", "2027-01-08 16:30"),
         ("Night 1 ends in 48 hours", "2027-01-06 12:00"),
         ("The day has been extended by two days.", "2027-01-07 12:00"),
+        ("Deadline is extended by 48 hours due to the replacement.", "2027-01-07 12:00"),
+        ("Because I was away, the day is extended by 24 hours.", "2027-01-06 12:00"),
+        ("The day is extended by a day while I find a replacement.", "2027-01-06 12:00"),
+        ("Due to the replacement the deadline may be extended by 24 hours.", None),
+        ("The day is extended by 24 hours for the replacement if she asks.", None),
+        ("The deadline for a prod is Friday at 8pm.", None),
         ("The deadline is Friday.", None),
         ("I may extend the deadline by 24 hours.", None),
         ("Ann is V/LA until Friday at 8pm.", None),

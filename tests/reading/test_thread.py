@@ -97,6 +97,8 @@ def test_the_hammer_rule(rule, hammer):
         ("hazel replaces FLO, effective immediately", [("Hazel", "Flo")]),
         ("Hazel and Cy replace Flo and Bob respectively.", [("Hazel", "Flo"), ("Cy", "Bob")]),
         ("Newcomer9 subs in for Dorotea!", [("Newcomer9", "Dorothea")]),
+        ("Please welcome Newcomer9, who takes over for Flo!", [("Newcomer9", "Flo")]),
+        ("Many thanks to Newcomer9 for replacing Flo.", [("Newcomer9", "Flo")]),
         ("Seeking a replacement for Flo.", []),
         ("Flo has asked to replace out.", []),
         ("I will replace Flo if she does not post.", []),
@@ -104,6 +106,32 @@ def test_the_hammer_rule(rule, hammer):
 )
 def test_replacements(words, pairs):
     assert read_replacements([words], NAMES) == pairs
+
+
+@pytest.mark.parametrize("words", ["Hazel2 replaces Dorotea.", "Dorotea has been replaced by Hazel2."])
+def test_a_stranger_is_not_taken_for_a_player_with_a_like_name(words):
+    assert read_replacements([words], NAMES, strangers=True) == [("Hazel2", "Dorothea")]
+
+
+@pytest.mark.parametrize("voters", [["Ann"], ["Ann", "Bob", "Cy", "Dorothea"]])
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "[b]Players (6):[/b] Ann, Bob, Cy, Dorothea, 7hatwolf, Gus\nSpectators: Ivo, Jun, Kit",
+        "Alive: Ann, Bob, Cy, Dorothea, 7hatwolf and Gus.",
+        "Quarry Mafia II\nPlayers\n1. Ann\n2. Bob\n3. Cy\n4. Dorothea\n5. 7hatwolf\n6. Gus",
+    ],
+)
+def test_the_list_alone_gives_the_players_before_any_count(listed, voters):
+    game = read([(0, "Mod", listed), *((1, voter, "[color=red]Gus[/color]") for voter in voters)])
+    assert game.slots == [["Ann"], ["Bob"], ["Cy"], ["Dorothea"], ["7hatwolf"], ["Gus"]]
+
+
+def test_a_day_opens_at_its_heading_above_a_list_of_the_living():
+    opening = "[b]Day 1[/b]\nAlive (4): Ann, Bob, Cy, Dorothea\nIt takes 3 to eliminate."
+    jokes = [(1, "Ann", "Confirmed. [color=red]Bob[/color]"), (1, "Bob", "In."), (1, "Cy", "In.")]
+    game = read([(0, "Mod", "Welcome."), *jokes, (1, "Mod", opening), (1, "Cy", "[color=red]Ann[/color]")])
+    assert [day.first_post for day in game.days] == [4]
 
 
 @pytest.mark.parametrize(

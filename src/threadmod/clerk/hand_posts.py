@@ -110,7 +110,7 @@ def _slot_of(game: Game, account: str) -> Slot | None:
 
 
 def _replacements(game: Game, post: HandPost) -> Iterator[Offer]:
-    for new, old in read_replacements(post.lines, post.names):
+    for new, old in read_replacements(post.lines, post.names, strangers=True):
         slot = _slot_of(game, old)
         if slot is None or slot not in living_in(game, game.phase):
             continue

@@ -18,6 +18,7 @@ class Named(NamedTuple):
     start: int
     end: int
     account: str
+    in_full: bool = False
 
 
 class Accounts:
@@ -52,7 +53,7 @@ class Accounts:
                 named += self._loosely(line, strange)
                 strange = []
             if account:
-                named.append(Named(token.start(), tokens[first + length - 1].end(), account))
+                named.append(Named(token.start(), tokens[first + length - 1].end(), account, in_full=True))
             elif not everyday:
                 strange.append(token)
             first += length

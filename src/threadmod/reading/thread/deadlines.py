@@ -12,6 +12,10 @@ _ABOUT_ONE = re.compile(
     r"\bdeadline\b|\b(?:day|night|turn|phase|it)(?: \w+)? (?:will |now |is |has been )*(?:end|last|extend)|\bare due\b"
 )
 _UNCERTAIN = re.compile(r"\b(?:if|unless|may|might|would|could|after|once|was|not|prod\w*|v/?la|replac\w+)\b|n['’]t|\?")
+_REASON = re.compile(
+    r"\b(?:due to|owing to|because|in light of|on account of|to (?:give|let|allow|find)|so that|while|for (?:a|the))\b"
+    r"(?:(?!\b(?:if|unless)\b)[^,?])*"
+)
 _SENTENCE_END = re.compile(r"(?<![ap]\.m)[.!] ")
 _CLOCK = re.compile(r"\b(\d\d?)(?::(\d\d))? ?([ap])\.?m\b|\b(\d\d?):(\d\d)\b|\b(noon|midnight)\b")
 _LENGTH = re.compile(
@@ -39,7 +43,7 @@ class Deadline(NamedTuple):
 def read_deadline(lines: Sequence[str], posted: datetime, zone: tzinfo, due: datetime | None) -> Deadline | None:
     """The last one that is given. An extension is added to `due`. A date without a time of day is none."""
     sentences = [sentence for line in lines for sentence in _SENTENCE_END.split(line.lower())]
-    about_one = [each for each in sentences if _ABOUT_ONE.search(each) and not _UNCERTAIN.search(each)]
+    about_one = [each for each in sentences if _states_one(each)]
     for sentence in reversed(about_one):
         if (exact := _dated(sentence, posted, zone)) and exact > posted:
             return Deadline(exact, timedelta(minutes=5))
@@ -52,6 +56,14 @@ def read_deadline(lines: Sequence[str], posted: datetime, zone: tzinfo, due: dat
             if due:
                 return Deadline(due + span, timedelta())
     return None
+
+
+def _states_one(sentence: str) -> bool:
+    """The reason for a new deadline, which is often a replacement, casts no doubt on it."""
+    reason = _REASON.search(sentence)
+    if reason and not any(part.search(reason[0]) for part in (_ABOUT_ONE, _LENGTH, _CLOCK)):
+        sentence = sentence.replace(reason[0], "")
+    return bool(_ABOUT_ONE.search(sentence)) and not _UNCERTAIN.search(sentence)
 
 
 def _dated(sentence: str, posted: datetime, zone: tzinfo) -> datetime | None:

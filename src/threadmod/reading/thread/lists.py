@@ -9,14 +9,16 @@ from msgspec.structs import replace
 
 from threadmod.errors import Problem
 from threadmod.reading.english import is_ordinary
+from threadmod.reading.names import LONGEST_NAME
 from threadmod.reading.players import Listed, read_players
 from threadmod.reading.text import Style, Text
 from threadmod.reading.thread.accounts import Accounts
-from threadmod.reading.thread.news import NOT_VOTING, without_heads
+from threadmod.reading.thread.news import LIVING_HEADING, NOT_VOTING, without_heads
 
 _LONGEST_ENTRY = 160
 _MOST_LINES = 1000
 _NUMBERED = re.compile(r"\W*\d{1,2} ?[.):-]")
+_BETWEEN_PLAYERS = re.compile(r"(?:,(?: and )?| and (?=[^,]{1,80}$))(?![^()]{0,160}\))")
 _NOBODY = re.compile(
     r"n/?a|none|no ?one|nobody|every(?:one|body)(?: else)?|all|empty|open|"
     r"(?:the )?(?:alive|living|dead|player ?list|players?)\b.*",
@@ -43,19 +45,32 @@ def read_lists(number: int, text: Text, posters: Accounts, *, scattered: bool) -
     With `scattered`, a line that starts with a name is taken even outside such a run.
     """
     plain = without_heads(text.without(Style.QUOTE if text.quoted else Style.NONE).plain)
-    lines = [line.strip() for line in plain.split("\n")[:_MOST_LINES]]
+    lines = [each for line in plain.split("\n")[:_MOST_LINES] for each in _one_to_a_line(line.strip(), posters)]
     for is_short, run in groupby(lines, lambda line: 0 < len(line) <= _LONGEST_ENTRY):
         block = list(_of_players(run)) if is_short else []
         known = [place for place, line in enumerate(block) if _starts_with_name(line, posters)]
         numbered = sum(bool(_NUMBERED.match(line)) for line in block)
         is_list = (len(known) > 2 and 3 * len(known) > known[-1] - known[0]) or (bool(known) and numbered > 2)
-        for place, line in enumerate(block):
+        headings = [place for place in range(known[0] if known else 0) if LIVING_HEADING.match(block[place])]
+        start = min(headings, default=0)  # What stands above the heading is the game's title, or flavour.
+        for place, line in enumerate(block[start:], start):
             listed = _listed(line) if is_list or (scattered and place in known) else None
             if listed and place in known:
                 everyone = tuple(each.account for each in posters.named_in(line))
                 yield Entry(number, everyone, listed.dead, listed.died_in)
             elif listed and _could_be_name(name := listed.accounts[0].strip("* ")):
                 yield Entry(number, (name,), listed.dead, listed.died_in)
+
+
+def _one_to_a_line(line: str, posters: Accounts) -> list[str]:
+    """Spread out "Players: Ann, Bob, Cy", which would otherwise read as the holders of one slot."""
+    heading, _, names = line.rpartition(": ")
+    cells = [cell.strip(" .") for cell in _BETWEEN_PLAYERS.split(names)]
+    if len(cells) < 3 or _NUMBERED.match(line) or _NOT_PLAYERS.search(line):
+        return [line]
+    known = sum(posters.meant_by(cell) is not None for cell in cells if len(cell) <= LONGEST_NAME)
+    is_list = LIVING_HEADING.fullmatch(heading) or (known > 2 and 2 * known > len(cells))
+    return [f"{place}. {cell}" for place, cell in enumerate(cells[:99], 1)] if is_list else [line]
 
 
 def _of_players(lines: Iterable[str]) -> Iterator[str]:

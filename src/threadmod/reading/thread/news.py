@@ -50,6 +50,7 @@ COUNT_HEADING = re.compile(
     r"vot(?:e|ing)s? ?-?(?:count|tally|total)|\bvc\b|\bfinal count\b|\bnot? ?-?voting\b|^current votes", re.I | re.M
 )
 NOT_VOTING = re.compile(r"[\W\d]*(?:not? ?-?vot(?:ing|e|ers)|non-?voters|unvoted|idle|abstain\w*)\b", re.I)
+LIVING_HEADING = re.compile(r"(?:(?:the|alive|living|players?|list) ?){1,3}(?:\(\d+\))?(?::|$)", re.I)
 _COUNT_OF_DAY = re.compile(
     rf"(?:count|vc)\W{{0,4}}d?(\d)[.-]\d|{_DAY}.{{0,20}}(?:count|vc)\b|(?:count|vc)\b.{{0,16}}{_DAY}", re.I
 )
@@ -100,6 +101,7 @@ _CLAUSE_END = re.compile(
     r"[!?;:()]|\.(?: |$)| [-–—] |\b(?:effective|as of|starting|immediately|in post)\b|['’]s\b", re.I
 )
 _HEADS = re.compile(r"[(\[][^()\[\]\n]{0,80}\bhydra\b[^()\[\]\n]{0,80}[)\]]|\bhydra(?: of|:) [^.\n]{0,80}", re.I)
+_GREETING = re.compile(r"^.*\b(?:welcome(?: to)?|thanks?(?: you)?(?: to)?|(?:hello|hi) to),? ", re.I)
 _ALSO = re.compile(r",? and |, | & ")
 
 
@@ -145,7 +147,8 @@ def read_news(lines: Sequence[str], accounts: Accounts) -> News:
     counted = _count_lines(lines, whole, accounts)
     roll = frozenset(named.account for line in counted for named in accounts.named_in(line))
     sentences = [part for line in lines if line not in counted for part in _SENTENCE_END.split(line)]
-    dawn, dusk = _opened(_DAWN, sentences, bool(roll)), _opened(_DUSK, sentences, bool(roll))
+    in_count = not all(map(LIVING_HEADING.match, counted))
+    dawn, dusk = _opened(_DAWN, sentences, in_count), _opened(_DUSK, sentences, in_count)
     day = _number(dawn) or _number(_COUNT_OF_DAY.search(whole))
     flips = dict(_flips(sentences, accounts))
     morning = any(_says(pattern, sentences) for pattern in (_NIGHT_ENDS, _QUIET_NIGHT))
@@ -258,28 +261,34 @@ def flip_of(account: str, lines: Sequence[str], accounts: Accounts) -> str:
     return ""
 
 
-def read_replacements(lines: Sequence[str], accounts: Accounts) -> list[Replacement]:
-    """Each "A replaces B". A name that is no known account is kept as written: some players never post."""
+def read_replacements(lines: Sequence[str], accounts: Accounts, *, strangers: bool = False) -> list[Replacement]:
+    """Each "A replaces B". A name that is no known account is kept as written: some players never post.
+
+    With `strangers`, newcomers are not expected among `accounts`, so one is never taken for a player with a like name.
+    """
     found = []
     for line in lines:
         verbs = list(_REPLACES.finditer(line))
         edges = [0, *(edge for verb in verbs for edge in verb.span()), len(line)]
         pieces = [line[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
         for verb, before, after in zip(verbs, pieces, pieces[1:], strict=False):
-            left, right = _beside(before, accounts, last=True), _beside(after, accounts, last=False)
+            left = _beside(before, accounts, last=True, loosely=not strangers or bool(verb["passive"]))
+            right = _beside(after, accounts, last=False, loosely=not strangers or not verb["passive"])
             size = min(len(left), len(right))
             pairs = zip(left[len(left) - size :], right[:size], strict=True)
             found += [Replacement(*(pair[::-1] if verb["passive"] else pair)) for pair in pairs if pair[0] != pair[1]]
     return found
 
 
-def _beside(words: str, accounts: Accounts, *, last: bool) -> list[str]:
+def _beside(words: str, accounts: Accounts, *, last: bool, loosely: bool) -> list[str]:
     """The names next to the verb: the `last` ones in the words before it, or the first ones after it."""
     clauses = [clause for clause in _CLAUSE_END.split(words) if clause.strip(" ,")] or [""]
     clause = clauses[-1 if last else 0].strip(" ,")
-    if named := accounts.named_in(clause):
+    if named := [each for each in accounts.named_in(clause) if loosely or each.in_full]:
         return [each.account for each in named]
-    written = _ALSO.split(clause)[-1 if last else 0].strip(" .*@").removeprefix("And ")
+    written = (
+        _ALSO.split(_GREETING.sub("", clause) if last else clause)[-1 if last else 0].strip(" .*@").removeprefix("And ")
+    )
     parts = written.split()
     is_name = 0 < len(parts) <= 3 and not all(is_ordinary(part) or "replac" in part.lower() for part in parts)
     return [written] if is_name and not _SUPPOSED.search(written) else []
