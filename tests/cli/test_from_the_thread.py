@@ -80,6 +80,12 @@ def test_a_saved_page_tells_its_own_site(threadmod, forum, tmp_path):
     assert counted(threadmod, tmp_path / "page.html", "--day", 1, "--state", tmp_path)["votes"]["Ann"] == "Bob"
 
 
+def test_a_saved_page_from_the_middle_of_a_day_says_that_more_is_missing(threadmod, shared):
+    pages = [shared / f"forums/phpbb/thread_guest_page{number}.html" for number in (1, 2, 3)]
+    assert "The pages given begin at post 50" in threadmod("count", pages[-1]).err
+    assert "The pages given" not in threadmod("count", *pages).err
+
+
 def test_a_second_count_fetches_only_what_is_new_and_fresh_sees_an_edit(threadmod, forum):
     counted(threadmod, forum.url)
     forum.play([(1, "Gus", forum.vote("Dorothea"))], forum.topic)

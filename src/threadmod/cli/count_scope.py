@@ -89,6 +89,8 @@ def find_scope(asked: Asked, thread: Thread) -> Scope:
         )
     if thread.kept_in and (skipped := posts[-1].number + 1 - len(posts)) and asked.players is None:
         scope.taken.append(f"{skipped:,} earlier posts were not needed, and were not read.")
+    if not thread.kept_in and posts[0].number and asked.first is None and not (day and day.checked):
+        scope.taken.append(f"The pages given begin at post {posts[0].number}, so votes and players may be missing.")
     if game.hammer and not asked.sets_hammer:
         scope.hammer = game.hammer.hammer
         rule = "A majority ends the day" if scope.hammer else "There is no hammer"
