@@ -63,12 +63,16 @@ def load_site(name: str, state: Path | None = None) -> Site:
         return _read(Path(name))
     profiles = _profiles(state)
     if name.lower() not in profiles:
-        raise Problem(f"No site is called {name!r}. Known sites: {', '.join(sorted(profiles))}.")
+        raise Problem(f"No site is called {name!r}. Known sites: {', '.join(site_names(state))}.")
     return _read(profiles[name.lower()])
 
 
 def known_sites(state: Path | None = None) -> list[Site]:
     return [_read(path) for path in _profiles(state).values()]
+
+
+def site_names(state: Path | None = None) -> list[str]:
+    return sorted(_profiles(state))
 
 
 def _profiles(state: Path | None) -> dict[str, Path]:

@@ -32,3 +32,19 @@ def test_games_rulings_and_players_are_offered_but_no_name_that_a_shell_would_ru
     assert offered("status --game m") == ["millbrook"]
     assert offered("rule modk") == ["modkill"]
     assert offered("rule modkill b") == ["Bob", "Big"]
+
+
+def test_sites_and_steps_are_offered(state, monkeypatch):
+    monkeypatch.setenv("THREADMOD_STATE", str(state))
+    (state / "sites").mkdir(parents=True, exist_ok=True)
+    (state / "sites" / "mine.toml").touch()
+    assert offered("login m") == offered("count --site m") == ["mafiascum", "mine"]
+    assert offered("by-hand posting no") == offered("new URL --by-hand no") == ["no-password"]
+
+
+@pytest.mark.parametrize(
+    "words", ["count", "posts", "give", "verify", "rule --file", "count URL --players", "new URL --players"]
+)
+def test_the_shell_is_told_to_offer_files(words):
+    (item,) = ShellComplete(command, {}, "threadmod", "").get_completions(words.split(), "")
+    assert item.type == "file"

@@ -7,6 +7,7 @@ import click
 
 from threadmod import steps
 from threadmod.clerk.game import Game, game_path
+from threadmod.cli import completion
 from threadmod.cli.options import game_option, state_option
 from threadmod.desk import by_hand, giving, setup
 from threadmod.desk.desk import Desk
@@ -27,7 +28,7 @@ _WHAT_TO_DO: dict[steps.Step, str] = {
 
 
 @click.command("by-hand")
-@click.argument("written", metavar="[STEP]...", nargs=-1)
+@click.argument("written", metavar="[STEP]...", nargs=-1, shell_complete=completion.hand_steps)
 @click.option("--off", is_flag=True, help="Hand these steps back to threadmod, or all of them if none is named.")
 @game_option
 @state_option
@@ -53,7 +54,7 @@ def by_hand_command(written: tuple[str, ...], off: bool, game: str | None, state
 
 
 @click.command("give")
-@click.argument("files", metavar="[FILE]...", nargs=-1, type=Path)
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=Path, shell_complete=completion.files)
 @click.option("--from", "player", metavar="PLAYER", help="Paste a PM from this player, or give its text as FILE.")
 @click.option("--sent", default="", metavar="WHEN", help='Like "2027-01-08 18:00", -2h or in-time. The default is now.')
 @click.option("--subject", default="", help="The PM's subject, if it holds the order.")

@@ -4,10 +4,12 @@ import sqlite3
 from collections.abc import Iterable
 
 import click
-from click.shell_completion import get_completion_class
+from click.shell_completion import CompletionItem, get_completion_class
 
+from threadmod import steps
 from threadmod.errors import Problem
 from threadmod.rulesets import ruleset_names
+from threadmod.sites import site_names
 
 
 @click.command("completion")
@@ -22,6 +24,19 @@ def completion(ctx: click.Context, shell: str) -> None:
 
 def rule_sets(ctx: click.Context, param: click.Parameter, begun: str) -> list[str]:
     return _starting(ruleset_names(), begun)
+
+
+def sites(ctx: click.Context, param: click.Parameter, begun: str) -> list[str]:
+    return _starting(site_names(ctx.params["state"]), begun)
+
+
+def hand_steps(ctx: click.Context, param: click.Parameter, begun: str) -> list[str]:
+    return _starting((*steps.STEPS, *steps.GROUPS), begun)
+
+
+def files(ctx: click.Context, param: click.Parameter, begun: str) -> list[CompletionItem]:
+    """For a value that may or may not be a path. Unless it is told to, the shell offers no files."""
+    return [CompletionItem(begun, type="file")]
 
 
 def games(ctx: click.Context, param: click.Parameter, begun: str) -> list[str]:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import click
 
+from threadmod.cli import completion
 from threadmod.cli.count_page import count_page
 from threadmod.cli.count_scope import Asked, Scope, find_scope, pages_for
 from threadmod.cli.options import json_option, state_option
@@ -44,7 +45,13 @@ from threadmod.sites import Site
 @click.command()
 @sources_argument
 @site_option
-@click.option("--players", "listed", metavar="A,B,C|FILE", help="A file can mark the dead and replaced.")
+@click.option(
+    "--players",
+    "listed",
+    metavar="A,B,C|FILE",
+    shell_complete=completion.files,
+    help="A file can mark the dead and replaced.",
+)
 @click.option("--day", "number", type=click.IntRange(0), metavar="N", help="Count Day N, and not the current day.")
 @from_option
 @to_option

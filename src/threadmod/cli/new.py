@@ -28,10 +28,15 @@ from threadmod.steps import STEPS, logs_in
 @click.option("--title", help="It starts the subject of every PM.")
 @click.option("--account", help="The account that threadmod posts from.")
 @click.option("--ruleset", default="mafia", show_default=True, shell_complete=completion.rule_sets)
-@click.option("--players", metavar="FILE|A,B,C", help="The list, or - to paste it. Without it the thread is read.")
+@click.option(
+    "--players",
+    metavar="FILE|A,B,C",
+    shell_complete=completion.files,
+    help="The list, or - to paste it. Without it the thread is read.",
+)
 @click.option("--queue", metavar="POST_URL", help="Take the list from this post in a queue thread.")
 @click.option("--name", help="What to call the game in commands. The default is made from its title.")
-@click.option("--site", "site_name", help="Only needed if the URL does not tell.")
+@click.option("--site", "site_name", shell_complete=completion.sites, help="Only needed if the URL does not tell.")
 @click.option("--count-only", is_flag=True, help="A homebrew game: threadmod keeps votes and deadlines alone.")
 @click.option(
     "--prose-roles", is_flag=True, help="Bring your own role: you paste each role PM, and resolve the nights."
@@ -39,7 +44,13 @@ from threadmod.steps import STEPS, logs_in
 @click.option("--phase", metavar='"Day 2"', help="For a game under way: the phase it is in.")
 @click.option("--post", type=int, metavar="ID", help="For a game under way: the id of the post that opened that phase.")
 @click.option("--signups", type=click.IntRange(1, MAX_PLAYERS), metavar="PLACES", help="Take sign-ups in the thread.")
-@click.option("--by-hand", multiple=True, metavar="STEP", help="Do a step yourself: see `threadmod by-hand --help`.")
+@click.option(
+    "--by-hand",
+    multiple=True,
+    metavar="STEP",
+    shell_complete=completion.hand_steps,
+    help="Do a step yourself: see `threadmod by-hand --help`.",
+)
 @state_option
 def new(
     thread: str,

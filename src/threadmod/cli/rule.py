@@ -18,7 +18,9 @@ from threadmod.files import read_text
 @click.command("rule", context_settings={"ignore_unknown_options": True})  # A word may be `-2h` or `-1`.
 @click.argument("words", nargs=-1, shell_complete=completion.ruling_words, metavar="[RULING [WORDS]...]")
 @click.option("--reason", default="", help="Why, for the game's log.")
-@click.option("--file", type=Path, help="The text that the ruling takes, such as a long order.")
+@click.option(
+    "--file", type=Path, shell_complete=completion.files, help="The text that the ruling takes, such as a long order."
+)
 @click.option("--sheet", is_flag=True, help="It is for the phase whose sheet waits, which is resolved again.")
 @game_option
 @state_option

@@ -23,7 +23,7 @@ from threadmod.store import accounts, games
 
 
 @click.command("login")
-@click.argument("site_name", metavar="SITE")
+@click.argument("site_name", metavar="SITE", shell_complete=completion.sites)
 @click.argument("account", required=False)
 @click.option("--file", "in_file", is_flag=True, help="Keep it in a file that only you can read, for a server.")
 @click.option("--no-check", is_flag=True, help="Store it without trying it on the forum.")

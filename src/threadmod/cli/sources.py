@@ -13,6 +13,7 @@ import click
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
+from threadmod.cli import completion
 from threadmod.cli.kept_pages import KeptPages
 from threadmod.clock import SystemClock
 from threadmod.errors import Problem
@@ -30,8 +31,16 @@ _POST_IN_URL = re.compile(r"(?:msg=?|[?&;]p=|#p)(\d{1,18})")
 Plan = Callable[[KeptPages], list[Post]]
 """Reads whichever further pages it needs, and gives the posts to use."""
 
-sources_argument = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-site_option = click.option("--site", "site_name", metavar="SITE", help="Only needed if the URL or page does not tell.")
+sources_argument = click.argument(
+    "sources", metavar="SOURCE...", nargs=-1, required=True, shell_complete=completion.files
+)
+site_option = click.option(
+    "--site",
+    "site_name",
+    metavar="SITE",
+    shell_complete=completion.sites,
+    help="Only needed if the URL or page does not tell.",
+)
 fresh_option = click.option("--fresh", is_flag=True, help="Read the thread again, to see edits to posts already read.")
 from_option = click.option("--from", "first", type=click.IntRange(0), metavar="N", help="Start at post number N.")
 to_option = click.option("--to", "last", type=click.IntRange(0), metavar="N", help="Stop after post number N.")

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from threadmod.cli import completion
 from threadmod.cli.new import site_of
 from threadmod.cli.options import state_option
 from threadmod.credentials import find_password
@@ -27,7 +28,13 @@ _COLOURS = {"ok": "green", "failed": "red", "skipped": "yellow"}
 @click.command("try-out")
 @click.argument("thread")
 @click.option("--account", prompt="Account", help="The account that started the thread.")
-@click.option("--site", "site_name", metavar="NAME", help="The site's profile, if the link does not tell.")
+@click.option(
+    "--site",
+    "site_name",
+    metavar="NAME",
+    shell_complete=completion.sites,
+    help="The site's profile, if the link does not tell.",
+)
 @click.option("--yes", is_flag=True, help="Do not ask before posting.")
 @state_option
 def try_out(thread: str, account: str, site_name: str | None, yes: bool, state: Path) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 import tomlkit
 
+from threadmod.cli import completion
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
 from threadmod.fairness import proof
@@ -14,7 +15,7 @@ from threadmod.files import MAX_FILE_BYTES, read_text
 
 
 @click.command("verify")
-@click.argument("file", type=Path, required=False)
+@click.argument("file", type=Path, required=False, shell_complete=completion.files)
 @click.option(
     "--hash", "hashes", multiple=True, required=True, metavar="HASH", help="Each hash that was posted at the start."
 )
