@@ -43,3 +43,12 @@ def test_the_moderators_table_replaces_the_shipped_one(draws, roles):
 def test_a_bad_table_names_its_fault(old, new, message):
     with pytest.raises(Problem, match=message):
         rolled(TABLE.replace(old, new), 50, 50)
+
+
+def test_the_rules_post_gives_every_possible_role_and_nothing_of_the_setup():
+    post = Game(RULES, PLAYERS).rules_post()
+    assert post == Game(RULES, PLAYERS, {"roles": ["Goon", "JOAT", "Hider"]}).rules_post()
+    assert (post.count("[u]Town "), post.count("[u]Mafia "), post.count("[/u] *")) == (11, 3, 7)
+    assert "hide behind another player" in post and "Ninja/Strongman kills" in post
+    assert post.count("You win") == 3 and "both fail" in post
+    assert "both take effect" in Game(RULES, PLAYERS, {"mutual_blocks": "land"}).rules_post()

@@ -3,12 +3,13 @@
 from threadmod.mafia import rule_set
 from threadmod.mafia.customs import customs
 from threadmod.paths import shipped
-from threadmod.rulesets.jk9.setup import Jk9Options, deal_roles
+from threadmod.rulesets.jk9.setup import Jk9Options, deal_roles, rules
 
 RULES = rule_set(
     "jk9",
     Jk9Options,
     deal_roles,
+    rules_post=rules,
     example=shipped("examples") / "jk9.toml",
     customs=lambda site: customs(site, "flips", "clock"),
 )

@@ -6,12 +6,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from threadmod.engine import Dice, Table, TextFile
+from threadmod.engine import Dice, Event, Table, TextFile
 from threadmod.errors import Problem
 from threadmod.files import convert, parse_toml
 from threadmod.mafia.catalogue import RoleCatalogue
 from threadmod.mafia.dealing import deal, placed
+from threadmod.mafia.normal.views import role_view
 from threadmod.mafia.roles import Role, shipped_roles
+from threadmod.mafia.rules_post import rules_post
 from threadmod.mafia.village.options import VillageOptions
 from threadmod.mafia.village.setup import read_roles
 from threadmod.paths import packaged
@@ -56,6 +58,13 @@ def deal_roles(table: Table[Jk9Options]) -> tuple[list[Role], list[str]]:
     if fault := fault_in(roles):
         raise Problem(f"{key}: a JK9++ setup {fault}.")
     return deal(roles, fixed, table.roster, table.dice), trace
+
+
+def rules(table: Table[Jk9Options]) -> Event:
+    options = table.options
+    roles = map(options.catalogue().role, (name for name, each in shipped_roles(__package__).items() if each.flavour))
+    shown = [role_view(role, options) | {"unique": role.name in UNIQUE} for role in roles]
+    return rules_post(table, "jk9/rules", roles=shown, mutual_blocks=options.mutual_blocks, day_talk=options.day_talk)
 
 
 def read_table(options: Jk9Options) -> SetupTable:
