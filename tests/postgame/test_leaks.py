@@ -4,6 +4,9 @@ from tests.postgame import tables
 from tests.postgame.tables import EXAMPLES, day_one, hammer, play_example
 from tests.rig import ROLES, Rig
 from threadmod.clerk import leaks
+from threadmod.desk import review
+from threadmod.gamefile import load_game_file
+from threadmod.paths import shipped
 from threadmod.store import outbox
 
 CHAT = "https://chat.example.test/invite/Qx7pL2"
@@ -112,3 +115,14 @@ def test_no_shipped_post_raises_an_alarm(tmp_path, ruleset, site):
         play_example(rig, ruleset, on_review=check, seed=site)
     assert len(checked) > 4
     assert {draft: warnings for draft, warnings in checked.items() if warnings} == {}
+
+
+@pytest.mark.long
+def test_the_rules_post_may_share_words_with_role_pms_until_it_is_rejected(tmp_path):
+    with Rig(tmp_path) as rig:
+        game = rig.stage.start(load_game_file(shipped("examples") / "jk9.toml"), "demo")
+        [rules] = outbox.where(game.db, "subject = 'The rules'")
+        assert leaks.warnings(game, f"Welcome, all!\n{rules.body}") == []
+        assert len(leaks.warnings(game, f"{rules.body}\nYour partner is Ironwood.")) == 1
+        review.reject(rig.desk, rules.serial)
+        assert leaks.warnings(game, rules.body)

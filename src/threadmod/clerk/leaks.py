@@ -57,7 +57,7 @@ def _passages_quoted(game: Game, text: str) -> list[str]:
     gone = {draft.serial for draft in private if draft.slot is not None and draft.slot not in living}
     # The dead may be quoted, and with them whoever has the same role, but not on their partners or their findings.
     known = {each for serial in gone for each in quoted[serial] if not any(name in f" {each} " for name in names)}
-    known |= _told_to_all(private, quoted, roster.slots) | _posted(game, runs)
+    known |= _told_to_all(private, quoted, roster.slots) | _posted(game, runs) | _ahead_of_the_roles(game, runs)
     handbook = runs & _runs("\n".join(game.file.snapshot.files.values()))
 
     sources: dict[str, list[str]] = {}
@@ -88,6 +88,16 @@ def _told_to_all(private: Iterable[Draft], quoted: dict[int, list[str]], slots: 
 def _posted(game: Game, runs: set[str]) -> set[str]:
     condition = "game = ? AND status = 'sent' AND slot IS NULL AND chat IS NULL AND kind != 'count'"
     return {run for draft in outbox.where(game.db, condition, game.name) for run in _runs(draft.body) & runs}
+
+
+def _ahead_of_the_roles(game: Game, runs: set[str]) -> set[str]:
+    """The rules post words each role as its PM does, and may be edited while it waits. Only its first text counts."""
+    condition = (
+        "game = ? AND slot IS NULL AND chat IS NULL AND status NOT IN ('superseded', 'rejected')"
+        " AND serial < (SELECT min(serial) FROM drafts WHERE game = ? AND kind = 'role')"
+    )
+    ahead = outbox.where(game.db, condition, game.name, game.name)
+    return {run for draft in ahead for run in _runs(draft.rendered) & runs}
 
 
 def _passages(bbcode: str) -> Iterator[str]:
