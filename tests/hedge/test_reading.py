@@ -47,9 +47,14 @@ def test_posts_are_read_as_labelled(share):
     wrong = []
     for post, label in POSTS[share::3]:
         got, turn = label_of(post.replace("\\n", "\n"), AMONG_LORDS if re.search("Orla|Ivo", post) else None)
-        is_quoted = "(missed)" in label and turn.quotes
-        is_right = got == re.sub(r"\((unread|missed)\)", "", label).strip() and ("(unread)" not in label or turn.quotes)
-        if not (is_right or is_quoted):
+        meant = re.sub(r"\((unread|missed|asked)\)", "", label).strip()
+        if "(asked)" in label:
+            is_as_listed = turn.doubt and set(map(describe, turn.orders)) <= set(meant.split("; "))
+        elif "(missed)" in label:
+            is_as_listed = turn.quotes and not turn.doubt
+        else:
+            is_as_listed = got == meant and ("(unread)" not in label or turn.quotes)
+        if not is_as_listed:
             wrong.append(f"{post}==> {got}")
     assert not wrong
 

@@ -12,12 +12,18 @@ from threadmod.errors import Problem
 PMS = labelled("pms.txt")
 
 
+def test_a_sample_of_the_pms_is_not_misread():
+    assert [pm for role, pm, meant in PMS[::25] if reading_of(role, pm) not in (meant, "ask")] == []
+
+
+@pytest.mark.long
 def test_no_pm_is_misread_and_few_are_asked_about():
     missed = {pm: reading for role, pm, meant in PMS if (reading := reading_of(role, pm)) != meant}
     assert {pm: reading for pm, reading in missed.items() if reading != "ask"} == {}
-    assert len(missed) <= 0.12 * len(PMS)
+    assert len(missed) <= 0.05 * len(PMS)
 
 
+@pytest.mark.long
 def test_what_only_looks_like_an_order_is_asked_about():
     assert [pm for role, pm in labelled("traps.txt") if reading_of(role, pm) != "ask"] == []
 

@@ -12,6 +12,18 @@ from threadmod.reading.text import Style
 
 IDLE = ("filler", "pleasantry")
 OPENERS = frozenset({"joint", "contrast", "result", "reason", "condition", "proviso", "alternative"})
+WEIGHTY = (
+    "negation",
+    "refusal",
+    "retraction",
+    "revision",
+    "later",
+    "bygone",
+    "hedge",
+    "tentative",
+    "hearsay",
+    *OPENERS,
+)
 _BREAKS = SENTENCE_ENDS | {",", ":", "—", "(", ")", "*", "+", BULLET}
 _REACH = 12  # Clauses.
 _NUMBERED = re.compile(r"(night|n|day|d|turn|round) ?([0-9]{1,3})")
@@ -98,7 +110,7 @@ class Cues:
 def _begins_a_clause(tokens: Sequence[Token]) -> bool:
     """ "After Ann ..." and "after the siege ends" are yet to come, unlike "after a long think"."""
     has_a_verb = len(tokens) == 3 and tokens[0].word == "the" and re.fullmatch(r"is|has|\w{2,}[^su]s", tokens[2].word)
-    return bool(has_a_verb or (tokens and tokens[0].nouns))
+    return bool(has_a_verb) or any(each.nouns or (each.text.istitle() and each.word != "i") for each in tokens[:1])
 
 
 def _is_a_name(token: Token, *, starts: bool) -> bool:
@@ -156,7 +168,8 @@ def clauses_of(tokens: Sequence[Token], owners: Mapping[int, int], cues: Cues, p
         for phrase in cues.phrases(run, plan):
             token, last = phrase.tokens[0], clauses[-1]
             if token.is_mark:
-                last.end += token.word if token.word in _BREAKS else ""
+                is_spaced = token.word == "/" and token.start > tokens[token.index - 1].end and last.match is not None
+                last.end += token.word if token.word in _BREAKS or (is_spaced and run[-1].word != "s") else ""
                 continue
             has_begun = last.match is not None or bool(besides(last.lead[-8:], *OPENERS, "negation"))
             clause = current(token, fresh=has_begun and phrase.of(*OPENERS))
@@ -171,7 +184,7 @@ def clauses_of(tokens: Sequence[Token], owners: Mapping[int, int], cues: Cues, p
 def _end_stage_direction(clause: Clause, following: Token) -> None:
     """Several words in italics, before an order that is not, are a clause of their own."""
     styles = [each.tokens[0].style for each in clause.lead]
-    if len(styles) > 2 and all(style & ~following.style & Style.ITALIC for style in styles):
+    if len(styles) > 1 and all(style & ~following.style & Style.ITALIC for style in styles):
         clause.end += "*"
 
 

@@ -9,9 +9,9 @@ from typing import Any, Generic, TypeVar
 
 from threadmod.engine import Plan
 from threadmod.orders import lexicons
-from threadmod.orders.clauses import Cues
+from threadmod.orders.clauses import WEIGHTY, Cues
 from threadmod.orders.lexicons import Lexicon, Words, claimed, listed
-from threadmod.orders.patterns import Capture, Fit, Pattern, keys_of
+from threadmod.orders.patterns import PLAIN, Capture, Fit, Pattern, keys_of
 from threadmod.orders.tokens import Token, data, plain, split, translated
 from threadmod.reading.text import NOT_SAID, Text
 
@@ -138,7 +138,9 @@ class Grammar(Generic[OrderT]):
 
     def match(self, tokens: Sequence[Token]) -> Iterable[Match[OrderT]]:
         """The whole message's matches: by default, the longest pattern at each place. Override it for other shapes."""
-        keys = [keys_of(token) for token in tokens]
+        weighty = (each for each in self.vocabulary.cues.phrases(tokens, None) if each.of(*WEIGHTY, "other", "subject"))
+        cued = {token for each in weighty for token in each.tokens}
+        keys = [keys_of(token) | ({PLAIN} if token.is_plain and token not in cued else set()) for token in tokens]
         at = 0
         while at < len(tokens):
             fits = [

@@ -14,7 +14,7 @@ from threadmod.orders.clauses import IDLE, OPENERS, Clause, Phrase, besides, has
 from threadmod.orders.grammar import Match
 from threadmod.orders.tokens import Token
 
-_INFLECTED = re.compile("([^s]s|ed|ing)$")
+INFLECTED = re.compile("([^s]s|ed|ing)$")
 
 
 class Stance(Enum):
@@ -59,9 +59,8 @@ def is_about_others(phrases: Sequence[Phrase]) -> bool:
     """Whether its subject is somebody else."""
     first = next(iter(besides(phrases, "reason", "result", "purpose", "condition", "hedge")), None)
     is_name = first is not None and first.is_noun and "number" not in first.tokens[0].senses
-    return (
-        is_name or any(each.of("other") and each.of("subject") for each in phrases) or bool(first and first.of("other"))
-    )
+    is_another = first is not None and first.of("other")
+    return is_name or is_another or any(each.of("other") and each.of("subject") for each in phrases)
 
 
 def is_a_mention(clause: Clause, match: Match[Any], *, is_all: bool) -> bool:
@@ -72,15 +71,19 @@ def is_a_mention(clause: Clause, match: Match[Any], *, is_all: bool) -> bool:
     if not match.bare:
         return False
     before, after = clause.before, clause.after
+    has_an_object = "verb" in first.senses and not first.nouns and any(each.nouns for each in rest)
+    tail = list(takewhile(lambda each: not (has_an_object and each.of("purpose")), clause.tail))
     runs_on = any(each.match not in (None, clause.match) and not each.opens(*OPENERS) for each in after[:1])
     is_addressed = bool(first.nouns) and has((clause.lead or (before or [clause])[0].lead)[-1:], "greeting")
     is_pronoun = not rest and bool(first.senses) and not first.nouns and "verb" not in first.senses
     return (
         is_addressed
+        or (bool(first.nouns) and [each.words for each in clause.lead] == ["for"] and "!" in clause.end)  # A war cry.
         or (runs_on and not clause.end)
         or (is_pronoun and (not is_all or bool(besides(clause.phrases, "revision")) or clause.opens("purpose")))
         or bool(besides(clause.lead, "intent", "request", "revision", "result", "retraction", "permission", "hedge"))
-        or any(each.words != "it is" for each in besides(clause.tail, "revision", "later"))
+        or any(each.words != "it is" for each in besides(tail, "revision", "later"))
+        or (bool(first.nouns) and [each.words for each in tail[:1]] == ["s"] and len(tail) > 1)
     )
 
 
@@ -92,16 +95,18 @@ def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final
     starts_with_verb = verb is not None and used[0].senses.get("verb") is verb
     # "Shooting Ann" and "the attack on B4" may be the subject of whatever follows.
     may_be_subject = not (verb and starts_with_verb and verb.form != "ing") or has(clause.lead[-1:], "article")
-    has_a_verb = any(each.of("light", "article") or _INFLECTED.search(each.words) for each in besides(clause.tail)[:2])
+    has_a_verb = any(each.of("light", "article") or INFLECTED.search(each.words) for each in besides(clause.tail)[:2])
     lead = _after_a_persona(clause.lead, verb.form if verb and starts_with_verb else "")
     if not starts_with_verb and sum(bool(token.nouns) for token in used) > 1 and _only_presents(lead):
         lead = ()
     following = clauses[at + len(after) + 1 : at + len(after) + 2]
+    is_polite = any(has(each.phrases, "pleasantry") for each in (clause, *after))
+    is_polite |= any(has(each.lead, "greeting") for each in following)  # "Could I ...? Thanks."
     is_answered = any(has(each.lead[:1], "assent") and not besides(each.lead, *COMMITS) for each in following)
     return (
         (Stance.CONDITIONAL if _answers_a_question(clause, clauses[at - 1] if at else clause) else None)
         or _of_what_precedes(clause, before)
-        or _of_lead(lead, is_polite=any(has(each.phrases, "pleasantry") for each in (clause, *after)))
+        or _of_lead(lead, is_polite=is_polite)
         or _of_tense(used[0], verb.form if verb and starts_with_verb else "", clause.lead, final=final)
         or _of_tail(clause.tail, strictly=final or (may_be_subject and has_a_verb and not has(clause.lead, "speaker")))
         or _of_what_follows(clause, after)
@@ -126,15 +131,11 @@ def _after_a_persona(lead: Sequence[Phrase], form: str) -> Sequence[Phrase]:
 def _only_presents(lead: Sequence[Phrase]) -> bool:
     """An order that is all nouns needs no known verb: "I unleash Poison on Ann", "My deck consists of ..."."""
     said = besides(lead)
-    is_plain = not (cued(lead) or has(lead, *_AGAINST, "other") or has(said[1:], "subject") or is_about_others(lead))
+    if cued(lead) or has(lead, *_AGAINST, "other") or has(said[1:], "subject") or is_about_others(lead):
+        return False
     is_direct = all(each.words in ("is", "are", "am") or not each.of("auxiliary") for each in said)
     is_past_or_planned = any(each.words.endswith(("ed", " to")) or each.words == "to" for each in said)
-    return (
-        is_plain
-        and is_direct
-        and not is_past_or_planned
-        and not any(each.is_noun or each.words == "you" for each in said)
-    )
+    return is_direct and not is_past_or_planned and not any(each.is_noun or each.words == "you" for each in said)
 
 
 def _answers_a_question(clause: Clause, last: Clause) -> bool:
@@ -165,6 +166,8 @@ def _starts_afresh(lead: Sequence[Phrase]) -> bool:
     opening = lead[:at]
     if not opening or besides(lead[at:], *COMMITS):
         return False
+    if opening[0].words in ("instead of", "rather than"):
+        return True
     if opening[0].of("reason"):
         return (len(opening) > 1 or opening[0].words == "as") and opening[0].words != "before"
     is_interjection = len(opening) == 1 and not opening[0].cues and not opening[0].is_noun
@@ -218,14 +221,11 @@ def _of_what_precedes(clause: Clause, before: Sequence[Clause]) -> Stance | None
         is_fragment = is_fragment and not has(words, "retraction")
         if (is_headed or shares_subject or is_fragment) and (stance := cued(each.lead)):
             return stance
-        if (
-            (shares_subject or ":" in each.end)
-            and has(each.lead, "negation")
-            and besides(words, "negation", "revision")
-        ):
+        is_denial = has(each.lead, "negation") and besides(words, "negation", "revision")
+        if is_denial and (shares_subject or ":" in each.end):
             return Stance.QUALIFIED
         is_reported = _reports(words) and not (each.opens("reason") and has(clause.lead, "speaker"))
-        if is_reported or (shares_subject and each.match is None and is_about_others(words)):
+        if is_reported or (shares_subject and each.match is None and is_about_others(words) and besides(words)[1:]):
             return Stance.REPORTED
     return None
 
@@ -235,7 +235,7 @@ def _must_come_first(clause: Clause, following: Clause) -> bool:
     said = [each for each in clause.lead if not each.of(*IDLE)]
     if len(said) < 2 or clause.match is not None or said[0].is_noun or has(said, "speaker", "auxiliary"):
         return False
-    is_command = said[0].words == "wait" or not (said[0].cues or _INFLECTED.search(said[0].words))
+    is_command = said[0].words == "wait" or not (said[0].cues or INFLECTED.search(said[0].words))
     is_at_stake = any(each.words in ("me", "my", "us", "our") for each in clause.lead) and not clause.end
     is_a_threat = is_at_stake and following.opens("joint") and has(following.lead, "speaker")
     return is_command and (is_a_threat or any(each.words == "then" for each in following.lead[:2]))
@@ -266,7 +266,7 @@ def _of_what_follows(clause: Clause, after: Sequence[Clause]) -> Stance | None:
             return Stance.CONDITIONAL
         elif each.opens("alternative"):
             return Stance.CHOICE
-        elif each.opens("contrast") and has(clause.lead, "desire") and each.match is None:
+        elif has(clause.lead, "desire") and each.match is None and (each.opens("contrast") or _reports(each.lead[:3])):
             return Stance.HEDGED  # "I'd like to shoot Ann, but ...".
         elif _is_a_speech_tag(each):
             return Stance.REPORTED
@@ -305,7 +305,8 @@ def has_main_clause(clauses: Sequence[Clause]) -> bool:
 
 
 def _of_question_mark(clause: Clause, after: Sequence[Clause]) -> Stance | None:
-    if "?" not in (after[-1] if after else clause).end or has(clause.lead, "request", "permission"):
+    is_polite = has(clause.lead, "request", "permission")
+    if "?" not in (after[-1] if after else clause).end or is_polite:
         return None
     is_another_question = any(each.match is None and each.lead and not each.opens("reason") for each in after)
     return None if is_another_question else Stance.QUESTION

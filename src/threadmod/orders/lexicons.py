@@ -185,7 +185,9 @@ class Players:
         named: tuple[int, ...] = ()
         for at, token in enumerate(tokens):
             if at in claims and claims[at].sense.sure:
-                named = tuple(dict.fromkeys((*claims[at].sense.values, *named)))
+                named = tuple(
+                    dict.fromkeys(each for each in (*claims[at].sense.values, *named) if each != self._sender)
+                )
             elif token.word in ("he", "she", "him", "her", "them") and named:
                 yield Claim(at, at, Sense(named, weak=True))
             elif token.word in ("me", "myself", "self") and self._sender is not None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from threadmod.orders.tokens import BULLET, Token, split
 
+PLAIN = "_"  # In a pattern, any word that is no noun or verb of the game's and no cue of weight.
 MOST_IN_A_LIST = 60
 _MOST_GLUE = 6
 
@@ -99,8 +100,8 @@ def _parse(parts: Iterator[str], phrases: Mapping[str, str], opener: str) -> _Gr
             name, _, kind = part.strip("{+}").partition(":")
             slot = _Atom(f"{{{kind or name}}}", name, kind or name)
             options[-1].append(_Group(((slot,),), repeats=True) if "+" in part else slot)
-        elif part == "\\n":
-            options[-1].append(_Atom("\n"))
+        elif part in ("\\n", PLAIN):
+            options[-1].append(_Atom(part.replace("\\n", "\n")))
         elif part[0] == "<" and part[1:-1] in phrases:
             options[-1].append(_parse(iter(_PART.findall(phrases[part[1:-1]])), phrases, ""))
         else:

@@ -28,6 +28,7 @@ class Reading(Generic[OrderT]):
     faint: bool = False  # The doubt is about what is most likely talk.
     name: str = ""  # A doubtful name, as typed.
     revises: bool = False  # It begins by taking something back: "Scrap my first try", "Actually, ...".
+    adds: bool = False  # Its first order comes on top of earlier ones: "Also, ...".
     asks: bool = False  # It has a question in it.
     stressed: bool = False  # An order is in bold, red or vote tags.
     unread: tuple[Token, ...] = ()
@@ -88,7 +89,7 @@ class _Reader(Generic[OrderT]):
         self.latest: _Statement[OrderT] | None = None
         self.preamble: Stance | None = None  # What was said before the first order, of them all.
         self.stray: Stance | None = None  # A doubt about no order in particular.
-        self.revises = False
+        self.revises = self.adds = False
 
     def _cut(self) -> list[Clause]:
         owners = {token.index: at for at, match in enumerate(self.matches) for token in match.tokens}
@@ -160,6 +161,7 @@ class _Reader(Generic[OrderT]):
                 stance = remarks.of_remark(clause, final=self._is_final(self.latest.match))
                 only_passes = all(self._is_a_pass(each.match) for each in self.statements.values())
                 is_agreed = only_passes and remarks.bears_out_a_pass(clause, stance)
+                is_agreed |= stance is Stance.TAKEN_BACK and has(clause.lead, "earlier") and self._replaces_all()
                 self.latest.stance = self.latest.stance or (None if is_agreed else stance)
                 if not stance and remarks.names_another(clause, self.clauses[at - 1], self.latest.match):
                     self.stray = Stance.ANOTHER
@@ -170,7 +172,8 @@ class _Reader(Generic[OrderT]):
         if not (match.orders or match.doubt):
             return False
         stance = judge.of_order(self.clauses, at, match.tokens, final=self._is_final(match))
-        if stance is Stance.REPORTED and remarks.is_a_reason(clause):
+        is_their_pass = self._is_a_pass(match) and judge.is_about_others(clause.lead)
+        if stance is Stance.REPORTED and (is_their_pass or remarks.is_a_reason(clause)):
             return False
         if self._is_a_pass(match) and stance is Stance.CONDITIONAL and remarks.is_for_a_while(clause):
             stance = None
@@ -184,9 +187,17 @@ class _Reader(Generic[OrderT]):
         if said.stance is Stance.HEDGED and has(clause.phrases, "later") and not has(clause.phrases, "now"):
             said.stance = Stance.LATER
         self.revises |= said.revises and len(self.statements) == 1
+        opens_with_and = at <= 1 and clause.opens("joint") and not besides(self.clauses[0].lead)
+        self.adds |= (opens_with_and or has(clause.phrases, "addition")) and len(self.statements) == 1
         if remarks.looks_like_an_order(clause.tail) and not judge.is_about_others(clause.tail):
             self.stray = Stance.ANOTHER
         return True
+
+    def _replaces_all(self) -> bool:
+        """Whether "ignore my last PM" asks for nothing that the new orders would not do."""
+        new = [order for match in self.matches for order in match.orders]
+        standing = self.grammar.standing
+        return bool(standing) and all(any(self.grammar.clash(old, each) for each in new) for old in standing)
 
     def _is_final(self, match: Match[OrderT]) -> bool:
         return self.final or any(map(self.grammar.is_final, match.orders))
@@ -259,6 +270,7 @@ class _Reader(Generic[OrderT]):
             orders=tuple(order for each in firm for order in each.match.orders),
             withdrawn=tuple(order for each in refused for order in each.match.orders),
             revises=self.revises,
+            adds=self.adds,
             asks=any(token.word == "?" for token in self.tokens),
             stressed=any(each.stressed for each in statements),
             unread=tuple(token for token in self.tokens if token in unread),

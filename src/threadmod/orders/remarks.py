@@ -9,7 +9,7 @@ from typing import Any
 
 from threadmod.orders.clauses import IDLE, Clause, Phrase, besides, has
 from threadmod.orders.grammar import Match
-from threadmod.orders.judge import COMMITS, Stance, cued, has_main_clause, is_about_others
+from threadmod.orders.judge import COMMITS, INFLECTED, Stance, cued, has_main_clause, is_about_others
 
 _SHORT = 6  # Words. A longer clause with "it" or "that" in it is seldom about the order.
 
@@ -17,33 +17,56 @@ _SHORT = 6  # Words. A longer clause with "it" or "that" in it is seldom about t
 def of_remark(clause: Clause, *, final: bool) -> Stance | None:
     """What a clause with no order in it says of the order before it. None if it leaves that alone."""
     words, before, after = clause.lead, clause.before, clause.after
-    # A condition hangs on the order unless its sentence has begun on some other subject.
-    is_of_the_order = not before or not besides(before[0].lead) or has(before[0].lead, "pointer", "affirmation")
-    if clause.opens("proviso") and (is_of_the_order or any(each.match is not None for each in before)):
+    if _is_a_condition_on_it(clause):
         return Stance.CONDITIONAL
-    if clause.opens("condition") and is_of_the_order and all(each.match is None for each in before):
-        is_question = "?" in (after or [clause])[-1].end
-        return None if is_question or has_main_clause([clause, *after]) else Stance.CONDITIONAL
     if _demurs(words):
         return Stance.QUALIFIED
-    if is_about_others(words) or clause.opens("reason", "condition") or _gives_an_aim(clause):
+    if _is_of_others(clause) or clause.opens("reason", "condition") or _gives_an_aim(clause):
         return None
+    if words[-1].words == "first" and len(besides(words)) > 1:
+        return Stance.CONDITIONAL  # "... but ask Ann first".
     if has(words, "tentative"):
         return Stance.TENTATIVE
     is_told = "?" not in clause.end or has(words, "request", "permission")
     if takes_back(words) or (is_told and _points_back(words)):
         return Stance.TAKEN_BACK
-    is_cut_short = bool(after) and not clause.end and not after[0].opens("condition", "proviso", "contrast")
+    is_cut_short = bool(after) and not clause.end and not after[0].opens("proviso", "contrast")
+    is_cut_short = is_cut_short and (words[-1].words == "not sure" or not after[0].opens("condition"))
     if not (is_cut_short or besides(words, "later", "hedge", "negation", "pointer", *COMMITS)) and cued(words):
         return cued(words, "later", "hedge")
-    if _objects(words) or _declines(clause) or _bids(words):
+    is_replaced = has(words, "speaker") and words[-1].words in ("instead", "after all")
+    if is_replaced or _objects(words) or _declines(clause) or _bids(words):
         return Stance.QUALIFIED
-    if clause.opens("alternative") and (not before or has(words, "revision")):
+    if clause.opens("alternative") and ((not before and words[0].words != "either") or has(words, "revision")):
         return Stance.CHOICE
     is_short = len(besides(words, "intent")) <= 3
     if final and is_short and has(words, "negation", "later") and has(words, "pointer") and has(words, "speaker"):
         return Stance.QUALIFIED
     return None
+
+
+def _is_a_condition_on_it(clause: Clause) -> bool:
+    """A condition hangs on the order unless its sentence has begun on some other subject, or it has its own sequel."""
+    before, after = clause.before, clause.after
+    is_of_the_order = not before or not besides(before[0].lead) or has(before[0].lead, "pointer", "affirmation")
+    follows_it = any(each.match is not None for each in before)
+    if clause.opens("proviso"):
+        return is_of_the_order or follows_it
+    if not clause.opens("condition"):
+        return False
+    has_a_sequel = "?" in (after or [clause])[-1].end or has_main_clause([clause, *after])
+    return has(clause.lead[-2:], "retraction") or (is_of_the_order and not (follows_it or has_a_sequel))
+
+
+def _is_of_others(clause: Clause) -> bool:
+    """It is about someone else, goes on with their doings, or is said to them: "Ann, stay out of this"."""
+    words, opening = clause.lead, clause.before[-1] if clause.before else clause
+    if opening is not clause and all(each.match is None for each in clause.before) and not has(words, "speaker"):
+        is_addressed = opening.end[:1] in (",", ":") and all(each.is_noun for each in opening.lead)
+        goes_on = is_about_others(opening.lead) and INFLECTED.search((besides(words) or words)[0].words)
+        if (is_addressed or goes_on) and not has(words, "retraction", "revision"):
+            return True
+    return is_about_others(words) or (has(words[-1:], "hearsay") and any(each.is_noun for each in words))
 
 
 def _gives_an_aim(clause: Clause) -> bool:
@@ -60,10 +83,10 @@ def is_for_a_while(clause: Clause) -> bool:
 
 def bears_out_a_pass(clause: Clause, stance: Stance | None) -> bool:
     """Putting an action off, or declining it, agrees with a pass."""
-    declines = stance is Stance.QUALIFIED and _declines(clause)
-    return declines or (
-        stance is not Stance.TENTATIVE and has(clause.lead, "later") and not has(clause.lead, "revision")
-    )
+    words = clause.lead
+    puts_off = stance is not Stance.TENTATIVE and has(words, "later") and not has(words, "revision")
+    is_how_long = bool(clause.before) and words[0].words in ("until", "till", "for when")
+    return puts_off or is_how_long or _objects(words) or (stance is Stance.QUALIFIED and _declines(clause))
 
 
 def _demurs(words: Sequence[Phrase]) -> bool:
@@ -96,7 +119,8 @@ def _declines(clause: Clause) -> bool:
     if not has(words[:at], "speaker", "contrast") or not rest or len(rest) > _SHORT or has(words, "hedge", "bygone"):
         return False
     verb = None if rest[0].of("light") else rest[0].tokens[0].senses.get("verb")
-    return rest[0].words in ("anymore", "him", "her") or (verb is not None and not verb.weak and not verb.form)
+    is_of_the_target = rest[0].words in ("anymore", "him", "her") and len(rest) <= 2
+    return is_of_the_target or (verb is not None and not verb.weak and not verb.form)
 
 
 def _bids(words: Sequence[Phrase]) -> bool:
@@ -140,7 +164,8 @@ def _points_back(words: Sequence[Phrase]) -> bool:
             continue
         verbs = besides(words[:at], "intent", "auxiliary", "subject")
         is_past = has(verbs, "bygone") or any(verb.words.endswith("ed") for verb in verbs[:1])
-        if has(words[:at], "negation") or (verbs and each.of("pointer") and not is_past):
+        is_denied = has(words[:at], "negation") and not has(words[:at], "other")
+        if is_denied or (verbs and each.of("pointer") and not is_past):
             return True
     return False
 
@@ -148,13 +173,17 @@ def _points_back(words: Sequence[Phrase]) -> bool:
 def of_preamble(clause: Clause) -> Stance | None:
     """What an earlier sentence says of the orders to come."""
     words, before, after = clause.lead, clause.before, clause.after
-    is_open = clause.end in ("\n", "…") or any(has(each.lead, "affirmation") for each in after)  # "..., do this."
-    is_a_heading = clause.opens("condition") and is_open and not (before or has_main_clause([clause]))
-    is_a_heading = is_a_heading and not any(besides(each.phrases, "affirmation") for each in after)
+    is_open = clause.opens("condition") and clause.end in ("\n", "…")
+    is_a_heading = is_open and not (before or has_main_clause([clause, *after]))
     if is_a_heading or (clause.opens("proviso") and len(words) <= _SHORT and "." in clause.end and not before):
         return Stance.CONDITIONAL
-    if has(words, "tentative") and not is_about_others(words):
+    is_pointed = len(besides(words, "intent")) <= 3 or has(words, "pointer", "heralding")  # Not "the men got ideas".
+    if any(each.of("tentative") and (is_pointed or each.tokens[1:]) for each in words) and not is_about_others(words):
         return Stance.TENTATIVE
+    if has(words, "heralding") and all(each.match is None for each in after):
+        sentence = [phrase for each in (*before, clause, *after) for phrase in each.lead]
+        if stance := cued(sentence, "condition", "proviso", "later", "hedge", "bygone"):
+            return stance
     is_a_date = has(words, "later") and not besides(words, "later", "intent", "pointer")
     return Stance.LATER if is_a_date and not (clause.end == "," and after and after[0].match is None) else None
 
@@ -168,7 +197,8 @@ def looks_like_an_order(phrases: Sequence[Phrase]) -> bool:
         token = each.tokens[0]
         if len(each.tokens) > 1 or "verb" not in token.senses or not nouns or nouns == [at]:
             continue
-        if token.senses["verb"].weak:
+        is_theirs = any(word.words in ("you", "scum", "mafia", "someone") for word in phrases[:at])
+        if token.senses["verb"].weak or is_theirs or (each.of("light") and phrases[at - 1].words == "can"):
             continue
         is_faint = each.of("light") or has(phrases[max(at - 2, 0) : at], "article")  # "Ann is the obvious kill".
         if not is_faint or any(other.is_noun for other in phrases[at + 1 : at + 4]):
@@ -190,4 +220,8 @@ def names_another(clause: Clause, last: Clause, match: Match[Any]) -> bool:
 def is_a_reason(clause: Clause) -> bool:
     """Whether it only says what somebody else does: "because he will kill Ann"."""
     is_an_aim = bool(besides(clause.lead, *COMMITS)) and _gives_an_aim(clause)
-    return is_an_aim or (clause.opens("reason") and is_about_others(clause.lead))
+    # "Sending Ann seems unwise, so I send Bob".
+    leads_to_an_order = any(each.match is not None and each.opens("result") for each in clause.after[:1])
+    is_a_premise = leads_to_an_order and has(clause.lead[2:], "auxiliary") and not has(clause.lead, "speaker")
+    is_of_others = is_about_others(clause.lead) or (clause.match is not None and not has(clause.lead, "speaker"))
+    return is_an_aim or is_a_premise or (clause.opens("reason") and is_of_others)

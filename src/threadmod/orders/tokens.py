@@ -37,6 +37,7 @@ _PIECE = re.compile(
 _MARKS = {"arrow": ">", "dots": "…", "dash": "—", "bullet": BULLET}
 _SAME_MARK = {"[": "(", "]": ")", "“": '"', "”": '"', "–": "-", "|": ",", "&": "and", "×": "x"}
 _APOSTROPHE = re.compile("['’]")
+_DRAWN_OUT = re.compile(r"(?<=[a-z])([a-z])\1{2,}$")  # "Nooo".
 _NUMBER = re.compile(r"x?([0-9]{1,6})x?")
 _ORDINAL = re.compile(r"([0-9]{1,3})(?:st|nd|rd|th)")
 _NUMBERS = {word: number for number, word in enumerate(ENGLISH["numbers"].split())} | ENGLISH["amounts"]
@@ -74,6 +75,10 @@ class Token:
     @property
     def is_mark(self) -> bool:
         return not self.word[0].isalnum()
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.is_mark and all(sense.weak for sense in self.senses.values())
 
     @property
     def stressed(self) -> bool:
@@ -145,7 +150,7 @@ def lines(tokens: Sequence[Token]) -> list[list[Token]]:
 @lru_cache(maxsize=4096)
 def _spelt_out(typed: str) -> tuple[str, ...]:
     word = "".join(each for each in unicodedata.normalize("NFKD", typed.casefold()) if each.isalnum() or each in "'’")
-    stem, *rest = _APOSTROPHE.split(word)
+    stem, *rest = _APOSTROPHE.split(_DRAWN_OUT.sub(r"\1", word))
     if (whole := "".join([stem, *rest])) in ENGLISH["short"]:
         return tuple(ENGLISH["short"][whole].split())
     if stem and len(rest) == 1 and (rest[0] == "s" or rest[0] in ENGLISH["endings"]):

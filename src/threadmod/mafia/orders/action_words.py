@@ -47,6 +47,12 @@ class ActionWords:
             is_weak = all(self.meanings.get((verb, ""), Meaning()).loose for verb in claim.sense.values)
             yield claim._replace(sense=claim.sense._replace(weak=is_weak))
 
+    def finding_out(self, verb: str) -> Meaning:
+        """The sender's abilities that answer a question which follows this verb: "see whether", "find out"."""
+        stem = verb.split()[0]
+        found = (meaning for (head, _), meaning in self.meanings.items() if head.split()[:1] == [stem])
+        return Meaning(tuple(dict.fromkeys(ability for each in found for ability in each.abilities)))
+
     def spoken_of(self, token: Token) -> list[Ability]:
         """The sender's abilities that a word plainly names."""
         verbs = token.senses["verb"].values if "verb" in token.senses and not token.senses["verb"].weak else ()

@@ -1,5 +1,6 @@
 """What a player can order with their abilities. The shapes are in vocabulary.toml."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -23,6 +24,7 @@ _MOST_GUESSES = 6
 _MOST_NAMED = 200
 _SHARED = data("vocabulary.toml", __package__)
 _EVERYDAY = {kind: everyday({kind: words}, verbs=True) for kind, words in _SHARED["everyday"].items()}
+_FINDING = re.compile(r"(to|us|will) (see|know|find out|learn) (whether|if|what|which|where|who)\b")
 _PASSES = ("own", "pass", "rest", "idle", "not_now")
 
 
@@ -107,6 +109,12 @@ class Actions(Grammar[Any]):
             return self._repeated(slots)
         if name in _PASSES:
             return self._passed(name, slots)
+        if name == "kept":
+            meaning = self._meaning(slots)
+            is_ordered = meaning and any(order.ability in meaning.abilities for order in self.sender.standing)
+            return [] if is_ordered and naming(self.tokens, "player") else None
+        if name in ("pointing", "finding"):
+            return self._on_the_one_named(name, slots)
         if name == "performer":
             return self._performed(slots)
         meanings = self._meanings(slots)
@@ -114,6 +122,8 @@ class Actions(Grammar[Any]):
             return self._series(meanings, slots)
         if (meaning := together(meanings)) is None or (name == "passive" and not _is_passive(slots, meaning)):
             return None
+        if name == "forcing" and not any({"hypnotise", "redirect"} & {*each.effects} for each in meaning.abilities):
+            return None  # "Shoot Ann to save Bob".
         if name == "variant":
             variants = [each for each in meaning.abilities if each.variant_of]
             is_own = not meaning.loose and all(each and (each.abilities or each.generic) for each in meanings)
@@ -139,6 +149,9 @@ class Actions(Grammar[Any]):
         verbs, first = slots.all("verb") or [""], slots.token("verb")
         if verbs[1:] and verbs[0] == "action":
             return [None]  # It ends a heading, as in "Doctor action: save Ann".
+        is_spared = first and "sparing" in first.senses["verb"].values and not self._words.spoken_of(first)
+        if is_spared and verbs[1:] and first is slots.tokens[0]:
+            return [None]  # "Saving the commute" is a pass.
         if first and verbs[1:] and verbs[0] == "using" and first.senses["verb"].form != "past":
             del verbs[0]
         return [self._words.meanings.get((verb, slots.get("tail", ""))) for verb in verbs]
@@ -150,7 +163,7 @@ class Actions(Grammar[Any]):
         """Names alone. The sender's own is a signature, unless it is all that they wrote."""
         targets = slots.all("player")
         if any(not token.is_mark for token in self.tokens if token not in slots.tokens):
-            if not slots.tokens[0].nouns:
+            if not naming(slots.tokens, "player"):
                 return None
             if targets == [self.sender.slot]:
                 return []
@@ -166,6 +179,25 @@ class Actions(Grammar[Any]):
         if orders and self._may_be_about_the_day():
             raise UnclearError("names a player, but no action", orders)
         return orders
+
+    def _on_the_one_named(self, name: str, slots: Slots) -> Sequence[Order] | None:
+        """ "Ann looks safe. Hiding there" points at her, and "Let's see what Ann is carrying" finds her out."""
+        named = {token.value("player") for token in naming(self.tokens, "player")}
+        others = (token for token in self.tokens if token not in slots.tokens)
+        if name == "finding":
+            lead = " ".join(token.word for token in self.tokens[max(slots.tokens[0].index - 1, 0) :][:4])
+            meaning = self._words.finding_out(slots["verb"]) if _FINDING.match(lead) else None
+        else:
+            may_be_an_oath = not slots.tokens[1:] and any("kill" in each.effects for each in self.sender.abilities)
+            meaning = (
+                None if may_be_an_oath or not any(map(self._words.spoken_of, slots.tokens)) else self._meaning(slots)
+            )
+        if not meaning or len(named) != 1 or named != {slots.get("player", *named)} or self.sender.slot in named:
+            return None
+        if self.standing or self._may_be_about_the_day() or any(map(self._words.spoken_of, others)):
+            return None
+        fitting = [each for each in meaning.abilities if each.targets == 1 and not each.variant_of]
+        return [Order(self.sender.slot, fitting[0], (*named,))] if len(fitting) == 1 else None
 
     def _repeated(self, slots: Slots) -> Sequence[Order] | None:
         """ "Same as last night". Beside a name, it only says that the name is not new."""
@@ -215,6 +247,8 @@ class Actions(Grammar[Any]):
         abilities = {each.abilities[0]: None for each in meanings if each and len(each.abilities) == 1}
         if len(abilities) < len(meanings) or any(each.targets != 1 or each.variant_of for each in abilities):
             return None
+        if any(each.word in ("the", "my", "our") for each in self.tokens[: slots.tokens[0].index][-1:]):
+            return None  # "Forget the kill and block Ann".
         return [Order(self.sender.slot, ability, (slots["player"],)) for ability in abilities]
 
     def _passed(self, name: str, slots: Slots) -> list[Pass] | None:
@@ -232,8 +266,9 @@ class Actions(Grammar[Any]):
             return [Pass(())]
         if name == "own":
             return [Pass(tuple(each for each in self.sender.abilities if each.variant_of or not each.team))]
+        guns = tuple(each for each in self.sender.abilities if "kill" in each.effects and slots.says("shot"))
         is_named = not meaning.generic and not slots.says("me")
-        return [Pass(meaning.abilities or self.sender.abilities, named=is_named)]
+        return [Pass(meaning.abilities or guns or self.sender.abilities, named=is_named)]
 
     def _performed(self, slots: Slots) -> list[Rider] | None:
         meaning = self._meaning(slots)
@@ -325,7 +360,7 @@ def _is_passive(slots: Slots, meaning: Meaning) -> bool:
     """ "Ann gets shot", "Ann is my target" and a mafioso's "Ann is the kill", but not "Ann is the doc"."""
     if slots.tokens[-1].word == "kill" and any(each.team for each in meaning.abilities):
         return True
-    return slots.says("be", "get", "gets", "getting", "my", "our", "tonight", "self", "go", "goes", "going")
+    return slots.says("be", "have", "get", "gets", "getting", "my", "our", "tonight", "self")
 
 
 def _is_bracketed_verb(opener: Token, verb: Token, closer: Token) -> bool:

@@ -42,6 +42,8 @@ def check_performer(orders: Sequence[Any], tokens: Sequence[Token], unread: Sequ
         opens = all(each.is_mark or each.word in ("so", "and") for each in before)
         is_subject = opens or any(each.word in ("he", "she") for each in after)
         named = {each.value("player") for each in after[1:] if "player" in each.nouns}
+        if any("standing_by" in each.senses for each in tokens[token.index : token.index + 5]):
+            continue  # "Bob is fine with it".
         if named and all(named.isdisjoint(order.targets) for order in filter(is_the_teams, orders)):
             continue  # "Bob suspects Cleo" is about somebody else.
         if is_subject and token.sentence >= read[-1] and (partner := token.value("player")) in sender.performers:

@@ -27,7 +27,9 @@ class Line(NamedTuple):
 class DeckList(Grammar[Line]):
     """The whole list is one order: a remark on any line may take it back, and no card is dropped unremarked."""
 
-    vocabulary = Vocabulary(cues={"filler": "deck, list, decklist, here is, here s"})
+    vocabulary = Vocabulary(
+        cues={"filler": "deck, list, decklist, here is, here s", "intent": "run, running, play, playing"}
+    )
     unsaid = Style.QUOTE | Style.STRUCK  # A list often comes in a code box.
     longest = 20_000
     most_orders = LARGEST_DECK + 50
@@ -50,7 +52,8 @@ class DeckList(Grammar[Line]):
             else:
                 yield Match((), words)
         if any(line.found.sure or (line.copies and line.found.cards) for line in kept):
-            yield Match(kept, used)
+            is_shared = any(token.word in ("each", "apiece") for token in used)
+            yield Match(kept, used, 'gives one count for "each" of several cards' * is_shared)
 
     def _lines(self, entry: list[Token]) -> Iterator[tuple[Line, list[Token]]]:
         """A card is in the list if it has a count or begins its entry. Otherwise it is part of a remark."""

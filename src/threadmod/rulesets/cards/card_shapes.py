@@ -179,6 +179,8 @@ class CardShapes:
         if card is None or (use := self._detailed(card, slots)) is None or self._ends_in_a_use(slots):
             return None
         uses = self._aimed(use, slots)
+        if not slots.all("player") and others and all(token.word == "card" for token in others):
+            return None  # "I want the Kill card".
         may_be_given = any(token.word in ("give", "send", "to") for token in others)
         if may_be_given and name in self._hand.loose and name not in self.board:
             raise UnclearError(f"may mean to use {name} or to give it away", *filter(None, [uses]))

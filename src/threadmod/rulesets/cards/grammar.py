@@ -122,6 +122,7 @@ class CardOrders(Actions):
     def _in_cards(self, match: Match[Any]) -> Match[Any]:
         sentence = match.tokens[0].sentence
         words = {token.word for token in self.tokens if token.sentence == sentence}
+        words -= {"well"} if words & {"might", "may"} or "as" not in words else set()
 
         def converted(orders: Sequence[Any]) -> list[Any]:
             return [_added(each, words) for order in orders for each in self._as_cards(order)]

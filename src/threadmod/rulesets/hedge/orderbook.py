@@ -176,9 +176,11 @@ class OrderBook:
 
 
 def _amends(post: _TurnPost) -> bool:
-    """Whether it only changes or takes back particular orders: "make it 5", "don't scout K9"."""
+    """Whether it only adds, changes or takes back orders: "also buy a boat", "make it 5", "don't scout K9"."""
     reading, standing = post.reading, {*map(job, post.grammar.standing)}
     changes = {*map(job, (*reading.orders, *reading.withdrawn))}
+    if reading.adds and not (reading.doubt or reading.revises) and changes.isdisjoint(standing):
+        return True
     return not reading.doubt and bool(changes) and changes <= standing and (reading.revises or not reading.orders)
 
 

@@ -25,7 +25,7 @@ class Opportunities(TakingOrders[Pick]):
         return [slot for slot in self.state.teams if slot not in self.picks and self._offered(slot)]
 
     def grammar(self, slot: Slot) -> Choosing:
-        grammar = Choosing(self.state.opportunities, self._offered(slot))
+        grammar = Choosing(self.state.opportunities, self._offered(slot), self.state.teams[slot].name)
         grammar.standing = list(self.picks.get(slot, {}).values())
         return grammar
 

@@ -97,12 +97,18 @@ class Assigning(Grammar[Assignment]):
             raise UnclearError("passes, which may take back earlier orders or be for the rest", [Assignment(_REST, "")])
         if name in ("pass", "done"):
             return [Assignment(_REST, "")]
-        places = set(slots.all("mission"))
+        named, places = [self.people[at] for at in slots.all("hero")], set(slots.all("mission"))
         places |= {self.missions[number - 1] for number in slots.all("number") if 0 < number <= len(self.missions)}
-        if name == "assign" and len(places) != 1:
+        if name == "join":  # Whoever is joined was placed by an earlier post.
+            others = [self.people[at] for at in slots.all("other")]
+            places = {each.mission for each in self.standing if each.mission and (each.who in others or not others)}
+        if name == "there":
+            places = {token.value("mission") for token in naming(self.tokens, "mission")}
+        if name == "kept":
+            return [each for each in self.standing if each.who in named] or None
+        if name != "stay" and (len(places) != 1 or (name == "join" and naming(self.tokens, "mission"))):
             return None
         groups = {"all": self.available, "rest": [_REST], "leader": self.people[:1]}
-        named = [self.people[at] for at in slots.all("hero")]
         called = slots.all("group") + ["all"] * len(slots.all("team"))
         going = named + [who for group in called for who in groups[group]]
         if named and "all" in called:
@@ -139,12 +145,13 @@ def picks_for(opportunities: Sequence[Opportunity]) -> list[Pick]:
 class Choosing(Grammar[Pick]):
     vocabulary = Vocabulary.load(__package__, "choosing.toml")
 
-    def __init__(self, listed: Sequence[Opportunity], offered: Sequence[Opportunity]) -> None:
+    def __init__(self, listed: Sequence[Opportunity], offered: Sequence[Opportunity], team: str = "") -> None:
         """`listed` is all of them, as numbered in the thread. Those `offered` are open to the team."""
         self.listed = [each.name for each in listed]
         self.offered = [each.name for each in offered]
         self.picks = picks_for(listed)
         self.nouns = {
+            "us": Words([team], weak=True),
             "offer": Words(self.listed, partly=True),
             "choice": Words({pick: [pick.choice] for pick in self.picks if pick.choice}, partly=True, verbs=True),
         }
@@ -154,7 +161,9 @@ class Choosing(Grammar[Pick]):
         decided = {pick.opportunity for match in matches for pick in match.orders}
         rest = [Pick(name, taken=False) for name in self.offered if name not in decided]
         for match in matches:
-            has_verb = "choice" in match.tokens[0].senses and len(match.tokens) > 1  # "Rent the lighthouse".
+            has_verb = bool(
+                match.tokens[0].senses.keys() & {"choice", "us"} and match.tokens[1:]
+            )  # "Rent the lighthouse".
             orders = rest if Pick(_REST) in match.orders else match.orders
             yield replace(match, orders=orders, bare=match.bare and not has_verb)
 

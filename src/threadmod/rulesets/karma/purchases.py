@@ -51,6 +51,8 @@ class ActionsAndPurchases(Actions):
         if name == "save":
             return None if any(token.nouns for token in self.following(slots)) else [Buy(None)]
         perks = [_BY_NAME[each] for each in slots.all("perk")]
+        if name == "change" and not self._only_one:
+            raise UnclearError("changes a purchase, and may not add one", [*map(Buy, perks)])
         may_be_theirs = name == "perk" or (name == "get" and slots.says("my"))
         if may_be_theirs and (perks[0].item in self._seat.items or perks[0].role == self._seat.role):
             return None  # They may be speaking of using it.
@@ -80,7 +82,9 @@ class ActionsAndPurchases(Actions):
         has_bought = any(isinstance(order, Buy) for order in orders)
         read = [token.index for token in self.tokens if "perk" in token.senses and token not in unread]
         last = max(read if has_bought else [], default=-1)
-        told = [t for t in self.told(self.unjudged(unread)) if t.index > last and not self._is_turned_down(t)]
+        left = self.unjudged(unread)
+        told = left if self.standing and not orders else self.told(left)  # A question may ask for a change.
+        told = [token for token in told if token.index > last and not self._is_turned_down(token)]
         named = [_BY_NAME[token.value("perk")] for token in told if "perk" in token.nouns]
         others = [order for order in orders if not isinstance(order, Buy)]
         guesses = [[*others, Buy(perk)] for perk in named if Buy(perk) not in orders]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from threadmod.engine import Phase, Slot
-from threadmod.orders import Grammar, Match, Slots, Token, UnclearError, Vocabulary, naming, sentences
+from threadmod.orders import Grammar, Match, Slots, Token, UnclearError, Vocabulary, in_order, naming, sentences
 from threadmod.orders.lexicons import everyday
 from threadmod.orders.tokens import data, plain
 from threadmod.rulesets.lists.edits import edited
@@ -29,6 +29,7 @@ from threadmod.rulesets.lists.state import ListTown
 
 # In a remark beside a name, "Ann follows Bob" is no order.
 _VERBS = everyday(data("vocabulary.toml", __package__)["verbs"], verbs=True)
+_OF_A_LIST = ("list", "order", "first", "two", "rest", "name", "them", "from")
 
 
 class ListOrders(Grammar[Any]):
@@ -59,7 +60,7 @@ class ListOrders(Grammar[Any]):
 
     def build(self, name: str, slots: Slots) -> Sequence[Any] | None:
         named, words = (*slots.all("heading"), *slots.all("owner")), [token.word for token in slots.tokens]
-        kinds = tuple(self._action or kind if kind == "action" else kind for kind in named)
+        kinds = tuple(self._action or "elimination" if kind == "action" else kind for kind in named)
         if any("player" in each.senses and not (each.nouns or each.senses["player"].sure) for each in slots.tokens):
             return None
         match name:
@@ -122,27 +123,30 @@ class ListOrders(Grammar[Any]):
         used = {*remarks, *(token for match in matches for token in match.tokens)}
         signatures = (each for each in naming(tokens, "player") if each.value("player") == self._slot)
         matches += [Match((), [each]) for each in signatures if self._sections and each not in used]
+        # In a remark beside a name, "probably" is said of the player and not of the list.
+        asides = self.vocabulary.cues.phrases(in_order(remarks), None)
+        matches += [Match((), each.tokens) for each in asides if each.of("hedge")]
         return sorted(matches, key=lambda match: match.tokens[0].index)
 
     # The last look.
 
     def check(self, orders: Sequence[Any], unread: Sequence[Token]) -> None:
         remarks = {token for section in self._sections for entry in section.row.entries for token in entry.remark}
-        phrases = self.vocabulary.cues.phrases(unread, None)  # "Last time" and "go ahead" say nothing of a list.
-        idioms = {token for each in phrases if each.tokens[1:] and each.of("bygone", "intent") for token in each.tokens}
         listed_slots = {self._slot, *(slot for order in orders for slot in order.slots)}
+        first = self._sections[0].row.tokens[0].index if self._sections else len(self.tokens)
         for words in sentences(unread):
             if not orders and not self.told(words) and not naming(words, "player"):
                 continue
             prose = [token for token in words if token not in remarks]
             set_off = (token for token in words if token in prose or self.tokens[token.index - 1].is_mark)
-            if any(token.value("player") not in listed_slots for token in naming(set_off, "player")):
+            is_a_premise = bool(orders) and words[-1].index < first and {each.kind for each in orders} == {self._action}
+            if not is_a_premise and any(t.value("player") not in listed_slots for t in naming(set_off, "player")):
                 raise UnclearError("speaks of a player, but not as part of a list")
-            may_sheep = not orders or naming(prose, "player")
+            may_sheep = not (orders and self.told(words)) or naming(prose, "player")
             if may_sheep and any(token.value("verb") == "sheeping" for token in prose):
                 raise UnclearError("may mean to sheep someone")
-            signs = [token for token in words if token not in idioms]
-            if _may_bear_on_order(signs, prose, orders) or (orders and self._may_be_part(prose)):
+            follows = words[0].index > first and bool(self.told(words))
+            if _may_bear_on_order(words, prose, orders, follows=follows) or (orders and self._may_be_part(prose)):
                 raise UnclearError("has words that may bear on a list", *self._guesses())
         if not self._writer.is_moderator:
             self._check_against_earlier_lists(orders)
@@ -158,7 +162,11 @@ class ListOrders(Grammar[Any]):
             first, last = section.row.tokens[0].index, section.row.end - 1
             start, end = (words[-1].index, first) if words[0].index < first else (last, words[0].index)
             between = self.tokens[start + 1 : end]
-            if len(between) > SHORT or any(token.word in ".!?" for token in between):
+            is_apart = any(token.word in ".!?" for token in between)
+            headings = {token.sentence for note in section.notes if is_a_note(note, "heading") for token in note.tokens}
+            if is_apart and words[0].index < first and words[0].sentence in headings:
+                return True  # "I'll send my doctor list soon." heads nothing.
+            if len(between) > SHORT or is_apart:
                 continue
             is_heading = words[0].index < first and any(token.word == ":" for token in between)
             if is_heading and (len(words) == 1 or any(token.word in ("to", "s") for token in words)):
@@ -181,8 +189,11 @@ class ListOrders(Grammar[Any]):
             raise UnclearError("may be a backup, or the end of their sheeping", *self._guesses())
 
 
-def _may_bear_on_order(words: Sequence[Token], prose: Sequence[Token], orders: Sequence[Any]) -> bool:
-    if any(token.value("sign") == "order" or {"number", "ordinal"} & {*token.nouns} for token in words):
+def _may_bear_on_order(words: Sequence[Token], prose: Sequence[Token], orders: Sequence[Any], *, follows: bool) -> bool:
+    signs = {"order" if "number" in token.nouns else token.value("sign") for token in words}
+    is_of_a_list = any(t.senses.keys() & {"heading", "pole"} or t.nouns or t.word in _OF_A_LIST for t in words)
+    is_pointed = follows or is_of_a_list or len(words) <= SHORT + 1 or len(prose) < len(words)
+    if "order" in signs or ("place" in signs and is_pointed):
         return True
     if any(token.word in ("first", "never") and token not in prose for token in words[-1:]):
         return True

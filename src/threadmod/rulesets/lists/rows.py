@@ -103,7 +103,9 @@ class Row:
             numbers = [entry.places[0] for entry in self.entries]
             return "" if may_end or max(numbers) - min(numbers) < len(numbers) else "skips a number"
         for place, entry in enumerate(self.entries, 1):
-            if not set(entry.places) <= {place, _LAST if may_end and entry is self.entries[-1] else place}:
+            trails = place == 2 and [each.word for each in entry.before[:2]] in (["first", ","], ["first", "then"])
+            places = entry.places[1:] if trails else entry.places  # "Ann first, then Bob".
+            if not set(places) <= {place, _LAST if may_end and entry is self.entries[-1] else place}:
                 return "gives a name a place that is not where it stands"
         return ""
 

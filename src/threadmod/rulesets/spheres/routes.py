@@ -13,6 +13,7 @@ Route = tuple[str, ...]
 
 _SHORTEST = 3  # Spheres, unless arrows join them.
 _LONGEST_NAME = 80
+_PLACING = ("first", "start", "starting", "begin", "then", "next", "last", "finally", "end", "ending", "finish", "add")
 _LABELLED = r"\b(?:role(?: name)?|name|character)(?: ?[:=]| is\b) *([^\n]+)"
 
 
@@ -27,19 +28,26 @@ def _labelled_name(match: re.Match[str]) -> str | None:
 class Routes(Grammar[Route]):
     vocabulary = Vocabulary(
         verbs={
-            "going": "take, go, start, begin, end, finish, reach, pass, head, move, accept, pick, choose, cross, enter",
+            "going": """take, go, start, begin, end, finish, reach, pass, head, move, accept, pick, choose, cross,
+                enter, walk, travel, proceed, continue, hop, step, land, arrive, stop""",
             "changing": "change, swap, switch, replace",
         },
         phrases={
-            "step": """(. | ;) (at last | finally | lastly | next | after (that) | {ordinal}) (to) (<going>)
+            "step": """(. | ;) (at last | last (of all) | finally | lastly | next | after (that) | in end | {ordinal})
+            ({number} .) (so [i | we] (will | can)) (to) (<going>) (onward | onwards)
             (at | in | from | with | to | into | via | through | past | on (to)) (blue | red | flaw)"""
         },
         patterns={
-            "route": ["(<changing> (route | it)) [<step> {sphere} (blue | red | flaw)]+"],
-            "edit": ["<changing> [[last | {ordinal}] (one | sphere | step) | {old:sphere}] [to | for | with] {sphere}"],
+            "route": ["(<changing> (route | it | mine)) [<step> {sphere} (blue | red | flaw | start | end) (first)]+"],
+            "edit": [
+                "<changing> [[last | {ordinal}] (one | sphere | step) | {old:sphere}] [to | for | with] {sphere}",
+                "(<going> (on | at | with | in)) {sphere} [instead of | rather than | in place of] {old:sphere}",
+            ],
             "name": ["{name}"],
         },
-        cues={"filler": "route, path, way, spheres, selections, in order, here [is|are], revise"},
+        cues={
+            "filler": "route, path, way, spheres, selections, in order, here [is|are], revise, same (route) as before"
+        },
     )
     nouns = {"sphere": SPHERES, "name": Shaped(_LABELLED, _labelled_name)}
     longest = 4000
@@ -88,8 +96,15 @@ class Routes(Grammar[Route]):
         spheres = [token for token in unread if "sphere" in token.senses]
         if not orders and len(spheres) > 1:
             raise UnclearError("names spheres, but not as a route", [tuple(each.value("sphere") for each in spheres)])
-        if orders and any(token.value("verb") == "changing" and token.senses["verb"].form != "s" for token in unread):
+        start = min((each.index for each in self.tokens if "sphere" in each.senses and each not in unread), default=0)
+        later = [token for token in unread if token.index > start] if orders else []
+        if any(token.value("verb") == "changing" and token.senses["verb"].form != "s" for token in later):
             raise UnclearError("may change its own route")
+        placed = {token.sentence for token in self.tokens if token.word in _PLACING}
+        for token in spheres if orders else ():
+            if token.sentence in placed and (sphere := token.value("sphere")) not in orders[0]:
+                route = (sphere, *orders[0]) if token.index < start else (*orders[0], sphere)
+                raise UnclearError(f"names {sphere} apart from its route", [route])
 
 
 def role_name(pm: Marked) -> str:

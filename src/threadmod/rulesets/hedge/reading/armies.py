@@ -19,9 +19,7 @@ def march(frame: Frame) -> list[o.Order]:
         raise SurplusError
     if frame.find("reinforce") and len(frame.find("armies", "number")) > 1:  # "One joins the other 3".
         raise SurplusError
-    if any(
-        frame.after(part).word == "the" and frame.after(frame.after(part)).is_strange for part in frame.find("with")
-    ):
+    if any(each.word == "the" and frame.after(each).is_strange for each in map(frame.after, frame.find("with"))):
         raise SurplusError  # An artefact by a name that is not known.
     archers, added = _archers(frame)
     armies, kit = _armies(frame), {**_kit(frame, "siege_weapon"), **_lords(frame), "special": _special(frame)}
@@ -89,7 +87,7 @@ def garrison(frame: Frame) -> list[o.Order]:
     leaves = frame.take("withdraw") or any(frame.before(part).means("from") for part in frame.find("fort", "square"))
     origin = _origin(frame) if leaves and len(frame.find("square")) == 2 else None
     at, armies = frame.place(frame.own("fort")), _armies(frame)
-    if leaves and armies == ALL:
+    if leaves and (armies == ALL or (not armies and frame.words()[0].startswith(("empt", "evac", "aband")))):
         armies = _garrison_of(frame, origin or at)
     is_a_total = any(frame.before(part, past=()).word in ("to", "now") for part in frame.find("number", "armies"))
     if not armies or is_a_total or frame.find("stay"):

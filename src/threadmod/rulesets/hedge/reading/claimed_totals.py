@@ -23,7 +23,7 @@ _PREFACE = re.compile(r"^\W{0,4}(?:sheet|stats|status|totals?|resources|now|afte
 _RECORD = re.compile(
     r"\W{0,4}(?:name|title|background|castle(?: name| location)?|location|(?:border )?colou?r|features|forts?"
     r"|art[ei]facts?|equipment|special units?|lands?|territory|county|holdings|squares|owned|known(?: squares)?"
-    r"|scouted|explored|(?:\w+ )?production|boats|ships|bows|siege weapons|score|resources"
+    r"|scouted|explored|(?:\w+ )?production|boats|ships|bows|siege weapons|score|resources|(?:start|end) of turn"
     r"|income(?: this turn)?|army|armies(?= ?\(\d+\):$)|gold|wood|stone"
     r"|(?:remaining|unassigned)(?!.*[a-z]-?\d))"
     r" ?(?:\([^()]{0,60}\))? ?:",

@@ -64,9 +64,8 @@ def _check_price(frame: Frame, orders: list[o.Order], currency: str, bill: Seque
 def _is_a_price(frame: Frame, part: Part) -> bool:
     piece = next(piece for piece in frame.pieces if part in piece.parts)
     is_bought = frame.before(part).means("buy", "get", "grab")
-    return not is_bought and (
-        piece.bracketed or piece.has("spend", "for", "with", "into", "on", "from", ">", "buy", "-")
-    )
+    is_paid = piece.has("spend", "for", "with", "into", "on", "from", "to", ">", "buy", "-")
+    return not is_bought and (piece.bracketed or is_paid)
 
 
 def _afforded(frame: Frame, part: Part, currency: str, price: int) -> int:
@@ -95,9 +94,8 @@ def give(frame: Frame) -> list[o.Order]:
     frame.take("give")
     goods = [part for part in frame.take(*GOODS, "gold") if part.count]
     bought = next((at for at, part in enumerate(goods) if at and frame.before(part).means("for")), len(goods))
-    if any(frame.before(part).means("from") for part in frame.find("player")) or {"me", "gives me"} & set(
-        frame.words()
-    ):
+    is_asked_for = not {"me", "gives me"}.isdisjoint(frame.words())
+    if is_asked_for or any(frame.before(part).means("from") for part in frame.find("player")):
         raise SurplusError
     lord = frame.lord()
     return [o.Give(lord, what, count) for what, count in _amounts(frame, goods[:bought])]

@@ -113,22 +113,15 @@ class Frame:
         for part in self.parts:
             is_misplaced = part.kind == "square" and self.before(part, past=("word", "site", "on", "to")).means("near")
             is_rough = part.count and not part.soft and self.before(part, past=()).means("roughly", "near")
+            governor = self.before(part, past=())
             matters = (
                 part.means("square", "artefact", "player", "special", "vague", "same")
                 or (part.kind == "foe" and self.before(part, past=("word",)).means("with"))
-                or (
-                    part.means("you")
-                    and self.before(part, past=()).means("for")
-                    and part.word == "you"
-                    and not self.find("give")
-                )
+                or (part.word == "you" and governor.means("for") and not self.find("give"))
                 or (part.means("thing", "number") and not part.soft)
                 or (part.kind == "feature" and not self.before(part).means("on", "into", "from"))
                 or (part.kind == "verb" and not part.means(*WEAK_VERBS))
             )
-            is_shunned = part.kind == "verb" and self.before(part, past=()).word in (
-                "from",
-                "out of",
-            )  # "Back out of attacking".
+            is_shunned = part.kind == "verb" and governor.word in ("from", "out of")  # "Back out of attacking".
             if is_misplaced or is_rough or is_shunned or (matters and part not in self.taken):
                 raise SurplusError(orders)

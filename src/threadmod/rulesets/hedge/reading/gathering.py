@@ -74,7 +74,7 @@ def _completes(trial: _Trial, piece: Piece) -> bool:
     if is_talk or not isinstance(trial.before, MissingError):
         return False
     if maker_for(frame) is armies.build_fort and isinstance(trial.together, list):
-        return not (trial.stands_alone and piece.has("square"))
+        return not (trial.stands_alone and piece.has("square") and frame.find("square"))
     is_same_kind = maker_for(trial.both) in (maker_for(frame), None if gap else maker_for(trial.alone))
     is_another = trial.stands_alone and (gap or frame.find("square") or frame.verbs != trial.alone.verbs)
     return is_same_kind and not is_another and not (piece.has("home", "stay") and not piece.has("artefact"))
@@ -90,6 +90,7 @@ def _adds_to(trial: _Trial, piece: Piece) -> bool:
         return not gap and (goes_on or (first.kind == "square" and not piece.has("march", "armies")))
     if together == before:  # It adds nothing, like "and claim it" or "(2 wood)".
         is_idle = piece.bracketed or piece.has("march", "sally") or not (alone.verbs or trial.stands_alone)
+        is_idle &= not (piece.parts[0].means("foe") or (piece.after == "then" and piece.has("all")))
         return not gap and not piece.has("square", "bearing") and is_idle
     if piece.bracketed:
         return len(together) == len(before)
@@ -104,12 +105,8 @@ def _is_its_subject(frame: Frame, piece: Piece) -> bool:
         # "One sails to T14 and scouts T14, T13".
         squares = [part.value for part in (*frame.find("square"), *piece.parts) if part.kind == "square"]
         return len(set(squares[:2])) == 1
-    return (
-        bool(is_a_noun)
-        and verb.kind == "verb"
-        and not piece.has("armies", "number")
-        and (piece.after == ")" or verb.form == "s")
-    )
+    is_its_verb = verb.kind == "verb" and (piece.after == ")" or verb.form == "s")
+    return bool(is_a_noun) and is_its_verb and not piece.has("armies", "number")
 
 
 def _says_more(frame: Frame, piece: Piece) -> bool:

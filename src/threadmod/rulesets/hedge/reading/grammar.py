@@ -8,7 +8,8 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from threadmod.engine import Plan
-from threadmod.orders import Grammar, Match, Players, Token, UnclearError, lines, sentences
+from threadmod.orders import Grammar, Match, Players, Token, UnclearError, in_order, lines, sentences
+from threadmod.orders.clauses import has
 from threadmod.reading.english import is_ordinary
 from threadmod.reading.text import Style, Text
 from threadmod.rulesets.hedge import orders as o
@@ -24,6 +25,8 @@ from threadmod.rulesets.hedge.squares import Square
 from threadmod.rulesets.hedge.words import plural
 
 MOST_PIECES = 150  # That name something of the game's, outside the sheet.
+_RETOLD = o.March | o.Scout | o.Give  # Said twice in other words, these are one order.
+_TO_A_LORD = ("you should", "if you", "you going to", "you i would")  # Advice or a warning, before its verb.
 _TELLING = ("same", "joint", "spoils", "including")  # Roles that matter even in a piece that names nothing.
 _OPPOSITE: dict[str, o.Outcome] = {"taken": "not_taken", "not_taken": "taken", "empty": "occupied", "occupied": "empty"}
 
@@ -60,18 +63,20 @@ class TurnGrammar(Grammar[o.Order]):
     def clash(self, earlier: o.Order, later: o.Order) -> bool:
         """Two marches on one square are more often one order told twice, unless the second is "2 more"."""
         is_added = any(order is later for order in self.post.added)
-        return isinstance(later, o.March | o.Scout | o.BuildFort) and job(earlier) == job(later) and not is_added
+        is_retold = earlier == later if isinstance(later, o.Give) else isinstance(later, _RETOLD | o.BuildFort)
+        return is_retold and job(earlier) == job(later) and not is_added
+
+    def is_a_pass(self, order: o.Order) -> bool:
+        return isinstance(order, o.Withdraw)
 
     def check(self, orders: Sequence[o.Order], unread: Sequence[Token]) -> None:
         """ "Never mind the G11 thing" names an earlier order only by its square."""
-        places = {name for order in self.standing for name in (*job(order), *getattr(order, "path", ())) if name}
-        is_against = any(
-            each.of("retraction", "negation", "revision") for each in VOCABULARY.cues.phrases(unread, None)
-        )
-        if is_against and any(token.value("square") in places for token in unread):
+        is_against = has(list(VOCABULARY.cues.phrases(unread, None)), "retraction", "negation", "revision")
+        if is_against and any(token.value("square") in _places(self.standing) for token in unread):
             raise UnclearError("may take back an earlier order")
         verbs = (token.senses.get("verb") for words in sentences(unread) for token in words[:2])
         is_bidden = any(verb and not verb.weak and verb.form in ("", "ing") for verb in verbs)
+        is_bidden |= len(unread) < 6 and any("feature" in token.senses for token in unread)  # "Tower time!"
         if is_bidden and not (orders or self.standing or self.post.passes or "?" in self.post.text):
             raise UnclearError("may hold an order that was not understood")
 
@@ -83,7 +88,7 @@ class TurnGrammar(Grammar[o.Order]):
     def match(self, tokens: Sequence[Token]) -> list[Match[o.Order]]:
         try:
             matcher = _Matcher(self, tokens)
-            return [matcher.reconsidered(match) for match in list(matcher.matches())]
+            return list(filter(None, map(matcher.reconsidered, list(matcher.matches()))))
         except UnclearError as too_long:
             return [Match([], tokens, too_long.why)]
 
@@ -94,6 +99,10 @@ def job(order: o.Order) -> tuple[object, ...]:
     return type(order), *(getattr(order, name, None) for name in names)
 
 
+def _places(orders: Sequence[o.Order]) -> set[object]:
+    return {name for order in orders for name in (*job(order), *getattr(order, "path", ())) if name}
+
+
 class _Matcher:
     def __init__(self, grammar: TurnGrammar, tokens: Sequence[Token]) -> None:
         self.grammar, self.tokens, self.post = grammar, tokens, grammar.post
@@ -102,7 +111,8 @@ class _Matcher:
         self.said: list[list[str]] = []  # The words of each order. The same words twice are two orders.
         self.last: Frame | None = None
         self.made: set[tuple[Maker | None, Square | None]] = set()  # Each kind of order, anywhere and at its squares.
-        self.unfinished: dict[Token, Frame] = {}  # Those with no amount, by their first token.
+        self.unclear: dict[Token, Frame] = {}  # By their first token.
+        self.unfinished: list[Frame] = []  # Those of them that come before any order and have no amount.
         self.condition: tuple[o.Condition, list[Token]] | None = None
         self.aside: Piece | None = None
         self.under_a_plan = False
@@ -132,19 +142,25 @@ class _Matcher:
                 yield from self._add(piece)
         yield from self._close()
 
-    def reconsidered(self, match: Match[o.Order]) -> Match[o.Order]:
+    def reconsidered(self, match: Match[o.Order]) -> Match[o.Order] | None:
         """ "Time to deal with the dragon" only announces the march that the post goes on to give in full."""
-        if frame := self.unfinished.get(match.tokens[0]) if match.tokens else None:
-            squares = [part.value for part in frame.find("square")] or [None]
-            if all((maker_for(frame), square) in self.made for square in squares):
-                return Match([], match.tokens)
-        return match
+        frame = self.unclear.get(match.tokens[0]) if match.tokens else None
+        if frame is None or not self.so_far.orders:
+            return match
+        squares = [part.value for part in frame.find("square")] or [None]
+        amounts = {(part.value, part.count) for part in frame.amounts("thing", "number")}
+        given = {(each.resource, each.count) for each in self.so_far.orders if isinstance(each, o.Give)}
+        is_announced = frame in self.unfinished and all((maker_for(frame), each) in self.made for each in squares)
+        if is_announced or (frame.find("give") and amounts and amounts <= given):
+            return Match([], match.tokens)
+        return None if talk.is_faint(frame) else match
 
     def _words(self, tokens: Sequence[Token]) -> str:
         return self.post.text[tokens[0].start : tokens[-1].end].strip()
 
     def _add(self, piece: Piece) -> Iterator[Match[o.Order]]:
         stands_alone = piece.after in "\n." and piece.before in "\n.!"
+        is_of_the_game = any(part.is_anchor for part in piece.parts) or piece.has(*_TELLING, *talk.UNCERTAIN)
         if piece.parts[0].means("bookkeeping", "condition"):
             part = piece.parts.pop(0)
             if part.kind == "bookkeeping":
@@ -156,6 +172,7 @@ class _Matcher:
         elif self._is_an_aside(piece):
             yield from self._close()
             tokens = [token for part in piece.parts for token in part.tokens]
+            self.last = None
             self.under_a_plan = piece.after == piece.before == "\n" and not piece.has("verb", "square")
             if piece.has("verb", "square"):
                 self.post.asides.append(" ".join(self._words(tokens).split())[:80])
@@ -164,9 +181,7 @@ class _Matcher:
             yield from self._close()
             self.so_far.heading = verb.value
             yield Match([], [token for part in piece.parts if part.is_anchor for token in part.tokens])
-        elif piece.after == "to" or not (
-            any(p.is_anchor for p in piece.parts) or piece.has(*_TELLING, *talk.UNCERTAIN)
-        ):
+        elif piece.after == "to" or not is_of_the_game or talk.is_an_address(piece):
             if stands_alone and talk.is_a_pass(piece):
                 self.post.passes = True
                 yield Match([], [token for part in piece.parts if part.kind != "cue" for token in part.tokens])
@@ -179,7 +194,7 @@ class _Matcher:
             self.gathered = [piece]
 
     def _is_an_aside(self, piece: Piece) -> bool:
-        """What is planned for another turn, was done in one, or is only a march that is not made."""
+        """What is planned for another turn, was done in one, is another lord's to do, or is not done."""
         last, self.aside = self.aside, None
         goes_on = last is not None and last.first.sentence == piece.first.sentence and piece.parts[0].kind != "cue"
         head = last if last and goes_on else piece
@@ -191,7 +206,9 @@ class _Matcher:
             leads = not any(part.is_anchor for part in takewhile(lambda part: part.kind != "aside", head.parts))
             self.aside = head if leads else None
             return True
-        lead = takewhile(lambda part: part.kind != "verb", piece.parts)
+        lead = list(takewhile(lambda part: part.kind != "verb", piece.parts))
+        if verbs and " ".join(part.word for part in lead).endswith(_TO_A_LORD):
+            return True
         is_denied = piece.has("march") and any(part.kind == "cue" and "negation" in part.value for part in lead)
         named = {part.value for part in piece.parts if part.kind == "square"}
         ordered = {name for order in (*self.so_far.orders, *self.grammar.standing) for name in job(order)}
@@ -230,15 +247,13 @@ class _Matcher:
         elif made is None and (talk.is_income(frame) or talk.is_a_scouts_report(frame)):
             yield Match([], tokens)
         elif talk.may_be_an_order(frame, made) or (self._follows_on(frame) and talk.goes_on_with_an_order(frame)):
-            if isinstance(made, MissingError) and not (
-                self.so_far.orders or frame.find("thing", "number", "cue", "joint")
-            ):
-                self.unfinished[tokens[0]] = frame
+            self.unclear[tokens[0]] = frame
+            is_detailed = self.so_far.orders or frame.find("thing", "number", "cue", "joint")
+            self.unfinished += [frame] if isinstance(made, MissingError) and not is_detailed else []
             why, guesses = (made.why, made.guesses) if made else ("may hold an order that was not understood", ())
             is_whole = bool(guesses) and all(getattr(order, "armies", 1) > 0 for order in guesses[0])
-            yield Match(
-                guesses[0] if is_whole else [], tokens, f'{why} ("{" ".join(self._words(tokens).split())[:120]}")'
-            )
+            quote = " ".join(self._words(tokens).split())[:120]
+            yield Match(guesses[0] if is_whole else [], tokens, f'{why} ("{quote}")')
         self.post.scouts_go_twice |= bool(frame.find("runs"))
         self.so_far.square = next((part.value for part in reversed(frame.find("square"))), self.so_far.square)
         self.so_far.lord = next((part.value for part in frame.find("player")), self.so_far.lord)
@@ -264,7 +279,7 @@ class _Matcher:
         self.said.append(words)
         self.made |= {(maker_for(frame), square) for square in (None, *(part.value for part in frame.find("square")))}
         self.so_far.orders += orders
-        return Match(orders, sorted(set(tokens), key=lambda token: token.index), doubt)
+        return Match(orders, in_order(tokens), doubt)
 
     def _doubt(self, frame: Frame, orders: Sequence[o.Order], tokens: Sequence[Token]) -> str:
         style = tokens[0].style
@@ -273,11 +288,8 @@ class _Matcher:
             return "has orders in a spoiler as well as in the open"
         if self.under_a_plan:
             return "may be meant for another turn"
-        is_an_address = (
-            last
-            and last.find("player")
-            and sum(not (p.is_idle or p.means("player", "self", "mark")) for p in last.parts) < 2
-        )
+        said = [part for part in (last.parts if last else ()) if not (part.is_idle or part.means("self", "mark"))]
+        is_an_address = last and last.find("player") and sum(part.kind != "player" for part in said) < 2
         follows_a_lord = is_an_address and self._follows_on(frame) and not frame.find("state", "site")
         if not frame.taken.intersection(frame.find("player", "you")) and (subject.means("foe") or follows_a_lord):
             return "may be about someone else"
@@ -285,13 +297,18 @@ class _Matcher:
         if re.match(r"(can|could|will|would) you (?!.*\b(please|kindly|kind|for me|gm|mod)\b)", sentence):
             return "may ask it of another lord"
         is_reworded = [token.word for token in tokens] not in self.said and not style & Style.BOLD
-        is_repeated = any(order in self.so_far.orders and not isinstance(order, o.March | o.Scout) for order in orders)
+        is_repeated = any(order in self.so_far.orders and not isinstance(order, _RETOLD) for order in orders)
         return "gives one order twice, or only says it twice" if is_repeated and is_reworded else ""
 
     def _amended(self, frame: Frame) -> list[o.Order] | None:
-        """ "Make it 5", in a post after the one with the march. A square or its foes may say which march."""
+        """ "Make it 5" or "cancel the attack", in a later post. A square or its foes may say which march."""
         amounts, holdings, standing = frame.amounts("number", "armies"), self.grammar.holdings, self.grammar.standing
         revises = any("revision" in part.value for part in frame.find("cue"))
+        is_cancelled = any("retraction" in part.value for part in frame.find("cue")) and frame.find("march", "scout")
+        if is_cancelled and not amounts:
+            kind, at = o.March if frame.find("march") else o.Scout, {part.value for part in frame.find("square")}
+            meant = [each for each in standing if isinstance(each, kind) and at <= _places([each])]
+            return meant if len(meant) == 1 else None
         if self.so_far.orders or not revises or len(amounts) != 1 or frame.find("verb"):
             return None
         named = {part.tokens[-1].word for part in frame.find("foe")}
@@ -313,6 +330,7 @@ class _Matcher:
         held = [at for at, part in enumerate(parts) if part.is_anchor or part in frame.taken or part.means(*roles)]
         held = held or [0]
         first, last = held[0] - _own_lead(frame, held[0]), held[-1]
+        first += first < last and parts[first].word == ":"
         tail = list(takewhile(lambda part: not part.means("cue", "state", "aside"), parts[last + 1 :]))
         starts_with_a_verb = parts[first].kind == "verb" and parts[first].form != "ing"
         if not (starts_with_a_verb and any(part.is_strange for part in tail)):
@@ -336,14 +354,12 @@ def _own_lead(frame: Frame, first: int) -> int:
     """How many words before an order are its own: a story's name for the lord, an address, or an unknown verb."""
     lead = list(takewhile(lambda part: part.kind != "cue" or part in frame.taken, reversed(frame.parts[:first])))
     words = [part.word for part in lead]
-    is_the_lord = (
-        {"he", "she", "him"} & set(words)
-        and not frame.so_far.lord
-        and not any(w.startswith("i ") or w == "i" for w in words)
-    )
+    has_an_i = any(word.partition(" ")[0] == "i" for word in words)
+    is_the_lord = {"he", "she", "him"} & set(words) and not (frame.so_far.lord or has_an_i)
+    # "The Count pretends to".
     only_means_to = (
-        words[:1] == ["to"] and len(lead) > 2 and lead[1].is_strange and lead[2].means("self")
-    )  # "The Count pretends to".
+        words[:1] in (["to"], ["of"], ["about"]) and len(lead) > 2 and lead[1].is_strange and lead[2].means("self")
+    )
     if (is_the_lord or any(part.means("self") for part in lead)) and not only_means_to:
         return len(lead)
     if (frame.parts[first].means("player", "allow") or frame.find("give")) and not {"i", "you"} & set(words):
@@ -354,9 +370,7 @@ def _own_lead(frame: Frame, first: int) -> int:
         strange = []  # "My trusted scout", "bonk G12 with 3".
     is_finite = frame.parts[first].form in ("s", "past") or words[:1] in (["will"], ["shall"])
     # "Hobb takes H12", where no lord is called anything like Hobb.
-    is_a_retainer = (
-        frame.holdings.names and is_finite and all(each.text.istitle() and not each.senses for each in strange)
-    )
+    is_a_retainer = frame.holdings.names and is_finite and all(t.text.istitle() and not t.senses for t in strange)
     if (strange and not is_a_retainer) or words == ["to"]:
         return 0
     return len(list(takewhile(lambda part: not part.is_someone, lead)))
@@ -366,9 +380,8 @@ def _with_lords(parts: list[Part], holdings: Holdings) -> list[Part]:
     """Another lord has the name that orders carry. The author's own name is only a way to say "I"."""
     for at, part in enumerate(parts):
         sense = part.tokens[0].senses.get("player")
-        if part.word == "him" or (
-            part.word == "her" and not any(p.means("site", "word") for p in parts[at + 1 : at + 2])
-        ):
+        owns = any(each.means("site", "word") for each in parts[at + 1 : at + 2])
+        if part.word == "him" or (part.word == "her" and not owns):
             part.kind, part.value = "role", "him"
         elif part.kind == "player" and sense and (sense.weak or not sense.sure or len(sense.values) > 1):
             part.kind, part.value = "word", None

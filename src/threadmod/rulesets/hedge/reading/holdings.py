@@ -21,9 +21,7 @@ class Holdings:
     names: Names | None = None
     lords: Mapping[Slot, str] = field(default_factory=dict)  # The others, by the name that orders carry.
     armies: int | None = None  # Free for a job once this turn's recruits have come.
-    stock: Mapping[str, int] = field(
-        default_factory=dict
-    )  # Goods, equipment, special units and "debt", as last reported.
+    stock: Mapping[str, int] = field(default_factory=dict)  # Goods, equipment, special units and "debt", as reported.
     discounts: Mapping[str, int] = field(default_factory=dict)
     sites: Mapping[Square, str] = field(default_factory=dict)  # What stands on each square of the county.
     garrisons: Mapping[Square, int] = field(default_factory=dict)

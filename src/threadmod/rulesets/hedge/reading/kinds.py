@@ -42,10 +42,8 @@ def maker_for(frame: Frame) -> Maker | None:
         return maker
     if _is_a_new_fort(frame):
         return armies.build_fort
-    verb = (
-        "patrol" if frame.verbs == ["build", "patrol"] else next((each for each in frame.verbs if each in _BY_VERB), "")
-    )
-    if verb:
+    verbs = frame.verbs[1:] if frame.verbs == ["build", "patrol"] else frame.verbs  # "Set up a patrol".
+    if verb := next((each for each in verbs if each in _BY_VERB), ""):
         return _BY_VERB[verb]
     is_a_statement = frame.find("state") and not frame.find("verb", "archers", "bows")
     return None if is_a_statement else _for_a_stronghold(frame) or _for_goods(frame) or _for_a_march(frame)
@@ -70,15 +68,16 @@ def _is_a_new_fort(frame: Frame) -> bool:
         return True
     # "Fort on K9, 5 wood", unless there is one there already.
     stands = any(part.value in frame.own("fort") for part in frame.find("square")) or frame.find("+", "more", "state")
-    is_first = set(earlier) <= {"-", ":", "also", *(part.word for part in frame.find("square"))} and frame.find(
-        "square"
-    )
+    squares = [part.word for part in frame.find("square")]
+    is_first = squares and set(earlier) <= {"-", ":", "also", *squares}
     return bool(is_first and not stands and (frame.find("wood", "stone") or not frame.find("garrison")))
 
 
 def _for_a_stronghold(frame: Frame) -> Maker | None:
     has = frame.find
-    if _is_about_a_garrison(frame) and (has("garrison") or any(part.count for part in has("armies", "number"))):
+    is_emptied = has("withdraw") and any(part.value in frame.own("fort") for part in has("square"))
+    is_counted = any(part.count for part in has("armies", "number"))
+    if _is_about_a_garrison(frame) and (has("garrison") or is_counted or is_emptied):
         return armies.garrison
     is_sieging = has("siege") or any(part.form == "ing" for part in has("march"))
     goes_on = has("continue", "stay") or (has("siege") and has("go") and not has("armies", "number"))
@@ -105,7 +104,8 @@ def _for_goods(frame: Frame) -> Maker | None:
         return dealings.acquire
     if has("square", "stay"):
         return None
-    if has("debt") and not has("player") and has("verb", "gold", "number"):
+    is_paid_off = any(part.word.startswith("pa") for part in has("spend")) and "off" in frame.words()
+    if (has("debt") or is_paid_off) and not has("player") and has("verb", "gold", "number"):
         return dealings.repay
     is_exchanged = has("spend") or (
         has("wood", "stone", "gold") and len(has("thing", "feature")) > 1 and has(">", "into", "for")

@@ -8,7 +8,7 @@ from operator import contains
 from typing import Any
 
 from threadmod.orders import Claim, Grammar, Lexicon, Shaped, Slots, Token, Vocabulary, Words
-from threadmod.orders.clauses import IDLE, OPENERS, Phrase
+from threadmod.orders.clauses import IDLE, OPENERS, WEIGHTY, Phrase
 from threadmod.orders.lexicons import listed
 from threadmod.orders.tokens import data, plain
 from threadmod.reading.english import is_grammar
@@ -26,10 +26,6 @@ WEAK_VERBS = ("go", "get", "grab", "spend")
 _SHORT_FOR = {"a": "armies", "g": "gold", "w": "wood", "s": "stone"}
 _PLACES = ("site", "feature")
 _KINDS = ("square", "short", "aside", "artefact", "thing", "special", "foe", *_PLACES, "verb", "number", "role")
-_FOR_THE_JUDGE = (
-    *("negation", "refusal", "retraction", "revision", "later", "bygone", "hedge", "tentative", "hearsay"),
-    *OPENERS,
-)
 _ANCHORS = ("verb", "square", "thing", "special", "number", "artefact", *_PLACES, "foe", "player")
 _DEALINGS = ("buy", "hire", "sell", "give", "build", "repay", "repair", "dismantle")
 _COMMANDS = ("march", "scout", "patrol", "sally", *_DEALINGS)
@@ -185,14 +181,17 @@ def _labelled(line: Sequence[Token], at: int, phrase: Phrase) -> Part:
         return Part("role", "to", [token])  # "5 men 2 K9".
     if token.word == "turn" and any("thing" in each.senses for each in ahead[1:2]):
         return Part("verb", "spend", [token])  # "Turn 2 wood into bows" is not about Turn 2.
-    if len(phrase.tokens) > 1 and phrase.of(*_FOR_THE_JUDGE, *IDLE) and "aside" not in token.senses:
+    if len(phrase.tokens) > 1 and phrase.of(*WEIGHTY, *IDLE) and "aside" not in token.senses:
         return Part("word" if phrase.of(*IDLE) else "cue", phrase.cues, list(phrase.tokens))
     is_passive = any("verb" in each.senses and each.senses["verb"].form == "past" for each in ahead[:5])
     if token.word in _STATES and token.text != "its" and (is_passive or not phrase.of("bygone")):
         return Part("state", None, [token])
     # "Withdraw from K9" and "strike K9" are orders, but "withdraw that" is for the judge.
     is_verb = "verb" in token.senses and ahead and ahead[0].word not in ("that", "this", "it")
-    if phrase.of(*_FOR_THE_JUDGE) and token.word not in ("as", "plus") and not (is_verb or "aside" in token.senses):
+    is_verb = is_verb and not any(
+        each.value("verb") in ("march", "scout") for each in ahead[:2]
+    )  # "Call off the attack".
+    if phrase.of(*WEIGHTY) and token.word not in ("as", "plus") and not (is_verb or "aside" in token.senses):
         return Part("cue", phrase.cues, [token])
     return _as_a_game_word(token, before, ahead) or Part(
         "word", phrase.cues or (frozenset() if is_grammar(token.word) else None), [token]
@@ -227,6 +226,8 @@ def _counted(parts: list[Part], part: Part) -> Part:
     last = parts[-1] if parts else part
     if part.kind == "number" and part.word[0] == "x" and last.means("thing", "special", "feature") and last.soft:
         return Part(last.kind, last.value, parts.pop().tokens + part.tokens, part.count)  # "Bows x3".
+    if part.means("fort") and last.means("wood", "stone") and last.count == 1:  # "A stone fort" counts no stone.
+        last.count = None
     if part.means("siege") and (last.kind == "number" or last.means("+", "with")):
         part = Part("thing", "siege_weapon", part.tokens)
     if part.means("all", "another") or ("ordinal" in part.tokens[0].senses and last.word in ("a", "the")):

@@ -9,6 +9,7 @@ from threadmod.rulesets.hedge.reading.frames import Frame
 from threadmod.rulesets.hedge.reading.parts import ALL, Part, Piece, pieces_of
 
 UNCERTAIN = ("vague", "near", "bearing")
+_ADDRESSES = ("man", "men", "lad", "lads", "boy", "boys", "dude", "bro", "guys")
 _PASSES = ("pass", "passing", "skip", "do nothing", "no orders", "no action", "no actions", "nothing", "none")
 
 
@@ -29,12 +30,8 @@ def label_of(line: Sequence[Token]) -> Sequence[Token]:
     words = [token.word for token in line[:5]] + [""] * 4
     for at, word in enumerate(words[:4]):
         ends = words[at + 1] == ":" or (words[at + 1] in ("\n", "—", "orders") and words[at - 1] == "turn")
-        if (
-            at
-            and word.isdigit()
-            and ends
-            and (words[at - 1] == "turn" or (at == 1 and words[0] in ("action", "army", "order")))
-        ):
+        is_a_label = words[at - 1] == "turn" or (at == 1 and words[0] in ("action", "army", "order"))
+        if at and word.isdigit() and ends and is_a_label:
             return line[at - 1 : at + 1]
     return line[:1] if words[0][0] == "t" and words[0][1:].isdigit() and words[1] == "\n" else ()
 
@@ -50,9 +47,7 @@ def holds_an_order(parts: Sequence[Part]) -> bool:
     """Whether a line that starts like a sheet's goes on to give one: "Army: 3 march on K12"."""
     said = Piece([part for piece in pieces_of(parts) if not piece.bracketed for part in piece.parts])
     verbs = [part for part in said.parts if part.kind == "verb" and not part.form]
-    is_commanded = said.has("square", "thing") and any(
-        not verb.means("stay", "get", "go", "garrison") for verb in verbs
-    )
+    is_commanded = said.has("square", "thing") and any(not v.means("stay", "get", "go", "garrison") for v in verbs)
     is_a_fort = parts[0].word == "fort" and said.has("wood", "stone")
     is_repaid = [part.word for part in parts[:2]] == ["debt", "-"]
     return is_commanded or is_a_fort or is_repaid or (said.has("square") and said.has("to", ">"))
@@ -79,7 +74,7 @@ def stay_at_home(frame: Frame) -> bool:
 
 def may_be_an_order(frame: Frame, unclear: UnclearError | None) -> bool:
     """Talk about the game names things too, but seldom counts them or begins with a verb."""
-    first, has = frame.parts[0], frame.find
+    first, opening, has = frame.parts[0], frame.pieces[0].parts, frame.find
     is_story = bool(first.tokens[0].style & Style.ITALIC) or frame.pieces[0].after == '"'
     if has("same") or (has("artefact") and not has("state", "report")):
         return True
@@ -92,22 +87,33 @@ def may_be_an_order(frame: Frame, unclear: UnclearError | None) -> bool:
     ]
     pairs = (("stay", "fort"), ("siege", "square"), ("joint", "march"))
     is_counted = any(frame.after(part).kind == "number" and not frame.after(part).soft for part in has("thing"))
-    if (
-        amounts
-        or is_counted
-        or (has("via") and has("county") and has("verb"))
-        or any(has(a) and has(b) for a, b in pairs)
-    ):
+    is_a_crossing = has("via") and has("county") and has("verb")
+    if amounts or is_counted or is_a_crossing or any(has(a) and has(b) for a, b in pairs):
         return True
     if unclear is None:
-        is_aimed = has("square") and (has("vague") or frame.amounts("number"))
-        is_told = is_story or any(part.is_strange and part.word.endswith(("s", "ed")) for part in frame.pieces[0].parts)
-        is_unknown_command = (
-            first.is_strange and 1 < len(frame.pieces[0].parts) <= 8 and has("site", "square") and not is_told
-        )
+        is_a_path = any(frame.after(part).means("-", ">") for part in has("square")) and has("square")[1:]
+        is_aimed = has("square") and (has("vague") or frame.amounts("number") or is_a_path)
+        is_told = is_story or any(part.is_strange and part.word.endswith(("s", "ed")) for part in opening)
+        is_unknown_command = first.is_strange and 1 < len(opening) <= 8 and has("site", "square") and not is_told
         return bool(is_aimed or is_unknown_command) and not has("state")
     is_made_conditional = bool(frame.verbs) and frame.pieces[-1].before.startswith(("if", "unless"))
     return bool(has("square")) or is_made_conditional or (_is_a_command(frame) and not is_story)
+
+
+def is_faint(frame: Frame) -> bool:
+    """Whether it is talk if the post has orders besides: a question or a tale with no figures, or another's doings."""
+    first, verbs = frame.parts[0], frame.find("verb")
+    has_figures = any(part.word[0].isdigit() or part.kind == "square" for part in frame.parts if part.is_anchor)
+    is_a_tale = bool(first.tokens[0].style & Style.ITALIC) and any(verb.form == "past" for verb in verbs[:1])
+    is_asked = frame.pieces[-1].before == "?" and not frame.amounts("thing", "feature")
+    lead = frame.parts[: frame.parts.index(verbs[0])] if verbs else []
+    is_theirs = any(part.means("foe", "player") for part in lead) and verbs[0].form == "past"
+    return is_theirs or ((is_a_tale or is_asked) and not has_figures and not frame.amounts("thing"))
+
+
+def is_an_address(piece: Piece) -> bool:
+    """The "man" of "Sell it, man, and be quick"."""
+    return len(piece.parts) == 1 and piece.parts[0].word in _ADDRESSES and "," in (piece.after, piece.before)
 
 
 def goes_on_with_an_order(frame: Frame) -> bool:
