@@ -86,6 +86,11 @@ def test_posts_are_read_as_labelled(share):
         ("Buy 3 stone for 4 gold", "?"),
         ("Sell 4 wood for 3 gold", "?"),
         ("Build 2 bows with 3 wood", "?"),
+        ("Sell four wood, man, and be quick", "Sell 4 wood"),
+        ("Debt costs points, so I'm paying 4 of it off", "Repay 4 gold of debt"),
+        ("Empty the fort at H12", "Withdraw 2 armies from the fort at H12"),
+        ("Ysolde dreamed of sending nine armies to K12", ""),
+        ("tower time baby", "?"),
         ("5 lads 2 K9", "March 5 armies on K9"),
         ("Greyle takes H11 with 2 armies", "?"),
         ("March 3 armies to C4. Hold off on that for now.", "?"),
@@ -168,6 +173,14 @@ def test_a_later_post_changes_or_takes_back_one_order():
     for post in ("Buy 1 wood\nMarch 1 on C4\nMarch 1 on B4", "oh wait. make it 2 on C4", "Don't buy 1 wood"):
         hedge.game.post("Ann", post)
     assert sorted(orders_of(hedge)) == ["March 1 army on B4", "March 2 armies on C4"]
+    assert not [question for question in hedge.game.questions if question.holds]
+
+
+def test_a_later_post_adds_an_order_or_calls_one_off():
+    hedge = Hedge()
+    for post in ("Buy 1 wood\nMarch 1 on C4", "Oh and buy 1 stone", "Call off the attack on C4"):
+        hedge.game.post("Ann", post)
+    assert orders_of(hedge) == ["Buy 1 wood", "Buy 1 stone"]
     assert not [question for question in hedge.game.questions if question.holds]
 
 

@@ -113,7 +113,7 @@ def test_a_kill_that_comes_with_mimicry_waits_for_protection(table, doctor, dead
     assert "Bob targeted [b]No One" in game.pms_to("Ann")[-1]
 
 
-@pytest.mark.parametrize("pm", ["Hypnotise Ann and Bob", "hypnotize Ann onto Bob"])
+@pytest.mark.parametrize("pm", ["Hypnotise Ann and Bob", "hypnotize Ann onto Bob", "Hypnotise Ann into killing Bob"])
 def test_the_hypnotised_kill_as_well_and_are_seen_but_not_told(table, pm):
     game = table(Ivy="hypnotise", Ann="visit", Cy="track")
     assert play(game, Ivy=pm, Ann="visit Dee", Cy="track Ann") == ["Bob"]

@@ -12,18 +12,8 @@ from threadmod.reading.text import Style
 
 IDLE = ("filler", "pleasantry")
 OPENERS = frozenset({"joint", "contrast", "result", "reason", "condition", "proviso", "alternative"})
-WEIGHTY = (
-    "negation",
-    "refusal",
-    "retraction",
-    "revision",
-    "later",
-    "bygone",
-    "hedge",
-    "tentative",
-    "hearsay",
-    *OPENERS,
-)
+AGAINST = ("negation", "refusal", "retraction")
+WEIGHTY = (*AGAINST, "revision", "later", "bygone", "hedge", "tentative", "hearsay", *OPENERS)
 _BREAKS = SENTENCE_ENDS | {",", ":", "—", "(", ")", "*", "+", BULLET}
 _REACH = 12  # Clauses.
 _NUMBERED = re.compile(r"(night|n|day|d|turn|round) ?([0-9]{1,3})")
@@ -139,9 +129,8 @@ def _numbered_phase(tokens: Sequence[Token], plan: Plan | None) -> Phrase | None
     for size, words in ((1, tokens[0].word), (len(tokens), f"{tokens[0].word} {tokens[-1].value('number')}")):
         if found := _NUMBERED.fullmatch(words):
             ahead = 0 if plan is None or plan.number is None else int(found[2]) - plan.number
-            return Phrase(
-                tokens[:size], frozenset({"later" if ahead > 0 else "bygone"} if ahead else {"filler", "now"})
-            )
+            cues = {"later" if ahead > 0 else "bygone"} if ahead else {"filler", "now"}
+            return Phrase(tokens[:size], frozenset(cues))
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import islice, product
+from itertools import chain, islice, product
 from types import MappingProxyType
 from typing import Any, Generic, TypeVar
 
@@ -41,6 +41,7 @@ class Vocabulary:
         self.lexicons |= {kind: lexicons.everyday(things) for kind, things in everyday.items()}
         self.lexicons["verb"] = Words({verb: listed(words) for verb, words in verbs.items()}, verbs=True)
         self.patterns = [(name, Pattern(source, phrases)) for name, sources in patterns.items() for source in sources]
+        self.has_gaps = any(PLAIN in source for source in chain(phrases.values(), *patterns.values()))
         self.cues = Cues(cues)
 
     @staticmethod
@@ -138,8 +139,8 @@ class Grammar(Generic[OrderT]):
 
     def match(self, tokens: Sequence[Token]) -> Iterable[Match[OrderT]]:
         """The whole message's matches: by default, the longest pattern at each place. Override it for other shapes."""
-        weighty = (each for each in self.vocabulary.cues.phrases(tokens, None) if each.of(*WEIGHTY, "other", "subject"))
-        cued = {token for each in weighty for token in each.tokens}
+        phrases = self.vocabulary.cues.phrases(tokens, None) if self.vocabulary.has_gaps else ()
+        cued = {token for each in phrases if each.of(*WEIGHTY, "other", "subject") for token in each.tokens}
         keys = [keys_of(token) | ({PLAIN} if token.is_plain and token not in cued else set()) for token in tokens]
         at = 0
         while at < len(tokens):

@@ -28,6 +28,7 @@ class Inbox(Generic[OrderT]):
     """`take` is `read` and then `settle`. A game that must look at a reading before it is asked about calls those."""
 
     nothing = Choice("not an order", "It is not an order: any earlier one stands")
+    key = "order"
 
     def __init__(self, phase: Phase[Any, Any], grammar_for: Callable[[Slot], Grammar[OrderT]]) -> None:
         self.phase = phase
@@ -35,7 +36,7 @@ class Inbox(Generic[OrderT]):
 
     def part(self, attempt: int) -> str:
         """The end of a question's key. Stored answers are found by it, so a game never changes it."""
-        return "order" + " again" * (attempt - 1)
+        return self.key + " again" * (attempt - 1)
 
     def take(self, entry: Entry, slot: Slot) -> Reading[OrderT] | None:
         """What the entry orders, or None while that waits for the moderator."""

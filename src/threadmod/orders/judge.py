@@ -10,7 +10,7 @@ from enum import Enum
 from itertools import pairwise, takewhile
 from typing import Any
 
-from threadmod.orders.clauses import IDLE, OPENERS, Clause, Phrase, besides, has
+from threadmod.orders.clauses import AGAINST, IDLE, OPENERS, Clause, Phrase, besides, has
 from threadmod.orders.grammar import Match
 from threadmod.orders.tokens import Token
 
@@ -48,7 +48,6 @@ _BY_CUE = {
     "alternative": Stance.CHOICE,
 }
 COMMITS = ("intent", "request", "revision", "result", "joint", "contrast", "affirmation")
-_AGAINST = ("negation", "refusal", "retraction")
 
 
 def cued(phrases: Sequence[Phrase], *cues: str) -> Stance | None:
@@ -93,10 +92,11 @@ def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final
     before, after = clause.before, clause.after
     verb = next((token.senses["verb"] for token in used if "verb" in token.senses and not token.nouns), None)
     starts_with_verb = verb is not None and used[0].senses.get("verb") is verb
+    form = verb.form if verb and starts_with_verb else ""
     # "Shooting Ann" and "the attack on B4" may be the subject of whatever follows.
-    may_be_subject = not (verb and starts_with_verb and verb.form != "ing") or has(clause.lead[-1:], "article")
+    may_be_subject = not starts_with_verb or form == "ing" or has(clause.lead[-1:], "article")
     has_a_verb = any(each.of("light", "article") or INFLECTED.search(each.words) for each in besides(clause.tail)[:2])
-    lead = _after_a_persona(clause.lead, verb.form if verb and starts_with_verb else "")
+    lead = _after_a_persona(clause.lead, form)
     if not starts_with_verb and sum(bool(token.nouns) for token in used) > 1 and _only_presents(lead):
         lead = ()
     following = clauses[at + len(after) + 1 : at + len(after) + 2]
@@ -107,7 +107,7 @@ def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final
         (Stance.CONDITIONAL if _answers_a_question(clause, clauses[at - 1] if at else clause) else None)
         or _of_what_precedes(clause, before)
         or _of_lead(lead, is_polite=is_polite)
-        or _of_tense(used[0], verb.form if verb and starts_with_verb else "", clause.lead, final=final)
+        or _of_tense(used[0], form, clause.lead, final=final)
         or _of_tail(clause.tail, strictly=final or (may_be_subject and has_a_verb and not has(clause.lead, "speaker")))
         or _of_what_follows(clause, after)
         or (None if is_answered else _of_question_mark(clause, after))
@@ -131,7 +131,7 @@ def _after_a_persona(lead: Sequence[Phrase], form: str) -> Sequence[Phrase]:
 def _only_presents(lead: Sequence[Phrase]) -> bool:
     """An order that is all nouns needs no known verb: "I unleash Poison on Ann", "My deck consists of ..."."""
     said = besides(lead)
-    if cued(lead) or has(lead, *_AGAINST, "other") or has(said[1:], "subject") or is_about_others(lead):
+    if cued(lead) or has(lead, *AGAINST, "other") or has(said[1:], "subject") or is_about_others(lead):
         return False
     is_direct = all(each.words in ("is", "are", "am") or not each.of("auxiliary") for each in said)
     is_past_or_planned = any(each.words.endswith(("ed", " to")) or each.words == "to" for each in said)
@@ -151,7 +151,7 @@ def _of_lead(lead: Sequence[Phrase], *, is_polite: bool) -> Stance | None:
     left = besides(lead, *COMMITS, *["permission"] * is_polite)
     if not left:
         return Stance.QUALIFIED if [each.words for each in lead] == ["to"] else None
-    if all(each.of(*_AGAINST) for each in left):
+    if all(each.of(*AGAINST) for each in left):
         return Stance.REFUSED if len(left) == 1 else Stance.QUALIFIED
     if _starts_afresh(said) and not has(left, "proviso", "condition", "later", "tentative", "hedge"):
         return None
@@ -171,7 +171,7 @@ def _starts_afresh(lead: Sequence[Phrase]) -> bool:
     if opening[0].of("reason"):
         return (len(opening) > 1 or opening[0].words == "as") and opening[0].words != "before"
     is_interjection = len(opening) == 1 and not opening[0].cues and not opening[0].is_noun
-    return is_interjection or (opening[0].of("setting") and not has(opening, "speaker", *_AGAINST))
+    return is_interjection or (opening[0].of("setting") and not has(opening, "speaker", *AGAINST))
 
 
 def _of_tense(verb: Token, form: str, lead: Sequence[Phrase], *, final: bool) -> Stance | None:
@@ -189,12 +189,12 @@ def _of_tail(tail: Sequence[Phrase], *, strictly: bool) -> Stance | None:
         return Stance.LATER
     if words and words[0].words == "s" and (besides(words) or words[0].tokens[0].text == "s"):
         return Stance.QUALIFIED  # "Shoot Ann's partner", or the "/s" of sarcasm.
-    left = [each for each in besides(words, "affirmation") if each.of(*_AGAINST) or not each.of("revision")]
+    left = [each for each in besides(words, "affirmation") if each.of(*AGAINST) or not each.of("revision")]
     if len(left) > 1 and left[0].of("negation", "refusal") and all(each.is_noun for each in left[1:]):
         return None  # "... instead of Bob".
     if stance := cued(left):
         return stance
-    if has(left, *_AGAINST, "auxiliary") or any(each.is_noun for each in left):
+    if has(left, *AGAINST, "auxiliary") or any(each.is_noun for each in left):
         return Stance.QUALIFIED
     return Stance.QUALIFIED if strictly and besides(left, "intent") else None
 
@@ -221,10 +221,12 @@ def _of_what_precedes(clause: Clause, before: Sequence[Clause]) -> Stance | None
         is_fragment = is_fragment and not has(words, "retraction")
         if (is_headed or shares_subject or is_fragment) and (stance := cued(each.lead)):
             return stance
-        is_denial = has(each.lead, "negation") and besides(words, "negation", "revision")
+        is_denial = has(each.lead, "negation", "refusal") and besides(words, "negation", "revision")
         if is_denial and (shares_subject or ":" in each.end):
             return Stance.QUALIFIED
-        is_reported = _reports(words) and not (each.opens("reason") and has(clause.lead, "speaker"))
+        is_reported = (_reports(words) or _is_anothers_heading(each)) and not (
+            each.opens("reason") and has(clause.lead, "speaker")
+        )
         if is_reported or (shares_subject and each.match is None and is_about_others(words) and besides(words)[1:]):
             return Stance.REPORTED
     return None
@@ -253,12 +255,19 @@ def _reports(words: Sequence[Phrase]) -> bool:
     return has(words[-2:], "hearsay") and not has(words, "speaker")
 
 
+def _is_anothers_heading(clause: Clause) -> bool:
+    """ "Ann's plan:", but not "Tonight's plan:"."""
+    words = clause.lead
+    is_owned = len(words) == 3 and not words[0].cues and words[1].words == "s"
+    return ":" in clause.end and is_owned and words[2].words in ("plan", "idea", "pick", "choice", "order", "orders")
+
+
 def _of_what_follows(clause: Clause, after: Sequence[Clause]) -> Stance | None:
     """A condition belongs to the order if nothing has come between them. Otherwise it is part of a reason."""
     for at, each in enumerate(after):
         if each.opens("condition", "proviso"):
             is_set_off = each.lead[0].of("joint", "result") or bool((after[at - 1] if at else clause).end)
-            goes_on = each.lead[0].words in ("and", "n") and not has(each.lead[-2:], *_AGAINST)
+            goes_on = each.lead[0].words in ("and", "n") and not has(each.lead[-2:], *AGAINST)
             has_its_own = goes_on or (is_set_off and has_main_clause(after[at:]))
             if each.opens("proviso") or not has_its_own:
                 return Stance.CONDITIONAL
@@ -287,9 +296,8 @@ def _is_a_speech_tag(clause: Clause) -> bool:
 def _goes_on_listing(clause: Clause) -> bool:
     """As in "play Windfall and Zzyzx", where no such card is known."""
     left = besides(clause.lead)
-    return (
-        clause.opens("joint") and bool(left) and all(not each.cues and each.tokens[0].text.istitle() for each in left)
-    )
+    are_names = all(not each.cues and each.tokens[0].text.istitle() for each in left)
+    return clause.opens("joint") and bool(left) and are_names
 
 
 def has_main_clause(clauses: Sequence[Clause]) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from threadmod.orders.tokens import ENGLISH, Sense, Token, numbered, split, words_of
+from threadmod.orders.tokens import ENGLISH, Sense, Token, numbered, spelling_of, words_of
 from threadmod.reading.english import is_grammar, is_ordinary
 from threadmod.reading.names import Found, Names
 
@@ -45,13 +45,11 @@ class Words:
         verbs: bool = False,
     ) -> None:
         things = names if isinstance(names, Mapping) else {name: [name] for name in names}
-        named = [(thing, split(name)) for thing, each in things.items() for name in each]
-        phrases = [(thing, [token.word for token in name if not token.is_mark]) for thing, name in named]
-        phrases = [(thing, words) for thing, words in phrases if words]
+        named = [(thing, *spelling_of(name)) for thing, each in things.items() for name in each]
+        phrases = [(thing, list(words)) for thing, words, _ in named if words]
         self._marks: dict[str, set[str]] = {}  # Those that may stand within each name.
-        for _, name in named:
-            key = "".join(token.word for token in name if not token.is_mark)
-            self._marks.setdefault(key, set()).update(token.word for token in name if token.is_mark)
+        for _, words, marks in named:
+            self._marks.setdefault("".join(words), set()).update(marks)
         layers = [
             [(thing, words, "") for thing, words in phrases],
             [(thing, *form) for thing, words in phrases for form in (_conjugated if verbs else _declined)(words)],
@@ -90,11 +88,8 @@ class Words:
             key = mended if key + token.word not in self._senses and self._begins(mended) else key + token.word
             if not self._begins(key):
                 return
-            if (
-                key in self._senses
-                and marks <= self._marks.get(key, set())
-                and self._holds(key, tokens[first : last + 1])
-            ):
+            is_known = key in self._senses and marks <= self._marks.get(key, set())
+            if is_known and self._holds(key, tokens[first : last + 1]):
                 yield Claim(first, last, self._senses[key])
 
     def _holds(self, key: str, tokens: Sequence[Token]) -> bool:
@@ -185,9 +180,8 @@ class Players:
         named: tuple[int, ...] = ()
         for at, token in enumerate(tokens):
             if at in claims and claims[at].sense.sure:
-                named = tuple(
-                    dict.fromkeys(each for each in (*claims[at].sense.values, *named) if each != self._sender)
-                )
+                others = (slot for slot in claims[at].sense.values if slot != self._sender)
+                named = tuple(dict.fromkeys((*others, *named)))
             elif token.word in ("he", "she", "him", "her", "them") and named:
                 yield Claim(at, at, Sense(named, weak=True))
             elif token.word in ("me", "myself", "self") and self._sender is not None:

@@ -62,10 +62,8 @@ class Pattern:
         """The ways in which it fits the tokens from `at` on."""
         fits = _Walk(tokens, keys, at).through(self._root, [Fit(at)])
         if self.alone:
-            fits = [
-                fit._replace(worded=False) for fit in fits if not any(t.nouns for t in tokens[fit.end : fit.end + 1])
-            ]
-        return [fit for fit in fits if fit.end > at]
+            fits = [fit for fit in fits if not any(token.nouns for token in tokens[fit.end : fit.end + 1])]
+        return [fit._replace(worded=fit.worded and not self.alone) for fit in fits if fit.end > at]
 
 
 def wordings(source: str) -> list[str]:
@@ -150,15 +148,11 @@ class _Walk(NamedTuple):
             if atom.key in self.keys[at]:
                 captures = (*fit.captures, Capture(atom.name, atom.kind, token)) if atom.kind else fit.captures
                 is_bracketed = at > fit.end and self._is(at - 1, "(")
-                return Fit(
-                    at + 1 + is_bracketed, captures, fit.worded or (atom.kind in ("", "verb") and not token.is_mark)
-                )
-            runs_on = (
-                token.word == "\n" and at + 1 < len(self.tokens) and self.tokens[at + 1].sentence == token.sentence
-            )
-            if at == self.start or not (
-                token.word in _GLUE or runs_on or (token.word == "(" and self._is(at + 2, ")"))
-            ):
+                is_worded = atom.kind in ("", "verb") and not token.is_mark
+                return Fit(at + 1 + is_bracketed, captures, fit.worded or is_worded)
+            runs_on = token.word == "\n" and any(t.sentence == token.sentence for t in self.tokens[at + 1 : at + 2])
+            opens_a_bracket = token.word == "(" and self._is(at + 2, ")")
+            if at == self.start or not (token.word in _GLUE or runs_on or opens_a_bracket):
                 break
         return None
 

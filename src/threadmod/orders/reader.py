@@ -173,7 +173,7 @@ class _Reader(Generic[OrderT]):
             return False
         stance = judge.of_order(self.clauses, at, match.tokens, final=self._is_final(match))
         is_their_pass = self._is_a_pass(match) and judge.is_about_others(clause.lead)
-        if stance is Stance.REPORTED and (is_their_pass or remarks.is_a_reason(clause)):
+        if stance is Stance.REPORTED and self.matches[1:] and (is_their_pass or remarks.is_a_reason(clause)):
             return False
         if self._is_a_pass(match) and stance is Stance.CONDITIONAL and remarks.is_for_a_while(clause):
             stance = None
@@ -210,9 +210,8 @@ class _Reader(Generic[OrderT]):
         statements = self.statements.values()
         firm = [each for each in statements if each.is_firm]
         for plan in statements:
-            plan.overruled = plan.is_over and any(
-                each.match.tokens[0].index > plan.match.tokens[0].index for each in firm
-            )
+            start = plan.match.tokens[0].index
+            plan.overruled = plan.is_over and any(each.match.tokens[0].index > start for each in firm)
             if firm and plan.stance is Stance.LATER and plan.is_dated and not plan.revises:
                 sentence = plan.match.tokens[0].sentence
                 plan.overruled = all(each.is_dated or each.match.tokens[0].sentence != sentence for each in firm)

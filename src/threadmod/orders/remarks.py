@@ -223,5 +223,7 @@ def is_a_reason(clause: Clause) -> bool:
     # "Sending Ann seems unwise, so I send Bob".
     leads_to_an_order = any(each.match is not None and each.opens("result") for each in clause.after[:1])
     is_a_premise = leads_to_an_order and has(clause.lead[2:], "auxiliary") and not has(clause.lead, "speaker")
-    is_of_others = is_about_others(clause.lead) or (clause.match is not None and not has(clause.lead, "speaker"))
+    follows_an_order = any(each.match is not None for each in clause.before)
+    has_no_subject = follows_an_order and clause.match is not None and not has(clause.lead, "speaker", "intent")
+    is_of_others = is_about_others(clause.lead) or has_no_subject  # "..., which makes a token".
     return is_an_aim or is_a_premise or (clause.opens("reason") and is_of_others)

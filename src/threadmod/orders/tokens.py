@@ -114,8 +114,15 @@ def split(text: Text | str) -> list[Token]:
     return numbered(tokens)
 
 
+@lru_cache(maxsize=8192)
+def spelling_of(phrase: str) -> tuple[tuple[str, ...], frozenset[str]]:
+    """Its words, and the marks among them."""
+    tokens = split(phrase)
+    return tuple(each.word for each in tokens if not each.is_mark), frozenset(t.word for t in tokens if t.is_mark)
+
+
 def words_of(phrase: str) -> tuple[str, ...]:
-    return tuple(token.word for token in split(phrase) if not token.is_mark)
+    return spelling_of(phrase)[0]
 
 
 def numbered(tokens: list[Token]) -> list[Token]:

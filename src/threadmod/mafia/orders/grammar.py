@@ -189,9 +189,8 @@ class Actions(Grammar[Any]):
             meaning = self._words.finding_out(slots["verb"]) if _FINDING.match(lead) else None
         else:
             may_be_an_oath = not slots.tokens[1:] and any("kill" in each.effects for each in self.sender.abilities)
-            meaning = (
-                None if may_be_an_oath or not any(map(self._words.spoken_of, slots.tokens)) else self._meaning(slots)
-            )
+            is_plain = any(map(self._words.spoken_of, slots.tokens)) and not may_be_an_oath
+            meaning = self._meaning(slots) if is_plain else None
         if not meaning or len(named) != 1 or named != {slots.get("player", *named)} or self.sender.slot in named:
             return None
         if self.standing or self._may_be_about_the_day() or any(map(self._words.spoken_of, others)):
@@ -254,7 +253,7 @@ class Actions(Grammar[Any]):
     def _passed(self, name: str, slots: Slots) -> list[Pass] | None:
         if any(token.nouns or token.word in ("him", "her") for token in self.following(slots)):
             return None  # "Don't shoot Ann" is no pass.
-        if not self.sender.abilities and slots.says("it"):
+        if not self.sender.abilities and slots.says("it", "order"):
             return None  # "Skip it" is of something else.
         is_a_reply = any(token.nouns or "verb" in token.senses for token in self.tokens[: slots.tokens[0].index])
         if name == "not_now" and (is_a_reply or self.sender.performers):

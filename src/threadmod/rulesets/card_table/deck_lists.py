@@ -27,9 +27,7 @@ class Line(NamedTuple):
 class DeckList(Grammar[Line]):
     """The whole list is one order: a remark on any line may take it back, and no card is dropped unremarked."""
 
-    vocabulary = Vocabulary(
-        cues={"filler": "deck, list, decklist, here is, here s", "intent": "run, running, play, playing"}
-    )
+    vocabulary = Vocabulary(cues={"filler": "deck, list, decklist, here [is|s]", "intent": "run, running, playing"})
     unsaid = Style.QUOTE | Style.STRUCK  # A list often comes in a code box.
     longest = 20_000
     most_orders = LARGEST_DECK + 50

@@ -40,13 +40,11 @@ class _Doubts(Inbox[Order]):
     """Asks only about what is in doubt: the answer adds to a post's clear orders."""
 
     nothing = Choice(LEAVE_OUT, "Go on with only the clear orders")
+    key = "doubt"
 
     def __init__(self, phase: Phase[Any, Any], post: _TurnPost) -> None:
         super().__init__(phase, lambda slot: post.grammar)
         self.post = post
-
-    def part(self, attempt: int) -> str:
-        return "doubt" + " again" * (attempt - 1)
 
     def read(self, entry: Entry, slot: Slot) -> Reading[Order]:
         """Afresh, after a word has been taught."""

@@ -161,9 +161,7 @@ class Choosing(Grammar[Pick]):
         decided = {pick.opportunity for match in matches for pick in match.orders}
         rest = [Pick(name, taken=False) for name in self.offered if name not in decided]
         for match in matches:
-            has_verb = bool(
-                match.tokens[0].senses.keys() & {"choice", "us"} and match.tokens[1:]
-            )  # "Rent the lighthouse".
+            has_verb = match.tokens[0].senses.keys() & {"choice", "us"} and match.tokens[1:]  # "Rent the lighthouse".
             orders = rest if Pick(_REST) in match.orders else match.orders
             yield replace(match, orders=orders, bare=match.bare and not has_verb)
 

@@ -9,7 +9,7 @@ from threadmod.mafia.orders.grammar import Actions
 from threadmod.mafia.orders.team_talk import Talk, talk_in
 from threadmod.mafia.state import MAFIA_CHAT
 from threadmod.orders import Inbox, Reading, read
-from threadmod.orders.tokens import words_of
+from threadmod.orders.tokens import split
 from threadmod.reading.text import NOT_SAID, Style
 from threadmod.rulesets.lists.grammar import ListOrders
 from threadmod.rulesets.lists.options import ListOptions
@@ -20,9 +20,7 @@ from threadmod.rulesets.lists.state import ACTION_LISTS, ListTown
 
 class _ListInbox(Inbox[Any]):
     nothing = Choice("not a list", "It is not a list: any earlier ones stand")
-
-    def part(self, attempt: int) -> str:
-        return "lists" + " again" * (attempt - 1)
+    key = "lists"
 
 
 class ListBook:
@@ -47,7 +45,7 @@ class ListBook:
     def read(self, message: Message) -> None:
         """In the Mafia's topic, only a post that calls itself a list or an order can be the kill list."""
         slot, phase, action = message.slot, self._phase, self.action_kind(message.slot)
-        is_a_list = not {"list", "order", "ranking", "priority"}.isdisjoint(words_of(message.text.said))
+        is_a_list = any(token.word in ("list", "order", "ranking", "priority") for token in split(message.text.said))
         if message.chat is not None and not (is_a_list and self._is_in_team_topic(message)):
             return
         is_fresh = message.chat is None and not message.subject.lower().startswith(("re:", "fw"))

@@ -73,7 +73,7 @@ class Routes(Grammar[Route]):
         route, places = tuple(slots.all("sphere")), [each.index for each in slots.tokens if "sphere" in each.senses]
         links = [{token.word for token in self.tokens[start:end]} for start, end in pairwise(places)]
         has_arrows = any(">" in link for link in links)
-        if len(route) < _SHORTEST - has_arrows or slots.tokens[0].is_mark:
+        if len(route) < _SHORTEST - has_arrows or slots.tokens[0].is_mark or slots.tokens[0].word == "to":
             return None
         if has_arrows and any(">" not in link and "\n" in link for link in (links[0], links[-1])):
             return None  # A title such as "Mad Hats", on the line above or below.

@@ -7,15 +7,7 @@ from threadmod.rulesets.hedge.reading.parts import parts_in
 
 _PLURALS = {"army": "armies", "wood": "wood", "stone": "stone", "gold": "gold"}
 _SINGULARS = {"armies": "army", "bows": "bow", "siege_weapon": "siege weapon"}
-_DISMANTLING = {
-    "castle": "Dismantle",
-    "fort": "Dismantle",
-    "mine": "Fill in",
-    "quarry": "Flood",
-    "forest": "Burn",
-    "village": "Burn",
-    "lair": "Wall up",
-}
+_RUINING = {"mine": "Fill in", "quarry": "Flood", "forest": "Burn", "village": "Burn", "lair": "Wall up"}
 
 
 def describe(order: o.Order) -> str:
@@ -66,11 +58,11 @@ def _works(order: o.Order) -> str:
         case o.Build():
             return f"Build {_some(order.count, order.item)}"
         case o.Expand():
-            return f"Expand the castle{'' if order.at == o.CASTLE else f' at {order.at}'}: {order.feature}"
+            return f"Expand the castle{_at(order.at)}: {order.feature}"
         case o.Repair():
             return f"Repair {_place(order.at)} with {_listed({'wood': order.wood, 'stone': order.stone})}"
         case o.Dismantle():
-            return f"{_DISMANTLING[order.what]} the {order.what}" + ("" if order.at == o.CASTLE else f" at {order.at}")
+            return f"{_RUINING.get(order.what, 'Dismantle')} the {order.what}{_at(order.at)}"
     return ""
 
 
@@ -109,6 +101,10 @@ def _with(counts: dict[str, int], order: o.March | o.Scout | o.Patrol, word: str
     artefacts = (f"the {re.sub('^[Tt]he ', '', name)}" for name in order.artefacts)
     listed = _listed({**counts, "boat": order.boats, "ship": order.ships}, *artefacts)
     return f"{word} {listed}" if listed else ""
+
+
+def _at(square: str) -> str:
+    return "" if square == o.CASTLE else f" at {square}"
 
 
 def _place(square: str) -> str:

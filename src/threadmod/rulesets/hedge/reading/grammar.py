@@ -357,9 +357,7 @@ def _own_lead(frame: Frame, first: int) -> int:
     has_an_i = any(word.partition(" ")[0] == "i" for word in words)
     is_the_lord = {"he", "she", "him"} & set(words) and not (frame.so_far.lord or has_an_i)
     # "The Count pretends to".
-    only_means_to = (
-        words[:1] in (["to"], ["of"], ["about"]) and len(lead) > 2 and lead[1].is_strange and lead[2].means("self")
-    )
+    only_means_to = len(lead) > 2 and words[0] in ("to", "of", "about") and lead[1].is_strange and lead[2].means("self")
     if (is_the_lord or any(part.means("self") for part in lead)) and not only_means_to:
         return len(lead)
     if (frame.parts[first].means("player", "allow") or frame.find("give")) and not {"i", "you"} & set(words):

@@ -107,9 +107,8 @@ def _for_goods(frame: Frame) -> Maker | None:
     is_paid_off = any(part.word.startswith("pa") for part in has("spend")) and "off" in frame.words()
     if (has("debt") or is_paid_off) and not has("player") and has("verb", "gold", "number"):
         return dealings.repay
-    is_exchanged = has("spend") or (
-        has("wood", "stone", "gold") and len(has("thing", "feature")) > 1 and has(">", "into", "for")
-    )
+    is_turned_into = has("wood", "stone", "gold") and len(has("thing", "feature")) > 1 and has(">", "into", "for")
+    is_exchanged = has("spend") or is_turned_into
     if is_exchanged and len(things) > 1 and things[-1].means("gold") and not has("get"):
         return dealings.sell
     is_priced = frame.parts[0].means("+") and any(piece.bracketed and piece.has("gold") for piece in frame.pieces)

@@ -22,6 +22,7 @@ _DATA = dict(data("vocabulary.toml", __package__))
 _WORDS: dict[str, dict[str, str]] = _DATA.pop("words")
 VOCABULARY = Vocabulary(**_DATA)
 
+_FOES = {name for foe in listed(_WORDS["foe"]["foe"]) for name in (foe, foe.title())}
 WEAK_VERBS = ("go", "get", "grab", "spend")
 _SHORT_FOR = {"a": "armies", "g": "gold", "w": "wood", "s": "stone"}
 _PLACES = ("site", "feature")
@@ -44,12 +45,8 @@ class _Verbs:
 def nouns_of(tables: Tables) -> dict[str, Lexicon]:
     """The vocabulary's, and whatever the game's tables add."""
     units = {name: unit for name, unit in tables.units.items() if unit.people != "alkabrian"}
-    special = tuple((name, unit.plural or name) for name, unit in units.items() if unit.undead or name not in _foes())
+    special = tuple((name, unit.plural or name) for name, unit in units.items() if unit.undead or name not in _FOES)
     return _lexicons(tuple(tables.features), tuple(tables.artefacts), special)
-
-
-def _foes() -> list[str]:
-    return [name for foe in listed(_WORDS["foe"]["foe"]) for name in (foe, foe.title())]
 
 
 @lru_cache(maxsize=8)
@@ -161,13 +158,10 @@ def parts_of(line: Sequence[Token]) -> list[Part]:
 def _stands_alone(part: Part, following: Sequence[Token]) -> bool:
     """Unlike "if we win the argument" and "I have 3 armies attack"."""
     if part.kind == "bookkeeping":
-        is_had = "have" in part.word
-        return not any(
-            each.senses.keys() & {"verb", "square", "thing"} or (is_had and each.word == "to") for each in following
-        )
-    return part.word.endswith(":") or all(
-        token.is_mark or token.senses or token.word in ("then", "i", "we") for token in following
-    )
+        is_a_duty = "have" in part.word and any(each.word == "to" for each in following)
+        return not (is_a_duty or any(each.senses.keys() & {"verb", "square", "thing"} for each in following))
+    is_ended = all(token.is_mark or token.senses or token.word in ("then", "i", "we") for token in following)
+    return is_ended or part.word.endswith(":")
 
 
 def _labelled(line: Sequence[Token], at: int, phrase: Phrase) -> Part:
@@ -186,16 +180,13 @@ def _labelled(line: Sequence[Token], at: int, phrase: Phrase) -> Part:
     is_passive = any("verb" in each.senses and each.senses["verb"].form == "past" for each in ahead[:5])
     if token.word in _STATES and token.text != "its" and (is_passive or not phrase.of("bygone")):
         return Part("state", None, [token])
-    # "Withdraw from K9" and "strike K9" are orders, but "withdraw that" is for the judge.
-    is_verb = "verb" in token.senses and ahead and ahead[0].word not in ("that", "this", "it")
-    is_verb = is_verb and not any(
-        each.value("verb") in ("march", "scout") for each in ahead[:2]
-    )  # "Call off the attack".
+    # "Withdraw from K9" and "strike K9" are orders, but "withdraw that" and "call off the attack" are for the judge.
+    is_of_an_order = any(each.value("verb") in ("march", "scout") for each in ahead[:2])
+    is_verb = "verb" in token.senses and ahead and ahead[0].word not in ("that", "this", "it") and not is_of_an_order
     if phrase.of(*WEIGHTY) and token.word not in ("as", "plus") and not (is_verb or "aside" in token.senses):
         return Part("cue", phrase.cues, [token])
-    return _as_a_game_word(token, before, ahead) or Part(
-        "word", phrase.cues or (frozenset() if is_grammar(token.word) else None), [token]
-    )
+    cues = phrase.cues or (frozenset() if is_grammar(token.word) else None)
+    return _as_a_game_word(token, before, ahead) or Part("word", cues, [token])
 
 
 def _as_a_game_word(token: Token, before: Sequence[Token], ahead: Sequence[Token]) -> Part | None:
