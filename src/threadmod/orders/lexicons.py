@@ -48,8 +48,8 @@ class Words:
         named = [(thing, *spelling_of(name)) for thing, each in things.items() for name in each]
         phrases = [(thing, list(words)) for thing, words, _ in named if words]
         self._marks: dict[str, set[str]] = {}  # Those that may stand within each name.
-        for _, words, marks in named:
-            self._marks.setdefault("".join(words), set()).update(marks)
+        for _, spelling, marks in named:
+            self._marks.setdefault("".join(spelling), set()).update(marks)
         layers = [
             [(thing, words, "") for thing, words in phrases],
             [(thing, *form) for thing, words in phrases for form in (_conjugated if verbs else _declined)(words)],

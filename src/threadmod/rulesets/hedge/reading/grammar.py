@@ -307,7 +307,7 @@ class _Matcher:
         is_cancelled = any("retraction" in part.value for part in frame.find("cue")) and frame.find("march", "scout")
         if is_cancelled and not amounts:
             kind, at = o.March if frame.find("march") else o.Scout, {part.value for part in frame.find("square")}
-            meant = [each for each in standing if isinstance(each, kind) and at <= _places([each])]
+            meant: list[o.Order] = [each for each in standing if isinstance(each, kind) and at <= _places([each])]
             return meant if len(meant) == 1 else None
         if self.so_far.orders or not revises or len(amounts) != 1 or frame.find("verb"):
             return None
