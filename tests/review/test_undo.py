@@ -151,3 +151,43 @@ def test_a_role_pm_is_previewed_with_the_topic_that_it_waits_for(tmp_path):
         rig.poll()
         texts = [item.text for item in review.queue(rig.desk) if isinstance(item, review.DraftItem)]
         assert sum("the topic that draft" in text for text in texts) == 2
+
+
+@pytest.mark.long
+def test_an_edit_is_followed_into_the_count_that_took_its_place(rig):
+    def add_flavour(words, voter):
+        (count,) = drafts(rig, "count")
+        review.edit(rig.desk, count.serial, f"{words}\n{count.body}")
+        rig.vote(voter, "Gus")
+        rig.poll()
+        return undo.recent(rig.desk)[0].serial
+
+    day_one(rig).rule("count")
+    wind, rain = add_flavour("Wind.", "Ann"), add_flavour("Rain.", "Bob")
+    with pytest.raises(Problem, match=f"Undo act {rain} first"):
+        undo.undo(rig.desk, serial=wind)
+    assert [(each.too_late, each.after) for each in undo.recent(rig.desk, count=2)] == [(None, None), (None, rain)]
+    undo.undo(rig.desk)
+    (count,) = drafts(rig, "count")
+    assert count.body == f"Wind.\n{count.rendered}" and "Bob" in count.rendered
+    rig.send_all()
+    with pytest.raises(Problem, match=r"has been sent\. Edit it on the forum"):
+        undo.undo(rig.desk, serial=wind)
+
+
+@pytest.mark.long
+def test_no_ruling_is_advised_that_would_act_on_a_later_phase(rig):
+    def advice():
+        said = {each.serial: each.too_late for each in undo.recent(rig.desk, count=50)}
+        return said[vote], said[flip]
+
+    hammer(day_one(rig), "Gus", ["Ann", "Bob", "Eve"])
+    rig.poll()
+    rig.rule("vote", "Fay", "Gus")
+    rig.poll()
+    sheet.approve_all(rig.desk, "game")
+    flip, vote = (each.serial for each in undo.recent(rig.desk, count=2))
+    rig.send_all()
+    assert all("`threadmod rule reopen`" in each for each in advice())
+    rig.pass_the_deadline()
+    assert all(each.endswith("sent. `threadmod rule` lists the rulings that could put it right.") for each in advice())

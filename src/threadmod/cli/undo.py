@@ -25,8 +25,7 @@ def undo_command(act: int | None, only_list: bool, game: str | None, state: Path
             return
         recent = undo.recent(desk, game)
     for each in recent:
-        click.echo(
-            printable(f"{each.serial} · {each.game} · {each.what}{' (cannot be undone now)' * bool(each.too_late)}")
-        )
+        remark = " (cannot be undone now)" if each.too_late else f" (undo {each.after} first)" * bool(each.after)
+        click.echo(printable(f"{each.serial} · {each.game} · {each.what}{remark}"))
     if not recent:
         click.echo("There is nothing to undo.")

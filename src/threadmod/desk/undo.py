@@ -29,6 +29,8 @@ from threadmod.store.outbox import MAYBE_SENT, UNSENT, Draft
 
 _PAPERWORK = ("drafts", "notes")
 _RECOMPUTED = (*_PAPERWORK, "questions", "revisions", "memos")
+_A_RULING = "`threadmod rule"
+_ANY_RULING = f"{_A_RULING}` lists the rulings that could put it right."
 
 
 @dataclass(frozen=True)
@@ -39,16 +41,18 @@ class Undoable:
     what: str  # Words to follow "Undo".
     secret: bool
     too_late: str | None  # Why, and what would put things right. `undo` may find a reason that this did not.
+    after: int | None  # A later act that builds on it, and has to be undone first.
 
 
 def recent(desk: Desk, name: str | None = None, count: int = 10) -> list[Undoable]:
     """Newest first. The first is what `undo` takes back."""
     found = acts.latest(desk.db, name and games.get(desk.db, name).game, count)
     loaded = {game: desk.game(game) for game in {act.game for act in found}}
-    return [
-        Undoable(act.serial, act.game, act.time, act.what, act.secret, _too_late(loaded[act.game], act))
-        for act in found
-    ]
+    return [_undoable(loaded[act.game], act) for act in found]
+
+
+def _undoable(game: Game, act: Act) -> Undoable:
+    return Undoable(act.serial, act.game, act.time, act.what, act.secret, _too_late(game, act), _built_on(game, act))
 
 
 def undo(desk: Desk, name: str | None = None, serial: int | None = None) -> Done:
@@ -58,6 +62,8 @@ def undo(desk: Desk, name: str | None = None, serial: int | None = None) -> Done
         game = desk.game(act.game)
         if refusal := _too_late(game, act):
             raise Problem(refusal)
+        if later := _built_on(game, act):
+            raise Problem(f"Undo act {later} first: it builds on {act.what}.")
         before = game.phase
         with corrections.resolving_again(game) if _has_closed_since(game, act) else nullcontext():
             _take_back(game, act)
@@ -90,11 +96,36 @@ def _too_late(game: Game, act: Act) -> str | None:
             return _refusal(game, act, f"{closed.plan.name} has closed, and {why}")
     if stale := next(filter(partial(_has_had_its_day, game, act), _rejected_by(game, act)), None):
         return f"It is too late to undo {act.what}: the game has moved on from draft {stale.serial}."
-    own = [change for change in act.changes if change.table not in _RECOMPUTED]
-    for later in acts.latest(game.db, game.name) if own else ():
-        if later.serial > act.serial and any(one.overlaps(other) for one in own for other in later.changes):
-            return f"Undo act {later.serial} first: it builds on {act.what}."
     return None
+
+
+def _built_on(game: Game, act: Act) -> int | None:
+    own = [change for change in act.changes if change.table not in _RECOMPUTED]
+    edited = {draft.serial for change in _edits(act) for draft in _holding_edit(game, act, change)}
+    for later in acts.latest(game.db, game.name) if own or edited else ():
+        edits_again = any(change.key["serial"] in edited for change in _edits(later))
+        overlaps = any(one.overlaps(other) for one in own for other in later.changes)
+        if later.serial > act.serial and (edits_again or overlaps):
+            return later.serial
+    return None
+
+
+def _edits(act: Act) -> list[Change]:
+    rewritten = (each for each in act.changed("drafts") if each.before and each.after and "body" in each.after)
+    return [each for each in rewritten if "rendered" not in (each.after or {})]
+
+
+def _holding_edit(game: Game, act: Act, edit: Change) -> list[Draft]:
+    """The edited draft, and then the later versions that its words were carried over to."""
+    if (draft := outbox.get(game.db, edit.key["serial"])) is None:
+        return []
+    condition = "game = ? AND seq = ? AND key = ? AND serial > ?"
+    return [draft] + [
+        each
+        for each in outbox.where(game.db, condition, game.name, draft.seq, draft.key, act.last_draft)
+        if (each.slot, each.chat) == (draft.slot, draft.chat)
+        if each.body != each.rendered and drafts.carry_edits(draft.rendered, draft.body, each.rendered)
+    ]
 
 
 def _rejected_by(game: Game, act: Act) -> list[Draft]:
@@ -111,11 +142,14 @@ def _has_had_its_day(game: Game, act: Act, draft: Draft) -> bool:
 
 
 def _refusal(game: Game, act: Act, why: str) -> str:
-    closed = games.last_closed(game.db, game.name)
-    remedy = act.remedy or "`threadmod rule` lists the rulings that could put it right."
-    if closed and closed.seq and (_has_closed_since(game, act) or act.changed("closings")):
-        is_last = closed.seq <= act.open_seq
-        remedy = f"`threadmod rule reopen` takes {closed.plan.name} back. {remedy}" if is_last else remedy
+    """Once a later phase has closed, the ruling that would have put it right would act on the wrong one."""
+    closed, remedy = games.last_closed(game.db, game.name), act.remedy or _ANY_RULING
+    announced = remedy.startswith(f"{_A_RULING} reopen")  # So it was about the phase before the open one.
+    about = min((change.key["seq"] for change in act.changed("closings")), default=act.open_seq - announced)
+    if closed and closed.seq > about:
+        remedy = _ANY_RULING if remedy.startswith(_A_RULING) else remedy
+    elif closed and closed.seq and (_has_closed_since(game, act) or act.changed("closings")):
+        remedy = f"`threadmod rule reopen` takes {closed.plan.name} back. {remedy}"
     return f"It is too late to undo {act.what}: {why}. {remedy}"
 
 
@@ -148,6 +182,8 @@ def _caused(game: Game, act: Act) -> list[Draft]:
             caused += [each for each in later if draft.in_order and each.waits_for(draft)]
         elif change.before is None and draft.key != COUNT_KEY:  # A count is judged by what it shows.
             caused += outbox.under_key(game.db, game.name, draft.seq, draft.key)
+    for change in _edits(act):
+        caused += _holding_edit(game, act, change)
     for change in act.changed("closings"):
         if closed := games.phase(game.db, game.name, change.key["seq"]):
             caused += corrections.announcements(game, closed)
@@ -171,6 +207,8 @@ def _drafted_since_opening(game: Game, act: Act) -> list[Draft]:
 def _take_back(game: Game, act: Act) -> None:
     said_with = _what_is_said(game)
     drafts.withdraw(game, _drafted_since_opening(game, act))
+    for edit in _edits(act):
+        _take_out_of_later_versions(game, act, edit)
     for change in sorted(act.changes, key=lambda each: each.before is not None):  # New rows make way for the old.
         if change.table == "drafts":
             _put_draft_back(game, act, change)
@@ -183,6 +221,15 @@ def _take_back(game: Game, act: Act) -> None:
     shown = [draft for key in changed for draft in outbox.under_key(game.db, game.name, seq, key)]
     if not act.changed("closings") and (sent := _first_sent(act, shown)):
         raise Problem(_refusal(game, act, _gone(sent)))
+
+
+def _take_out_of_later_versions(game: Game, act: Act, edit: Change) -> None:
+    holding, earlier = _holding_edit(game, act, edit), (edit.before or {})["body"]
+    for draft in holding[1:]:
+        if draft.status in UNSENT:
+            body = drafts.carry_edits(holding[0].rendered, earlier, draft.rendered) or draft.rendered
+            warnings = drafts.warnings_for(game, draft, body)
+            outbox.change(game.db, draft, body=body, warnings=warnings, status="draft", version=draft.version + 1)
 
 
 def _what_is_said(game: Game) -> dict[str, str]:
