@@ -2,7 +2,7 @@ import pytest
 
 from tests.chores.village import first_day, hammer, notes, start
 from tests.rig import PLAYERS
-from threadmod.desk import review
+from threadmod.desk import correcting, review
 from threadmod.practice.faults import Fault
 
 TWO_GOONS = {"roles": ["Goon", "Goon"], "deal": {"Cy": "Goon", "Dee": "Goon"}}
@@ -124,3 +124,16 @@ def test_a_drafted_flip_that_holds_a_link_is_warned_of(bay12):
     bay12.game = bay12.desk.game()
     bay12.rule("modkill", "Gus", "Townie, who found https://chat.test/den")
     assert [bool(draft.warnings) for draft in bay12.drafts if draft.public] == [True]
+
+
+@pytest.mark.long
+def test_a_death_that_is_corrected_away_never_counts_among_a_chats_members(bay12):
+    first_day(bay12, TWO_GOONS, players=PLAYERS)
+    hammer(bay12, "Gus", TOWN)
+    give_links(bay12, Dead="https://chat.test/dead")
+    bay12.poll()
+    correcting.rule_on_sheet(bay12.desk, "game", "vote", ["Fay", "Ann"])
+    bay12.send_all()
+    hammer(bay12, "Cy", TOWN)
+    bay12.send_all()
+    assert not notes(bay12, "Change who")

@@ -125,7 +125,7 @@ def _leave_to_moderator(game: Game, chat: Chat, names: list[str], *, missing: bo
         return
     intray.withdraw_note(game.db, game.name, key)
     before = chores.recall(game.db, game.name, key)
-    if before == names or (flip_waits and before is not None):
+    if before == names or (flip_waits and (before is not None or game.phase.seq > 1)):  # It may yet be corrected.
         return
     chores.remember(game.db, game.name, key, names)
     must_be_invited = chat.name in game.given_topics()  # Elsewhere, the link is the invitation.
