@@ -3,8 +3,9 @@ import re
 import pytest
 
 from tests.postgame.tables import day_one, hammer
+from tests.rig import ROLES
 from tests.web.phone import at_a_glance, told
-from threadmod.store import outbox
+from threadmod.store import accounts, outbox
 
 
 def test_a_nights_sheet_is_read_corrected_and_approved(rig, phone):
@@ -61,3 +62,36 @@ def test_an_overtaken_count_says_who_voted_and_one_tap_sends_counts_from_then_on
     assert "Gus" in rig.posted[-1].bbcode and rig.desk.game().settings.review["count"] == "auto"
     phone.tap(phone.open("/games/game/settings"), "Review counts again")
     assert rig.desk.game().settings.review["count"] == "review"
+
+
+@pytest.mark.long
+def test_a_role_changed_on_the_deals_sheet_is_the_only_one_sent(rig, phone):
+    roles = ROLES | {"Dee": "Goon"}
+    rig.start(rules={"roles": list(roles.values()), "deal": roles, "confirm_hours": 0})
+    refused = phone.tap(phone.open(), "Correct Dee", words="Trakcer")
+    assert "Did you mean Tracker" in told(refused) and refused.css_first("textarea").text() == "Trakcer"
+    corrected = phone.tap(refused, "Correct Dee", words="Tracker")
+    assert "Dee Town Tracker" in [each.text() for each in corrected.css(".line h3")]
+    assert [each.text() for each in corrected.css(".line .outcome li")] == ["Dee was dealt the Mafia Goon."]
+    rig.send_all()
+    (sent,) = rig.inbox("Dee")
+    assert "Tracker" in sent.bbcode and "Cy" not in sent.bbcode
+
+
+@pytest.mark.long
+def test_taking_the_hammer_away_withdraws_the_flip_and_its_editor(rig, phone):
+    day_one(rig)
+    hammer(rig, "Dee")
+    [flip] = [draft for draft in rig.drafts if draft.opens]
+    assert told(phone.tap(phone.open(), "Correct Ann", words="Gus")).count("Day 1 goes on") == 1
+    editor = phone.client.get(f"/drafts/{flip.serial}/edit").text
+    assert "has been withdrawn" in editor and "<textarea" not in editor
+    assert "There is no such page." in phone.client.get("/nowhere").text
+
+
+@pytest.mark.long
+def test_the_queue_says_that_a_site_has_stopped(rig, phone):
+    day_one(rig)
+    assert "Something is wrong" not in at_a_glance(phone.open())
+    accounts.change(rig.desk.db, rig.game.site.name, rig.game.visitor, halted="The login was refused.")
+    assert "Something is wrong" in at_a_glance(phone.open()) and "The login was refused." in phone.open().text()

@@ -45,7 +45,8 @@ def _show_question(out: Console, item: QuestionItem) -> None:
 def _show_draft(out: Console, desk: Desk, item: DraftItem) -> None:
     draft = item.draft
     out.print(screen.plain(f"Draft {draft.serial} · {item.game} · {draft.kind} · {item.addressee}", "bold blue"))
-    out.print(screen.boxed(screen.from_bbcode(item.text), draft.subject))
+    has_grid = "[code]" in item.text  # A text map needs all of 80 columns.
+    out.print(screen.boxed(screen.from_bbcode(item.text), draft.subject, margin=0 if has_grid else 1))
     out.print(screen.plain(" ".join([draft.reason, *item.consequences]), "dim"))
     if picture := review.picture_file(desk, draft):
         out.print(screen.plain(f"Its picture: {picture}", "dim"), soft_wrap=True)

@@ -43,7 +43,7 @@ def show_lines(out: Console, shown: Sheet) -> None:
     out.print()
     heading = screen.plain(f"Sheet · {shown.game} · {shown.title}", "bold magenta")
     if any(sent.words.used or sent.words.unread for line in shown.lines for sent in line.sent):
-        heading = Text.assemble(heading, "   ", _marked(out, "taken", "used"), " ", _marked(out, "not read", "unread"))
+        heading = Text.assemble(heading, "   ", _marked(out, "taken", "used"), " ", _marked(out, "not taken", "unread"))
     out.print(heading)
     table = Table.grid(padding=(0, 1))
     table.add_column(style="dim", no_wrap=True)
@@ -71,7 +71,7 @@ def _details(out: Console, shown: Sheet, line: Line) -> Iterator[Text]:
     for sent in line.sent:
         yield _words(out, sent)
         if not (shown.kind == "votes" and sent.public and not any("guess" in each for each in sent.readings)):
-            yield screen.plain(f"Read as: {sent.read_as}", "italic")
+            yield screen.plain("Read as: " * (not sent.is_set_aside) + sent.read_as, "italic")
     if shown.kind == "orders" and len(line.sent) > 1 and line.order:
         yield screen.plain(f"Stands: {line.order}.", "bold")
     if not (line.sent or line.order):
@@ -133,8 +133,15 @@ def _fix(desk: Desk, shown: Sheet) -> Corrected | None:
     line = lines[key]
     if line.order:
         out.print(screen.plain(f"Now: {line.order}  (↑ edits that)", "dim"))
-    words = keys.read_line(printable(f"{line.player}'s {_TO_TYPE[shown.kind]}"), printable(line.order))
-    return correcting.correct(desk, shown.game, line.slot, words, shown.stamp) if words else None
+    words = line.order
+    while words := keys.read_line(printable(f"{line.player}'s {_TO_TYPE[shown.kind]}"), printable(words)):
+        try:
+            return correcting.correct(desk, shown.game, line.slot, words, shown.stamp)
+        except Problem as refusal:
+            sheet.as_shown(desk, shown.game, shown.stamp)  # Other words are no help if the sheet has changed.
+            out.print(screen.plain(str(refusal), "bold red"))
+            out.print(screen.plain("↑ edits what you typed, and Enter alone goes back.", "dim"))
+    return None
 
 
 def _rule(desk: Desk, shown: Sheet) -> Corrected | None:

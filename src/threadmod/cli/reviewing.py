@@ -184,9 +184,8 @@ class _Sitting:
 
     def _write(self, item: QuestionItem) -> Done | None:
         shown = "".join(f"# {line}\n" for line in item.question.text.splitlines())
-        lines = (
-            click.edit(f"{self._refused.get(item.serial, item.question.start_from)}\n\n{shown}") or ""
-        ).splitlines()
+        start = self._refused.get(item.serial, item.question.start_from)
+        lines = (_from_editor(f"{start}\n\n{shown}", ".txt") or "").splitlines()
         words = self._refused[item.serial] = "\n".join(line for line in lines if not line.startswith("#")).strip()
         return self._answer(item, words, typed=True)
 
@@ -228,7 +227,19 @@ def _mark_sent(desk: Desk, item: DraftItem) -> None:
     review.mark_sent(desk, item.serial, link=link, copied=item.offer.at if item.offer else None)
 
 
-def _edit(desk: Desk, item: DraftItem) -> None:
-    body = click.edit(item.draft.body + "\n", extension=".bbcode")
-    if body is not None:
+def _edit(desk: Desk, item: DraftItem) -> Done | None:
+    body = _from_editor(item.draft.body + "\n", ".bbcode")
+    if body is None:
+        return None
+    try:
         review.edit(desk, item.serial, body, item.draft.version)
+    except Problem as refusal:
+        raise Problem(f"{refusal} What you wrote, to copy:\n{body}" if body.strip() else str(refusal)) from None
+    return Done(f"Saved your edit of draft {item.serial}.")
+
+
+def _from_editor(text: str, extension: str) -> str | None:
+    try:
+        return click.edit(text, extension=extension)
+    except click.ClickException as error:
+        raise Problem(f"{error.message.rstrip('.')}. Nothing was changed. $EDITOR names the editor to use.") from None

@@ -41,7 +41,7 @@ def rule(words: tuple[str, ...], reason: str, file: Path | None, sheet: bool, ga
 
 
 def _make(desk: Desk, game: Game, verb: str, words: Sequence[str], *, body: str, reason: str, for_sheet: bool) -> None:
-    either, remark = None if for_sheet else correcting.phases_for(game, verb), ""
+    either = None if for_sheet else correcting.phases_for(game, verb)
     if either and sys.stdin.isatty():
         ended, following = either
         click.echo(f"The sheet of {ended} is waiting. Which phase is this ruling for?")
@@ -50,10 +50,12 @@ def _make(desk: Desk, game: Game, verb: str, words: Sequence[str], *, body: str,
         if key == "q":
             raise click.Abort
         for_sheet = key == "1"
-    elif either and either[1]:
-        remark = f" It is for {either[1]}. If you meant {either[0]}, run `threadmod undo`, then this with --sheet."
     if for_sheet:
         corrected = correcting.rule_on_sheet(desk, game.name, verb, words, body=body, reason=reason)
         review_sheet.show_corrected(screen.console(), corrected)
-    else:
-        click.echo(printable(rulings.rule(game, verb, words, body=body, reason=reason) + remark))
+        return
+    done = rulings.rule(game, verb, words, body=body, reason=reason)
+    if either and either[1] and not sys.stdin.isatty():
+        done += f" It is for {either[1]}." * (f"for {either[1]}" not in done)
+        done += f" If you meant {either[0]}, run `threadmod undo`, then this with --sheet."
+    click.echo(printable(done))

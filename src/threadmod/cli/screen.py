@@ -67,8 +67,9 @@ def from_html(html: str) -> Line:
     return line
 
 
-def boxed(body: Line, title: str, colour: str = "blue") -> Panel:
-    return Panel(body, title=plain(title, "bold"), title_align="left", border_style=colour, width=100, expand=False)
+def boxed(body: Line, title: str, colour: str = "blue", *, margin: int = 1) -> Panel:
+    heading, padding = plain(title, "bold"), (0, margin)
+    return Panel(body, title=heading, title_align="left", border_style=colour, width=100, expand=False, padding=padding)
 
 
 def keys_line(prompt: str, width: int, look: str) -> Line:

@@ -117,9 +117,8 @@ def _in_words(game: Game, asked: Asked, choice: Choice) -> str:
     taken = rereading.orders_in(source.readings)
     if taken and taken[-1].startswith("Vote: "):
         return f"{source.author}'s vote is on {taken[-1].removeprefix('Vote: ')}."
-    return f"{source.author}'s {source.kind} is read as: " + " ".join(
-        f"{each.rstrip('.')}." for each in source.readings
-    )
+    readings = (each.removeprefix(f"{source.author}: ").rstrip(".") for each in source.readings)
+    return f"{source.author}'s {source.kind} is read as: {'. '.join(readings)}."
 
 
 def _remedy(game: Game, source: Seen | None) -> str:

@@ -22,6 +22,7 @@ from threadmod.reading.markup import read_bbcode
 from threadmod.store import evidence, games, intray, outbox
 
 _VOTE_WORD = re.compile(r"^(?:vote[sd]?:?|is on) (?:for |on )?", re.IGNORECASE)
+_HOW_TO_ANSWER = re.compile(r" What is the order\?[^.]*\.")  # A correction has no choices to pick from.
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ def _order(game: Game, player: str, words: str, at: datetime | None = None) -> s
     done = rulings.rule(game, "order", [player], body=words, at=at)
     for asked in intray.open_questions(game.db, game.name):
         if asked.serial not in earlier and asked.question.holds and asked.question.about.startswith("order "):
-            raise Problem(f"That is not clear, so nothing was changed. {asked.question.text}")
+            raise Problem(f"That is not clear, so nothing was changed. {_HOW_TO_ANSWER.sub('', asked.question.text)}")
     return done
 
 
@@ -131,7 +132,7 @@ def _correct(
                 done = change(game, sheet)
             game.log(f"{sheet.title} was corrected before it was announced.", secret=True)
         if (closed := games.last_closed(game.db, game.name)) is None or closed.seq != sheet.seq:
-            return Corrected(f"{done} {_why_open(game)}", ())
+            return Corrected(f"{done.removesuffix(f' {sheet.title} goes on.')} {_why_open(game)}", ())
         differences = tuple(_differences(before, _outcome(game, now)))
         if is_deal:
             return Corrected(done, differences)

@@ -87,7 +87,8 @@ def _time_taken(game: Game, *, in_time: bool) -> datetime:
 def _outcome(game: Game, key: str) -> str:
     seen = evidence.revisions(game.db, game.name, key)[-1]
     asked = [each.question for each in intray.open_questions(game.db, game.name) if each.question.about == key]
-    found = [*seen.readings, *["There is a question about it in review."] * bool(asked)]
+    found = [reading.removeprefix(f"{seen.author}: ") for reading in seen.readings]
+    found += ["There is a question about it in review."] * bool(asked)
     nothing = "No order was read in it." if game.phase.opened else f"It is read when {game.phase.plan.name} opens."
     return f"PM from {seen.author}: {' '.join(found) or nothing}"
 

@@ -198,6 +198,11 @@ def draft_item(desk: Desk, serial: int) -> DraftItem:
     return _draft_item(desk.game(draft.game), draft)
 
 
+def to_edit(desk: Desk, serial: int) -> DraftItem:
+    """It is refused before any words are typed, if it has been sent or withdrawn."""
+    return draft_item(desk, _waiting(desk, serial).serial)
+
+
 def approve(desk: Desk, serial: int, version: int | None = None) -> Done:
     """`version` is that of the draft as it was shown. For a failed or unknown draft this means "send it again"."""
     with desk.db.transaction():

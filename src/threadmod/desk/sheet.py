@@ -39,6 +39,11 @@ class Sent:
     readings: tuple[str, ...]
 
     @property
+    def is_set_aside(self) -> bool:
+        """Its reading then says why, and is no reading of the words."""
+        return bool(self.readings) and self.readings[0].startswith("Not ")
+
+    @property
     def read_as(self) -> str:
         return " ".join(f"{reading.rstrip('.')}." for reading in self.readings) or "no order."
 
@@ -115,13 +120,15 @@ def sheet_of(game: Game) -> Sheet | None:
     for slot in sent if kind == "orders" else ():
         if (summed_up := _pop_own_orders(roster.name(slot), steps.get(slot, []))) is not None:
             orders[slot] = summed_up
+    for slot in orders if kind == "deal" else ():
+        steps[slot] = _as_dealt(roster.name(slot), orders[slot], steps.get(slot, []))
     living = markings.living or closed.living
     slots = sorted({*living, *sent, *orders, *(slot for slot in steps if slot is not None)})
     owing = living if kind == "votes" else markings.owing
     return Sheet(
         game=game.name,
         seq=closed.seq,
-        title="The deal" if kind == "deal" else closed.plan.name,
+        title=closed.plan.name if kind != "deal" else "The deal" if orders else "The start",
         kind=kind,
         lines=tuple(
             Line(slot, roster.name(slot), tuple(sent.get(slot, ())), orders.get(slot, ""), tuple(steps.get(slot, ())))
@@ -218,6 +225,12 @@ def _votes(game: Game, closed: PhaseRecord) -> dict[Slot, str]:
 def _roles(game: Game) -> dict[Slot, str]:
     rules = game.file.rules
     return dict(rules.roles(rules.load_state(game.phase.state)))
+
+
+def _as_dealt(player: str, role: str, steps: Sequence[str]) -> list[str]:
+    """The line shows the role as it stands, and the trace what was drawn before any correction."""
+    drawn = f"{player} is the "
+    return [step.replace(drawn, f"{player} was dealt the ", 1) for step in steps if step != f"{drawn}{role}."]
 
 
 def _by_player(roster: Roster, trace: Sequence[str], first: Collection[Slot]) -> dict[Slot | None, list[str]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from flask import Flask, g, render_template, request
 from waitress.server import create_server
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, NotFound
 
 from threadmod.clerk.switching import WAS_OFFERED
 from threadmod.clock import Clock
@@ -74,7 +74,8 @@ def create_app(state: Path, proxy_host: str | None = None, clock: Clock | None =
 
 def _explain(error: Exception) -> tuple[str, int]:
     if isinstance(error, HTTPException):
-        text, status = error.description, error.code or 500
+        text = "There is no such page." if error.description == NotFound.description else error.description
+        status = error.code or 500
     elif isinstance(error, Problem):
         text, status = str(error), 409
     else:

@@ -113,7 +113,7 @@ def _unchanged(shown: str, unless: tuple[str, ...] = ()) -> outbox.Draft:
 
 @pages.get(f"/drafts/{SERIAL}/edit")
 def editor(serial: int) -> str:
-    return render_template("edit.html", item=review.draft_item(g.desk, serial))
+    return render_template("edit.html", item=review.to_edit(g.desk, serial))
 
 
 @pages.post("/drafts/edit")
