@@ -17,7 +17,7 @@ from tests.faults.games import RULESETS, Run
 from tests.faults.upgrade import begin_with_release, unpack_release
 
 SITES = ("bay12", "mafiascum")
-RATE = 0.98  # Of the rounds in which a fault is tried.
+RATE = 0.93  # Of the rounds in which a fault is tried.
 WORK = (*SENDINGS, "closing a day", "closing a night", "closing a turn")
 
 

@@ -137,7 +137,7 @@ class DisturbedRun(Run):
         return self.round(poll=poll)
 
     def until_a_clean_round(self):
-        while not self.round(slips=False) or self.account.failure:
+        while not self.round(slips=False) or self.is_failing:
             self.clock.sleep(60)
 
     def round(self, *, poll=True, slips=True):
@@ -167,6 +167,8 @@ class DisturbedRun(Run):
 
     def _slips(self, poll):
         """At most one to a file. A wrong chat is given before a poll, since between polls nothing would check it."""
+        if self.game.record.result:  # The daemon soon stops loading the game, and would not see it mended.
+            return []
         in_the_game_file = ["typo in the game file", *["wrong chat topic"] * poll]
         files = (in_the_game_file, ["broken site profile"], ["broken template"])
         return [slip for among in files if (slip := self._pick(among, 0.2))]

@@ -22,7 +22,7 @@ from threadmod.practice.performance import script_for
 from threadmod.practice.scripts import Rules, Says, Scene
 from threadmod.practice.stage import Stage
 from threadmod.sites import load_site
-from threadmod.store import accounts, evidence, intray, outbox
+from threadmod.store import accounts, evidence, games, intray, outbox
 
 START = datetime(2027, 1, 4, 12, tzinfo=UTC)
 ZONE = "America/Chicago"
@@ -189,6 +189,11 @@ class Run:
         return accounts.get(self.db, self.game.site.name, MODERATOR)
 
     @property
+    def is_failing(self):
+        """An account is no longer polled once its game is over, so its last fault stays on record."""
+        return bool(self.account.failure and games.unfinished(self.db))
+
+    @property
     def thread(self):
         return self.board.topics[self.game.topic]
 
@@ -209,7 +214,7 @@ class Run:
 
     def _is_at_rest(self):
         phase = self.game.phase
-        if self.account.failure or self.pending or review.queue(self.desk):
+        if self.is_failing or self.pending or review.queue(self.desk):
             return False
         return bool(phase.closed or (phase.opened and not (phase.ends and phase.ends <= self.clock.now())))
 
