@@ -30,10 +30,15 @@ def test_a_game_full_of_faults_ends_like_an_undisturbed_one(calm, tmp_path):
 
 @pytest.mark.long
 def test_the_moderators_slips_and_doings_leave_no_trace(calm, tmp_path):
+    """Faults fall at random, so games are played until each kind has struck."""
     kinds = (*SLIPS, *DOINGS, "clock jump")
-    run = DisturbedRun(tmp_path / "run", *GAME, acts=calm.acts, rng="slips", kinds=kinds)
-    assert calm.record.differences(run.play()) == []
-    assert set(kinds) <= set(+run.struck)
+    unseen = set(kinds)
+    for rng in "12345":
+        run = DisturbedRun(tmp_path / rng, *GAME, acts=calm.acts, rng=rng, kinds=kinds, rate=0.85)
+        assert calm.record.differences(run.play()) == []
+        if not (unseen := unseen - set(+run.struck)):
+            break
+    assert not unseen
 
 
 @pytest.mark.long
