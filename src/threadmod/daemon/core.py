@@ -170,7 +170,8 @@ class Daemon:
         usual, now = watch.line.site.poll_minutes * 60, self.clock.now()
         if any(each.status == "sending" for updater in running for each in outbox.pending(self.db, updater.game.name)):
             return SHORTEST_POLL
-        lively = max(evidence.last_time(self.db, updater.game.name) or now for updater in running)
+        written = [evidence.last_time(self.db, updater.game.name) or now for updater in running]
+        lively = max([*written, *filter(None, (updater.game.phase.opened for updater in running))])
         return usual * min(max(1 + (now - lively) // QUIET_STEP, 1), 3)
 
     def _failed(self, account: accounts.AccountRecord, running: list[Updater], error: ForumError) -> None:
