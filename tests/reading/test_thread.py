@@ -141,6 +141,11 @@ def test_talk_of_a_day_does_not_open_it(words):
     assert not read_news(lines_of(read_bbcode(words)), NAMES).dawn
 
 
+@pytest.mark.parametrize("verb", ["lynched", "eliminated", "elimmed", "exiled", "yeeted"])
+def test_words_for_an_elimination(verb):
+    assert read_news([f"Bob has been {verb}! He was a Vanilla Townie."], NAMES).voted_out == {"Bob"}
+
+
 def test_an_unannounced_newcomer_is_asked_about_with_the_likeliest_answer():
     script = reworded(reworded(MAFIASCUM, 13, "Flo needs a replacement."), 21, "A count will come soon.")
     (doubt,) = read([*script, (1, "Hazel", "[vote]Dorothea[/vote]")], "bold").doubts

@@ -62,12 +62,12 @@ _ALIVE = re.compile(
 _THRESHOLD = re.compile(r"\bto (?:lynch|eliminate|hammer|execute)\b|\b[le]-\d|\bday (?:\w+ )?(?:will )?end", re.I)
 _TALLIED = re.compile(r"[(\[]\d\d?(?: votes?)?[)\]]|[:–-] ?\d\d?\b|\b\d\d? votes?\b")
 
+_VOTED_OUT = re.compile(r"\b(?:lynched|elim(?:inat|m)ed|executed|exiled|yeeted|hanged|hung|voted out)\b", re.I)
 _DIES = re.compile(
-    r"\b(?:(?:mod|night|day)?-?killed|lynched|eliminated|executed|hanged|hung|shot(?<!-shot)|died|dies|dead|murdered|"
-    r"slain|stabbed|voted out|removed from the game)\b",
+    rf"{_VOTED_OUT.pattern}|\b(?:(?:mod|night|day)?-?killed|shot(?<!-shot)|died|dies|dead|murdered|slain|stabbed|"
+    r"removed from the game)\b",
     re.I,
 )
-_VOTED_OUT = re.compile(r"\b(?:lynched|eliminated|executed|hanged|hung|voted out)\b", re.I)
 _SPARED = re.compile(
     r"\bno ?(?:one|body) (?:has been|was|is) (?:lynched|eliminated)|"
     r"\b(?:end(?:s|ed) (?:in|with)|there (?:is|was)|voted for) (?:a )?no[ -](?:lynch|elimination)",
