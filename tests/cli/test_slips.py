@@ -97,6 +97,26 @@ def test_a_slip_in_a_profile_is_trouble_until_it_is_mended_and_the_game_can_be_p
 
 
 @pytest.mark.long
+def test_a_slip_in_a_game_file_shows_in_status_without_its_words(threadmod, game, state):
+    file = state / "games/village.toml"
+    sound = file.read_text()
+    file.write_text(f'{sound}[rules]\ndeal = {{ Ann = "Godfarther" }}\nday_hours = "Godfarther"\n')
+    assert "The game file has a fault" in threadmod("run", "--once", ok=False).err
+    shown = threadmod("status").out
+    assert "Trouble: The game file has a fault" in shown and "Godfarther" not in shown
+    file.write_text(sound)
+    threadmod("run", "--once")
+    assert "Trouble" not in threadmod("status").out
+
+
+@pytest.mark.long
+def test_any_command_that_meets_damage_gives_the_way_back(threadmod, game, state):
+    wipe(state / FILE_NAME, root_page(state, "games"))
+    for words in (["review", "--list"], ["rule", "pause"], ["log"]):
+        assert "threadmod restore" in threadmod(*words, ok=False).err
+
+
+@pytest.mark.long
 def test_a_disk_that_cannot_be_written_is_told_once_and_stops_the_heartbeat(threadmod, game, heard):
     for _ in range(2):
         with no_room(), pytest.MonkeyPatch.context() as patch:

@@ -86,10 +86,10 @@ class Game:
             if health.is_the_stores(error):
                 raise
             fault = str(error) if isinstance(error, Problem) else f"{path}: {error!r}"
-            game.note("game file", "The game file has a fault, so the last good one is in use", fault)
+            game.note(health.GAME_FILE_NOTE, "The game file has a fault, so the last good one is in use", fault)
             game.has_faulty_file = True
         else:
-            intray.withdraw_note(db, name, "game file")
+            intray.withdraw_note(db, name, health.GAME_FILE_NOTE)
         return game
 
     @classmethod

@@ -6,7 +6,7 @@ from typing import Self
 from threadmod.clerk.game import Game
 from threadmod.clock import Clock, clock_for
 from threadmod.errors import Problem
-from threadmod.store import games
+from threadmod.store import games, health
 from threadmod.store.database import FILE_NAME, Database
 
 
@@ -19,8 +19,9 @@ class Desk:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.db.close()
+        health.explain(self.state, error)
 
     def game(self, name: str | None = None) -> Game:
         """With no name, the only game that is running."""

@@ -19,7 +19,7 @@ from threadmod.store.database import FILE_NAME, Database
 Ailment = Literal["damaged", "full", "unwritable", "stalled", "failed"]
 
 BACKUPS = "backups"
-PROFILE_NOTE = "site profile"
+PROFILE_NOTE, GAME_FILE_NOTE = "site profile", "game file"
 WORDS: dict[Ailment, str] = {
     "damaged": "the database is damaged",
     "full": "the disk is full",
@@ -76,17 +76,23 @@ def troubles(db: Database, game: str) -> list[str]:
     """What is wrong around a game, as opposed to in it."""
     state = db.path.parent
     faults = db.column("SELECT title || ': ' || text FROM notes WHERE game = ? AND key = ?", game, PROFILE_NOTE)
+    # A game file's fault may quote a role, so only review gives it.
+    faults += db.column("SELECT title || '.' FROM notes WHERE game = ? AND key = ?", game, GAME_FILE_NOTE)
     return [describe(state, ailment), *faults] if (ailment := current(state)) else faults
 
 
 @contextmanager
 def explained(state: Path) -> Iterator[None]:
-    """Turn a damaged database into a message that says what to do about it."""
     try:
         yield
     except sqlite3.Error as error:
-        if diagnose(error) != "damaged":
-            raise
+        explain(state, error)
+        raise
+
+
+def explain(state: Path, error: BaseException | None) -> None:
+    """Turn a damaged database into a message that says what to do about it."""
+    if error and diagnose(error) == "damaged":
         raise Problem(f"{state / FILE_NAME} is damaged. {way_back(state)}") from None
 
 
