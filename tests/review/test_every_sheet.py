@@ -35,4 +35,4 @@ def test_a_line_corrected_to_itself_comes_out_the_same(tmp_path, name):
             Performance(rig.stage, game, script, lambda: rig.daemon.tick(poll_now=True), moderate).play()
     assert any(kind == "orders" for kind, _ in corrected)
     changed = [line for _, each in corrected for one in each.differences for line in (*one.removed, *one.added)]
-    assert [line for line in changed if "was not read" not in line] == []  # The words passed over are gone.
+    assert [line for line in changed if "Taken as talk" not in line] == []  # The words passed over are gone.
