@@ -146,6 +146,11 @@ def test_words_for_an_elimination(verb):
     assert read_news([f"Bob has been {verb}! He was a Vanilla Townie."], NAMES).voted_out == {"Bob"}
 
 
+def test_a_newcomer_who_has_not_posted_is_not_the_player_with_a_like_name():
+    game = read([*MAFIASCUM, (1, "Mod", "Dorothea2 replaces Ann.")], "bold")
+    assert ["Dorothea2", "Ann"] in game.slots and ["Dorothea"] in game.slots
+
+
 def test_an_unannounced_newcomer_is_asked_about_with_the_likeliest_answer():
     script = reworded(reworded(MAFIASCUM, 13, "Flo needs a replacement."), 21, "A count will come soon.")
     (doubt,) = read([*script, (1, "Hazel", "[vote]Dorothea[/vote]")], "bold").doubts

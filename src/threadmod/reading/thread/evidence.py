@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from operator import attrgetter
@@ -79,7 +79,7 @@ def gather(posts: Sequence[Post], convention: Literal["red", "bold"], moderators
     silent = [name for entry in listed for name in entry.accounts]
     silent += [name for each in lines.values() for pair in read_replacements(each, posters) for name in pair]
     silent += [name for each in lines.values() for name in not_voting(each)]
-    accounts = _with_silent(players, posters, silent)
+    accounts = _with_silent(players, posters, silent, list(_namesakes(lines, votes, posters)))
     listed = [entry.among(accounts) for entry in listed]
 
     news = {number: read_news(each, accounts) for number, each in lines.items() if number > 0}
@@ -138,13 +138,24 @@ def _moderators(posts: Sequence[Post], posters: Accounts, given: Collection[str]
     ]
 
 
-def _with_silent(players: list[str], posters: Accounts, written: Iterable[str]) -> Accounts:
+def _namesakes(lines: dict[int, list[str]], votes: dict[int, str], posters: Accounts) -> Iterator[str]:
+    """Newcomers who have not posted, and whose names are near that of someone who was voting before they came."""
+    told: set[Replacement] = set()
+    for number, each in lines.items():
+        for pair in read_replacements(each, posters):
+            if pair not in told and any(voter == pair.new and cast < number for cast, voter in votes.items()):
+                written = read_replacements(each, posters, strangers=True)
+                yield from (new for new, old in written if old == pair.old and new != pair.new)
+            told.add(pair)
+
+
+def _with_silent(players: list[str], posters: Accounts, written: Iterable[str], namesakes: list[str]) -> Accounts:
     """Add those whom the moderator names and who have not posted, each under their commonest spelling."""
     silent: list[str] = []
     for name, _ in Counter(written).most_common(200):
         if not posters.named_in(name) and posters.meant_by(name) is None and Accounts(silent).meant_by(name) is None:
             silent.append(name)
-    return Accounts([*players, *silent]) if silent else posters
+    return Accounts([*players, *silent, *namesakes]) if silent or namesakes else posters
 
 
 def _end_of_game(news: dict[int, News], votes: list[int]) -> int | None:
