@@ -178,9 +178,9 @@ def test_a_later_post_changes_or_takes_back_one_order():
 
 def test_a_later_post_adds_an_order_or_calls_one_off():
     hedge = Hedge()
-    for post in ("Buy 1 wood\nMarch 1 on C4", "Oh and buy 1 stone", "Call off the attack on C4"):
+    for post in ("Buy 1 wood\nMarch 1 on C4", "Oh and buy 1 stone", "Also scout B4", "Call off the attack on C4"):
         hedge.game.post("Ann", post)
-    assert orders_of(hedge) == ["Buy 1 wood", "Buy 1 stone"]
+    assert orders_of(hedge) == ["Buy 1 wood", "Buy 1 stone", "Scout B4"]
     assert not [question for question in hedge.game.questions if question.holds]
 
 

@@ -178,7 +178,8 @@ def _of_tense(verb: Token, form: str, lead: Sequence[Phrase], *, final: bool) ->
     """ "I shot Ann" and "Thanks for guarding Ann" order nothing. "Shot on Ann" does."""
     if form == "past" and (final or verb.word.endswith("ed") or has(lead, "speaker")):
         return Stance.BYGONE
-    return Stance.REPORTED if form == "ing" and has(lead, "greeting") and not has(lead, "speaker") else None
+    is_a_noun = form == "ing" or has(lead[-1:], "article")
+    return Stance.REPORTED if is_a_noun and has(lead, "greeting") and not has(lead, "speaker") else None
 
 
 def _of_tail(tail: Sequence[Phrase], *, strictly: bool) -> Stance | None:

@@ -188,7 +188,8 @@ class _Reader(Generic[OrderT]):
             said.stance = Stance.LATER
         self.revises |= said.revises and len(self.statements) == 1
         opens_with_and = at <= 1 and clause.opens("joint") and not besides(self.clauses[0].lead)
-        self.adds |= (opens_with_and or has(clause.phrases, "addition")) and len(self.statements) == 1
+        says_also = has(clause.phrases, "addition") or match.tokens[0].word == "also"
+        self.adds |= (opens_with_and or says_also) and len(self.statements) == 1
         if remarks.looks_like_an_order(clause.tail) and not judge.is_about_others(clause.tail):
             self.stray = Stance.ANOTHER
         return True

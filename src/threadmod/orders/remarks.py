@@ -197,7 +197,8 @@ def looks_like_an_order(phrases: Sequence[Phrase]) -> bool:
         token = each.tokens[0]
         if len(each.tokens) > 1 or "verb" not in token.senses or not nouns or nouns == [at]:
             continue
-        is_theirs = any(word.words in ("you", "scum", "mafia", "someone") for word in phrases[:at])
+        is_theirs = any(word.tokens[-1].word in ("you", "scum", "mafia", "someone") for word in phrases[:at])
+        is_theirs &= each.of("light") or not has(phrases[:at], "request")  # "Can you shoot ..." is to the moderator.
         if token.senses["verb"].weak or is_theirs or (each.of("light") and phrases[at - 1].words == "can"):
             continue
         is_faint = each.of("light") or has(phrases[max(at - 2, 0) : at], "article")  # "Ann is the obvious kill".

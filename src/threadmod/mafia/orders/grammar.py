@@ -110,9 +110,7 @@ class Actions(Grammar[Any]):
         if name in _PASSES:
             return self._passed(name, slots)
         if name == "kept":
-            meaning = self._meaning(slots)
-            is_ordered = meaning and any(order.ability in meaning.abilities for order in self.sender.standing)
-            return [] if is_ordered and naming(self.tokens, "player") else None
+            return self._kept(slots)
         if name in ("pointing", "finding"):
             return self._on_the_one_named(name, slots)
         if name == "performer":
@@ -150,7 +148,7 @@ class Actions(Grammar[Any]):
         if verbs[1:] and verbs[0] == "action":
             return [None]  # It ends a heading, as in "Doctor action: save Ann".
         is_spared = first and "sparing" in first.senses["verb"].values and not self._words.spoken_of(first)
-        if is_spared and verbs[1:] and first is slots.tokens[0]:
+        if is_spared and verbs[1:] and first is slots.tokens[0] and not slots.tokens[1].word.endswith("ing"):
             return [None]  # "Saving the commute" is a pass.
         if first and verbs[1:] and verbs[0] == "using" and first.senses["verb"].form != "past":
             del verbs[0]
@@ -188,8 +186,8 @@ class Actions(Grammar[Any]):
             lead = " ".join(token.word for token in self.tokens[max(slots.tokens[0].index - 1, 0) :][:4])
             meaning = self._words.finding_out(slots["verb"]) if _FINDING.match(lead) else None
         else:
-            may_be_an_oath = not slots.tokens[1:] and any("kill" in each.effects for each in self.sender.abilities)
-            is_plain = any(map(self._words.spoken_of, slots.tokens)) and not may_be_an_oath
+            is_a_gloss = slots.tokens[1:] or self.tokens[slots.tokens[0].index - 1].word == "("
+            is_plain = is_a_gloss and any(map(self._words.spoken_of, slots.tokens))
             meaning = self._meaning(slots) if is_plain else None
         if not meaning or len(named) != 1 or named != {slots.get("player", *named)} or self.sender.slot in named:
             return None
@@ -197,6 +195,14 @@ class Actions(Grammar[Any]):
             return None
         fitting = [each for each in meaning.abilities if each.targets == 1 and not each.variant_of]
         return [Order(self.sender.slot, fitting[0], (*named,))] if len(fitting) == 1 else None
+
+    def _kept(self, slots: Slots) -> Sequence[Order] | None:
+        """ "Keep my track" leaves an order alone. With none, or of a shot, it is a pass."""
+        meaning = self._meaning(slots)
+        kept = [order for order in self.sender.standing if meaning and order.ability in meaning.abilities]
+        if kept and slots.tokens[-1] is slots.token("verb") and not naming(self.tokens, "player"):
+            raise UnclearError("may keep an order, or withdraw it", kept)
+        return [] if kept else None
 
     def _repeated(self, slots: Slots) -> Sequence[Order] | None:
         """ "Same as last night". Beside a name, it only says that the name is not new."""
@@ -291,6 +297,10 @@ class Actions(Grammar[Any]):
         check_performer(orders, self.tokens, unread, self.sender)
         if not orders:
             self._check_nothing_is_meant(unread)
+        uses = {token.sentence for token in self.told(unread) if token.word in ("use", "using")}
+        aimed = [each for each in naming(unread, "player") if self.tokens[each.index - 1].word == "on"]
+        if len(acts) < len(self.sender.usable) and any(each.sentence in uses for each in self.unjudged(aimed)):
+            raise UnclearError("may hold an order that was not understood")
         for match in filter(_acts, self._matches):
             is_taken = match.tokens[0] not in passed_over
             if is_taken and _is_only_names(match) and self._may_be_a_mention(match, unread):

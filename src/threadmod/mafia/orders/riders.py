@@ -39,7 +39,7 @@ def check_performer(orders: Sequence[Any], tokens: Sequence[Token], unread: Sequ
         return
     for token in unread:
         before, after = tokens[: token.index][-1:], tokens[token.index + 1 : token.index + 3]
-        opens = all(each.is_mark or each.word in ("so", "and") for each in before)
+        opens = all(each.is_mark or each.word in ("so", "and", "have", "let") for each in before)
         is_subject = opens or any(each.word in ("he", "she") for each in after)
         named = {each.value("player") for each in after[1:] if "player" in each.nouns}
         if any("standing_by" in each.senses for each in tokens[token.index : token.index + 5]):

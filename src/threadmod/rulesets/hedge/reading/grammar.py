@@ -207,7 +207,9 @@ class _Matcher:
             self.aside = head if leads else None
             return True
         lead = list(takewhile(lambda part: part.kind != "verb", piece.parts))
-        if verbs and " ".join(part.word for part in lead).endswith(_TO_A_LORD):
+        # "The Count talks of marching".
+        is_mused_on = len(lead) > 2 and lead[-1].word in ("of", "about") and lead[-2].is_strange
+        if verbs and ((is_mused_on and verbs[0].form == "ing") or " ".join(p.word for p in lead).endswith(_TO_A_LORD)):
             return True
         is_denied = piece.has("march") and any(part.kind == "cue" and "negation" in part.value for part in lead)
         named = {part.value for part in piece.parts if part.kind == "square"}
@@ -357,7 +359,7 @@ def _own_lead(frame: Frame, first: int) -> int:
     has_an_i = any(word.partition(" ")[0] == "i" for word in words)
     is_the_lord = {"he", "she", "him"} & set(words) and not (frame.so_far.lord or has_an_i)
     # "The Count pretends to".
-    only_means_to = len(lead) > 2 and words[0] in ("to", "of", "about") and lead[1].is_strange and lead[2].means("self")
+    only_means_to = len(lead) > 2 and words[0] == "to" and lead[1].is_strange and lead[2].means("self")
     if (is_the_lord or any(part.means("self") for part in lead)) and not only_means_to:
         return len(lead)
     if (frame.parts[first].means("player", "allow") or frame.find("give")) and not {"i", "you"} & set(words):

@@ -97,7 +97,8 @@ def may_be_an_order(frame: Frame, unclear: UnclearError | None) -> bool:
         is_unknown_command = first.is_strange and 1 < len(opening) <= 8 and has("site", "square") and not is_told
         return bool(is_aimed or is_unknown_command) and not has("state")
     is_made_conditional = bool(frame.verbs) and frame.pieces[-1].before.startswith(("if", "unless"))
-    return bool(has("square")) or is_made_conditional or (_is_a_command(frame) and not is_story)
+    is_a_deed = has("self") and has("sell", "buy", "repair", "repay")  # In a story, "The Count sold his wood".
+    return bool(has("square") or is_a_deed) or is_made_conditional or (_is_a_command(frame) and not is_story)
 
 
 def is_faint(frame: Frame) -> bool:
@@ -108,7 +109,8 @@ def is_faint(frame: Frame) -> bool:
     is_asked = frame.pieces[-1].before == "?" and not frame.amounts("thing", "feature")
     lead = frame.parts[: frame.parts.index(verbs[0])] if verbs else []
     is_theirs = any(part.means("foe", "player") for part in lead) and verbs[0].form == "past"
-    return is_theirs or ((is_a_tale or is_asked) and not has_figures and not frame.amounts("thing"))
+    is_the_lords = frame.find("self") or not {"i", "my", "our"}.isdisjoint(frame.words())
+    return is_theirs or ((is_a_tale or is_asked) and not (has_figures or is_the_lords or frame.amounts("thing")))
 
 
 def is_an_address(piece: Piece) -> bool:
@@ -132,7 +134,9 @@ def is_a_scouts_report(frame: Frame) -> bool:
 def _is_a_command(frame: Frame) -> bool:
     """A verb with an object, and nothing before it that would make it talk."""
     has, lead = frame.find, takewhile(lambda part: part.kind != "verb", frame.parts)
-    if any(part.is_strange or part.means("cue", "state", "you", "foe") or part.word == "can" for part in lead):
+    is_requested = frame.words()[:2] == ["can", "you"]
+    is_talk = any(part.is_strange or part.means("cue", "state", "you", "foe") or part.word == "can" for part in lead)
+    if is_talk and not is_requested:
         return False
     if any(verb.form == "past" for verb in has("verb")[:1]) and not has("thing", "feature"):
         return False  # A story's "and looked at the forest".
