@@ -111,7 +111,7 @@ class Replay:
                 self.play.feed(each)
             elif entry := self._entry(each):
                 self.inputs[entry.key] = each.n
-                if entry.kind == "PM" and entry.time < self.play.timing.opened and self.record.seq > 1:
+                if isinstance(entry, Message) and entry.carried:
                     self._carried.add(entry.key)
                 if words := self._reworded.get(entry.key) or self._kept.get(f"{entry.key} {entry.revision}"):
                     entry = _in_other_words(entry, words)
@@ -151,6 +151,7 @@ class Replay:
             revision=seen.hash,
             subject=seen.subject,
             chat=self._chats.get(seen.topic or 0),
+            carried=seen.kind == "PM" and seen.time < self.play.timing.opened and self.record.seq > 1,
         )
 
     def _follows_opening(self, seen: Seen) -> bool:

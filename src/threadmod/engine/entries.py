@@ -48,6 +48,7 @@ class Message(Entry, kw_only=True):
     slot: Slot
     subject: str = ""
     chat: str | None = None  # The private topic it was posted in, where most talk is not meant as an order.
+    carried: bool = False  # A PM sent before this phase opened, and so perhaps meant for the last.
 
 
 @dataclass(frozen=True, kw_only=True)

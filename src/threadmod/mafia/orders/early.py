@@ -25,7 +25,7 @@ class _NotYet(OrderRules):
 
 def keep_for_night(day: Phase[Any, Any], message: Message, abilities: Sequence[Ability]) -> bool:
     """For a player with nothing to do by day. False if the PM holds no clear order that names one of `abilities`."""
-    if not abilities or message.chat is not None:
+    if not abilities or message.chat is not None or message.carried:
         return False
     grammar = Actions(day, Sender(message.slot, tuple(abilities)))
     reading = read(message.text, grammar, taught=day.roster.words)
