@@ -112,7 +112,9 @@ def test_a_ruling_lost_with_the_other_copy_becomes_a_question_not_a_second_flip(
     resume(rig)
     rig.pass_the_deadline()
     assert len(rig.board.log) == sent
-    assert [(draft.subject, draft.status) for draft in rig.drafts] == [("Night 1", "unknown")]
+    refusal, flip = rig.drafts  # To this copy, Cy's kill came by day.
+    assert (flip.subject, flip.status) == ("Night 1", "unknown")
+    assert "still in this phase" in refusal.warnings[0]
     assert "Day 1 ended sooner" in "".join(rig.notes)
 
     rig.rule("reopen")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.rig import Rig
-from threadmod.desk import backup, review
+from threadmod.desk import backup
 from threadmod.gamefile import load_game_file
 from threadmod.mafia.village import script as mafia
 from threadmod.paths import shipped
@@ -32,5 +32,6 @@ def test_a_backup_from_any_moment_catches_up_in_silence(tmp_path, site):
             rig.rule("resume")
             rig.send_all()
             assert [each.subject for each in rig.board.log[sent:]] == [], file.name
-            assert [item for item in review.queue(rig.desk) if isinstance(item, review.DraftItem)] == [], file.name
+            # A topic's members cannot be read, so the offer to open it to all is made again.
+            assert [draft for draft in rig.drafts if not draft.subject.startswith("Open the")] == [], file.name
             assert rig.game.record.result == result

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from threadmod.clerk import lock_wording
+from threadmod.clerk.drafts import SAID_KEY
 from threadmod.clerk.game import Game
 from threadmod.daemon import threads
 from threadmod.daemon.actions import ACTIONS, Found
@@ -23,6 +24,7 @@ from threadmod.store.outbox import Attempt, Draft
 
 _MINUTES_TO_SEND = 3  # A deadline is worked out a little before its post is stored.
 _IN_DOUBT = "This game was restored, and the forum does not show whether the other copy sent this. Please look."
+_MAY_BE_BEHIND = "This game was restored, and you have posted since. Check that the thread is still in this phase."
 
 
 class Sighting(NamedTuple):
@@ -46,6 +48,10 @@ class Search:
         for draft, (found, attempt) in missing:
             if found.sent is None or self._was_passed_over(draft):
                 outbox.change(self.db, draft, status="unknown", attempt=attempt, error=_IN_DOUBT)
+            elif draft.action == "pm" and draft.key.startswith(SAID_KEY) and self._unexplained(None):
+                outbox.change(
+                    self.db, draft, status="draft", attempt=attempt, warnings=[*draft.warnings, _MAY_BE_BEHIND]
+                )
             else:
                 outbox.change(self.db, draft, attempt=attempt)
         return bool(unsent)
