@@ -153,7 +153,11 @@ def test_a_phase_that_the_release_closed_is_reopened_and_says_nothing_twice(name
         assert not intray.open_questions(game.db, game.name)
         assert not game.record.trouble
         assert games.phase(game.db, game.name, seq).closed
-        assert said == outbox.where(game.db, "seq = ? AND key LIKE 'closing %'", seq)
+        now = outbox.where(game.db, "seq = ? AND key LIKE 'closing %'", seq)
+        assert now[: len(said)] == said
+        reworded = now[len(said) :]  # By a template that has changed since. The moderator decides on these.
+        assert all(draft.status == "draft" and "earlier version" in draft.warnings[0] for draft in reworded)
+        assert {draft.rendered for draft in reworded}.isdisjoint(draft.rendered for draft in said)
         assert not any(word in draft.key for draft in said for word in ("/", "{", draft.subject))
 
 
@@ -214,7 +218,8 @@ def test_each_reading_that_the_release_stored_could_be_kept(path, tmp_path):
             game.db.run("BEGIN")
             game.db.update("revisions", {"arrival": seen.arrival}, html="")
             Updater(game).update()
-            (asked,) = [each for each in intray.open_questions(game.db, game.name) if each.question.about == key]
-            review.answer(stage.desk, asked.serial, "Keep the old reading")
+            for asked in intray.open_questions(game.db, game.name):  # None, if the moderator's answer is what counts.
+                if asked.question.about == key:
+                    review.answer(stage.desk, asked.serial, "Keep the old reading")
             assert orders_in(Replay(game, game.phase).phase.readings[key]) == orders_in(seen.readings)
             game.db.run("ROLLBACK")

@@ -153,7 +153,8 @@ def _store(
     for index, (event, key, facts) in enumerate(_keyed(game, record, closing.events)):
         opens = closing.next is not None and public[-1:] == [index]
         reason = f"It opens {closing.next.name}." if closing.next and opens else f"{record.plan.name} has ended."
-        drafts.propose(game, record.seq, key, event, reason, facts=facts, deadline_of=record.seq + 1, opens=opens)
+        new = drafts.propose(game, record.seq, key, event, reason, facts=facts, deadline_of=record.seq + 1, opens=opens)
+        drafts.warn_if_told_before(game, new)
 
 
 def _keyed(game: Game, record: PhaseRecord, events: Sequence[Event]) -> Iterator[tuple[Event, str, str]]:

@@ -155,11 +155,11 @@ def warnings_for(game: Game, draft: Draft, body: str) -> list[str]:
 
 
 def warn_if_told_before(game: Game, new: Sequence[Draft]) -> None:
-    """After a correction, a second result would tell a player two things for one action."""
+    """After a correction or a reopening, a second result would tell a player two things for one action."""
     for draft in new:
         versions = outbox.under_key(game.db, game.name, draft.seq, draft.key)
         told = any(each.status in outbox.MAYBE_SENT and each.slot == draft.slot for each in versions)
-        if told and draft.in_order and not draft.public:
+        if told and draft.in_order and not draft.public and _TOLD_BEFORE not in draft.warnings:
             outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _TOLD_BEFORE])
 
 
