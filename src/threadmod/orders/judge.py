@@ -155,6 +155,8 @@ def _of_lead(lead: Sequence[Phrase], *, is_polite: bool) -> Stance | None:
         return Stance.REFUSED if len(left) == 1 else Stance.QUALIFIED
     if _starts_afresh(said) and not has(left, "proviso", "condition", "later", "tentative", "hedge"):
         return None
+    if len(lead) > 1 and lead[-2].tokens[-1].word == "if" and lead[-1].of("speaker"):
+        return Stance.HEDGED  # "If I shoot Ann" only weighs it.
     if stance := cued(left):
         return stance
     return Stance.QUESTION if has(left, "permission") else Stance.REPORTED

@@ -202,6 +202,7 @@ def looks_like_an_order(phrases: Sequence[Phrase]) -> bool:
         if token.senses["verb"].weak or is_theirs or (each.of("light") and phrases[at - 1].words == "can"):
             continue
         is_faint = each.of("light") or has(phrases[max(at - 2, 0) : at], "article")  # "Ann is the obvious kill".
+        is_faint |= at > 0 and phrases[at - 1].words in ("that", "this")
         if not is_faint or any(other.is_noun for other in phrases[at + 1 : at + 4]):
             return True
     return False
