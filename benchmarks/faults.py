@@ -58,8 +58,13 @@ class Tally:
         site, other = SITES if (laps + number) % 2 == 0 else SITES[::-1]
         self.play(RULESETS[number], site, str(seed))
         game = RULESETS[number], other, str(seed)
-        *on_the_way, at_rest = begin_with_release(release, self.folder / f"begun {seed}", *game)
-        self.play(*game, at_rest, on_the_way)
+        try:
+            *on_the_way, at_rest = begin_with_release(release, self.folder / f"begun {seed}", *game)
+            self.play(*game, at_rest, on_the_way)
+        except Exception:  # The other seeds are still worth their minutes.
+            self.failures.append(f"seed {seed}: the upgrade could not be played: {traceback.format_exc()}")
+            print(self.failures[-1], flush=True)
+            shutil.rmtree(self.folder / "calm", ignore_errors=True)
 
     def sabotage_safeguards(self) -> None:
         """A comparison that cannot fail would prove nothing."""

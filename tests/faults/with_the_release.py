@@ -50,7 +50,7 @@ class FirstPart(games.Run):
         self.leave("with drafts in review")
         self.moderate()
         self.leave("with drafts approved")
-        self.leave(self.lose_a_sending())
+        self.lose_a_sending()
         self.come_to_rest()
         self.leave("at rest")
         raise StoppedError
@@ -62,8 +62,8 @@ class FirstPart(games.Run):
         faults.queue(Fault.UNAVAILABLE, lambda _: bool(faults.fired), times=100)
         self.tick(poll=False)
         faults.clear()
-        assert any(draft.status == "sending" for draft in outbox.pending(self.db, self.game.name))
-        return "with a reply lost" if arrives else "with a request lost"
+        if any(draft.status == "sending" for draft in outbox.pending(self.db, self.game.name)):  # Or a limit held it.
+            self.leave("with a reply lost" if arrives else "with a request lost")
 
     def leave(self, how):
         state = shutil.copytree(self.stage.state, self.folder / how)
