@@ -105,6 +105,13 @@ def test_a_near_miss_is_pointed_out_beside_the_count(site, words):
     assert len(game.phase.standing().remarks) == 1
 
 
+def test_a_correction_in_the_votes_own_post_is_pointed_out():
+    game = day()
+    game.post("Ann", "[vote]Bob[/vote]\nOops, I meant [b]Gus[/b]")
+    assert votes(game) == {"Ann": "Bob"}
+    assert ["I meant Gus" in remark for remark in game.phase.standing().remarks] == [True]
+
+
 @pytest.mark.parametrize(
     "words",
     ["I meant [b]Bob[/b]", "I mean [b]really[/b]", "I'll unvote if he claims", "Why extend?", "[quote]Extend.[/quote]"],

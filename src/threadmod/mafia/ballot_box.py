@@ -69,7 +69,8 @@ class BallotBox:
         for miss in near_misses(text, red=self.rules.convention == "red"):
             named = self._targets.names.resolve(miss.name, self.tally.living) if miss.name else None
             is_no_change = isinstance(named, NotFound) or (isinstance(named, Found) and named.slot in held)
-            if miss.changes_vote and (has_counted or is_no_change or not (held or self.doubts.open_for(voter))):
+            is_settled = has_counted and not isinstance(named, Found)  # A vote can be corrected in its own post.
+            if miss.changes_vote and (is_settled or is_no_change or not (held or self.doubts.open_for(voter))):
                 continue
             self._explain(post, f'Not counted: "{miss.words}", as {miss.why}.')
             self.near_votes[voter] = f'Post {post.number}: {post.author}\'s "{miss.words}" is not counted: {miss.why}.'
