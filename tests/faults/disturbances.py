@@ -424,7 +424,10 @@ class DisturbedRun(Run):
                 DOINGS[doing](self)
         # One at a time, each draft meets faults of its own. New topics go with their batch, to keep the post ids.
         starts_topics = any(draft.action == "topic" for draft in self.pending)
-        return super().moderate(not starts_topics and bool(self._unswept_sendings() or self.rng.random() < 0.7))
+        # A count that is approved with a later notice may rightly overtake it while a lost request is looked into.
+        is_mixed = len({draft.in_order for draft in self.pending if draft.action == "post"}) > 1
+        singly = is_mixed or bool(self._unswept_sendings()) or self.rng.random() < 0.7
+        return super().moderate(singly and not starts_topics)
 
     def _unswept_sendings(self):
         return set(SENDINGS) - self.sweep.complete if self.sweep else ()

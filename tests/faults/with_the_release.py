@@ -6,7 +6,7 @@ import shutil
 import sys
 
 from tests.faults import games
-from threadmod.desk import rulings
+from threadmod.desk import review, rulings
 from threadmod.practice.faults import Fault
 from threadmod.store import outbox
 
@@ -41,16 +41,18 @@ class FirstPart(games.Run):
             return
         if phase.seq != seq or phase.closed or (phase.ends and phase.ends <= self.clock.now()):
             return
-        if phase.due and not outbox.pending(self.db, self.game.name):
+        if phase.due and not review.queue(self.desk):
             rulings.rule(self.game, "deadline", ["+24h"])
-        if not outbox.pending(self.db, self.game.name):
+        if not review.queue(self.desk):
             return
         pairs, last_minute = self.acts[seq]
         self.seq, self.rest = seq, (pairs[next(n for n, each in enumerate(pairs, 1) if each is pair) :], last_minute)
         self.leave("with drafts in review")
         self.moderate()
-        self.leave("with drafts approved")
-        self.lose_a_sending()
+        posts = [draft for draft in outbox.pending(self.db, self.game.name) if draft.action == "post"]
+        if len({draft.in_order for draft in posts}) < 2:  # Or a fault could rightly let a count overtake a notice.
+            self.leave("with drafts approved")
+            self.lose_a_sending()
         self.come_to_rest()
         self.leave("at rest")
         raise StoppedError
