@@ -8,7 +8,7 @@ from tests.faults.games import MODERATOR
 from tests.faults.record import EDITED
 from threadmod.desk import backup, by_hand, review, rulings, undo
 from threadmod.errors import Problem
-from threadmod.store import games, health, intray
+from threadmod.store import accounts, games, health, intray
 from threadmod.store.database import FILE_NAME
 
 RESTORE = "damaged database, and a restore"
@@ -126,6 +126,7 @@ def go_back_to_the_backup(run):
     for path, content in files.items():  # The backup has them as they were then, with any slip.
         path.write_bytes(content)
     run.sit_down()
+    accounts.try_again(run.db, run.game.site.name)  # The backup may be from while a bot check had stopped it.
     run.until_a_clean_round()
     for _, time, act in [each for each in run.rulings if each[0] == seq]:
         rulings.rule(run.game, act.verb, act.words, body=act.body, at=time)
