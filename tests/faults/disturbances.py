@@ -449,7 +449,9 @@ class DisturbedRun(Run):
             self.asked += 1
             since = min(draft.attempt.time, self.game.record.restored or draft.attempt.time) - timedelta(seconds=2)
             key = draft.subject, None if draft.slot is None else self._member_id(draft.slot)
-            if any(self._key(each) == key and each.time >= since for each in self.board.log):
+            explained = self.db.column("SELECT post FROM drafts WHERE post IS NOT NULL")  # Posts can share a subject.
+            unexplained = [each for each in self.board.log if isinstance(each, Message) or each.id not in explained]
+            if any(self._key(each) == key and each.time >= since for each in unexplained):
                 review.mark_sent(self.desk, draft.serial)
                 return
         review.approve(self.desk, draft.serial)
