@@ -183,7 +183,8 @@ def test_every_example_ends_in_a_short_post_game_that_verifies(tmp_path, ruleset
 )
 def test_the_story_leaves_out_pms_that_only_restate_what_a_player_holds(tmp_path, ruleset, told, restated):
     with Rig(tmp_path) as rig:
-        story = posts_of(play_example(rig, ruleset))[1]
+        game = play_example(rig, ruleset)
+        story = game.press.render(postgame.events(game)["story"])
     assert told in story and restated not in story and ", part 2" not in story
 
 
