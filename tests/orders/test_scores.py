@@ -7,7 +7,7 @@ import sys
 import pytest
 
 # The least that may be right and the most that may be misread. Tighten them when the reader improves.
-FLOORS = {"orders.jsonl": (59, 0), "shapes.jsonl": (595, 36)}
+FLOORS = {"orders.jsonl": (59, 0), "shapes.jsonl": (649, 0)}
 
 
 @pytest.mark.long

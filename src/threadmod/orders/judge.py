@@ -88,7 +88,7 @@ def is_a_mention(clause: Clause, match: Match[Any], *, is_all: bool) -> bool:
 
 def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final: bool) -> Stance | None:
     """What an order's own sentence says of it. None if it is meant."""
-    clause = clauses[at]
+    clause, used = clauses[at], used[:40]  # One match may run through a thousand clauses.
     before, after = clause.before, clause.after
     verb = next((token.senses["verb"] for token in used if "verb" in token.senses and not token.nouns), None)
     starts_with_verb = verb is not None and used[0].senses.get("verb") is verb
