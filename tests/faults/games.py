@@ -216,6 +216,8 @@ class Run:
         phase = self.game.phase
         if self.is_failing or self.pending or review.queue(self.desk):
             return False
+        if any(topic.should_lock is not None for topic in games.topics(self.db, self.game.name)):
+            return False
         return bool(phase.closed or (phase.opened and not (phase.ends and phase.ends <= self.clock.now())))
 
     def moderate(self, one_at_a_time=False):
