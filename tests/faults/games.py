@@ -257,10 +257,13 @@ class Run:
 
     def _write_record(self):
         record, as_pasted = self.record, software_of(self.game.site).for_pasting
+        # It is added to a PM on sending, and the release added none.
+        footer = comparable(f"\n\n[url={self.game.press.thread_url}]Go to the game thread[/url]") if self.left else ""
         for each in self.board.log:
             if each.writer.name == MODERATOR:
                 reader = comparable(each.recipient) if isinstance(each, Message) else f"topic {each.topic}"
-                record.sent.setdefault(reader, []).append(comparable(f"{each.subject}\n{as_pasted(each.bbcode)}"))
+                text = comparable(f"{each.subject}\n{as_pasted(each.bbcode)}")
+                record.sent.setdefault(reader, []).append(text.removesuffix(footer))
             elif each.writer.name != SPECTATOR and getattr(each, "topic", self.game.topic) == self.game.topic:
                 key = f"{'PM' if isinstance(each, Message) else 'post'} {each.id}"
                 assert evidence.latest(self.db, self.game.name, key), f"{each.writer.name}'s {key} was never stored"
