@@ -83,7 +83,7 @@ def test_shuffling_pms_changes_no_outcome(count):
         assert games[0].trace == games[1].trace
 
 
-@sizes(15, 1500)
+@sizes(40, 1500)
 def test_the_morning_post_depends_only_on_what_the_rules_announce(count):
     """Among first nights with different deals and orders, those with the same visible outcome read the same."""
     posts, compared = {}, 0
