@@ -60,6 +60,26 @@ def test_a_template_sees_nothing_but_its_view(site, tmp_path):
         render(site, tmp_path, "{{ roles }}")
 
 
+@pytest.mark.parametrize(
+    "runaway",
+    [
+        "{% for a in range(9999) %}{% for b in range(9999) if b < 0 %}{% endfor %}{% endfor %}",
+        pytest.param(
+            "{% macro m(n) %}{{ n and m(n - 1) ~ m(n - 1) }}{% endmacro %}{{ m(60) }}", marks=pytest.mark.long
+        ),
+        "{{ '-' * 10 ** 10 }}",
+        "{{ 10 ** 10 * [1] }}",
+        "{{ 9 ** (9 ** 9) }}",
+    ],
+)
+def test_a_template_that_runs_away_is_stopped_and_the_next_is_not(tmp_path, runaway):
+    site = load_site("bay12")
+    with pytest.raises(Problem, match=r"Template own\.j2: .*(too large|more than)"):
+        render(site, tmp_path, runaway)
+    (other := tmp_path / "other").mkdir()
+    assert render(site, other, "{% for a in 'xy' %}{{ a * loop.length }}{% endfor %}{{ 2 ** 3 }}") == "xxyy8"
+
+
 def test_a_long_draft_splits_into_posts_that_each_stand_alone():
     rng = random.Random(3)
     for _ in range(20):

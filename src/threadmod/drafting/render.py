@@ -10,27 +10,15 @@ from typing import Any
 
 import jinja2
 import msgspec
-from jinja2.runtime import Context, Macro
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from threadmod.drafting import blanks
 from threadmod.drafting.escaping import BBCode, as_colour, as_label, as_url, defuse_smileys, escape
 from threadmod.drafting.lists import with_closed_items
+from threadmod.drafting.sandbox import Sandbox, counting_steps
 from threadmod.engine.events import Event, Moderator
 from threadmod.errors import Problem
 from threadmod.paths import shipped
 from threadmod.sites import Escape, Site
-
-
-class _Environment(ImmutableSandboxedEnvironment):
-    def call(self, context: Context, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """What a macro returns has been escaped already."""
-        result = super().call(context, callee, *args, **kwargs)
-        return BBCode(result) if isinstance(callee, Macro) else result
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        """A view's field wins over a dict method, so that `hand.items` means the items in the hand."""
-        return obj[attribute] if isinstance(obj, dict) and attribute in obj else super().getattr(obj, attribute)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +61,8 @@ class Press:
                 template = self._environment(method).get_template(name)
                 return BBCode(template.render(variables | {"embed": embed} | part["view"]).strip())
 
-        text = str(embed({"template": event.template, "view": view}))
+        with counting_steps():
+            text = str(embed({"template": event.template, "view": view}))
         if method and self.site.software == "smf":
             text = with_closed_items(text)
         return defuse_smileys(text, method) if method else text
@@ -88,7 +77,7 @@ class Press:
                 with _explained(file.name):
                     self._environment(self.site.escape).get_template(file.relative_to(folder).as_posix())
 
-    def _environment(self, method: Escape | None) -> _Environment:
+    def _environment(self, method: Escape | None) -> Sandbox:
         return _environment(method, self.zone, (*self.folders, self.game_templates))
 
 
@@ -107,13 +96,13 @@ def _explained(name: str) -> Iterator[None]:
 
 
 @cache
-def _environment(method: Escape | None, zone: tzinfo, folders: Sequence[Path]) -> _Environment:
+def _environment(method: Escape | None, zone: tzinfo, folders: Sequence[Path]) -> Sandbox:
     def finalize(value: object) -> str:
         if value is None or isinstance(value, BBCode):
             return value or ""
         return escape(str(value), method) if method else str(value)
 
-    environment = _Environment(
+    environment = Sandbox(
         loader=jinja2.FileSystemLoader([*folders, shipped("templates")], encoding="utf-8-sig"),
         undefined=jinja2.StrictUndefined,
         finalize=finalize,
