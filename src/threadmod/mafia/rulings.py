@@ -85,7 +85,7 @@ class MafiaPhase(Flow[StateT, OptionsT]):
         self.ruled_next = replace(plan, hours=float(match[2])) if match[2] else plan
 
     @ruling("End the game now, with a side's name or a result in your own words.")
-    def rule_win(self, result: Rest) -> None:
+    def rule_win(self, made: Ruling, result: Rest) -> None:
         self.ruled_ending, self.over = self.declared(result), True
 
     def cycle(self) -> int | None:

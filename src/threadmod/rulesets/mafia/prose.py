@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Ruling, Slot, Table, To
+from threadmod.engine import PUBLIC, Choice, Closing, Event, Message, Rest, Ruling, Slot, Table, To
 from threadmod.errors import Problem
 from threadmod.mafia import Report, VillagePhase
 from threadmod.mafia.announcing import View
@@ -154,10 +154,10 @@ class ProsePhase(VillagePhase):
     def closing_warnings(self) -> Sequence[str]:
         return ()
 
-    def on_ruling(self, ruling: Ruling) -> None:
+    def rule_win(self, made: Ruling, result: Rest) -> None:
         if not self.ruled_ending:
-            self._won_after_the_end = ruling.late
-        super().on_ruling(ruling)
+            self._won_after_the_end = made.late
+        super().rule_win(made, result)
 
     def is_decided(self) -> bool:
         """A win that is ruled once the phase has ended follows from its vote, which therefore stands."""
