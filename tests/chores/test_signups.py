@@ -30,6 +30,7 @@ def test_ins_outs_and_reserves_become_the_player_list(bay12):
     bay12.send_all()
     assert secrets_of(bay12.game) == ["In: Ann, Bob, Dee, Fay, Gus.", "Reserves: Hal."]
     assert "5. Gus" in bay12.board.posts(bay12.game.topic)[0].bbcode
+    assert notes(bay12, "Sign-ups are full")
     bay12.rule("end")
     bay12.poll()
     [question] = bay12.questions
@@ -37,6 +38,7 @@ def test_ins_outs_and_reserves_become_the_player_list(bay12):
     review.answer(bay12.desk, question.serial, "In")
     bay12.send_all()
 
+    assert not notes(bay12, "Sign-ups are full")
     roster = bay12.game.roster
     assert [roster.name(slot) for slot in roster.slots] == ["Ann", "Bob", "Dee", "Eve", "Fay"]
     assert (len(bay12.inbox("Eve")), bay12.inbox("Gus"), bay12.inbox("Cy")) == (1, [], [])

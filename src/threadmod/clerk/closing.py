@@ -11,7 +11,7 @@ import msgspec
 
 from threadmod.clerk import ballots, code_digest, counts, drafts, locks, postgame
 from threadmod.clerk.chores import chats, opening_post, schedule
-from threadmod.clerk.chores.signups import SignUps
+from threadmod.clerk.chores.signups import FULL_KEY, SignUps
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import BEGINNING, Replay
 from threadmod.drafting.chart import Vote
@@ -75,6 +75,7 @@ def close_signups(replay: Replay) -> None:
         return
     drafts.withdraw(game, [draft for draft in outbox.pending(game.db, game.name) if not draft.in_order])
     intray.set_recomputed(game.db, game.name, replay.record.seq, [])
+    intray.withdraw_note(game.db, game.name, f"{replay.record.seq} {drafts.SAID_KEY} {FULL_KEY}")
     chores.remember(game.db, game.name, "reserves", signups.reserves())
     games.change(game.db, game.name, roster=roster)
     games.change_phase(game.db, replay.record, plan=SETUP, since=game.clock.now())

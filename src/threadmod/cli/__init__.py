@@ -73,7 +73,9 @@ def main() -> None:
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
     except click.Abort:
-        _fail("Stopped.", 130)
+        _fail(
+            "Stopped." if sys.stdin.isatty() else "Stopped. With no terminal to answer at, give flags: see --help.", 130
+        )
     except (Problem, OSError) as error:
         _fail(str(error), 1)
     except sqlite3.Error as error:

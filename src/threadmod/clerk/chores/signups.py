@@ -9,6 +9,7 @@ from threadmod.engine.roster import Account
 from threadmod.errors import Problem
 from threadmod.gamefile import MAX_NAME, MAX_PLAYERS, Settings
 
+FULL_KEY = "full"
 _READINGS = {"in": "Signs up.", "out": "Is out.", "reserve": "Is a reserve."}
 _CHOICES = (Choice("in", "In"), Choice("reserve", "A reserve"), Choice("out", "Out"), Choice("none", "No change"))
 
@@ -105,4 +106,4 @@ class SignUps(Phase[None, Any]):
             elif name != wish and slot in entries:
                 entries.remove(slot)
         if len(self._ins) >= self._places:
-            self.tell_moderator("full", "Sign-ups are full", "`threadmod rule end` closes them and deals the roles.")
+            self.tell_moderator(FULL_KEY, "Sign-ups are full", "`threadmod rule end` closes them and deals the roles.")
