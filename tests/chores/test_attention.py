@@ -26,6 +26,14 @@ def test_requests_reach_the_moderator_and_talk_about_them_does_not(bay12):
     assert "protect themselves?" in bay12.notes[0]
 
 
+def test_a_pm_that_only_declares_vla_is_noted_once(bay12):
+    first_day(bay12)
+    bay12.pm("Ann", "Hey, I'm V/LA until Monday, family stuff.")
+    bay12.pm("Bob", "I'm V/LA until Monday. How long is the day?")
+    bay12.poll()
+    assert titles(bay12) == ["Ann is V/LA", "Bob is V/LA", "A PM from Bob holds no order"]
+
+
 def test_a_player_who_asks_to_be_replaced_is_sought_a_replacement_and_not_prodded(bay12):
     first_day(bay12)
     bay12.pm("Ann", "I need to replace out, work is too busy")

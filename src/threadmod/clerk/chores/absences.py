@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from threadmod.clerk.chores import leave
-from threadmod.clerk.chores.notes import excerpt
+from threadmod.clerk.chores.notes import LONGEST_EXCERPT, excerpt
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
 from threadmod.engine import Slot
@@ -27,27 +27,28 @@ _HINTS = (
 )
 
 
-def notice(replay: Replay, seen: Seen) -> None:
+def notice(replay: Replay, seen: Seen) -> bool:
+    """Whether the moderator now has a note that quotes all of it."""
     game, phase, wanted = replay.game, replay.phase, replay.game.settings.activity
     html, longest = (seen.html or "").lower(), timedelta(days=wanted.longest_vla_days)
     if seen.time + longest < game.clock.now() or not any(hint in html for hint in _HINTS):
-        return
+        return False
     slot = phase.roster.slot_of(seen.author_id, seen.author, seen.time)
     if slot is None or slot not in phase.living():
-        return
+        return False
 
     def names_another(words: str) -> bool:
         return any(not isinstance(each.match, Found) or each.match.slot != slot for each in phase.names.mentions(words))
 
     declared = leave.read_leave(seen.said, seen.time.astimezone(game.file.calendar.zone), names_another)
     if declared is None:
-        return
+        return False
     asked_for = declared.until or declared.since + timedelta(days=wanted.vla_days)
     until = min(asked_for, declared.since + longest)
     set_away(game, slot, declared.since, until, said_at=seen.time)
     if until <= seen.time:
         game.log(f"{seen.author} is back from V/LA.")
-        return
+        return False
     text = [
         f"“{excerpt(declared.words)}”",
         f"They are not prodded from {game.when(declared.since)} to {game.when(until)}.",
@@ -56,6 +57,7 @@ def notice(replay: Replay, seen: Seen) -> None:
         "`threadmod rule away` or `back` changes that.",
     ]
     game.note(f"away {slot}", f"{seen.author} is V/LA", "\n".join(text))
+    return len(seen.said) <= LONGEST_EXCERPT and seen.said.split() == declared.words.split()
 
 
 def set_away(game: Game, slot: Slot, since: datetime, until: datetime, *, said_at: datetime) -> None:

@@ -14,7 +14,8 @@ NEARLY_FULL = 0.8
 _LEAVING_WORDS = ("replac", "sub out", "subbing", "drop")
 
 
-def notice(replay: Replay, seen: Seen, *, late: bool) -> None:
+def notice(replay: Replay, seen: Seen, *, late: bool, is_quoted: bool = False) -> None:
+    """If another note quotes it whole, nobody need be told that a PM holds no order."""
     game, record = replay.game, replay.record
     if seen.html is None or seen.kind == "order" or replay.is_moderator(seen):
         return
@@ -31,7 +32,7 @@ def notice(replay: Replay, seen: Seen, *, late: bool) -> None:
         prods.note_leaving(game, slot, seen.time)
         gather(game, f"{record.seq} request {slot}", f"{seen.author} asks to be replaced", seen, seen.said)
         return
-    elif slot is not None and _report_out_of_turn(replay, seen, slot, late=late) and seen.kind == "PM":
+    elif slot is not None and _report_out_of_turn(replay, seen, slot, late, is_quoted) and seen.kind == "PM":
         return
     _report_request(replay, seen, slot)
 
@@ -69,7 +70,7 @@ def _report_early(replay: Replay, seen: Seen, slot: Slot | None) -> None:
         gather(game, f"{replay.record.seq} early", f"Posted before {name} opened, so not counted", seen, seen.said)
 
 
-def _report_out_of_turn(replay: Replay, seen: Seen, slot: Slot, *, late: bool) -> bool:
+def _report_out_of_turn(replay: Replay, seen: Seen, slot: Slot, late: bool, is_quoted: bool) -> bool:
     """Whether there was anything to report."""
     game, phase, seq, name = replay.game, replay.phase, replay.record.seq, replay.record.plan.name
     in_thread, was_read = seen.topic == game.topic, seen.key in phase.readings
@@ -83,7 +84,7 @@ def _report_out_of_turn(replay: Replay, seen: Seen, slot: Slot, *, late: bool) -
         key, title = f"late {slot}", f"{seen.author} wrote after {name} ended, too late to count in it"
     elif in_thread and not phase.talk and not was_read and phase.plan.number is not None:
         key, title = f"night {slot}", f"{seen.author} posted during {name}"
-    elif seen.kind == "PM" and not was_read and not _is_asked_about(replay, seen):
+    elif seen.kind == "PM" and not (was_read or is_quoted or _is_asked_about(replay, seen)):
         fault = "was not acted on, since they are out of the game" if slot in phase.out_of_play() else "holds no order"
         key, title = f"PM {slot}", f"A PM from {seen.author} {fault}"
     else:

@@ -17,8 +17,8 @@ def during(replay: Replay, now: datetime) -> None:
     late: set[str] | None = None
     for seen in evidence.take_unnoticed(game.db, game.name):
         late = late or {entry.key for entry in replay.play.late}
-        absences.notice(replay, seen)
-        attention.notice(replay, seen, late=seen.key in late)
+        is_quoted = absences.notice(replay, seen)
+        attention.notice(replay, seen, late=seen.key in late, is_quoted=is_quoted)
     if not game.record.paused:
         prods.keep_up(replay, now)
         reminders.keep_up(replay, now)
