@@ -31,7 +31,7 @@ def test_the_conformance_check_can_fail():
 
     with pytest.raises(AssertionError, match="Its description"):
         check_grammar(Mute(), ["guard Cleo"])
-    with pytest.raises(AssertionError, match="Do not guard Cleo"):
+    with pytest.raises(AssertionError, match=r"Do not guard Cleo.* gives .* Expected a question or no order"):
         check_grammar(Greedy(), ["guard Cleo"])
 
 
