@@ -173,8 +173,9 @@ class Run:
 
     def come_to_rest(self):
         for _ in range(MOST_ROUNDS):
+            sent = len(self.board.log)
             clean = self.tick()
-            if clean and self._is_at_rest():
+            if clean and len(self.board.log) == sent and self._is_at_rest():  # A post, read back, can call for a count.
                 self.record.doors.append([_door(topic) for topic in self._topics()])
                 return
             if self.moderate():
