@@ -2,25 +2,11 @@
 
 import os
 import stat
-import sys
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future
-from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 from urllib.parse import quote
-
-import keyring
-from keyring.errors import KeyringLocked, NoKeyringError
 
 from threadmod.files import read_text, write_private
 from threadmod.forums.errors import NeedsModerator
-
-T = TypeVar("T")
-
-KEYRING_SECONDS = 10.0
-SECONDS_TO_UNLOCK = 120.0  # For someone at a terminal, who may be typing into the keyring's prompt.
 
 
 def credential_name(site: str, account: str) -> str:
@@ -40,8 +26,9 @@ def store_password(state: Path, site: str, account: str, password: str, *, in_fi
     if in_file:
         write_private(password_file(state, site, account), password)
     else:
-        name = credential_name(site, account)
-        _ask_keyring(lambda: keyring.set_password("threadmod", name, password), site, attended=True)
+        from threadmod import in_keyring
+
+        in_keyring.store(credential_name(site, account), password, site)
         password_file(state, site, account).unlink(missing_ok=True)  # It would win over the keyring.
 
 
@@ -56,32 +43,8 @@ def find_password(state: Path, site: str, account: str, *, attended: bool = Fals
         if file.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
             raise NeedsModerator(f"others can read {file}. Run `chmod 600` on it")
         return read_text(file).rstrip("\n")
-    with suppress(NoKeyringError):
-        if password := _ask_keyring(lambda: keyring.get_password("threadmod", name), site, attended=attended):
-            return password
+    from threadmod import in_keyring
+
+    if password := in_keyring.find(name, site, attended=attended):
+        return password
     raise NeedsModerator(f"no password is stored for {account}. Run `threadmod login {site}`")
-
-
-def _ask_keyring(call: Callable[[], T], site: str, *, attended: bool) -> T:
-    """A locked keyring waits for its prompt for ever, so it is asked from a thread that can be left behind."""
-    answer: Future[T] = Future()
-
-    def ask() -> None:
-        try:
-            answer.set_result(call())
-        except Exception as error:
-            answer.set_exception(error)
-
-    threading.Thread(target=ask, name="keyring", daemon=True).start()
-    seconds = SECONDS_TO_UNLOCK if attended and sys.stdin.isatty() else KEYRING_SECONDS
-    try:
-        return answer.result(seconds)
-    except NoKeyringError:
-        raise
-    except TimeoutError:
-        fault = f"the keyring did not answer in {seconds:.0f} seconds, so it is probably locked"
-    except KeyringLocked:
-        fault = "the keyring is locked, and its prompt was dismissed or could not be shown"
-    except Exception as error:  # Each backend lets its own library's errors through.
-        fault = f"the keyring could not be opened ({str(error) or type(error).__name__})"
-    raise NeedsModerator(f"{fault}. Unlock it, or keep the password in a file with `threadmod login {site} --file`")

@@ -6,7 +6,7 @@ import keyring
 import pytest
 from keyring.errors import KeyringLocked, NoKeyringError
 
-from threadmod import credentials
+from threadmod import in_keyring
 from threadmod.credentials import find_password, store_password
 from threadmod.forums.errors import NeedsModerator
 
@@ -33,7 +33,7 @@ def test_a_later_password_in_the_keyring_replaces_the_file(tmp_path, monkeypatch
 def test_a_prompt_that_nobody_answers_is_left_behind(tmp_path, monkeypatch):
     answered = threading.Event()
     behave(monkeypatch, answered.wait)
-    monkeypatch.setattr(credentials, "KEYRING_SECONDS", 0.02)
+    monkeypatch.setattr(in_keyring, "KEYRING_SECONDS", 0.02)
     with pytest.raises(NeedsModerator, match=r"probably locked.*login bay12 --file"):
         find_password(tmp_path, "bay12", "Mod")
     answered.set()

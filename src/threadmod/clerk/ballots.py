@@ -6,7 +6,7 @@ import msgspec
 
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
-from threadmod.drafting.chart import Vote
+from threadmod.drafting.voting_record import Vote
 from threadmod.engine import Phase
 from threadmod.store import games
 from threadmod.store.games import PhaseRecord

@@ -14,7 +14,7 @@ from threadmod.clerk.chores import chats, opening_post, schedule
 from threadmod.clerk.chores.signups import FULL_KEY, SignUps
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import BEGINNING, Replay
-from threadmod.drafting.chart import Vote
+from threadmod.drafting.voting_record import Vote
 from threadmod.engine import Closing, Event, Message, Roster, Team, To
 from threadmod.engine.dice import Draw
 from threadmod.engine.events import Public

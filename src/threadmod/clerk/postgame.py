@@ -10,8 +10,9 @@ import msgspec
 from threadmod.clerk import ballots
 from threadmod.clerk.chores.replacements import HANDOVER_KEY
 from threadmod.clerk.game import Game
-from threadmod.drafting import blanks, chart
+from threadmod.drafting import blanks
 from threadmod.drafting.preview import to_html
+from threadmod.drafting.voting_record import Day, Vote
 from threadmod.engine import PUBLIC, Event, Slot
 from threadmod.engine.dice import Draw, seed_hash
 from threadmod.engine.events import Image
@@ -134,16 +135,18 @@ def _votes(game: Game, closed: Sequence[PhaseRecord], roles: dict[Slot, str]) ->
     for slot in roster.slots:  # A lane is a slot's, whoever held it.
         holders = (roster.name_at(slot, time) for phase, _ in played for time in (phase.opened, phase.closed) if time)
         names[slot] = " / ".join(dict.fromkeys(holders))
-    picture = Image("votes.png", chart.vote_history(game.settings.title, days, names, roles))
+    from threadmod.drafting.chart import vote_history  # Pillow would take 4 MB for the whole game, to be used once.
+
+    picture = Image("votes.png", vote_history(game.settings.title, days, names, roles))
     return Event("phase", PUBLIC, "Post-game: the votes", "postgame/votes", view, image=picture)
 
 
-def _day(game: Game, phase: PhaseRecord) -> chart.Day:
+def _day(game: Game, phase: PhaseRecord) -> Day:
     votes = ballots.stored(game, phase)
-    return chart.Day(phase.plan.name, sorted({*phase.living, *(vote.voter for vote in votes)}), votes)
+    return Day(phase.plan.name, sorted({*phase.living, *(vote.voter for vote in votes)}), votes)
 
 
-def _shown(game: Game, phase: PhaseRecord, votes: Sequence[chart.Vote]) -> Iterator[dict[str, Any]]:
+def _shown(game: Game, phase: PhaseRecord, votes: Sequence[Vote]) -> Iterator[dict[str, Any]]:
     """Under the names of those who held the slots then. A ruling is taken to follow the vote before it."""
     roster, time = game.roster, phase.opened or phase.since
     sql = "SELECT number, id FROM entries WHERE game = ? AND topic = ? AND closed_in = ?"

@@ -3,27 +3,15 @@
 import colorsys
 import io
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
+from threadmod.drafting.voting_record import Day, Vote
 from threadmod.fonts import font
 
 _WIDTH, _MARGIN, _LANES_FROM = 1080, 24, 410
 _TITLE, _HEADING, _LANE, _FOOT = 76, 36, 28, 34
 _PAPER, _STRIPE, _INK, _FADED, _NOBODY = "#fbf9f4", "#f0ece2", "#26221c", "#6f6759", "#c9c5bc"
-
-
-class Vote(NamedTuple):
-    voter: int
-    target: int | None  # None: an unvote. Below 0: no elimination.
-    post: int | None  # Its number in the thread. None for a ruling.
-
-
-class Day(NamedTuple):
-    name: str
-    players: Sequence[int]
-    votes: Sequence[Vote]
 
 
 def vote_history(title: str, days: Sequence[Day], names: Mapping[int, str], roles: Mapping[int, str]) -> bytes:
