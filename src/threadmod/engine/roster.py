@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -38,6 +39,12 @@ class Account(Struct, frozen=True):
         return self.name.casefold() == name.casefold()
 
 
+@lru_cache(maxsize=8)
+def _names(known: tuple[tuple[str, ...], ...], aliases: tuple[tuple[str, Slot], ...]) -> Names:
+    """Shared between phases and replays, since it remembers whom each nickname resembles."""
+    return Names(dict(enumerate(known)), dict(aliases))
+
+
 class Roster(Struct, frozen=True):
     accounts: tuple[tuple[Account, ...], ...] = ()  # Per slot: its holder, their other accounts, earlier holders.
     aliases: dict[str, Slot] = {}
@@ -67,11 +74,8 @@ class Roster(Struct, frozen=True):
         return sorted(time for account in accounts for time in (account.since, *account.renamed) if time)
 
     def names(self, at: datetime | None = None) -> Names:
-        known = {
-            slot: [name for account in accounts for name in account.names_at(at)]
-            for slot, accounts in enumerate(self.accounts)
-        }
-        return Names(known, self.aliases)
+        known = (tuple(name for account in accounts for name in account.names_at(at)) for accounts in self.accounts)
+        return _names(tuple(known), tuple(self.aliases.items()))
 
     def find(self, written: str) -> Slot:
         """The slot a moderator means in a ruling or a game file, where a guess is not good enough."""
