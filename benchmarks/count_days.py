@@ -76,7 +76,8 @@ def count(task: Task) -> dict[str, object]:
             )
             if len(day.readings) > posts_read:
                 posts_read = len(day.readings)
-                asked |= {question.key: int(question.about.split()[1]) for question in day.questions()}
+                for question in day.questions():
+                    asked[question.key] = int(question.about.split()[1])
         if day.over:
             break
     return {

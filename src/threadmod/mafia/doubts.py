@@ -45,11 +45,12 @@ class Doubts:
 
     def watch_for_hammer(self) -> None:
         """Call after each change: note every majority that some set of answers would have made by now."""
+        if not self._current:
+            return
         tally = self._tally
         for target in {target for doubt in self._current.values() for target in doubt.possible}:
-            joining = self._joining(target)
-            if joining and tally.can_fall(target) and self._most(target) >= tally.needed(target):
-                for doubt in joining:
+            if self._most(target) >= tally.needed(target) and tally.can_fall(target):
+                for doubt in self._joining(target):
                     doubt.might_have_hammered.add(target)
 
     def questions(self, hammered: Target | None, *, need_majority: bool) -> list[Question]:

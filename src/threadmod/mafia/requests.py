@@ -13,6 +13,8 @@ from threadmod.reading.text import NOT_SAID, Style, Text
 _COUNT = {"count": Words({"count": ["vote count", "vc"]})}
 _MAY_BE_COUNT = re.compile(r"v(?:\w*\W*count|\W?c)")
 _ASKING = frozenset({"mod", "please", "requesting", "request", "need"})
+_MODALS = ("can", "could", "may")
+_MAY_ASK = re.compile("|".join([*_ASKING, *_MODALS, "pl[sz]", "plox", r"\?"]))
 _A_PAST_COUNT = frozenset({"the", "your", "last", "that", "this", "my"})
 _REACH = 7  # Words before "vote count" in which it can be asked for.
 _LONGEST_REACH = 200  # Characters.
@@ -33,7 +35,8 @@ class Request(NamedTuple):
 
 
 def asks_for_count(text: Text) -> bool:
-    return any(_asks_in(claimed(words, split(words), _COUNT)) for words in _around_counts(text.said.lower()))
+    passages = filter(_MAY_ASK.search, _around_counts(text.said.lower()))
+    return any(_asks_in(claimed(words, split(words), _COUNT)) for words in passages)
 
 
 def _around_counts(said: str) -> Iterator[str]:
@@ -51,7 +54,7 @@ def _asks_in(line: Sequence[Token]) -> bool:
         before = [each.word for each in earlier if each.sentence == token.sentence]
         after = [each.word for each in line[token.index + 1 : token.index + 3]]
         is_asked = _ASKING.intersection(before) or any(
-            modal in ("can", "could", "may") and who in ("we", "i", "you") for modal, who in pairwise(before)
+            modal in _MODALS and who in ("we", "i", "you") for modal, who in pairwise(before)
         )
         is_spoken_of = _A_PAST_COUNT.intersection(before[-1:]) or {"is", "was", "has", "analysis"} & {*after[:1]}
         is_alone = after[:1] == ["?"] and all(each.is_mark for each in earlier)

@@ -126,8 +126,12 @@ class Tally:
         return self.ruled.get(voter, usual)
 
     def total(self, target: Target) -> int:
-        ballots = (ballot for held in self._ballots.values() for ballot in held if ballot.target == target)
-        return sum(ballot.share or self.weight(ballot.voter) for ballot in ballots)
+        total = 0
+        for voter, held in self._ballots.items():
+            for ballot in held:
+                if ballot.target == target:
+                    total += ballot.share or self.weight(voter)
+        return total
 
     def shown_total(self, target: Target) -> int:
         return sum(self.shown_weight(ballot.voter) for ballot in self.wagons(shown=True).get(target, ()))

@@ -19,9 +19,10 @@ _BARE_REQUEST = re.compile(
     r"((?:oppose )?(?:extend|extension|shorten))(?:,? please)? *(?:[.!]|$)",
     re.IGNORECASE | re.MULTILINE,
 )
-_UNSEEN = NOT_SAID | Style.SPOILER | Style.HIDDEN
+_UNSEEN = int(NOT_SAID | Style.SPOILER | Style.HIDDEN)
 _MARKED = int(Style.BOLD | Style.RED | Style.VOTE_TAG)
 _LONGEST_NAME = 40
+_LONGEST_LEAD = 80
 
 
 class NearMiss(NamedTuple):
@@ -33,17 +34,18 @@ class NearMiss(NamedTuple):
 
 def near_misses(text: Text, *, red: bool) -> Iterator[NearMiss]:
     """Each pattern is slow, so it is tried only where its key word is."""
-    spans = text.without(_UNSEEN).spans
+    spans = [span for span in text.spans if not int(span.style) & _UNSEEN]
     style = "red" if red else "bold"
     for lead, span in pairwise(spans):
         name, before = span.text.strip(), lead.text[-40:]
         could_correct = "mean" in before.lower() and Style.BOLD in span.style and 0 < len(name) <= _LONGEST_NAME
         if could_correct and (found := _CORRECTS.search(before)):
             yield NearMiss(f"{found[0].strip()} {name}", "it is not written as a vote", name=name)
-    plain = "".join("\0" if int(span.style) & _MARKED else span.text for span in spans)
+    plain = "".join(["\0" if int(span.style) & _MARKED else span.text for span in spans])
     lowered = plain.lower()
-    for found in _WILL_UNVOTE.finditer(plain) if "unvot" in lowered else ():
-        if not _CONDITION.search(plain[max(found.start() - 80, 0) : found.start()]):
+    first = lowered.find("unvot")
+    for found in _WILL_UNVOTE.finditer(plain, max(first - _LONGEST_LEAD, 0)) if first >= 0 else ():
+        if not _CONDITION.search(plain[max(found.start() - _LONGEST_LEAD, 0) : found.start()]):
             yield NearMiss(found[0].strip(), f"it is not in {style}")
             break
     if ("exten" in lowered or "shorten" in lowered) and (found := _BARE_REQUEST.search(plain)):

@@ -2,7 +2,8 @@
 
 import re
 from html import unescape
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _EMPTIED_QUOTE = "<blockquote>...</blockquote>"
 _BOLD_VOTES = [  # Bold that says "vote", or that has other tags in it and so might.
@@ -12,12 +13,14 @@ _BOLD_VOTES = [  # Bold that says "vote", or that has other tags in it and so mi
 _SPLIT_VOTE = re.compile(r"v(?:o?t?<|te|oet|toe|\wote|o\wte)")  # Mistyped, or cut by a change of colour.
 _TYPED_TAG = re.compile(r"\[[/\\]?(?:u?v|b\b|unv)")
 _COUNT = re.compile(r"v(?:ote ?-?count|cs?\b)")
+_UNVOTE = re.compile(r"unvot(?!e[a-z])")
+_BARE_REQUEST = re.compile(r"(?:extend|extension|shorten)(?! (?!please)\w)")  # Not in the middle of a sentence.
 _QUOTED_VOTE = re.compile(
     r""">(?:(?<=bold">)|(?<=vote">)|(?<=vote\.">)|(?<=<strong>))\s?((?i:(?:un)?vote)\b[^<]{0,60})"""
 )
 
 
-class Hints(NamedTuple):
+class Hints(Struct, frozen=True):
     """What a post's own words may hold. Where one is False, parsing would find nothing of that kind to act on."""
 
     vote: bool
@@ -47,7 +50,8 @@ def prefilter(html: str, convention: str) -> Hints | None:
     may_quote_one = unquoted is not html and ("bbvote" in html or 'bold">' in html or "<strong>" in html)
     quoted = _QUOTED_VOTE.search(html) if may_quote_one else None
     quoted_vote = unescape(quoted[1]).strip() if quoted and (not vote or quoted[0] not in unquoted) else ""
-    near_miss = (says_vote and "unvot" in own) or says_time or (marked and "mean" in own)
+    corrects = marked and ("i mean" in own or "meant" in own)
+    near_miss = corrects or bool((says_vote and _UNVOTE.search(own)) or (says_time and _BARE_REQUEST.search(own)))
     if vote or petition or count_request or near_miss or quoted_vote:
         return Hints(vote, petition, count_request, near_miss, unquoted, quoted_vote)
     return None
@@ -61,7 +65,9 @@ def _has_bold_vote(own: str) -> bool:
 def _with_quotes_emptied(html: str) -> str:
     kept, depth = [], 0
     for piece in html.split("</blockquote>"):
+        before, *opened = piece.split("<blockquote")
         if not depth:
-            kept.append(piece.partition("<blockquote")[0])
-        depth = max(depth + piece.count("<blockquote") - 1, 0)
+            kept.append(before)
+        if depth or opened:
+            depth += len(opened) - 1
     return _EMPTIED_QUOTE.join(kept)

@@ -2,8 +2,9 @@
 
 import enum
 import re
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from threadmod.reading.text import Span, Style, Text
 
@@ -25,8 +26,7 @@ class Mark(enum.Enum):
     TAG = enum.auto()
 
 
-@dataclass(slots=True)
-class Run:
+class Run(Struct, gc=False):
     text: str
     mark: Mark
     aside: str = ""  # Why these words are not the author's open speech, if they are not.

@@ -33,7 +33,7 @@ class Form(enum.Enum):
     NAME = enum.auto()  # Red words, or those after a plain "unvote": a vote or unvote only if they are a name.
 
 
-class Call(Struct, frozen=True, kw_only=True):
+class Call(Struct, frozen=True, kw_only=True, gc=False):
     """Words that look like a vote or an unvote."""
 
     words: str
@@ -119,7 +119,11 @@ def read_calls(text: Text, rules: VoteRules) -> list[Call]:
 
 
 def _may_hold_one(plain: str) -> bool:
-    return "[" in plain or "{" in plain or "vote" in plain.lower()
+    return "[" in plain or "{" in plain or _says_vote(plain.lower())
+
+
+def _says_vote(lowered: str) -> bool:
+    return "vote" in lowered and ("vote:" in lowered or "vote :" in lowered or "unvote" in lowered)
 
 
 def _judged(call: Call, run: Run, rules: VoteRules) -> Call:
@@ -182,7 +186,7 @@ def _marked(run: Run, names_vote: bool) -> Iterator[Call]:
     if not names_vote and not _KEYWORD.search(run.text):
         return
     lines = run.text.strip().split("\n")
-    if _NEGATION.search(run.before[-12:]) and ":" not in lines[0]:
+    if ":" not in lines[0] and _NEGATION.search(run.before[-12:]):
         return
     if lines[0].lower() in _ALSO_PROSE and re.match(r" (?!for\b|then\b|it is\b)[a-z]", run.after):
         return
@@ -240,7 +244,7 @@ def _is_terse(lead: str, rest: str) -> bool:
 
 
 def _has_words(text: str) -> bool:
-    return any(letter.isalnum() for letter in text)
+    return any(map(str.isalnum, text))
 
 
 def _unvote(words: str, rest: str, names_vote: bool) -> Iterator[Call]:
@@ -271,12 +275,11 @@ def _wrong_colour(run: Run) -> Iterator[Call]:
 
 
 def _unmarked(run: Run, rules: VoteRules) -> Iterator[Call]:
-    lowered = run.text.lower()
     red = rules.convention == "red"
     found = []
-    if "[" in lowered or "{" in lowered:
+    if "[" in run.text or "{" in run.text:
         found = [(match.start(), call) for match in _BROKEN_TAG.finditer(run.text) for call in _broken_tag(match, red)]
-    if not found and ("vote:" in lowered or "vote :" in lowered or "unvote" in lowered):
+    if not found and _says_vote(run.text.lower()):
         fault = "it is not in red" if red else "it is not in bold or vote tags"
         for match in _PLAIN_UNVOTE.finditer(run.text):
             if run.starts_sentence(match.start()):
