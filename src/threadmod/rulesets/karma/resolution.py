@@ -81,8 +81,11 @@ def _kill(night: KarmaResolution, action: Action) -> None:
         night.trace.append(f"{night.describe(action)} is stopped by a Doctor.")
         return
     night.deaths.setdefault(victim, action.actor)
+    if action.ability == _BLAST:  # Its planter may be dead.
+        night.trace.append(f"{night.name(action.actor)}'s bomb kills {night.name(victim)}.")
+        return
     night.narrate(action, "kills {}" if action.ability.team else f"kills {{}} ({action.ability.name})")
-    if not action.ability.team and action.ability != _BLAST and not night.players[victim].hostile:
+    if not action.ability.team and not night.players[victim].hostile:
         night.disgraced[action.actor] = "killed an innocent"
 
 
