@@ -112,7 +112,7 @@ def test_orders_posted_before_the_take_over_count(tmp_path):
         rig.pass_the_deadline()
         rig.wait(minutes=10)
         rig.send_all()
-        assert "gold 4 + 3 income - 4 purchases = 3" in rig.posted[-1].bbcode
+        assert "gold 4 + 3 income - 4 on purchases = 3" in rig.posted[-1].bbcode
 
 
 def test_the_games_own_sites_and_artefacts_are_typed_in_place():

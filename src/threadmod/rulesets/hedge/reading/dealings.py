@@ -42,7 +42,7 @@ def acquire(frame: Frame) -> list[o.Order]:
         else:
             continue
         frame.taken.add(part)
-    if not orders and frame.find("hire") and (count := frame.count(bare=True)):
+    if not orders and frame.find("hire") and (count := frame.count(bare=True)) and count != ALL:
         orders = [o.Buy("armies", count)]
     if not orders:
         raise MissingError("what is bought or built")
