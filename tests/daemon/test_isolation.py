@@ -7,7 +7,7 @@ from threadmod.clerk.game import Game
 from threadmod.forums.errors import Unavailable
 from threadmod.forums.smf.forum import Smf
 from threadmod.practice.faults import Fault
-from threadmod.store import accounts, evidence, games
+from threadmod.store import accounts, backup, evidence, games
 
 
 def is_read(game, entry, kind="post"):
@@ -59,6 +59,45 @@ def test_a_wrong_chat_is_forgotten_with_what_was_read_in_it(rig):
     assert len(games.topics(rig.desk.db, "game")) == 1 and rig.game.phase.plan.name == "Day 2"
     rig.send_all()
     assert 3 in rig.game.phase.living
+
+
+def close_the_night_on_a_wrong_chat(rig, path):
+    """Returns the game file's sound text."""
+    sound, other = path.read_text(), rig.board.start_topic("Cy", "Another game", "Hello")
+    rig.board.post(other, "Cy", "Kill Dee")
+    path.write_text(f"chats.mafia = {other}\n{sound}")
+    rig.poll()
+    rig.pass_the_deadline()
+    assert rig.game.phase.plan.name == "Day 2" and any("Dee" in draft.subject + draft.body for draft in rig.drafts)
+    return sound
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("announced", "restored"), [(False, False), (False, True), (True, False)])
+def test_correcting_a_chat_takes_back_a_closing_until_it_is_announced(rig, announced, restored):
+    path = night_one(rig).game.file.path
+    if restored:
+        backup.mark_restored(rig.desk.db, "game")
+        rig.rule("resume")
+    sound = close_the_night_on_a_wrong_chat(rig, path)
+    if announced:
+        rig.send_all()
+    path.write_text(sound)
+    rig.poll()
+    rig.send_all()
+    assert rig.game.phase.plan.name == "Day 2" and (3 in rig.game.phase.living) != announced
+
+
+@pytest.mark.long
+def test_a_night_that_closed_on_a_wrong_chat_is_closed_again_on_the_right_one(rig):
+    path = night_one(rig).game.file.path
+    right = rig.board.start_topic("Cy", "Our chat", "Hello")
+    rig.board.post(right, "Cy", "Kill Bob")
+    sound = close_the_night_on_a_wrong_chat(rig, path)
+    path.write_text(f"chats.mafia = {right}\n{sound}")
+    rig.poll()
+    rig.send_all()
+    assert {1, 3} & {*rig.game.phase.living} == {3}
 
 
 def test_a_broken_template_stops_its_game_alone_and_not_a_pause(rig):

@@ -8,7 +8,7 @@ from threadmod.clerk.closing import CLOSING_KEY
 from threadmod.clerk.game import Game
 from threadmod.clerk.updater import Updater
 from threadmod.errors import Problem
-from threadmod.store import games, outbox
+from threadmod.store import evidence, games, outbox
 from threadmod.store.games import PhaseRecord
 from threadmod.store.outbox import MAYBE_SENT, UNSENT, Draft
 
@@ -20,12 +20,15 @@ def announcements(game: Game, closed: PhaseRecord) -> list[Draft]:
 
 
 def why_final(game: Game, closed: PhaseRecord) -> str | None:
+    in_doubt = "the game was restored, and another copy may have announced it" if game.record.restored else None
+    return _how_made_known(game, closed) or in_doubt
+
+
+def _how_made_known(game: Game, closed: PhaseRecord) -> str | None:
     if sent := next((draft for draft in announcements(game, closed) if draft.status in MAYBE_SENT), None):
         return f"draft {sent.serial} {'has been' if sent.status == 'sent' else 'may have been'} sent"
     if game.phase.opened and game.phase.seq > closed.seq:
         return f"{game.phase.plan.name} has opened"
-    if game.record.restored:
-        return "the game was restored, and another copy may have announced it"
     return None
 
 
@@ -53,6 +56,25 @@ def resolving_again(game: Game) -> Iterator[PhaseRecord]:
         new = [draft for draft in outbox.pending(game.db, game.name) if draft.serial > last_draft]
         _keep_what_is_unchanged(game, old, new)
         drafts.warn_if_told_before(game, new)
+
+
+def take_back_if_misled(game: Game) -> None:
+    """By posts in a topic that the game file has since stopped naming as a chat.
+
+    The phase is left for the daemon to close again, since the right topic may not have been read yet. A restore
+    is no bar: what the next closing drafts is looked for on the forum, like any other draft.
+    """
+    with game.db.transaction():
+        closed = games.last_closed(game.db, game.name)
+        if closed is None or _how_made_known(game, closed):
+            return
+        if not (dropped := evidence.dropped_topics_in(game.db, game.name, closed.seq)):
+            return
+        drafts.withdraw(game, closing.follow_ups(game, closed))
+        closing.take_back(game, closed)
+        for topic in dropped:
+            evidence.set_aside(game.db, game.name, topic)
+        game.log(f"{closed.plan.name} is open again: it had counted posts in a topic that is no longer a chat.")
 
 
 def _keep_what_is_unchanged(game: Game, old: list[Draft], new: Sequence[Draft]) -> None:

@@ -18,7 +18,7 @@ from threadmod.files import convert
 from threadmod.forums import software_of
 from threadmod.gamefile import GameFile, Snapshot, from_snapshot, load_game_file
 from threadmod.sites import Site, load_site
-from threadmod.store import chores, games, health, intray, outbox
+from threadmod.store import chores, evidence, games, health, intray, outbox
 from threadmod.store.database import Database
 
 LARGEST_TOPIC = 10**12
@@ -203,7 +203,7 @@ class Game:
     def _drop_topic(self, chat: str, topic: int) -> None:
         """What was read in it is kept, and no longer counts in the open phase."""
         if self.db.run("DELETE FROM topics WHERE game = ? AND chat = ? AND topic = ?", self.name, chat, topic).rowcount:
-            self.db.update("entries", {"game": self.name, "topic": topic, "closed_in": None}, unrouted=True)
+            evidence.set_aside(self.db, self.name, topic)
 
     def chat_topics(self) -> dict[str, int]:
         return {topic.chat: topic.topic for topic in games.topics(self.db, self.name) if topic.chat}

@@ -187,6 +187,17 @@ def mark_closed(db: Database, game: str, key: str, seq: int) -> None:
     db.run("UPDATE entries SET closed_in = ? WHERE game = ? AND kind = ? AND id = ?", seq, game, *key.split())
 
 
+def set_aside(db: Database, game: str, topic: int) -> None:
+    """A topic's posts stop counting, but for those that a closed phase rests on."""
+    db.update("entries", {"game": game, "topic": topic, "closed_in": None}, unrouted=True)
+
+
+def dropped_topics_in(db: Database, game: str, seq: int) -> list[int]:
+    """Those in which a closed phase read something, and that are no longer the game's."""
+    sql = "SELECT DISTINCT topic FROM entries WHERE game = ?1 AND closed_in = ?2 AND kind = 'post'"
+    return db.column(f"{sql} AND topic NOT IN (SELECT topic FROM topics WHERE game = ?1)", game, seq)
+
+
 def unclaimed_since(
     db: Database, game: str, topic: int, time: datetime, author_id: int | None, names: Sequence[str]
 ) -> list[Seen]:
