@@ -125,6 +125,20 @@ def test_a_count_that_is_overtaken_says_who_voted(rig):
 
 
 @pytest.mark.long
+def test_an_approved_count_comes_back_once_for_a_vote_in_doubt(rig):
+    day_one(rig).rule("count")
+    (count,), posted = drafts(rig, "count"), len(rig.posted)
+    rig.post("Fay", "[color=red]Vote: the gardener[/color]")
+    review.approve(rig.desk, count.serial)
+    rig.poll()
+    (count,) = drafts(rig, "count")
+    assert len(rig.posted) == posted and "A new question" in count.reason and "gardener" in count.remarks[-1]
+    review.approve(rig.desk, count.serial)
+    rig.poll()
+    assert len(rig.posted) == posted + 1
+
+
+@pytest.mark.long
 def test_an_approved_draft_says_what_it_waits_for(rig):
     hammer(day_one(rig), "Gus")
     rig.poll()

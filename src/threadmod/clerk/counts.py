@@ -35,8 +35,12 @@ def draft_count(replay: Replay, now: datetime, reason: str | None = None) -> boo
     facts = drafts.facts_of(standing, replay.play.deadline)
     asked = tuple(f"Still to be answered: {question.text}" for question in replay.play.questions())
     event = replace(standing, kind="count", title=title, remarks=standing.remarks + asked)
-    if last and last.status == "approved" and last.facts != facts and game.file.veto_period("count") is None:
-        reason = f"The count that you approved was overtaken before it went out. {news_since(game, last)}"
+    if last and last.status == "approved" and game.file.veto_period("count") is None:
+        overtaken = "The count that you approved was overtaken before it went out."
+        if last.facts != facts:
+            reason = f"{overtaken} {news_since(game, last)}"
+        elif any(question not in last.remarks for question in asked):
+            outbox.change(game.db, last, status="draft", reason=f"{overtaken} A new question may change it.")
     drafts.propose(game, record.seq, COUNT_KEY, event, reason, facts=facts, repeats=True)
     return True
 
