@@ -104,8 +104,8 @@ class DisturbedRun(Run):
 
     def check_edits(self):
         """Also before a restore, which rightly loses those that are still unsent."""
-        edited = [each for each in self.board.log if self._key(each) in self._edited]
-        stale = [each.subject for each in edited if EDITED not in each.bbcode]
+        first = {self._key(each): each for each in reversed(self.board.log)}  # A later post can share its subject.
+        stale = [each.subject for key, each in first.items() if key in self._edited and EDITED not in each.bbcode]
         assert not stale, f"sent without the moderator's edit: {stale}"
         self._edited.clear()
 
@@ -435,9 +435,13 @@ class DisturbedRun(Run):
     def _is_between_phases(self):
         """The opening post still waits for approval, so months can pass with no clock running."""
         waiting = self.pending
-        if self._skipped_before == self.game.phase.seq:
+        if self._skipped_before == self.game.phase.seq or self._closed_on_a_wrong_chat():
             return False
         return any(draft.opens for draft in waiting) and all(draft.status == "draft" for draft in waiting)
+
+    def _closed_on_a_wrong_chat(self):
+        """That phase is about to be open again, with its clock running."""
+        return self.db.value("SELECT 1 FROM entries WHERE topic = ? AND closed_in IS NOT NULL", self._elsewhere)
 
     # What the moderator is asked to do.
 
