@@ -65,6 +65,15 @@ def test_greetings_and_remarks_lose_no_card(pm):
     assert "2 x Harbour Cat; 3 x Windfall; Fog Bank" in game.pms_to("Ann")[-1]
 
 
+def test_a_deck_is_amended_by_naming_what_goes_out_and_in():
+    game = new_game()
+    game.pm("Ann", "3 Harbour Cat, 3 Fog Bank")
+    game.pm("Ann", "Take out one Fog Bank, and replace the Harbour Cats with Windfalls.")
+    assert "2 x Fog Bank; 3 x Windfall" in game.pms_to("Ann")[-1]
+    game.pm("Ann", "Cut Net Mender")
+    assert "not in the deck" in game.questions[0].text
+
+
 def test_a_deck_that_is_not_final_is_asked_about():
     game = new_game()
     game.pm("Ann", "Just a draft:\n2 Harbour Cat\n3 Windfall")

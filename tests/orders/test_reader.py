@@ -158,3 +158,27 @@ def test_any_jumble_is_read_and_no_word_is_both_used_and_unread():
         marked = read(" ".join(rng.choices(words.split(" "), k=rng.randint(0, 14))), grammar).marked
         used, unread = ({at for span in spans for at in range(*span)} for spans in (marked.used, marked.unread))
         assert not used & unread
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Sorry, that should be B5, not B4.", "fell B5; not fell B4"),
+        ("Not Boris, Cleo.", "guard Cleo"),
+        ("Could I change my target from Boris to Cleo?", "guard Cleo"),
+        ("Switch mine to Cleo", "guard Cleo"),
+        ("Oops, I meant to guard Cleo", "guard Cleo"),
+        ("I meant to guard Cleo, but it is too late.", ASK),
+        ("If Boris claims, switch mine to Cleo", ASK),
+        ("Switch mine to Cleo tomorrow", ASK),
+        ("Swap those two round", ASK),
+        ("Lynch Cleo, not Boris", ""),
+        ("I think B5, not B4, is the tallest", ""),
+        ("Nearly changed it, but I'm keeping what I sent", ""),
+    ],
+)
+def test_an_order_that_stands_is_amended_by_naming_what_differs(text, expected):
+    grammar = Orchard([Order("guard", "", whom=1), Order("fell", "B4")])
+    reading = read(text, grammar)
+    words = [*map(grammar.describe, reading.orders), *(f"not {grammar.describe(each)}" for each in reading.withdrawn)]
+    assert (ASK if reading.doubt else "; ".join(words)) == expected

@@ -163,6 +163,8 @@ def clauses_of(tokens: Sequence[Token], owners: Mapping[int, int], cues: Cues, p
             has_begun = last.match is not None or bool(besides(last.lead[-8:], *OPENERS, "negation"))
             clause = current(token, fresh=has_begun and phrase.of(*OPENERS))
             (clause.lead if clause.match is None else clause.tail).append(phrase)
+            is_settled = not has(clause.lead[-2:-1], "intent", *WEIGHTY)
+            clause.end += "," if phrase.of("interjection") and has_begun and is_settled else ""
     clauses = [clause for clause in clauses if clause.lead or clause.match is not None]
     for at, clause in enumerate(clauses):
         clause.before = [each for each in clauses[max(at - _REACH, 0) : at][::-1] if each.sentence == clause.sentence]

@@ -113,6 +113,7 @@ class Grammar(Generic[OrderT]):
     unsaid = NOT_SAID  # The styles that are not read.
     longest = 10_000  # Characters. Of a longer message only the bold or red words are read, and asked about.
     most_orders = 60
+    checks_reasons = False  # Whether `check` is also given what follows a "because" or leads to a "so".
 
     def describe(self, order: OrderT) -> str:
         """In words that read back as the same order."""
@@ -139,9 +140,7 @@ class Grammar(Generic[OrderT]):
 
     def match(self, tokens: Sequence[Token]) -> Iterable[Match[OrderT]]:
         """The whole message's matches: by default, the longest pattern at each place. Override it for other shapes."""
-        phrases = self.vocabulary.cues.phrases(tokens, None) if self.vocabulary.has_gaps else ()
-        cued = {token for each in phrases if each.of(*WEIGHTY, "other", "subject") for token in each.tokens}
-        keys = [keys_of(token) | ({PLAIN} if token.is_plain and token not in cued else set()) for token in tokens]
+        keys = self.keys(tokens, gaps=self.vocabulary.has_gaps)
         at = 0
         while at < len(tokens):
             fits = [
@@ -155,6 +154,12 @@ class Grammar(Generic[OrderT]):
             if match:
                 yield match
             at += len(match.tokens) if match else 1
+
+    def keys(self, tokens: Sequence[Token], *, gaps: bool) -> list[set[str]]:
+        """What each token may stand for in a pattern. Without `gaps`, that is never `_`."""
+        phrases = self.vocabulary.cues.phrases(tokens, None) if gaps else ()
+        cued = {token for each in phrases if each.of(*WEIGHTY, "other", "subject") for token in each.tokens}
+        return [keys_of(token) | ({PLAIN} if token.is_plain and token not in cued else set()) for token in tokens]
 
     def tokenise(self, text: Text, taught: Mapping[str, str] | None = None) -> list[Token]:
         written = "".join(span.text for span in text.spans)

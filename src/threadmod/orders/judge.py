@@ -57,9 +57,10 @@ def cued(phrases: Sequence[Phrase], *cues: str) -> Stance | None:
 def is_about_others(phrases: Sequence[Phrase]) -> bool:
     """Whether its subject is somebody else."""
     first = next(iter(besides(phrases, "reason", "result", "purpose", "condition", "hedge")), None)
-    is_name = first is not None and first.is_noun and "number" not in first.tokens[0].senses
-    is_another = first is not None and first.of("other")
-    return is_name or is_another or any(each.of("other") and each.of("subject") for each in phrases)
+    if first is None:
+        return False
+    is_name = first.is_noun and not ("number" in first.tokens[0].senses or first.tokens[0].is_the_sender)
+    return is_name or first.of("other") or any(each.of("other") and each.of("subject") for each in phrases)
 
 
 def is_a_mention(clause: Clause, match: Match[Any], *, is_all: bool) -> bool:
@@ -86,8 +87,8 @@ def is_a_mention(clause: Clause, match: Match[Any], *, is_all: bool) -> bool:
     )
 
 
-def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final: bool) -> Stance | None:
-    """What an order's own sentence says of it. None if it is meant."""
+def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final: bool, again: bool) -> Stance | None:
+    """What an order's own sentence says of it. None if it is meant. With `again`, an earlier order stands."""
     clause, used = clauses[at], used[:40]  # One match may run through a thousand clauses.
     before, after = clause.before, clause.after
     verb = next((token.senses["verb"] for token in used if "verb" in token.senses and not token.nouns), None)
@@ -96,11 +97,13 @@ def of_order(clauses: Sequence[Clause], at: int, used: Sequence[Token], *, final
     # "Shooting Ann" and "the attack on B4" may be the subject of whatever follows.
     may_be_subject = not starts_with_verb or form == "ing" or has(clause.lead[-1:], "article")
     has_a_verb = any(each.of("light", "article") or INFLECTED.search(each.words) for each in besides(clause.tail)[:2])
-    lead = _after_a_persona(clause.lead, form)
+    lead = _after_a_persona([each for each in clause.lead if not (again and each.of("slip"))], form)
     if not starts_with_verb and sum(bool(token.nouns) for token in used) > 1 and _only_presents(lead):
         lead = ()
     following = clauses[at + len(after) + 1 : at + len(after) + 2]
     is_polite = any(has(each.phrases, "pleasantry") for each in (clause, *after))
+    is_polite |= used[0].word == "get" and any(each.words == "could i" for each in clause.lead)
+    is_polite |= again and has(clause.phrases, "revision", "refusal")  # "Could I ... instead?"
     is_polite |= any(has(each.lead, "greeting") for each in following)  # "Could I ...? Thanks."
     is_answered = any(has(each.lead[:1], "assent") and not besides(each.lead, *COMMITS) for each in following)
     return (

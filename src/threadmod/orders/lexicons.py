@@ -176,7 +176,9 @@ class Players:
             for start, end, match in self._names.mentions(text, self._among)
         )
         claims = {claim.first: claim for claim in _claims(tokens, spans)}
-        yield from claims.values()
+        for claim in claims.values():
+            is_own = claim.sense.values == (self._sender,)
+            yield claim._replace(sense=claim.sense._replace(form="own")) if is_own else claim
         named: tuple[int, ...] = ()
         for at, token in enumerate(tokens):
             if at in claims and claims[at].sense.sure:

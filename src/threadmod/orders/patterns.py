@@ -49,7 +49,8 @@ class _Group:
 
 def keys_of(token: Token) -> set[str]:
     verbs = token.senses["verb"].values if "verb" in token.senses else ()
-    return {token.word, *(f"{{{kind}}}" for kind in token.senses), *(f"<{verb}>" for verb in verbs)}
+    kinds = (*token.senses, *["noun"] * bool(token.nouns))
+    return {token.word, *(f"{{{kind}}}" for kind in kinds), *(f"<{verb}>" for verb in verbs)}
 
 
 class Pattern:

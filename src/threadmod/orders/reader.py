@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import dropwhile, groupby
+from itertools import dropwhile, groupby, islice
 from typing import Generic
 
 from threadmod.orders import judge, remarks
+from threadmod.orders.amendments import amendments
 from threadmod.orders.clauses import IDLE, Clause, Phrase, besides, clauses_of, has
 from threadmod.orders.grammar import Grammar, Match, OrderT, UnclearError, distinct
 from threadmod.orders.judge import MUSING, Stance
@@ -14,6 +15,7 @@ from threadmod.reading.text import Marked, Style, Text
 
 _LONGEST_QUOTE = 80
 _MOST_QUOTES = 3
+_LONGEST_AMENDMENT = 1000  # Characters. Looking for one reads the message twice more.
 _LIKELY_MEANT = (Stance.QUALIFIED, Stance.ANOTHER, Stance.CHOICE)
 
 
@@ -28,6 +30,7 @@ class Reading(Generic[OrderT]):
     faint: bool = False  # The doubt is about what is most likely talk.
     name: str = ""  # A doubtful name, as typed.
     revises: bool = False  # It begins by taking something back: "Scrap my first try", "Actually, ...".
+    replaces: bool = False  # It takes back the whole of an earlier message: "Ignore my last post".
     adds: bool = False  # Its first order comes on top of earlier ones: "Also, ...".
     asks: bool = False  # It has a question in it.
     stressed: bool = False  # An order is in bold, red or vote tags.
@@ -50,11 +53,33 @@ def read(
     if said.refused:
         return Reading(doubt=f"was not read, because {said.refused}")
     if len(said.plain) <= grammar.longest:
-        return _Reader(said, grammar, final, taught).reading()
+        may_amend = grammar.standing and len(said.plain) <= _LONGEST_AMENDMENT
+        amended = _as_an_amendment(said, grammar, final, taught) if may_amend else None
+        reading = _Reader(said, grammar, final, taught).reading()
+        is_plain = not reading.doubt and amended and type(amended.orders[0]) in map(type, reading.orders)
+        return reading if is_plain or not amended else amended
     loud = "\n".join(dict.fromkeys(said.runs(Style.BOLD) + said.runs(Style.RED)))
     guess = read(loud, grammar, taught=taught).orders if len(loud) <= grammar.longest else ()
     why = f"was not read, because it is over {grammar.longest:,} characters long"
     return Reading(doubt=why, guesses=(guess,) if guess else ())
+
+
+def _as_an_amendment(
+    said: Text, grammar: Grammar[OrderT], final: bool, taught: Mapping[str, str] | None
+) -> Reading[OrderT] | None:
+    """The changed order is put in place of the words that change it, so that the rest is judged as ever."""
+    text = "".join(span.text for span in said.spans)
+    found = list(islice(amendments(grammar.tokenise(said, taught), grammar), 2))
+    if len(found) != 1:
+        return None
+    start, end, old, words = found[0]
+    reading = _Reader(plain(f"{text[:start]}{words} instead{text[end:]}"), grammar, final, taught).reading()
+    if reading.doubt or len(reading.orders) != 1:
+        return None
+    shift = end - start - len(f"{words} instead")
+    unread = tuple((a, b) if a < start else (a + shift, b + shift) for a, b in reading.marked.unread)
+    withdrawn = reading.withdrawn if grammar.clash(old, reading.orders[0]) else (*reading.withdrawn, old)
+    return replace(reading, withdrawn=withdrawn, revises=True, marked=Marked(text, ((start, end),), unread))
 
 
 @dataclass(eq=False)
@@ -67,6 +92,7 @@ class _Statement(Generic[OrderT]):
     overruled: bool = False
     is_dated: bool = False  # Its own clause says when it is for.
     is_over: bool = False  # Or that it is past.
+    is_weighed: bool = False  # It is the subject of a remark: "Blocking Ann is a waste".
 
     @property
     def is_firm(self) -> bool:
@@ -157,6 +183,7 @@ class _Reader(Generic[OrderT]):
             if self.latest is None:
                 self.preamble = self.preamble or remarks.of_preamble(clause)
                 self.revises |= remarks.takes_back(clause.lead)
+                self.adds |= has(clause.lead[:2], "addition")
             elif clause.match is None:
                 stance = remarks.of_remark(clause, final=self._is_final(self.latest.match))
                 only_passes = all(self._is_a_pass(each.match) for each in self.statements.values())
@@ -171,17 +198,23 @@ class _Reader(Generic[OrderT]):
         clause, match = self.clauses[at], self.matches[which]
         if not (match.orders or match.doubt):
             return False
-        stance = judge.of_order(self.clauses, at, match.tokens, final=self._is_final(match))
+        again = bool(self.grammar.standing)
+        stance = judge.of_order(self.clauses, at, match.tokens, final=self._is_final(match), again=again)
         is_their_pass = self._is_a_pass(match) and judge.is_about_others(clause.lead)
         if stance is Stance.REPORTED and self.matches[1:] and (is_their_pass or remarks.is_a_reason(clause)):
             return False
         if self._is_a_pass(match) and stance is Stance.CONDITIONAL and remarks.is_for_a_while(clause):
             stance = None
+        if self._is_a_pass(match) and stance is Stance.REFUSED:  # "Never mind don't shoot".
+            stance = None if clause.lead[-1].words == "do" else Stance.TAKEN_BACK
+        if stance is Stance.REFUSED and any(each.word == "above" for each in match.tokens[:3]):
+            stance = Stance.TAKEN_BACK  # "Ignore the above: ..." is no refusal of what follows.
         said = self.latest = self.statements.setdefault(which, _Statement(match))
         said.stance = said.stance or stance or self.preamble
         said.revises |= has(clause.lead, "revision") or has(clause.tail, "in its place")
         said.adds |= has(clause.phrases, "addition") or (clause.opens("joint") and not self.clauses[at - 1].end)
         said.names_more |= any(each.is_noun for each in clause.phrases)
+        said.is_weighed |= said.stance is Stance.QUALIFIED and has(clause.tail[:1], "auxiliary")
         said.is_dated |= has(clause.phrases, "now", "later")
         said.is_over |= said.stance is Stance.BYGONE and has(clause.phrases, "bygone")
         if said.stance is Stance.HEDGED and has(clause.phrases, "later") and not has(clause.phrases, "now"):
@@ -249,6 +282,7 @@ class _Reader(Generic[OrderT]):
             later.overruled = True
         elif (
             earlier.stance in (*MUSING, Stance.TAKEN_BACK)
+            or (earlier.is_weighed and not is_same)
             or (earlier.stance is None and later.revises and not (earlier.names_more and later.match.bare))
             or (earlier.match.bare and not later.match.bare)
         ):
@@ -270,6 +304,7 @@ class _Reader(Generic[OrderT]):
             orders=tuple(order for each in firm for order in each.match.orders),
             withdrawn=tuple(order for each in refused for order in each.match.orders),
             revises=self.revises,
+            replaces=any(map(remarks.takes_back_a_message, self.clauses)),
             adds=self.adds,
             asks=any(token.word == "?" for token in self.tokens),
             stressed=any(each.stressed for each in statements),
@@ -286,9 +321,15 @@ class _Reader(Generic[OrderT]):
                 name=first.match.name,
             )
         try:
-            if self.revises and self.grammar.standing and not statements:
+            alters = self.revises or any(map(remarks.may_alter, self.clauses))
+            alters &= not any(has(clause.lead, "no change") for clause in self.clauses[-1:])
+            if alters and self.grammar.standing and not statements:
                 raise UnclearError("may take back an earlier order")
-            self.grammar.check(reading.orders, reading.unread)
+            reasons = filter(
+                remarks.explains_an_order, self.clauses if firm and not self.grammar.checks_reasons else ()
+            )
+            explained = {token for clause in reasons for each in clause.lead for token in each.tokens}
+            self.grammar.check(reading.orders, [token for token in reading.unread if token not in explained])
         except UnclearError as unclear:
             guesses = tuple(filter(None, distinct([*unclear.guesses, reading.orders])))
             return replace(reading, doubt=unclear.why, guesses=guesses, faint=unclear.faint and not self.stray)

@@ -23,6 +23,9 @@ def of_remark(clause: Clause, *, final: bool) -> Stance | None:
         return Stance.QUALIFIED
     if _is_of_others(clause) or clause.opens("reason", "condition") or _gives_an_aim(clause):
         return None
+    goes_on = words[0].words == "and" and any(each.opens("cause") for each in before[:1])
+    if goes_on and not (cued(words) or has(words, "retraction")):
+        return None  # "... because he is rich and we are not".
     if words[-1].words == "first" and len(besides(words)) > 1:
         return Stance.CONDITIONAL  # "... but ask Ann first".
     if has(words, "tentative"):
@@ -32,6 +35,7 @@ def of_remark(clause: Clause, *, final: bool) -> Stance | None:
         return Stance.TAKEN_BACK
     is_cut_short = bool(after) and not clause.end and not after[0].opens("proviso", "contrast")
     is_cut_short = is_cut_short and (words[-1].words == "not sure" or not after[0].opens("condition"))
+    is_cut_short |= words[0].words == "not sure" and any(each.opens("contrast") for each in after[:1])
     if not (is_cut_short or besides(words, "later", "hedge", "negation", "pointer", *COMMITS)) and cued(words):
         return cued(words, "later", "hedge")
     is_replaced = has(words, "speaker") and words[-1].words in ("instead", "after all")
@@ -86,7 +90,8 @@ def bears_out_a_pass(clause: Clause, stance: Stance | None) -> bool:
     words = clause.lead
     puts_off = stance is not Stance.TENTATIVE and has(words, "later") and not has(words, "revision")
     is_how_long = bool(clause.before) and words[0].words in ("until", "till", "for when")
-    return puts_off or is_how_long or _objects(words) or (stance is Stance.QUALIFIED and _declines(clause))
+    is_why = stance is Stance.TAKEN_BACK and words[0].words == "it is" and not takes_back(words)  # "It's too early".
+    return puts_off or is_how_long or is_why or _objects(words) or (stance is Stance.QUALIFIED and _declines(clause))
 
 
 def _demurs(words: Sequence[Phrase]) -> bool:
@@ -144,6 +149,19 @@ def takes_back(words: Sequence[Phrase]) -> bool:
     return len(said) <= _SHORT and (said[-1].of("negation") or _is_a_second_thought(words, said[0]))
 
 
+def takes_back_a_message(clause: Clause) -> bool:
+    """ "Ignore my last post", and not one thing in it."""
+    said = besides(clause.lead, "intent", "revision")
+    return len(said) == 2 and said[0].of("retraction") and said[1].of("earlier")
+
+
+def may_alter(clause: Clause) -> bool:
+    """A command with no order in it: "Swap those two", "Start from the other end"."""
+    first = next(iter(besides(clause.lead, "request")), None)
+    verb = first.tokens[0].senses.get("verb") if first and not first.cues else None
+    return clause.opens("alteration") or (verb is not None and not (verb.weak or verb.form or "?" in clause.end))
+
+
 def _is_a_second_thought(words: Sequence[Phrase], first: Phrase) -> bool:
     """ "Actually, ..." and "Let's wait", but not "I actually agree", "wait for the flip" or "hang on to it"."""
     at = words.index(first)
@@ -178,7 +196,8 @@ def of_preamble(clause: Clause) -> Stance | None:
     if is_a_heading or (clause.opens("proviso") and len(words) <= _SHORT and "." in clause.end and not before):
         return Stance.CONDITIONAL
     is_pointed = len(besides(words, "intent")) <= 3 or has(words, "pointer", "heralding")  # Not "the men got ideas".
-    if any(each.of("tentative") and (is_pointed or each.tokens[1:]) for each in words) and not is_about_others(words):
+    is_settled = is_about_others(words) or any("?" in each.end and each.match is None for each in after[-1:])
+    if any(each.of("tentative") and (is_pointed or each.tokens[1:]) for each in words) and not is_settled:
         return Stance.TENTATIVE
     if has(words, "heralding") and all(each.match is None for each in after):
         sentence = [phrase for each in (*before, clause, *after) for phrase in each.lead]
@@ -197,6 +216,8 @@ def looks_like_an_order(phrases: Sequence[Phrase]) -> bool:
         token = each.tokens[0]
         if len(each.tokens) > 1 or "verb" not in token.senses or not nouns or nouns == [at]:
             continue
+        if all(phrases[n].tokens[0].nouns == ["number"] and has(phrases[n:at], "auxiliary") for n in nouns):
+            continue  # "Four is too many to take".
         is_theirs = any(word.tokens[-1].word in ("you", "scum", "mafia", "someone") for word in phrases[:at])
         is_theirs &= each.of("light") or not has(phrases[:at], "request")  # "Can you shoot ..." is to the moderator.
         if token.senses["verb"].weak or is_theirs or (each.of("light") and phrases[at - 1].words == "can"):
@@ -219,6 +240,12 @@ def names_another(clause: Clause, last: Clause, match: Match[Any]) -> bool:
     return any(each not in used and each[0] in dict(used) for each in named)
 
 
+def explains_an_order(clause: Clause) -> bool:
+    """Whether it follows a "because", or leads to a "so" and an order."""
+    ahead = next((each for each in clause.after if each.match is not None), None)
+    return clause.match is None and (clause.opens("cause") or (ahead is not None and ahead.opens("result")))
+
+
 def is_a_reason(clause: Clause) -> bool:
     """Whether it only says what somebody else does: "because he will kill Ann"."""
     is_an_aim = bool(besides(clause.lead, *COMMITS)) and _gives_an_aim(clause)
@@ -227,5 +254,6 @@ def is_a_reason(clause: Clause) -> bool:
     is_a_premise = leads_to_an_order and has(clause.lead[2:], "auxiliary") and not has(clause.lead, "speaker")
     follows_an_order = any(each.match is not None for each in clause.before)
     has_no_subject = follows_an_order and clause.match is not None and not has(clause.lead, "speaker", "intent")
+    has_no_subject |= clause.opens("cause") and not has(clause.lead, "speaker")
     is_of_others = is_about_others(clause.lead) or has_no_subject  # "..., which makes a token".
     return is_an_aim or is_a_premise or (clause.opens("reason") and is_of_others)

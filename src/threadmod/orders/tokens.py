@@ -26,6 +26,7 @@ BULLET = "•"
 
 _PIECE = re.compile(
     r"""(?P<skip>https?://\S+|(?<!\w)[:;=]-?[()DPp](?!\w))
+    |(?P<emoji>[\U0001F300-\U0001FAFF]+)
     |(?P<bullet>^[ \t]{0,8}(?:\#?(?P<place>\d{1,3})[.)](?!\d)|[-*•·–](?![->\d])))
     |(?P<word>[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W\d_]))*)
     |(?P<arrow><?[-=]{0,3}>+|[→⇒➔➡⟶↔])
@@ -34,10 +35,11 @@ _PIECE = re.compile(
     |(?P<mark>[!?]+|[\n.,;:()\[\]/+&=<|@\#×"“”*–-])""",
     re.VERBOSE | re.MULTILINE,
 )
-_MARKS = {"arrow": ">", "dots": "…", "dash": "—", "bullet": BULLET}
+_MARKS = {"arrow": ">", "dots": "…", "dash": "—", "bullet": BULLET, "emoji": "*"}
 _SAME_MARK = {"[": "(", "]": ")", "“": '"', "”": '"', "–": "-", "|": ",", "&": "and", "×": "x"}
 _APOSTROPHE = re.compile("['’]")
 _DRAWN_OUT = re.compile(r"(?<=[a-z])([a-z])\1{2,}$")  # "Nooo".
+_WE_ARE = re.compile(r"were (\w{2,20}ing|gonna)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"x?([0-9]{1,6})x?")
 _ORDINAL = re.compile(r"([0-9]{1,3})(?:st|nd|rd|th)")
 _NUMBERS = {word: number for number, word in enumerate(ENGLISH["numbers"].split())} | ENGLISH["amounts"]
@@ -51,7 +53,7 @@ class Sense(NamedTuple):
     values: tuple[Any, ...]  # The likeliest first.
     sure: bool = True  # False if the spelling only resembles them.
     weak: bool = False  # An everyday word, such as "him" or "one", which means this only where an order uses it.
-    form: str = ""  # "s", "ing" or "past", if it is inflected.
+    form: str = ""  # "s", "ing" or "past", if it is inflected. "own" for the sender's name.
 
 
 @dataclass(eq=False, slots=True)
@@ -81,6 +83,10 @@ class Token:
         return not self.is_mark and all(sense.weak for sense in self.senses.values())
 
     @property
+    def is_the_sender(self) -> bool:
+        return any(sense.form == "own" for sense in self.senses.values())
+
+    @property
     def stressed(self) -> bool:
         return bool(self.style & _STRESS)
 
@@ -98,14 +104,16 @@ def split(text: Text | str) -> list[Token]:
     """Words and marks, with numbers read."""
     spans = plain(text).spans if isinstance(text, str) else text.spans
     ends = list(accumulate(len(span.text) for span in spans))
-    tokens = []
+    tokens: list[Token] = []
     for piece in _PIECE.finditer("".join(span.text for span in spans)):
         kind, typed = piece.lastgroup or "", piece[0]
         if kind == "skip":
             continue
         style = spans[bisect_right(ends, piece.start())].style
         mark = _MARKS.get(kind) or ("?" if "?" in typed else _SAME_MARK.get(typed, typed[0]))
-        for word in _spelt_out(typed) if kind == "word" else (mark,):
+        opens = not tokens or tokens[-1].is_mark or tokens[-1].word in ("so", "ok", "tonight")
+        typed_as = "we're" if opens and _WE_ARE.match(piece.string, piece.start()) else typed
+        for word in _spelt_out(typed_as) if kind == "word" else (mark,):
             senses = {"place": Sense((int(piece["place"]),), weak=True)} if piece["place"] else _as_number(word)
             tokens.append(Token(word, piece.start(), piece.end(), typed, style, senses))
         if kind == "word" and tokens[-1].word == "s" and len(typed) > 2:  # "Ann's" holds the name "Ann".

@@ -43,6 +43,7 @@ class Actions(Grammar[Any]):
     """Gives each `Order`, `Pass` and `Foreign` in a message. A game may extend it with orders of its own."""
 
     vocabulary = vocabulary_with({})
+    checks_reasons = True
     verbs: tuple[tuple[str, str], ...] = ()  # Those that a game's own patterns ask for.
 
     def __init__(self, phase: Phase[Any, Any], sender: Sender) -> None:
@@ -200,7 +201,9 @@ class Actions(Grammar[Any]):
         """ "Keep my track" leaves an order alone. With none, or of a shot, it is a pass."""
         meaning = self._meaning(slots)
         kept = [order for order in self.sender.standing if meaning and order.ability in meaning.abilities]
-        if kept and slots.tokens[-1] is slots.token("verb") and not naming(self.tokens, "player"):
+        others = (token for token in self.tokens if token not in slots.tokens)
+        is_contrasted = any(token.nouns or self._words.spoken_of(token) for token in others)
+        if kept and slots.tokens[-1] is slots.token("verb") and not is_contrasted:
             raise UnclearError("may keep an order, or withdraw it", kept)
         return [] if kept else None
 
@@ -233,7 +236,7 @@ class Actions(Grammar[Any]):
             return [*standing, *orders] if not named and 0 < len(standing) < fitting[0].per_phase else None
         if meaning.loose:
             self._loose.add(slots.tokens[0])
-        if meaning.figure and (self.standing or self._may_be_about_the_day()):
+        if meaning.figure and (self.standing or self._may_be_about_the_day(slots.tokens[0].sentence)):
             raise UnclearError("may be only a figure of speech", orders)
         return orders
 
@@ -282,8 +285,10 @@ class Actions(Grammar[Any]):
         is_bygone = "past" in forms and not slots.says("by")
         return [Rider(slots["actor"])] if self.sender.performers and is_the_teams and not is_bygone else None
 
-    def _may_be_about_the_day(self) -> bool:
-        return self.by_day or any("day talk" in token.senses for token in self.tokens)
+    def _may_be_about_the_day(self, sentence: int | None = None) -> bool:
+        """A `sentence` that says "tonight" is not."""
+        is_dated = any(token.word == "tonight" and token.sentence == sentence for token in self.tokens)
+        return self.by_day or (not is_dated and any("day talk" in token.senses for token in self.tokens))
 
     # The last look.
 

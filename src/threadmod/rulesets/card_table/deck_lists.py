@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from threadmod.orders import Grammar, Match, Token, Vocabulary, lines
+from threadmod.orders import Grammar, Match, Slots, Token, UnclearError, Vocabulary, lines, naming
 from threadmod.reading.english import is_ordinary
 from threadmod.reading.text import Style
 from threadmod.rulesets.card_table.catalogue import LONGEST_NAME, Card, Catalogue, Lookup, key_of
@@ -13,7 +13,7 @@ from threadmod.rulesets.card_table.moves import every_card
 from threadmod.rulesets.card_table.options import LARGEST_DECK, Options
 
 _BETWEEN_ENTRIES = frozenset({",", ";", "and", ".", "!", ":", "\n"})
-_AROUND_A_COUNT = frozenset({"x", "*", "copies", "copy", "of", ":", "-", "—", "(", ")"})
+_AROUND_A_COUNT = frozenset({"x", "*", "copies", "copy", "card", "cards", "of", ":", "-", "—", "(", ")"})
 _BEFORE_A_NAME = frozenset({"•", "a", "an", "the"})
 _TOTALS = frozenset({"total", "deck", "cards"})
 
@@ -27,19 +27,46 @@ class Line(NamedTuple):
 class DeckList(Grammar[Line]):
     """The whole list is one order: a remark on any line may take it back, and no card is dropped unremarked."""
 
-    vocabulary = Vocabulary(cues={"filler": "deck, list, decklist, here [is|s]", "intent": "run, running, playing"})
+    vocabulary = Vocabulary(
+        verbs={"add": "add, put in, throw in", "cut": "take out, remove, cut, drop", "swap": "replace, swap, swap out"},
+        phrases={"in": "({number} (x)) (more) {card}", "out": "(all | {fewer:number} (x)) (of) {old:card}"},
+        patterns={"change": ["<add> [<in>]+ (to [deck | list])", "<cut> [<out>]+", "<swap> <out> [with | for] <in>"]},
+        cues={"filler": "deck, list, decklist, here [is|s], same number", "intent": "run, running, playing"},
+    )
     unsaid = Style.QUOTE | Style.STRUCK  # A list often comes in a code box.
     longest = 20_000
     most_orders = LARGEST_DECK + 50
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.catalogue = catalogue
+    def __init__(self, catalogue: Catalogue, earlier: Sequence[Card] = ()) -> None:
+        """`earlier` is the deck that the player has sent before, which they may amend."""
+        self.catalogue, self._earlier, self._amended = catalogue, earlier, Counter[str]()
         self.nouns = {"card": every_card(tuple(catalogue.cards.values()))}
 
     def describe(self, order: Line) -> str:
         return f"{1 if order.copies is None else order.copies} {order.written}"
 
+    def build(self, name: str, slots: Slots) -> Sequence[Line]:
+        for each in slots.items() or [slots]:
+            held = self._amended[old := self._name_of(each.get("old", ""))]
+            self._amended[old] -= (fewer := each.get("fewer", held))
+            if each.get("old") and not 0 < fewer <= held:
+                raise UnclearError("takes out cards that are not in the deck")
+            if each.get("card"):
+                self._amended[self._name_of(each["card"])] += each.get("number", fewer or 1)
+        return []
+
+    def _name_of(self, written: str) -> str:
+        return next((card.name for card in self.catalogue.named(written)), written)
+
     def match(self, tokens: Sequence[Token]) -> Iterator[Match[Line]]:
+        self._amended = Counter(card.name for card in self._earlier)
+        if self._earlier and (changes := list(super().match(tokens))):
+            amended = [Line(name, count, self.catalogue.look_up(name)) for name, count in (+self._amended).items()]
+            changed = [token for change in changes for token in change.tokens]
+            is_mixed = any(token not in changed for token in naming(tokens, "card"))
+            doubt = "changes a deck, and names other cards" if is_mixed else max(change.doubt for change in changes)
+            yield Match(amended, changed, doubt)
+            return
         entries = islice((entry for line in lines(tokens) for entry in _entries(line)), 4 * self.most_orders)
         kept: list[Line] = []
         used: list[Token] = []
@@ -53,6 +80,15 @@ class DeckList(Grammar[Line]):
             is_shared = any(token.word in ("each", "apiece") for token in used)
             yield Match(kept, used, 'gives one count for "each" of several cards' * is_shared)
 
+    def check(self, orders: Sequence[Line], unread: Sequence[Token]) -> None:
+        listed = {card.id for line in orders for card in line.found.cards}
+        counted = {token.sentence for token in self.told(unread) if "number" in token.nouns}
+        if self._earlier and not orders and naming(self.told(unread), "card"):
+            raise UnclearError("may change their deck")
+        for token in naming(unread, "card") if orders else ():
+            if token.sentence in counted and listed.isdisjoint(c.id for c in self.catalogue.named(token.value("card"))):
+                raise UnclearError(f"names {token.text}, but not clearly how many")
+
     def _lines(self, entry: list[Token]) -> Iterator[tuple[Line, list[Token]]]:
         """A card is in the list if it has a count or begins its entry. Otherwise it is part of a remark."""
         cards = [at for at, token in enumerate(entry) if "card" in token.senses]
@@ -61,7 +97,8 @@ class DeckList(Grammar[Line]):
             name, end = self._narrowed(entry, at)
             before = _count_in(entry[done:at][::-1])
             after = [] if before else _count_in(entry[end:])
-            if before or after or all(token.word in _BEFORE_A_NAME for token in entry[:at]):
+            is_talk = end < len(entry) and all(card.token for card in self.catalogue.named(name))
+            if before or after or (not is_talk and all(token.word in _BEFORE_A_NAME for token in entry[:at])):
                 done = end + len(after)
                 yield self._line(name, before or after), entry[at - len(before) : done]
         if not cards:
@@ -113,6 +150,7 @@ def _count_in(tokens: list[Token]) -> list[Token]:
     for at, token in enumerate(tokens[:4]):
         if "number" in token.senses and "card" not in token.senses:
             closes = [each for each in tokens[at + 1 : at + 2] if each.word in ("x", "(", ")") and at]
+            closes += [each for each in tokens[at + 1 : at + 2] if each.word in ("copies", "copy")]
             return tokens[: at + 1 + len(closes)]
         if token.word not in _AROUND_A_COUNT:
             break

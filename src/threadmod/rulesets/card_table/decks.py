@@ -15,7 +15,7 @@ from threadmod.rulesets.card_table.views import deck_order, hand_pm, public_view
 class Decks(TablePhase):
     def __init__(self, state: CardTable, table: Table[Options]) -> None:
         super().__init__(state, table)
-        self.inbox = Inbox(self, lambda slot: DeckList(self.catalogue))
+        self.inbox = Inbox(self, lambda slot: DeckList(self.catalogue, self.decks.get(slot, ())))
         self.decks: dict[Slot, list[Card]] = {}
 
     def living(self) -> list[Slot]:

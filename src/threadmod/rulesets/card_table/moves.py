@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 from threadmod.engine import Slot
-from threadmod.orders import Grammar, Shaped, Slots, Token, UnclearError, Vocabulary, Words
+from threadmod.orders import Grammar, Sense, Shaped, Slots, Token, UnclearError, Vocabulary, Words
 from threadmod.rulesets.card_table.catalogue import Card, Catalogue, words_of
 
 Verb = Literal["draw", "play", "discard", "make", "end"]
 
 _CONCEALED = frozenset({"face", "facedown", "hidden", "secretly"})
+_AFTER_IT = frozenset({"goes", "to", "into", "down", "and", "then", "now"})  # Not "play it cool".
 _SET = Shaped(r"(?<=\()(?:set [^()\n]{1,30}|line \d{1,6})(?=\))", lambda match: match[0].lower())
 
 
@@ -90,6 +91,16 @@ class Moves(Grammar[Order]):
             "set": _SET,
         }
 
+    def tokenise(self, *args: Any, **kwargs: Any) -> list[Token]:
+        """ "It" is the one card that has been named, unless another has been drawn."""
+        tokens, named = super().tokenise(*args, **kwargs), set[Any]()
+        for token in tokens:
+            named |= {token.value("card")} if "card" in token.senses or token.value("verb") == "draw" else set()
+            ends = all(each.is_mark or each.word in _AFTER_IT for each in tokens[token.index + 1 : token.index + 2])
+            if token.word == "it" and ends and len(named) == 1 and None not in named:
+                token.senses["held"] = Sense(tuple(named), weak=True)
+        return tokens
+
     def build(self, name: str, slots: Slots) -> Sequence[Order] | None:
         match name:
             case "talk":
@@ -97,7 +108,7 @@ class Moves(Grammar[Order]):
             case "end":
                 return [Move("end")]
             case "named":  # "Draw. Fog Bank. Go."
-                return [Move("play", slots["card"])] if slots["card"] in self.unseen else None
+                return [Move("play", slots["card"], slots.get("number", 1))] if slots["card"] in self.unseen else None
             case "unclear":
                 raise UnclearError("has a move that names no known card")
             case "draw":
@@ -128,6 +139,8 @@ class Moves(Grammar[Order]):
             raise UnclearError("may hide a card")
         if words & {"token", "tokens"} and not any(word.startswith(("attack", "block", "swing")) for word in words):
             raise UnclearError("may make a token")
+        if not orders and {"card", "hidden"} <= {kind for token in self.told(unread) for kind in token.senses}:
+            raise UnclearError("may discard a card")
         # Whoever names a card that only they can see may be playing it in words of their own.
         for token in unread:
             name = token.value("card") or (token.value("held") if Move("end") in orders else None)

@@ -136,7 +136,7 @@ class Playing:
 
     def _show(self, what: str, count: int, card: Card, zone: str = "") -> None:
         self.shown.append(Shown(what, self._player, count, card, zone))
-        self.trace.append(f"{self._player} {what} {f'{count} x ' * (count > 1)}{card.name}.")
+        self.trace += [f"{self._player} {what} {card.name}."] * count
 
     def _would(self, move: Move) -> str:
         return f"{self._player} would {move}."

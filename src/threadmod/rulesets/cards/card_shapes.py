@@ -21,7 +21,7 @@ KINDS: dict[str, list[type[Order]]] = {
     "all": [Buy, Play, Give, Theft, Use],
 }
 _MOST_PACKS = 100
-_BEFORE_A_TARGET = ("on", "at", "onto", "against", "both", ":", ">", "-", "—", "(")
+_BEFORE_A_TARGET = ("targeting", "on", "at", "onto", "against", "both", ":", ">", "-", "—", "(")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,8 +53,7 @@ class CardShapes:
     def build(self, name: str, slots: Slots) -> Sequence[Any] | None:
         match name:
             case "keep":
-                is_in_use = any(use.card == slots["card"] for use in only(Use, self._hand.standing))
-                return [] if is_in_use or slots["card"] not in self._hand.played else None
+                return [] if self._changes_nothing(slots) else None
             case "cancel":
                 return [Cancel(kind) for kind in KINDS[slots["kind"]]]
             case "withdraw":  # An action with that card comes first, and is for the shared patterns to cancel.
@@ -87,6 +86,13 @@ class CardShapes:
             return False
         is_theirs = name != "use" or use.card in self._hand.held or self._hand.is_mafia or len(slots.tokens) > 2
         return (use.target is None and use.aim is None) or not is_theirs
+
+    def _changes_nothing(self, slots: Slots) -> bool:
+        """To keep a played card that is not in use may be a pass."""
+        if kind := slots.get("kind"):
+            return any(type(order) in KINDS[kind] for order in self._hand.standing)
+        is_in_use = any(use.card == slots["card"] for use in only(Use, self._hand.standing))
+        return is_in_use or slots["card"] not in self._hand.played
 
     def _played(self, slots: Slots, *, must_be_loose: bool) -> list[Order] | None:
         items = [each for each in slots.items() or [slots] if each.get("card")]
@@ -130,7 +136,8 @@ class CardShapes:
         """In "Play Holy and protect Bob", Protect is no part of the list before it."""
         if token is None or self._cards[token.value("card")].type != "action":
             return False
-        ahead = (each for each in self._tokens[token.index + 1 : token.index + 4] if each.word not in _BEFORE_A_TARGET)
+        start = token.index + 1 + any(each.word == "targeting" for each in self._tokens[token.index + 2 :][:1])
+        ahead = (each for each in self._tokens[start : start + 3] if each.word not in _BEFORE_A_TARGET)
         following = next(ahead, None)
         if following is None:
             return False
@@ -215,7 +222,7 @@ class CardShapes:
             return [replace(use, target=followed, aim="their target")]
         if (visited := slots.get("visited", self._hand.slot)) != self._hand.slot:
             return [replace(use, target=visited, aim="their visitors")]
-        if slots.all("visited") or words & {"you", "visitors"}:
+        if slots.all("visited") or (words & {"you", "visitors"} and not players):
             return [replace(use, aim="my visitors")]
         if use.card and self._cards[use.card].effect in NAMES_TWO_PLAYERS and not use.subvert and players:
             if len(players) > 2:

@@ -174,11 +174,13 @@ class CardOrders(Actions):
         """Talk of cards is common, so only what the sender could really order is asked about."""
         verbs = {verb for token in words if "verb" in token.senses for verb in token.senses["verb"].values}
         cards = {token.value("card") for token in words if token.value("card") in self._hand.held}
-        cards -= {order.card for order in orders if isinstance(order, Play | Give | Theft | Use)}
+        cards -= {order.card for order in orders if isinstance(order, Play | Give | Theft)}
+        cards -= {use.card for use in only(Use, orders)} & {*self._shapes.board}
         has_pack = not only(Buy, orders) and any("pack" in token.senses for token in words)
         guesses = [[*orders, *match.orders] for match in self._found if match.orders and match.tokens[0] in words]
         is_bare = not orders or (len(words) <= _TERSE and not naming(words, "player"))
         is_bare |= any("type" in token.senses for token in words)
+        is_bare |= has_pack and not {"will", "am", "want", "please", "me"}.isdisjoint(token.word for token in words)
         if (cards or has_pack) and "keeping" not in verbs and (is_bare or verbs & _ORDER_VERBS):
             raise UnclearError("names a pack or one of their cards without a clear order", *guesses)
         may_thieve = verbs & {"thieving", "subverting"} and self._hand.is_mafia and not only(Theft, orders)

@@ -142,6 +142,8 @@ class OrderBook:
             answer = self._phase.answer_to(latest.entry, "again")
             if not (answer or new.doubt or old.doubt or new.withdrawn) and new.orders == old.orders:
                 answer = "ignore"
+            elif not answer and new.replaces and not new.doubt:
+                answer = "replace"
             elif not answer and (_amends(latest) or _only_adds(new) or all(_only_adds(e.reading) for e in earlier)):
                 answer = "add"
             elif not answer:
@@ -179,6 +181,8 @@ def _amends(post: _TurnPost) -> bool:
     changes = {*map(job, (*reading.orders, *reading.withdrawn))}
     if reading.adds and not (reading.doubt or reading.revises) and changes.isdisjoint(standing):
         return True
+    if reading.revises and len(reading.withdrawn) == len(reading.orders) == 1:  # "I12, not G12".
+        changes = {*map(job, reading.withdrawn)}
     return not reading.doubt and bool(changes) and changes <= standing and (reading.revises or not reading.orders)
 
 

@@ -73,7 +73,8 @@ class Turn(Joinable):
         game.remarks += self._readings()
         played = self._resolve(game)
         self._ask_about(played.refusals, holds=True)
-        game.remarks += self._differences(played, rehearsed)
+        differences = list(self._differences(played, rehearsed))
+        game.remarks += differences
         self._tell_what_was_skipped()
         self.rule_afterwards()
         eliminate_the_beaten(game)
@@ -81,7 +82,7 @@ class Turn(Joinable):
         order_of_play += [] if ended else self.admit_the_waiting()
         title = "Final report" if ended else f"{self.plan.name} report"
         events = [report(game, title, order_of_play, self.prose, ended)]
-        trace = [*game.remarks, *self._accounts()]
+        trace = [*(each for each in game.remarks if each not in differences), *self._accounts()]
         if ended:
             return Closing(self.state, None, events, trace, result=_result(game))
         return Closing(self.state, Plan("Turn", game.turn + 1, self.options.turn_hours), events, trace)

@@ -63,7 +63,8 @@ class Missions(TakingOrders[Assignment]):
         for slot, team in city.teams.items():  # A ruling may have changed a team since it gave its orders.
             able = [] if team.is_villainous(self.options) else [hero.name for hero in team.available] + team.crossovers
             city.assignments[slot] = {who: where for who, where in self._placed(slot).items() if where and who in able}
-            self.trace.append(f"{team.name}: {'; '.join(self.orders_of(slot)) or 'no missions'}.")
+            going = [str(Assignment(who, where)) for who in able if (where := city.assignments[slot].get(who))]
+            self.trace.append(f"{team.name}: {'; '.join(going) or 'no missions'}.")
         closing = self.open_next("Reports")
         closing.events[-1].view["parties"] = [_parties(city, mission) for mission in city.missions]
         return closing

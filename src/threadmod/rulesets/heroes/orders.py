@@ -97,6 +97,9 @@ class Assigning(Grammar[Assignment]):
             raise UnclearError("passes, which may take back earlier orders or be for the rest", [Assignment(_REST, "")])
         if name in ("pass", "done"):
             return [Assignment(_REST, "")]
+        if name == "trade":
+            who, where = zip(*self.standing, strict=True) if len(self.standing) == 2 else ((), ())
+            return list(map(Assignment, who, reversed(where))) or None
         named, places = [self.people[at] for at in slots.all("hero")], set(slots.all("mission"))
         places |= {self.missions[number - 1] for number in slots.all("number") if 0 < number <= len(self.missions)}
         if name == "join":  # Whoever is joined was placed by an earlier post.

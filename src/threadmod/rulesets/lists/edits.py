@@ -12,6 +12,8 @@ def edited(ranking: Sequence[Slot], how: str, slots: Slots) -> list[Slot] | None
     words = {token.word for token in slots.tokens}
     if how == "turn":
         return list(reversed(ranking))
+    if how == "swap" and player is None and ranking[1:]:
+        player, other = ranking[-2:] if words & {"bottom", "last"} else ranking[:2]
     if other is not None and (other == player or other not in ranking):
         return None
     if how == "swap":

@@ -37,6 +37,7 @@ class ListOrders(Grammar[Any]):
 
     vocabulary = Vocabulary.load(__package__)
     longest = 8000
+    checks_reasons = True
 
     def __init__(
         self, phase: Phase[ListTown, Any], slot: Slot, action: str | None, subject: str, *, by_moderator: bool
@@ -64,6 +65,8 @@ class ListOrders(Grammar[Any]):
         if any("player" in each.senses and not (each.nouns or each.senses["player"].sure) for each in slots.tokens):
             return None
         match name:
+            case "move" if slots.all("way") and not slots.says("up to"):
+                return None
             case "move" | "swap" | "turn":
                 return self._edit(name, slots, kinds)
             case "heading" if words[-1] == "\n" and not opens_a_line(slots.tokens[0], self.tokens):
@@ -134,12 +137,16 @@ class ListOrders(Grammar[Any]):
         remarks = {token for section in self._sections for entry in section.row.entries for token in entry.remark}
         listed_slots = {self._slot, *(slot for order in orders for slot in order.slots)}
         first = self._sections[0].row.tokens[0].index if self._sections else len(self.tokens)
+        sheeps = max((t.index for t in self.tokens if t.value("verb") == "sheeping" and t not in unread), default=0)
         for words in sentences(unread):
-            if not orders and not self.told(words) and not naming(words, "player"):
+            is_why = words[-1].index < sheeps and not self._sections and not naming(words, "player")[1:]
+            if is_why or not (orders or self.told(words) or naming(words, "player")):
                 continue
             prose = [token for token in words if token not in remarks]
             set_off = (token for token in words if token in prose or self.tokens[token.index - 1].is_mark)
-            is_a_premise = bool(orders) and words[-1].index < first and {each.kind for each in orders} == {self._action}
+            named = {self._town.seats[token.value("player")].role for token in naming(words, "player")}
+            is_a_premise = words[-1].index < first or named == {self._seat.role}  # Or it is about a partner.
+            is_a_premise &= {each.kind for each in orders} == {self._action}
             if not is_a_premise and any(t.value("player") not in listed_slots for t in naming(set_off, "player")):
                 raise UnclearError("speaks of a player, but not as part of a list")
             may_sheep = not (orders and self.told(words)) or naming(prose, "player")
@@ -178,6 +185,8 @@ class ListOrders(Grammar[Any]):
     def _check_against_earlier_lists(self, orders: Sequence[Any]) -> None:
         kinds, signs = {order.kind for order in orders}, {token.value("sign") for token in self.tokens}
         is_unlabelled = any(not section.said("heading", "label") for section in self._sections)
+        if {"backup", self._action} == kinds and self._seat.shepherd is None:
+            raise UnclearError("has a fallback, which may be part of the list before it")
         if "elimination" not in kinds or self._edited:
             return
         if self._action and is_unlabelled and self._action not in kinds:

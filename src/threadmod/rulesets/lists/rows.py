@@ -50,7 +50,9 @@ class ListedPlayers:
 
 
 def _is_a_pronoun(claim: Claim, tokens: Sequence[Token]) -> bool:
-    return claim.sense.weak and tokens[claim.first].word in ("he", "she", "him", "her", "them")
+    """One is no part of a row, though it may be the object of "sheep" or "move"."""
+    is_an_object = tokens[claim.first - 1].word.startswith(("sheep", "move", "drop", "bump", "put"))
+    return claim.sense.weak and tokens[claim.first].word in ("he", "she", "him", "her", "them") and not is_an_object
 
 
 def _is_link(token: Token) -> bool:
@@ -103,7 +105,7 @@ class Row:
             numbers = [entry.places[0] for entry in self.entries]
             return "" if may_end or max(numbers) - min(numbers) < len(numbers) else "skips a number"
         for place, entry in enumerate(self.entries, 1):
-            trails = place == 2 and [each.word for each in entry.before[:2]] in (["first", ","], ["first", "then"])
+            trails = _places(entry.before[:1]) == [place - 1] and "ordinal" in entry.before[0].senses
             places = entry.places[1:] if trails else entry.places  # "Ann first, then Bob".
             if not set(places) <= {place, _LAST if may_end and entry is self.entries[-1] else place}:
                 return "gives a name a place that is not where it stands"

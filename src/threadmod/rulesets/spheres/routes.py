@@ -29,13 +29,14 @@ class Routes(Grammar[Route]):
     vocabulary = Vocabulary(
         verbs={
             "going": """take, go, start, begin, end, finish, reach, pass, head, move, accept, pick, choose, cross,
-                enter, walk, travel, proceed, continue, hop, step, land, arrive, stop""",
+                enter, walk, travel, proceed, continue, hop, step, land, arrive, stop, get, lead, run""",
             "changing": "change, swap, switch, replace",
         },
         phrases={
-            "step": """(. | ;) (at last | last (of all) | finally | lastly | next | after (that) | in end | {ordinal})
-            ({number} .) (so [i | we] (will | can)) (to) (<going>) (onward | onwards)
-            (at | in | from | with | to | into | via | through | past | on (to)) (blue | red | flaw)"""
+            "step": """(. | ; | …) (at last | last (of all) | finally | lastly | next | after (that) | in end
+            | {ordinal}) ({number} .) ([so | after] [i | we] (will | can) | is) (to)
+            (<going> | _ [through | into | via]) (onward | onwards)
+            (at | in | from | with | to | into | via | through | past | by | on (to)) (blue | red | flaw)"""
         },
         patterns={
             "route": ["(<changing> (route | it | mine)) [<step> {sphere} (blue | red | flaw | start | end) (first)]+"],
@@ -65,7 +66,9 @@ class Routes(Grammar[Route]):
     def match(self, tokens: Sequence[Token]) -> Iterable[Match[Route]]:
         """A row of spheres is an order even among other words, though it is only nouns."""
         self.tokens = tokens
-        return [replace(match, bare=False) for match in super().match(tokens)]
+        threes = zip(tokens, tokens[1:], tokens[2:], strict=False)
+        asides = {t for a, b, c in threes if a.word + c.word == "()" and b.is_plain for t in (a, b, c)}  # "Slow (ugh)".
+        return [replace(match, bare=False) for match in super().match([t for t in tokens if t not in asides])]
 
     def build(self, name: str, slots: Slots) -> list[Route] | None:
         if name != "route":

@@ -52,7 +52,7 @@ class TurnGrammar(Grammar[o.Order]):
     def __init__(self, holdings: Holdings | None = None, standing: Sequence[o.Order] = (), turn: int = 0) -> None:
         self.holdings = holdings or Holdings()
         self.standing = standing
-        self.plan = Plan("Turn", turn)
+        self.turn, self.plan = turn, Plan("Turn", turn)
         names = self.holdings.names
         self.nouns = nouns_of(self.holdings.tables) | ({"player": Players(names)} if names else {})
         self.post = PostNotes()
@@ -126,7 +126,8 @@ class _Matcher:
                 yield from self._close()
                 self.so_far.heading, self.under_a_plan = "", False
                 continue
-            label = line[:1] if line[0].word == "edit" and self.grammar.has_strikes else talk.label_of(line)
+            is_an_edit = line[0].word == "edit" and self.grammar.has_strikes
+            label = line[:1] if is_an_edit else talk.label_of(line, self.grammar.turn)
             parts = _with_lords(parts_of([token for token in line if token not in label]), self.grammar.holdings)
             yield from [Match[o.Order]([], label)] if label else []
             if is_record(text) and parts and not talk.holds_an_order(parts):
@@ -134,6 +135,7 @@ class _Matcher:
                 yield Match([], line)
                 self.post.claims |= claims_in(text)
                 self.post.notes_a_dealing |= any(p.means("buy", "sell", "give") and p.form == "past" for p in parts)
+                self.post.notes_a_dealing |= bool(re.search(r"> ?\d+ ?: ?\w", text))  # "Wood 12 -> 8: 2 bows".
                 continue
             for piece in pieces_of(parts):
                 pieces += any(part.is_anchor for part in piece.parts)

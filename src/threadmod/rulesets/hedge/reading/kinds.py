@@ -56,7 +56,10 @@ def _with_another_lord(frame: Frame) -> Maker | None:
     if has("allow") or (has("via") and {"may", "can", "let", "welcome", "free"} & set(frame.words())):
         return dealings.allow
     is_handed_over = has("thing") and has("go", "spend", "repay", "to", ">") and set(frame.verbs) <= {"repay"}
-    return dealings.give if has("give") or is_handed_over else None
+    is_got = (
+        frame.parts[0].means("player") and frame.after(frame.parts[0]).word == "gets" and has("gold", "wood", "stone")
+    )
+    return dealings.give if has("give") or is_handed_over or is_got else None
 
 
 def _is_a_new_fort(frame: Frame) -> bool:

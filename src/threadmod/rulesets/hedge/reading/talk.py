@@ -25,7 +25,7 @@ def names_the_speaker(piece: Piece) -> bool:
     return (is_said or goes_on) and piece.has("self") and len(piece.parts) <= 3 + is_said
 
 
-def label_of(line: Sequence[Token]) -> Sequence[Token]:
+def label_of(line: Sequence[Token], turn: int | None) -> Sequence[Token]:
     """The "Turn 3", "T3" or "Action 1:" that heads a line."""
     words = [token.word for token in line[:5]] + [""] * 4
     for at, word in enumerate(words[:4]):
@@ -33,7 +33,8 @@ def label_of(line: Sequence[Token]) -> Sequence[Token]:
         is_a_label = words[at - 1] == "turn" or (at == 1 and words[0] in ("action", "army", "order"))
         if at and word.isdigit() and ends and is_a_label:
             return line[at - 1 : at + 1]
-    return line[:1] if words[0][0] == "t" and words[0][1:].isdigit() and words[1] == "\n" else ()
+    is_alone = words[0][0] == "t" and words[0][1:].isdigit() and words[1] == "\n"
+    return line[:1] if is_alone or words[:2] == [f"t{turn}", ":"] else ()
 
 
 def heading_verb(piece: Piece) -> Part | None:
@@ -88,7 +89,7 @@ def may_be_an_order(frame: Frame, unclear: UnclearError | None) -> bool:
     pairs = (("stay", "fort"), ("siege", "square"), ("joint", "march"))
     is_counted = any(frame.after(part).kind == "number" and not frame.after(part).soft for part in has("thing"))
     is_a_crossing = has("via") and has("county") and has("verb")
-    if amounts or is_counted or is_a_crossing or any(has(a) and has(b) for a, b in pairs):
+    if amounts or is_counted or is_a_crossing or any(has(a) and has(b) and has(a)[0].form != "past" for a, b in pairs):
         return True
     if unclear is None:
         is_a_path = any(frame.after(part).means("-", ">") for part in has("square")) and has("square")[1:]
