@@ -163,3 +163,11 @@ def test_a_karma_purchase_for_a_later_night_is_not_made():
 )
 def test_each_grammar_reads_the_common_shapes(game, examples):
     check_grammar(game().phase.book.grammar(0), examples)
+
+
+@pytest.mark.parametrize(("pm", "stands"), [("idk", "Ann: track on Boris"), ("nvm dont track", "")])
+def test_only_declining_the_action_ends_a_standing_order(pm, stands):
+    game = night_with("Tracker")
+    game.pm("Ann", "track Boris")
+    game.pm("Ann", pm)
+    assert standing(game).rstrip("?") == stands

@@ -264,6 +264,8 @@ class Actions(Grammar[Any]):
             return None  # "Don't shoot Ann" is no pass.
         if not self.sender.abilities and slots.says("it", "order"):
             return None  # "Skip it" is of something else.
+        if slots.tokens[-1].word in ("know", "see"):
+            return None  # "I don't know" declines nothing.
         is_a_reply = any(token.nouns or "verb" in token.senses for token in self.tokens[: slots.tokens[0].index])
         if name == "not_now" and (is_a_reply or self.sender.performers):
             return None  # It is said of what came before, or to a partner.
