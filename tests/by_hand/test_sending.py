@@ -124,6 +124,20 @@ def test_a_count_that_went_out_of_date_after_it_was_copied_uses_up_its_number(ri
     assert [item.draft.subject for item in hands.offers(rig)] == ["Vote Count 1.2"]
 
 
+@pytest.mark.long
+def test_a_count_that_waited_through_some_talk_is_not_offered_again_once_sent(rig):
+    hands.switch(day_one(rig, counts={"every_posts": 2}), "posting")
+    for _ in range(2):
+        rig.post("Ann", "Hello")
+        rig.post("Bob", "Hello")
+        rig.poll()
+    [count] = hands.offers(rig)
+    hands.post(rig, count.offer.text)
+    review.mark_sent(rig.desk, count.serial)
+    rig.poll()
+    assert hands.offers(rig) == []
+
+
 def test_drafts_are_offered_in_order_and_cannot_be_approved(rig):
     start(rig, hands.NO_PASSWORD)
     assert {item.draft.kind for item in hands.offers(rig)} == {"role"}

@@ -81,9 +81,10 @@ def _why_due(replay: Replay, last: outbox.Draft | None, now: datetime) -> str | 
     if newest is None or (marker and previous is None):  # Our own last post has yet to be read back.
         return None
     since_time = (last.sent or last.created) if last else replay.play.timing.opened
-    if previous is None and last is None:
-        previous = evidence.last_post(game.db, game.name, game.topic, before=since_time)
     since_number = previous.number if previous else last.at_number if last else 0
+    if previous is None and (last is None or last.sent):  # One that was sent by hand has no post until it is read.
+        before = evidence.last_post(game.db, game.name, game.topic, before=since_time)
+        since_number = max(since_number, before.number if before else 0)
     new_posts = newest.number - since_number
     per_page, requested = game.site.posts_per_page, replay.phase.count_requested
 
