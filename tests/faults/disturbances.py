@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from tests.faults.games import MODERATOR, SPECTATOR, ZONE, Run
-from tests.faults.moderator import DOINGS, RESTORE
+from tests.faults.moderator import DOINGS, RESTORE, clear_the_opening_post
 from tests.faults.record import EDITED, RENAMED
 from tests.faults.slips import SLIPS
 from threadmod.desk import review, status, undo
@@ -95,6 +95,7 @@ class DisturbedRun(Run):
         self._edited = set()
         self._elsewhere = None
         self.sent_by_hand = set()
+        self.forgotten_sections = set()  # Of the opening post: written since a backup that was then restored.
         self._known_since = {}  # By member id, the phase.
 
     def play(self):
@@ -446,7 +447,11 @@ class DisturbedRun(Run):
     # What the moderator is asked to do.
 
     def mend(self, draft):
-        if draft.status == "failed":
+        if draft.status == "failed" and draft.action == "edit":
+            assert "you have changed the opening post" in draft.error, draft.error
+            self.asked += 1
+            clear_the_opening_post(self)
+        elif draft.status == "failed":
             assert "inbox is full" in draft.error, draft.error
             self.struck["player's inbox full"] += 1
         else:

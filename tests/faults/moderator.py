@@ -6,9 +6,10 @@ from pathlib import Path
 
 from tests.faults.games import MODERATOR
 from tests.faults.record import EDITED
+from threadmod.clerk.chores import opening_post
 from threadmod.desk import backup, by_hand, review, rulings, undo
 from threadmod.errors import Problem
-from threadmod.store import accounts, games, health, intray
+from threadmod.store import accounts, games, health, intray, outbox
 from threadmod.store.database import FILE_NAME
 
 RESTORE = "damaged database, and a restore"
@@ -110,12 +111,14 @@ def go_back_to_the_backup(run):
     seq = run.game.phase.seq
     run.check_edits()
     tables = run.db.column("SELECT rootpage FROM sqlite_master WHERE name IN ('games', 'phases', 'topics', 'accounts')")
+    sections, retry_at = _sections_sent(run), run.account.retry_at
     run.machine.order(die=True)
     with (state / FILE_NAME).open("r+b") as file:
         file.seek((run.rng.choice(tables) - 1) * PAGE)
         file.write(bytes(PAGE))
     sent = len(run.board.log)
-    run.clock.sleep(120)  # Past any wait that the forum has asked for.
+    run.sleep_until(retry_at or run.clock.now())  # Until then the daemon may not come upon the damage.
+    run.clock.sleep(120)
     assert run.order(poll=True, expect="damaged")["ailment"] == health.current(state) == "damaged"
     assert len(run.board.log) == sent, "sent from a damaged database"
     run.machine.order(die=True)
@@ -126,12 +129,26 @@ def go_back_to_the_backup(run):
     for path, content in files.items():  # The backup has them as they were then, with any slip.
         path.write_bytes(content)
     run.sit_down()
+    run.forgotten_sections |= sections - _sections_sent(run)
     accounts.try_again(run.db, run.game.site.name)  # The backup may be from while a bot check had stopped it.
     run.until_a_clean_round()
     for _, time, act in [each for each in run.rulings if each[0] == seq]:
         rulings.rule(run.game, act.verb, act.words, body=act.body, at=time)
     rulings.rule(run.game, "resume")
     run.struck[RESTORE] += 1
+
+
+def _sections_sent(run):
+    sent = outbox.where(run.db, "game = ? AND action = 'edit' AND attempt IS NOT NULL", run.game.name)
+    return {draft.attempt.text for draft in sent}
+
+
+def clear_the_opening_post(run):
+    """As the refusal says. It is right only if a restore has made the daemon forget that it wrote what is there."""
+    post = run.thread.posts[0]
+    before, section, after = opening_post.section_of(post.bbcode)
+    assert any(opening_post.reads_alike(section, each) for each in run.forgotten_sections), f"refused over {section!r}"
+    run.board.edit(post.id, f"{before}\n\n{after}")
 
 
 DOINGS = {
