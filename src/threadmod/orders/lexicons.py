@@ -65,8 +65,10 @@ class Words:
         for layer in reversed(layers):  # A name in full outranks the same spelling as a plural, or as part of another.
             found: dict[str, Sense] = {}
             for thing, words, form in layer:
-                known = found.get(key := "".join(words), Sense((), weak=weak, form=form))
-                found[key] = known if thing in known.values else known._replace(values=(*known.values, thing))
+                if (known := found.get(key := "".join(words))) is None:
+                    found[key] = Sense((thing,), weak=weak, form=form)
+                elif thing not in known.values:
+                    found[key] = known._replace(values=(*known.values, thing))
             self._senses |= found
         self._keys = sorted(self._senses)
         self._tenses = {" ".join(words) for _, words, _ in layers[1]} if verbs else None
@@ -138,14 +140,18 @@ def _declined(words: list[str]) -> Iterator[tuple[list[str], str]]:
 
 
 def _conjugated(words: list[str]) -> Iterator[tuple[list[str], str]]:
-    """Forms that are not English do no harm, since nobody types them."""
     for at in {0, len(words) - 1}:  # "Locking up", but "role copping".
-        verb = words[at]
-        forms = {_with_s(verb): "s"} | dict.fromkeys(ENGLISH["past"].get(verb, "").split(), "past")
-        for stem in (verb.removesuffix("e"), verb + verb[-1]):
-            forms |= {f"{stem}ing": "ing", f"{stem}in": "ing", re.sub("(?<=[^aeiou])yed$", "ied", f"{stem}ed"): "past"}
-        for word, form in forms.items():
+        for word, form in _forms_of(words[at]).items():
             yield [*words[:at], word, *words[at + 1 :]], form
+
+
+@lru_cache(maxsize=1024)
+def _forms_of(verb: str) -> Mapping[str, str]:
+    """Forms that are not English do no harm, since nobody types them."""
+    forms = {_with_s(verb): "s"} | dict.fromkeys(ENGLISH["past"].get(verb, "").split(), "past")
+    for stem in (verb.removesuffix("e"), verb + verb[-1]):
+        forms |= {f"{stem}ing": "ing", f"{stem}in": "ing", re.sub("(?<=[^aeiou])yed$", "ied", f"{stem}ed"): "past"}
+    return forms
 
 
 class Shaped:
