@@ -42,6 +42,7 @@ def test_a_pm_counts_once_however_it_arrives(either_site):
     assert sorted(pms(rig)) == [("Ann", "Investigate Cy"), ("Bob", "Protect Ann"), ("Cy", "kill  Dee")]
 
 
+@pytest.mark.long
 def test_a_pasted_pm_takes_its_true_place_when_the_inbox_is_read(rig):
     hands.switch(night_one(rig), "reading-pms")
     rig.pm("Cy", "Kill Dee")

@@ -49,6 +49,7 @@ def test_a_game_that_begins_with_a_locked_night_starts_its_clock(rig):
     assert rig.board.topics[rig.game.topic].locked
 
 
+@pytest.mark.long
 def test_a_refused_lock_is_not_announced_and_is_asked_for(rig, jam):
     jam(day_one(rig, LOCKS))
     hammer(rig, "Gus")
@@ -104,6 +105,7 @@ def test_a_day_waits_for_the_thread_to_be_unlocked(rig, jam, why):
     assert not any("Please unlock" in note for note in rig.notes)
 
 
+@pytest.mark.long
 def test_an_opening_posted_by_hand_in_a_locked_thread_starts_no_clock(rig):
     night_one(rig, LOCKS).pass_the_deadline()
     hands.switch(rig, "posting", "locking")

@@ -28,6 +28,7 @@ def opening(rig, **settings):
     return item
 
 
+@pytest.mark.long
 def test_a_whole_game_with_no_password(either_site):
     rig = either_site
     hands.withhold_password(rig)

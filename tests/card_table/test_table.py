@@ -248,6 +248,7 @@ def test_games_that_differ_only_in_hidden_cards_look_the_same_in_public(seeds):
         assert not any(name in post for name in secrets for post in seen[0])
 
 
+@pytest.mark.long
 def test_no_post_or_pm_makes_a_reader_raise_or_loses_a_card():
     words = "draw play discard make end turn Harbour Cat Gull tokens 2 x3 ² 999 and , . ? ( set ) from hand \n : to _ '"
     rng, decks, game = random.Random(1), new_game(), playing()

@@ -29,6 +29,7 @@ def play(seed):
     raise AssertionError("the game did not end")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(2))
 def test_a_random_game_ends_with_every_card_and_xp_accounted_for(seed):
     assert play(seed)

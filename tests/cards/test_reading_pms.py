@@ -221,6 +221,7 @@ def test_a_power_cop_names_a_type(pm, kind):
     assert orders_after(pm, cards="Power-Cop") == [f"Power-Cop ({kind}) on Bob, through Single Mark"]
 
 
+@pytest.mark.long
 def test_the_shared_sentence_shapes():
     grammar = CardTable(Gus=CARDS).phase.sheets.grammar(6)
     examples = ["protect Bob", "buy a job lot", "play Track", "give Scan to Bob", "steal Holy from Bob"]
@@ -274,6 +275,7 @@ def test_each_target_card_is_known_by_its_authors_description(shared):
     targets_described_by(listed[2:21])
 
 
+@pytest.mark.long
 def test_no_pm_trips_the_reader_or_the_night():
     rng = random.Random(1)
     glue = "play give to on and , . \n ? not over for xp 2 slot theft subvert use buy job-lot my ( ) : \" 's target"

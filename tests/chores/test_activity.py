@@ -20,6 +20,7 @@ def eve_is_silent(rig, hours, talkers=OTHERS):
         hours -= 40
 
 
+@pytest.mark.long
 def test_a_silent_player_is_prodded_once_and_then_a_replacement_is_sought(bay12):
     first_day(bay12)
     eve_is_silent(bay12, 47)
@@ -147,6 +148,7 @@ def test_only_those_who_owe_an_action_are_reminded_and_only_once(bay12):
     assert [name for name in FIVE for pm in bay12.inbox(name) if "reminder" in pm.subject] == ["Bob"]
 
 
+@pytest.mark.long
 def test_a_newcomer_gets_the_role_and_results_once_before_the_thread_is_told(bay12):
     first_day(bay12, {"start": "night"})
     bay12.pm("Ann", "Investigate Cy")

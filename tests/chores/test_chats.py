@@ -65,6 +65,7 @@ def test_a_lost_reply_makes_no_second_topic_and_an_old_namesake_is_not_taken(maf
     assert len(mafiascum.inbox("Cy")) == 1
 
 
+@pytest.mark.long
 def test_members_change_only_after_the_flip(mafiascum):
     first_day(mafiascum, TWO_GOONS, players=PLAYERS, review={"upkeep": "auto"})
     hammer(mafiascum, "Cy", TOWN)

@@ -64,6 +64,7 @@ def test_a_deadline_notice_stands_in_for_a_count_that_falls_due_with_it(bay12):
         assert [post.subject for post in bay12.posted[before:] if "Prod" not in post.subject] == subjects
 
 
+@pytest.mark.long
 def test_a_replacement_is_told_todays_names_and_keeps_what_the_moderator_added(bay12):
     start(bay12, PARTNERS, players=SEVEN)
     role = next(draft for draft in bay12.drafts if draft.slot == 2)

@@ -80,6 +80,7 @@ def test_a_rejected_flip_does_not_come_out_in_the_opening_post(bay12):
     assert "You rejected" in bay12.drafts[0].warnings[0]
 
 
+@pytest.mark.long
 def test_an_emoji_that_the_forum_spelt_out_is_not_the_moderators_edit(mafiascum):
     first_day(mafiascum, opening_post=KEPT, players=["Ann", "Bob", "Cy", "Dee", "Eve🐱"])
     hammer(mafiascum, "Dee")

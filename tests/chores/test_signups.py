@@ -13,6 +13,7 @@ def open_signups(rig, places=5, **settings):
     rig.start(**({"players": [], "signups": {"players": places}} | NO_COUNTS | settings))
 
 
+@pytest.mark.long
 def test_ins_outs_and_reserves_become_the_player_list(bay12):
     open_signups(bay12, players=["Ann"], opening_post={"keep_current": True})
     for author, words in (

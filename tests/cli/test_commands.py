@@ -166,6 +166,7 @@ def test_status_with_no_games(threadmod, state):
     assert threadmod("status", "--json").out.strip() == "[]"
 
 
+@pytest.mark.long
 def test_a_players_escape_codes_never_reach_the_terminal(threadmod, started):
     threadmod("review", "--approve-all")
     threadmod("run", "--once")

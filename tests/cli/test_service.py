@@ -14,6 +14,7 @@ from threadmod.paths import shipped
 needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd-analyze is not installed")
 
 
+@pytest.mark.long
 def test_the_service_reports_to_systemd_keeps_out_a_second_and_stops_cleanly(threadmod, state):
     with tempfile.TemporaryDirectory() as short, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(f"{short}/notify")

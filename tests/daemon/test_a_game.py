@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from tests.daemon.town import day_one, drafts, hammer, living, night_one
 from tests.rig import PLAYERS
 from threadmod.desk import review
@@ -32,6 +34,7 @@ def test_nothing_is_sent_until_it_is_approved(rig):
     assert len(drafts(rig, "role")) == len(PLAYERS)
 
 
+@pytest.mark.long
 def test_a_phase_starts_when_its_opening_post_is_sent(rig):
     hammer(day_one(rig), "Gus")
     rig.poll()
@@ -59,6 +62,7 @@ def test_the_poll_that_sees_the_hammer_drafts_the_flip(either_site):
     assert "Gus has been eliminated" in drafts(either_site, "phase")[0].body.replace("[b]", "").replace("[/b]", "")
 
 
+@pytest.mark.long
 def test_the_hammer_can_lock_the_thread_while_the_flip_waits(either_site):
     rig = day_one(either_site, {"lock_at_hammer": True}, review={"hammer": "auto"})
     hammer(rig, "Gus")
@@ -72,6 +76,7 @@ def test_the_hammer_can_lock_the_thread_while_the_flip_waits(either_site):
     assert not rig.board.topics[rig.game.topic].locked
 
 
+@pytest.mark.long
 def test_results_go_out_before_the_day_opens(rig):
     night_one(rig).pm("Ann", "Cy")
     rig.pass_the_deadline()
@@ -104,6 +109,7 @@ def test_a_night_runs_its_full_length_though_every_order_is_in(rig):
     assert rig.game.phase.plan.name == "Night 1"
 
 
+@pytest.mark.long
 def test_an_order_sent_before_the_night_was_announced_counts(rig):
     hammer(day_one(rig), "Gus")
     rig.pm("Cy", "kill Dee")
@@ -113,6 +119,7 @@ def test_an_order_sent_before_the_night_was_announced_counts(rig):
     assert "Dee" not in living(rig)
 
 
+@pytest.mark.long
 def test_an_order_in_a_private_topic_counts(either_site):
     rig = night_one(either_site)
     topic = rig.game.chat_topics().get("Mafia") or rig.board.start_topic("Mod", "Mafia chat", "Plot here.")
@@ -149,6 +156,7 @@ def test_a_broken_game_file_is_reported_and_the_game_goes_on(rig):
     assert drafts(rig, "phase")
 
 
+@pytest.mark.long
 def test_one_broken_game_leaves_the_others_running(rig):
     broken = day_one(rig, name="broken").game
     day_one(rig, name="sound")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.daemon.town import QUIET, day_one, drafts
 from threadmod.desk import review
 
@@ -75,6 +77,7 @@ def test_an_approved_count_is_not_sent_once_it_is_stale(either_site):
     assert drafts(rig, "count")
 
 
+@pytest.mark.long
 def test_only_the_latest_deadline_notice_is_drafted(rig):
     day_one(rig, notices={"hours_before": [24, 6]}).wait(hours=40)
     assert not drafts(rig, "deadline")

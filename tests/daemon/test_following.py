@@ -46,6 +46,7 @@ def test_a_newcomer_with_a_name_like_a_players_is_offered(counted):
     assert "replace Ann Gus2" in follow(counted)
 
 
+@pytest.mark.long
 def test_a_whole_cycle_by_hand_posts_nothing_and_loses_no_vote(counted):
     rig = counted
     assert rig.game.phase.due - rig.game.phase.opened == timedelta(hours=100)
@@ -117,6 +118,7 @@ def test_leaving_it_changes_nothing_and_talk_is_no_news(counted):
     assert (offers(rig), len(living(rig))) == ([], 7)
 
 
+@pytest.mark.long
 def test_our_own_flip_is_held_and_then_withdrawn(rig):
     hammer(day_one(rig, review={"default": "auto after 1 hour"}), "Gus")
     rig.poll()

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.daemon.town import day_one, drafts, hammer, night_one
 from threadmod.desk import review
 from threadmod.store import evidence
@@ -22,6 +24,7 @@ def readings(game, message):
     return seen.readings if seen else ()
 
 
+@pytest.mark.long
 def test_a_reply_goes_to_the_game_in_its_subject(rig):
     one, twelve = two_nights(rig)
     message = rig.pm("Ann", "check Cy", subject="Re: Mafia 12: Your role")
@@ -30,6 +33,7 @@ def test_a_reply_goes_to_the_game_in_its_subject(rig):
     assert not readings(one, message)
 
 
+@pytest.mark.long
 def test_a_pm_that_fits_two_games_is_asked_about_once(rig):
     one, twelve = two_nights(rig)
     message = rig.pm("Ann", "check Cy")
@@ -48,6 +52,7 @@ def test_receipts_can_be_turned_off(rig):
     assert not drafts(rig, "receipt")
 
 
+@pytest.mark.long
 def test_role_pms_wait_out_the_hourly_limit_ahead_of_receipts(rig):
     first = night_one(rig, name="first", review={"default": "auto"}).game
     players = [f"Player {letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWX"]

@@ -100,6 +100,7 @@ def test_a_night_that_closed_on_a_wrong_chat_is_closed_again_on_the_right_one(ri
     assert {1, 3} & {*rig.game.phase.living} == {3}
 
 
+@pytest.mark.long
 def test_a_broken_template_stops_its_game_alone_and_not_a_pause(rig):
     (rig.folder / "own/daynight").mkdir(parents=True)
     first = day_one(rig, templates="own", counts={"every_posts": 1}).game

@@ -38,6 +38,7 @@ def final_counts(rig):
     return [post for post in rig.posted if "Final Vote Count" in post.subject]
 
 
+@pytest.mark.long
 def test_the_final_count_goes_out_ahead_of_one_full_reread(rig):
     votes = long_day(rig, review={"hammer": "auto"})
     talk = [post.id for post in rig.board.posts(rig.game.topic) if post.author == "Dee"]

@@ -8,6 +8,7 @@ from threadmod.desk import history, review
 from threadmod.errors import Problem
 
 
+@pytest.mark.long
 def test_a_vote_set_by_hand_can_hammer_and_is_logged_with_its_reason(rig):
     hammer(day_one(rig), "Gus", ["Ann", "Bob", "Eve"])
     rig.poll()
@@ -17,6 +18,7 @@ def test_a_vote_set_by_hand_can_hammer_and_is_logged_with_its_reason(rig):
     assert any("she cannot post in colour" in each.text for each in history.history(rig.game, secrets=False))
 
 
+@pytest.mark.long
 def test_an_alias_applies_to_earlier_posts(rig):
     hammer(day_one(rig), "Zorblax")
     rig.poll()
@@ -32,6 +34,7 @@ def test_kill_and_revive(rig):
     assert "Dee" in living(rig)
 
 
+@pytest.mark.long
 def test_an_order_that_came_by_discord(rig):
     assert "Eve" in night_one(rig).rule("order", "Cy", "kill", "eve")
     rig.pass_the_deadline()
@@ -46,6 +49,7 @@ def test_the_log_keeps_orders_secret_unless_asked(rig):
     assert "kill on Eve" in whole
 
 
+@pytest.mark.long
 def test_a_replacement_takes_the_slot_and_the_old_holder_loses_it(rig):
     day_one(rig).vote("Ann", "Gus")
     rig.poll()
@@ -80,6 +84,7 @@ def test_ending_a_phase_early(rig):
     assert "Dee" not in living(rig)
 
 
+@pytest.mark.long
 def test_a_reopened_day_closes_as_the_new_ruling_says(rig):
     hammer(day_one(rig), "Gus")
     rig.poll()
@@ -92,6 +97,7 @@ def test_a_reopened_day_closes_as_the_new_ruling_says(rig):
     assert not any("eliminated" in post.bbcode for post in rig.posted)
 
 
+@pytest.mark.long
 def test_reopening_and_closing_the_same_way_sends_nothing_again(rig):
     sent = len(night_one(rig).board.log)
     rig.rule("reopen")
@@ -101,6 +107,7 @@ def test_reopening_and_closing_the_same_way_sends_nothing_again(rig):
     assert len(rig.board.log) == sent
 
 
+@pytest.mark.long
 def test_a_phase_opened_by_hand(rig):
     hammer(day_one(rig), "Gus")
     rig.poll()
@@ -111,6 +118,7 @@ def test_a_phase_opened_by_hand(rig):
     assert not drafts(rig, "phase")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("words", "complaint"),
     [
@@ -149,6 +157,7 @@ def test_count_only_mode_leaves_deaths_and_the_ending_to_the_moderator(rig):
     assert rig.game.record.result == "The Cult wins"
 
 
+@pytest.mark.long
 def test_a_mistaken_replacement_that_is_mended_in_time_is_never_announced(rig):
     day_one(rig).rule("replace", "Ann", "Zoey")
     rig.send_all()

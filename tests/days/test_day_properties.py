@@ -96,6 +96,7 @@ def score(shared, source):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
+@pytest.mark.long
 def test_every_small_case_is_right(shared):
     result = score(shared, "cases.jsonl")
     assert result["cases_right"] == result["cases"]

@@ -51,6 +51,7 @@ def test_only_tags_count_and_the_sites_counts_are_audited_in_place_of_ours(rig):
     assert "[b]Dee[/b]" not in our_count(rig)
 
 
+@pytest.mark.long
 def test_its_first_post_changes_the_rule_for_the_rest_of_the_game(rig):
     start(rig)
     rig.post("Ann", "[b]Vote: Bob[/b]")

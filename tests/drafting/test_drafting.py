@@ -80,6 +80,7 @@ def test_a_template_that_runs_away_is_stopped_and_the_next_is_not(tmp_path, runa
     assert render(site, other, "{% for a in 'xy' %}{{ a * loop.length }}{% endfor %}{{ 2 ** 3 }}") == "xxyy8"
 
 
+@pytest.mark.long
 def test_a_long_draft_splits_into_posts_that_each_stand_alone():
     rng = random.Random(3)
     for _ in range(20):

@@ -176,6 +176,7 @@ def test_a_lost_count_is_not_mistaken_for_a_lost_post_much_like_it(rig):
     assert [post.subject for post in rig.posted[-3:]] == ["Day 1", "Day 1 Final Vote Count", "Night 1"]
 
 
+@pytest.mark.long
 def test_a_thread_unlocked_for_a_post_is_locked_again_even_in_a_paused_game(rig):
     hammer(begin(rig, lock_at_hammer=True, lock_at_night=True))
     rig.poll()

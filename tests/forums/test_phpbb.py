@@ -134,6 +134,7 @@ def test_a_thread_is_read_once_through_and_then_polled_with_one_request(board, f
     assert len(board.requests) == 1
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("style", STYLES)
 def test_no_post_is_skipped_whatever_is_deleted_between_requests(board, forum, style):
     def meddle(request):

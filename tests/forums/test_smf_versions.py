@@ -143,6 +143,7 @@ def test_the_seconds_are_looked_up_beside_a_cutoff(smf, session, forum, locked):
     assert [post.time for post in posts(forum)[1:]] == [post.time for post in smf.posts[1:]]
 
 
+@pytest.mark.long
 def test_a_day_that_is_ended_in_mid_minute_counts_only_the_votes_before(rig, monkeypatch):
     monkeypatch.setattr(visit, "date", lambda *args, **more: re.sub(r":\d\d ", " ", markup.date(*args, **more)))
     first_day(rig)

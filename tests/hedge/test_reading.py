@@ -100,11 +100,13 @@ def test_the_lords_sheet_settles_what_the_words_leave_open(post, label):
     assert label_of(post, WITH_A_SHEET)[0] == label
 
 
+@pytest.mark.long
 def test_sentences_are_judged_as_in_every_game():
     examples = ["march 3 armies on G12", "scout K9-K8", "buy 2 armies", "build a Moat", "give Orla 2 wood"]
     check_grammar(TurnGrammar(AMONG_LORDS), examples, other="Ivo")
 
 
+@pytest.mark.long
 def test_every_kind_of_order_reads_back_from_its_description():
     pick, tables = random.Random(1).choice, load_tables()
     for _ in range(25):
@@ -139,6 +141,7 @@ def test_shuffled_words_never_raise_and_no_order_has_a_count_left_open(tries):
         read_sheet(text)
 
 
+@pytest.mark.long
 def test_no_amount_or_square_is_passed_over_in_silence():
     chance = random.Random(3)
     facts = ["7 wood", "seven stone", "-7 gold", "7 boats", "7 skeletons", "a Library", "Q4", "7w"]

@@ -2,6 +2,8 @@
 
 import tomllib
 
+import pytest
+
 from tests.heroes.table import sheet
 from tests.rig import Rig
 from threadmod.desk import review
@@ -24,6 +26,7 @@ def answer(rig, text):
     review.answer(rig.desk, rig.questions[0].serial, text)
 
 
+@pytest.mark.long
 def test_a_sheet_posted_during_reports_joins_and_the_opening_post_follows(tmp_path):
     with Rig(tmp_path) as rig:
         start(rig)
@@ -42,6 +45,7 @@ def test_a_sheet_posted_during_reports_joins_and_the_opening_post_follows(tmp_pa
         assert "Second chances" in opening_post
 
 
+@pytest.mark.long
 def test_a_pass_that_missed_one_deadline_is_not_taken_for_the_next_phase(tmp_path):
     with Rig(tmp_path) as rig:
         start(rig)
@@ -52,6 +56,7 @@ def test_a_pass_that_missed_one_deadline_is_not_taken_for_the_next_phase(tmp_pat
         assert "before this phase was announced" in rig.questions[0].question.text
 
 
+@pytest.mark.long
 def test_a_word_taught_at_a_question_or_by_a_ruling_is_kept(tmp_path):
     with Rig(tmp_path) as rig:
         start(rig)

@@ -100,6 +100,7 @@ def test_choosing(post, expected):
     assert outcome(post, CHOOSING) == expected
 
 
+@pytest.mark.long
 def test_no_post_makes_a_reader_raise():
     words = "send recruit pass Kettle Lynxxx bank fire rent to and I everyone not mission 2 ² ſix ? : | \n \ue000 Name:"
     rng = random.Random(1)

@@ -177,6 +177,7 @@ def test_a_night_file_can_give_a_revealed_colour_and_says_what_else_it_takes():
         try_night(NightFile("karma", {"Ann": "Townie, rich", "Bob": "Mafioso"}, {}))
 
 
+@pytest.mark.long
 def test_no_pm_makes_a_reader_raise():
     rng = random.Random(3)
     words = [word for text, _ in PURCHASES for word in text.split()] + ["Vera", "shoot", "İ", "\n", "[b]", "x2"]

@@ -30,6 +30,7 @@ def test_a_pm_is_read_as_labelled(case):
     assert reading_of(case["role"], case["pm"], case.get("subject", "")) == set(case["read"].split())
 
 
+@pytest.mark.long
 def test_a_stray_number_or_ordering_word_anywhere_in_a_list_is_asked_about():
     rng, game = random.Random(8), Game(RULES, PLAYERS, {"confirm_hours": 0, "deal": {"Aldous": "VT"}})
     game.close()

@@ -268,6 +268,7 @@ def test_the_receipt_quotes_a_reason_as_unread():
     assert '"too quiet"' in game.pms_to("Aldous")[-1]
 
 
+@pytest.mark.long
 def test_no_pm_makes_the_reader_raise():
     rng = random.Random(5)
     words = [word for _, text, *_ in CLEAR + DOUBTFUL for word in text[:200].split(" ")] + [

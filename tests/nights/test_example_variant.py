@@ -54,6 +54,7 @@ def test_it_is_short_and_imports_only_public_names():
     assert all(name in import_module(module).__all__ for module, name in ours)
 
 
+@pytest.mark.long
 def test_the_new_role_counts_visitors_in_its_own_template():
     game = night()
     assert game.public[-1].endswith("[i]The lamps are lit.[/i]")

@@ -81,6 +81,7 @@ def test_secrets_change_no_public_draft(count):
     assert len({public(seed) for seed in range(count)}) == 1
 
 
+@pytest.mark.long
 def test_every_roll_of_the_shipped_table_is_a_legal_setup():
     table, catalogue = read_table(Jk9Options()), Jk9Options().catalogue()
     for numbers in combinations_with_replacement((50, 65, 75, 85, 100), 7):

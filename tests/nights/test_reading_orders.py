@@ -97,6 +97,7 @@ def test_a_pm_past_the_limit_is_put_to_the_moderator():
     assert reading_of("Vigilante", "shoot Thistle. " * 61) == "ask"
 
 
+@pytest.mark.long
 def test_scrambled_pms_never_raise():
     rng = random.Random(1)
     words = [word for _, pm, _ in PMS for word in pm.split(" ")] + ["\ue000", "İ", "[b]", "[/b]", "\n", "?"]

@@ -149,6 +149,7 @@ def test_a_message_past_the_limit_is_asked_about_with_its_bold_words_as_the_gues
     assert reading.guesses == ((Order("guard", "", whom=1),),)
 
 
+@pytest.mark.long
 def test_any_jumble_is_read_and_no_word_is_both_used_and_unread():
     words = (
         "pick give guard fell 2 ² apple Boris Boris's Marsh B4 not if or and to that I'll make , . ? ( ) : \n ' … N3 ½"

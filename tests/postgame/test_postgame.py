@@ -188,6 +188,7 @@ def test_the_story_leaves_out_pms_that_only_restate_what_a_player_holds(tmp_path
     assert told in story and restated not in story and ", part 2" not in story
 
 
+@pytest.mark.long
 def test_a_result_is_told_once_though_a_replacement_was_sent_a_copy(rig):
     day_two(rig)
     rig.rule("replace", "Ann", rig.stage.member("Hal"))

@@ -35,6 +35,7 @@ def test_a_night_shows_what_was_sent_read_and_done_and_one_act_approves_it(dawn)
     assert dawn.game.phase.opened and not sheet.sheets(dawn.desk)
 
 
+@pytest.mark.long
 def test_a_correction_resolves_the_night_again_and_keeps_what_did_not_change(dawn):
     (result,) = drafts(dawn, "result")
     review.edit(dawn.desk, result.serial, f"You peer about.\n{result.body}")
@@ -56,6 +57,7 @@ def test_a_corrected_result_is_sent_once_and_ahead_of_the_day(dawn):
     assert "Dee" in told.bbcode and told.time <= next(p.time for p in dawn.posted if "Day 2" in p.bbcode)
 
 
+@pytest.mark.long
 def test_once_a_result_is_sent_nobody_is_told_a_second(dawn):
     review.approve(dawn.desk, drafts(dawn, "result")[0].serial)
     dawn.poll()

@@ -8,6 +8,7 @@ from threadmod.desk.acts import foresee
 from threadmod.errors import Problem
 
 
+@pytest.mark.long
 def test_an_answer_that_hammers_says_so_first_and_is_undone_after_the_day_has_closed(rig):
     hammer(day_one(rig), "Gus", ["Ann", "Bob", "Eve"])
     rig.post("Fay", "[color=red]Vote: the gardener[/color]")

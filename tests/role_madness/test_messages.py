@@ -137,6 +137,7 @@ def test_broadcasts_cannot_flood_the_queue_or_hold_the_day():
     assert "take 4" in game.notes[-1]
 
 
+@pytest.mark.long
 def test_no_pm_makes_a_reader_raise():
     pieces = ["broadcast", "[", "]", "<", ">", '"', "\n", ":", "curse", "save", "Ann", "Wanda", "twice", "[quote]", "."]
     rng = random.Random(1)

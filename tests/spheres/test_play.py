@@ -54,6 +54,7 @@ def test_s5_a_day_is_soft_and_a_night_ends_with_the_last_submission():
     assert game.phase.over
 
 
+@pytest.mark.long
 def test_a_post_out_of_turn_raises_one_note(rig):
     rules = {"designs": {name: {"route": "Kill, Thwart, Votes"} for name in NAMES[:5]}}
     rules["designs"]["Bob"] |= MAFIA

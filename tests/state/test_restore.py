@@ -49,6 +49,7 @@ def play_to_day_two(rig):
     assert rig.game.phase.plan.name == "Day 2"
 
 
+@pytest.mark.long
 def test_phases_played_since_the_backup_are_caught_up_with_and_nothing_is_resent(either_site):
     rig = day_one(either_site)
     file = back_up(rig)

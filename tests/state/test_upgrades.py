@@ -87,6 +87,7 @@ def standing(rig, kind):
     return [order for key, each in readings.items() if key.startswith(kind) for order in orders_in(each)]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("answer", "target"),
     [("Keep the old reading", "Dee"), ("Take the new reading", "Eve"), ("protect Fay", "Fay")],
@@ -121,6 +122,7 @@ def test_a_kept_vote_counts_as_it_did_and_the_post_game_says_so(rig, upgrade):
     assert "Ann votes [b]Dee" in rig.game.press.render(postgame.events(rig.game)["votes"])
 
 
+@pytest.mark.long
 def test_new_wording_asks_nothing_and_sends_nothing_again(night, upgrade):
     night.pm("Bob", "protect Eve")
     night.send_all()

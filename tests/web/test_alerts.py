@@ -74,6 +74,7 @@ def test_an_alert_ends_with_the_pages_address(rig, pager):
     assert heard(rig, pager).splitlines()[-1] == "https://mod.example.test/"
 
 
+@pytest.mark.long
 def test_a_private_order_in_doubt_gives_nothing_away(rig, pager):
     day_one(rig)
     hammer(rig, "Dee")

@@ -27,6 +27,7 @@ def status(rig, draft):
     return outbox.get(rig.desk.db, draft.serial).status
 
 
+@pytest.mark.long
 def test_a_hammer_is_previewed_and_approved(rig, phone):
     day_one(rig)
     hammer(rig, "Dee")
@@ -37,6 +38,7 @@ def test_a_hammer_is_previewed_and_approved(rig, phone):
     assert "That is the hammer" in rig.posted[-1].bbcode
 
 
+@pytest.mark.long
 def test_an_edit_is_previewed_as_text_and_goes_out_once_approved(rig, phone, count):
     body = '[color=blue]Zoë[/color]\r\n<script>x</script> <span style="top:0"> [url=javascript:x]y[/url]'
     phone.press(phone.open(f"/drafts/{count.serial}/edit"), "Save", body=body)
@@ -65,6 +67,7 @@ def test_an_edit_that_leaks_is_approved_only_past_its_warning(rig, phone, count)
     assert not re.search("Approve|to Ann", at_a_glance(page))
 
 
+@pytest.mark.long
 def test_a_stale_page_cannot_resend_a_draft_whose_reply_was_lost(rig, phone, count):
     stale = phone.open()
     outbox.change(rig.desk.db, count, status="unknown", error="The reply was lost.")
@@ -123,6 +126,7 @@ def test_a_question_is_answered_by_a_choice_or_in_words(rig, phone, answer):
     assert phone.press(page, **answer).status_code == 409
 
 
+@pytest.mark.long
 def test_a_question_about_a_pm_is_folded(rig, phone):
     day_one(rig)
     hammer(rig, "Dee")
@@ -133,6 +137,7 @@ def test_a_question_about_a_pm_is_folded(rig, phone):
     assert not re.search("Sparkles|Ann", at_a_glance(phone.open("/questions")))
 
 
+@pytest.mark.long
 def test_the_hedge_map_is_shown(rig, phone):
     rig.game = rig.stage.start(load_game_file(shipped("examples") / "hedge.toml"), "seed")
     rig.start()
@@ -141,6 +146,7 @@ def test_the_hedge_map_is_shown(rig, phone):
     assert picture.mimetype == "image/png" and picture.data.startswith(b"\x89PNG")
 
 
+@pytest.mark.long
 def test_nothing_is_shown_or_done_without_the_token(rig, phone, count):
     page, stranger = phone.open(), phone.client.application.test_client()
     for rule in stranger.application.url_map.iter_rules():
@@ -157,6 +163,7 @@ def test_nothing_is_shown_or_done_without_the_token(rig, phone, count):
     assert phone.press(page, "Approve").status_code == 303
 
 
+@pytest.mark.long
 def test_other_sites_and_host_names_are_refused(rig, phone, count):
     page = phone.open()
     for headers in (
@@ -204,6 +211,7 @@ def test_the_token_lasts_and_is_its_owners_alone(tmp_path):
         token_for(tmp_path)
 
 
+@pytest.mark.long
 def test_going_back_does_not_show_what_has_been_hidden(rig):
     rig.start(rules={"deal": ROLES})
     for path, hide, show in (("/games/game/secrets", "Hide", "Show secrets"), ("/?private=shown", "Fold", "Unfold")):
@@ -220,6 +228,7 @@ def test_a_link_from_another_site_leads_to_a_page_that_shows_nothing(rig, phone,
     assert count.subject in phone.follow(LexborHTMLParser(response.text), "Open the queue").text()
 
 
+@pytest.mark.long
 def test_a_folded_draft_says_whose_it_is_only_if_that_gives_nothing_away(rig, phone):
     rig.start(rules={"deal": ROLES})
     assert all(f"{name}'s role PM" in at_a_glance(phone.open()) for name in PLAYERS)

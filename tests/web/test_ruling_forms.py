@@ -16,6 +16,7 @@ def options(page, name):
     return [each.text() for each in page.css(f"[name=given-{name}] option")][1:]
 
 
+@pytest.mark.long
 def test_the_common_rulings_are_made_from_the_games_page(rig, phone):
     day_one(rig)
     due, game = rig.game.phase.due, phone.open("/games/game")
