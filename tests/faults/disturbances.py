@@ -421,7 +421,7 @@ class DisturbedRun(Run):
             self.struck["daylight saving"] += 1
             self._skipped_before = self.game.phase.seq
         for doing, rate in (("undo", 0.1), ("sent by hand", 0.15), (RESTORE, 0.02 / (1 + self.struck[RESTORE]) ** 2)):
-            if self._pick([doing], rate * len(KINDS) / len(self.kinds)):
+            if doing in self.kinds and self._pick([doing], rate * len(KINDS) / len(self.kinds)):
                 DOINGS[doing](self)
         # One at a time, each draft meets faults of its own. New topics go with their batch, to keep the post ids.
         starts_topics = any(draft.action == "topic" for draft in self.pending)
