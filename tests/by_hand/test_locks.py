@@ -42,6 +42,7 @@ def test_the_thread_is_locked_before_the_post_that_says_so(either_site):
     assert rig.board.topics[rig.game.topic].locked
 
 
+@pytest.mark.long
 def test_a_game_that_begins_with_a_locked_night_starts_its_clock(rig):
     rig.start(rules=LOCKS | {"confirm_hours": 0, "start": "night"})
     rig.send_all()

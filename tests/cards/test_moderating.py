@@ -36,6 +36,7 @@ def test_a_card_can_be_added_banned_or_repriced():
     assert rares & {"Zap", "Scan", "Kill"} == {"Zap", "Scan"}
 
 
+@pytest.mark.long
 def test_a_manual_card_is_put_to_the_moderator():
     game = CardTable(Ann="Omen", rules={"cards": {"Omen": NEW_CARD | {"effect": "manual"}}}).send(Ann="Omen on Bob")
     assert not game.close()

@@ -136,6 +136,7 @@ def test_a_profile_mark_stops_the_clock_until_it_is_taken_down(mafiascum):
     assert waiting(mafiascum, "prod") == ["Eve"]
 
 
+@pytest.mark.long
 def test_only_those_who_owe_an_action_are_reminded_and_only_once(bay12):
     first_day(bay12, {"start": "night"})
     bay12.pm("Ann", "Investigate Cy")

@@ -34,6 +34,7 @@ def test_a_pm_that_only_declares_vla_is_noted_once(bay12):
     assert titles(bay12) == ["Ann is V/LA", "Bob is V/LA", "A PM from Bob holds no order"]
 
 
+@pytest.mark.long
 def test_a_player_who_asks_to_be_replaced_is_sought_a_replacement_and_not_prodded(bay12):
     first_day(bay12)
     bay12.pm("Ann", "I need to replace out, work is too busy")

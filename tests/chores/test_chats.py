@@ -104,6 +104,7 @@ def test_on_bay12_the_moderator_is_asked_for_a_link_and_told_when_to_change_memb
     assert notes(bay12, "It should now hold Dee.")
 
 
+@pytest.mark.long
 def test_an_edit_that_leaks_a_link_is_warned_of_and_never_goes_out_by_itself(bay12):
     start(bay12, TWO_GOONS, players=PLAYERS, review={"default": "auto"})
     give_links(bay12, Mafia="https://chat.test/den")

@@ -41,6 +41,7 @@ def test_counts_carry_mod_notes_for_as_long_as_they_hold(bay12):
     assert "prodded" not in count() and "replacement" not in count()
 
 
+@pytest.mark.long
 def test_a_deadline_notice_gives_the_time_left_and_the_votes_once(bay12):
     first_day(bay12, {"day_hours": 30}, notices={"hours_before": [24]})
     bay12.wait(hours=7)

@@ -56,6 +56,7 @@ def test_weekends_can_count_for_nothing(rig):
     assert (f"{phase.opened:%A}", f"{phase.due:%A}") == ("Thursday", "Tuesday")
 
 
+@pytest.mark.long
 def test_the_poll_that_sees_the_hammer_drafts_the_flip(either_site):
     hammer(day_one(either_site), "Gus")
     either_site.poll()
@@ -91,6 +92,7 @@ def test_results_go_out_before_the_day_opens(rig):
     assert "Day 2" in opening.bbcode
 
 
+@pytest.mark.long
 def test_a_vote_counts_by_when_it_was_posted(rig):
     day_one(rig).vote("Ann", "Dee")
     rig.clock.sleep((rig.game.phase.due - rig.clock.now()).total_seconds())
@@ -101,6 +103,7 @@ def test_a_vote_counts_by_when_it_was_posted(rig):
     assert "Eve" in living(rig)
 
 
+@pytest.mark.long
 def test_a_night_runs_its_full_length_though_every_order_is_in(rig):
     night_one(rig)
     for player in ("Ann", "Bob", "Cy"):
@@ -132,6 +135,7 @@ def test_an_order_in_a_private_topic_counts(either_site):
     assert "Eve" not in living(rig)
 
 
+@pytest.mark.long
 def test_a_hydra_head_votes_for_its_slot_and_a_renamed_player_keeps_theirs(either_site):
     rig = day_one(either_site, players=[["Ann", "Annie Alt"], *PLAYERS[1:]])
     rig.board.rename("Bob", "Roberto")
@@ -140,6 +144,7 @@ def test_a_hydra_head_votes_for_its_slot_and_a_renamed_player_keeps_theirs(eithe
     assert living(rig) == ["Ann", "Roberto", "Cy", "Dee", "Eve", "Fay"]
 
 
+@pytest.mark.long
 def test_a_draft_can_go_out_by_itself_after_a_veto_period(rig):
     day_one(rig, review={"count": "auto after 2 hours"}).rule("count")
     rig.wait(minutes=100)
@@ -148,6 +153,7 @@ def test_a_draft_can_go_out_by_itself_after_a_veto_period(rig):
     assert "Vote Count 1.1" in rig.posted[-1].bbcode
 
 
+@pytest.mark.long
 def test_a_broken_game_file_is_reported_and_the_game_goes_on(rig):
     day_one(rig).game.file.path.write_text("title = ")
     hammer(rig, "Gus")

@@ -83,6 +83,7 @@ def test_a_night_that_closed_first_is_taken_back_for_its_death(counted):
     assert rig.game.phase.opened and not public_drafts(rig)
 
 
+@pytest.mark.long
 def test_a_replacement_and_a_modkill_date_from_their_posts(counted):
     rig = counted
     say(rig, "Please welcome Hazel! Hazel replaces Fay.")

@@ -46,6 +46,7 @@ def test_a_pm_that_fits_two_games_is_asked_about_once(rig):
     assert not readings(twelve, message)
 
 
+@pytest.mark.long
 def test_receipts_can_be_turned_off(rig):
     night_one(rig, notices={"receipts": False}).pm("Ann", "check Cy")
     rig.poll()
@@ -66,6 +67,7 @@ def test_role_pms_wait_out_the_hourly_limit_ahead_of_receipts(rig):
     assert "Big: Your role" not in subjects[subjects.index("First: Night 1 order") :]
 
 
+@pytest.mark.long
 def test_a_question_holds_the_day_and_its_answer_can_be_remembered(rig):
     day_one(rig)
     hammer(rig, "Gus", ["Ann", "Bob", "Eve"])

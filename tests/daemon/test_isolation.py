@@ -14,6 +14,7 @@ def is_read(game, entry, kind="post"):
     return evidence.latest(game.db, game.name, f"{kind} {entry.id}") is not None
 
 
+@pytest.mark.long
 def test_a_slip_in_a_game_file_leaves_the_last_good_one_until_it_is_mended(rig):
     path = day_one(rig).game.file.path
     sound = path.read_text()

@@ -30,6 +30,7 @@ def our_count(rig):
     return count.body
 
 
+@pytest.mark.long
 def test_only_tags_count_and_the_sites_counts_are_audited_in_place_of_ours(rig):
     start(rig, site_counter=True)
     assert "Vote with vote tags." in rig.posted[-1].bbcode
@@ -69,6 +70,7 @@ def test_its_first_post_changes_the_rule_for_the_rest_of_the_game(rig):
     assert rig.game.phase.plan.name == "Day 2" and "Vote with vote tags." in rig.posted[-1].bbcode
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("author", "rules"), [("Onlooker", {}), ("Counter", {"site_counter": False})])
 def test_an_imitation_or_an_overruled_counter_changes_nothing(rig, author, rules):
     start(rig, **rules)

@@ -38,6 +38,7 @@ def test_it_goes_out_before_the_opening_post_which_still_starts_the_clock(rig):
     assert rig.game.phase.opening_post == rig.posted[-1].id
 
 
+@pytest.mark.long
 def test_an_older_game_file_gets_it_on_demand_and_again(rig):
     rig.start(ruleset="die")
     assert "The rules" not in subjects(rig)

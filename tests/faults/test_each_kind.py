@@ -134,6 +134,7 @@ def test_one_login_that_does_not_last_does_not_stop_the_site(rig):
     assert accounts.get(rig.desk.db, "bay12", "Mod").failure is None
 
 
+@pytest.mark.long
 def test_a_post_held_for_approval_is_asked_about_and_not_resent(rig, monkeypatch):
     a_count_is_approved(rig)
     tries = []

@@ -55,6 +55,7 @@ def test_pms_of_one_second_do_not_fall_between_pages(board, forum):
     assert ([pm.id for pm in inbox.messages], inbox.full) == (list(range(8)), False)
 
 
+@pytest.mark.long
 def test_an_old_pm_that_turns_up_behind_known_ones_is_found(board, forum):
     oldest, *board.folders["inbox"] = hourly(12)
     known = [100, *(pm.id for pm in forum.read_inbox((), everyone).messages)]

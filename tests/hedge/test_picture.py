@@ -12,6 +12,7 @@ from threadmod.rulesets.hedge.picture.ground import CELL, waters
 from threadmod.rulesets.hedge.picture.png import wrapped
 
 
+@pytest.mark.long
 def test_both_maps_show_every_lord():
     view = middle_game()
     painted = {colour for _, colour in Image.open(io.BytesIO(draw_png(view))).getcolors(10**6)}

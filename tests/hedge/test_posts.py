@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.hedge.table import Hedge, foes, land, no_pictures, signing_up  # noqa: F401
 from threadmod.engine import TextFile
 from threadmod.reading.markup import read_bbcode
@@ -35,6 +37,7 @@ def test_their_sample_orders_can_be_read():
     assert len(turn.orders) == 4 and not turn.doubt
 
 
+@pytest.mark.long
 def test_every_option_of_play_changes_them():
     changed = {"fort_defence": 5, "siege_weapon_helps": "one die", "late_joining": "ask"}
     changed |= dict.fromkeys(("turn_hours", "last_turn", "most_lords", "grudge_decay"), 7)

@@ -32,6 +32,7 @@ def outcome(post, grammar):
     )
 
 
+@pytest.mark.long
 def test_orders_are_judged_as_every_games_are():
     check_grammar(RECRUITING, ["recruit Iron Gavel", "hold a tryout for 2 spots, judged on power"])
     check_grammar(ASSIGNING, ["send Kettle to the bank", "keep Kettle at home"])

@@ -52,6 +52,7 @@ def vote(game, target, *voters):
         game.post(voter, f"[b][color=red]{target}[/color][/b]")
 
 
+@pytest.mark.long
 def test_poison_kills_a_night_later_through_protection_and_untold(table):
     game = table(Ann="poison", Cy="protect")
     assert "die as the next night ends" in game.pms_to("Ann")[0]

@@ -128,6 +128,7 @@ def test_nothing_in_a_message_is_taken_for_an_order(pm):
     assert report["results"]["Dee"].endswith('"kill Gus, not Fay"')
 
 
+@pytest.mark.long
 def test_a_messenger_is_asked_for_a_missing_text_and_shown_one_that_is_found():
     game = at_night("Messenger")
     game.pm("Ann", "message Dee")

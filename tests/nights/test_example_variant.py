@@ -64,6 +64,7 @@ def test_the_new_role_counts_visitors_in_its_own_template():
     assert game.pms_to("Ann")[-1] == "Visitors at Eve's door: [b]2[/b]."
 
 
+@pytest.mark.long
 def test_the_common_roles_work_on_it():
     game = night()
     game.pm("Ann", "light Eve")

@@ -274,6 +274,7 @@ def test_an_order_for_tonight_does_not_fire_a_day_ability():
     assert (len(game.questions), len(game.phase.living())) == (1, 7)
 
 
+@pytest.mark.long
 def test_a_night_order_sent_by_day_is_refused():
     game = by_day({"name": "shoot", "effects": ["kill"]}, {"name": "kill", "effects": ["kill"], "when": "night"})
     game.pm("Ann", "kill Cy")

@@ -12,6 +12,7 @@ from threadmod.errors import Problem
 PMS = labelled("pms.txt")
 
 
+@pytest.mark.long
 def test_a_sample_of_the_pms_is_not_misread():
     assert [pm for role, pm, meant in PMS[::25] if reading_of(role, pm) not in (meant, "ask")] == []
 
@@ -33,6 +34,7 @@ def test_a_rare_second_thought_is_at_least_quoted_in_the_receipt():
     assert [pm for pm, each in nights.items() if not (each.questions() or each.said["receipt 0"].view["unread"])] == []
 
 
+@pytest.mark.long
 def test_no_order_survives_an_afterthought_that_is_not_understood():
     rng = random.Random(1)
     afterthoughts = ["Or not.", "Belay that.", "If the moon is full.", "Not until tomorrow.", "Marsh Warbler, rather."]
@@ -53,6 +55,7 @@ def test_same_as_last_night_repeats_the_senders_own_order():
     assert reading_of("Doctor", "Same as last night, please.") == "ask"
 
 
+@pytest.mark.long
 def test_the_reference_nights(shared, tmp_path):
     for line in (shared / "rules/jk9.nights.jsonl").read_text(encoding="utf-8").splitlines():
         case = json.loads(line)

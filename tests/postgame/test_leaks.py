@@ -71,6 +71,7 @@ def test_ordinary_words_and_other_links_pass(day_two):
     assert leaks.warnings(day_two.game, text) == []
 
 
+@pytest.mark.long
 def test_a_private_topic_is_found_by_its_number_or_one_of_its_posts(tmp_path):
     with Rig(tmp_path, "mafiascum") as rig:
         for name in ("Mod", "Cy"):
@@ -85,6 +86,7 @@ def test_a_private_topic_is_found_by_its_number_or_one_of_its_posts(tmp_path):
         assert leaks.warnings(rig.game, rig.game.link("topic", topic=rig.game.topic)) == []
 
 
+@pytest.mark.long
 def test_a_flip_may_quote_its_role_pm_before_the_night_has_opened(tmp_path):
     with Rig(tmp_path) as rig:
         day_one(rig)

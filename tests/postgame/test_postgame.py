@@ -126,6 +126,7 @@ def test_odd_names_a_replacement_and_a_changed_game_file_still_verify(tmp_path, 
     assert 'Bob = "Doctor"' in output and "A long tale" not in output
 
 
+@pytest.mark.long
 def test_a_player_who_changed_their_name_is_not_called_a_replacement(rig):
     day_one(rig)
     rig.post("Ann", "Hello.")

@@ -62,6 +62,7 @@ def chosen(page):
     return page.css_first("option[selected]").text()
 
 
+@pytest.mark.long
 def test_edits_and_deletions_are_read_at_once_and_the_player_stays_the_same(rehearsing):
     def wagons():
         return [line for line in secrets_of(rehearsing.game) if "(Bob)" in line]
@@ -79,6 +80,7 @@ def test_edits_and_deletions_are_read_at_once_and_the_player_stays_the_same(rehe
     assert chosen(rehearsing.press(inbox, skip="10")) == "Mod"
 
 
+@pytest.mark.long
 def test_the_deadline_is_skipped_to_once_in_the_games_own_zone(rehearsing):
     due = rehearsing.game.phase.due.astimezone(rehearsing.game.file.calendar.zone)
     assert "To the deadline of Day 1" in rehearsing.press(skip="10").text()
@@ -87,6 +89,7 @@ def test_the_deadline_is_skipped_to_once_in_the_games_own_zone(rehearsing):
     assert rehearsing.game.phase.plan.name == "Night 1"
 
 
+@pytest.mark.long
 def test_a_change_to_the_game_file_is_taken_up_or_refused_as_in_a_real_game(rehearsing):
     def save(text):
         rehearsing.path.write_text(text)

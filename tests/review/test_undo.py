@@ -48,6 +48,7 @@ def test_a_vote_is_final_once_any_count_has_shown_it(rig):
     assert "away Ann" in undo.undo(rig.desk, serial=away.serial).text
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("step", "is_sent"), [("prepare", False), ("perform", True)])
 def test_undoing_an_approval_while_the_daemon_is_sending_it(rig, monkeypatch, step, is_sent):
     day_one(rig).rule("count")

@@ -55,6 +55,7 @@ def test_a_cursed_thief_gives_his_traits_away():
     assert "Zombie" not in " ".join(game.pms_to("Ann"))
 
 
+@pytest.mark.long
 def test_a_curse_leaves_the_drive_and_the_mafias_kill_alone():
     game = game_of(Fagin="Thief, Bus Driver", **WITCH)
     night(game, Wanda="curse Fagin", Fagin="Drive Thistle and Ondine. Kill Thistle.")
@@ -187,6 +188,7 @@ def test_options_that_change_a_night(rules, pms, by_default, with_option):
         assert health(game, "Ann") == expected
 
 
+@pytest.mark.long
 def test_a_cloned_mafioso_kills_twice_unless_the_game_says_not():
     game = game_of(Rob="Roleblocker, cloned", Ann="Doctor")
     night(game, Rob="kill Ann twice")

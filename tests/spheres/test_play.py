@@ -99,6 +99,7 @@ def test_each_mafia_team_has_one_kill_alternatives_included():
     assert "Bob" not in game.pms_to("Dee")[0]
 
 
+@pytest.mark.long
 def test_the_mafiakill_uses_the_killers_action():
     game = night({"Bob": MAFIA | can("sketch", "sphere_check")}, {"Bob": "kill Cy and sketch Dee"})
     assert "cannot do both" in game.pms_to("Bob")[-1]

@@ -58,6 +58,7 @@ def heard(rig, pager, minutes=0):
     return "\n".join(messages)
 
 
+@pytest.mark.long
 def test_a_hammer_is_told_once(rig, pager):
     day_one(rig)
     heard(rig, pager)
@@ -102,6 +103,7 @@ def test_a_burst_is_gathered_and_an_urgent_cause_waits_less(rig, pager):
     assert heard(rig, pager, minutes=1) == "game: the game is stuck."
 
 
+@pytest.mark.long
 def test_each_long_outage_is_told_and_a_short_one_is_not(rig, pager):
     day_one(rig)
     for _ in range(2):

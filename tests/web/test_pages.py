@@ -51,6 +51,7 @@ def test_an_edit_is_previewed_as_text_and_goes_out_once_approved(rig, phone, cou
     assert rig.posted[-1].bbcode.startswith("[color=blue]Zoë[/color]")
 
 
+@pytest.mark.long
 def test_approval_is_of_the_version_shown_and_a_refused_edit_is_handed_back(rig, phone, count):
     queue, editor = phone.open(), phone.open(f"/drafts/{count.serial}/edit")
     review.edit(rig.desk, count.serial, "Changed in the terminal.")
@@ -60,6 +61,7 @@ def test_approval_is_of_the_version_shown_and_a_refused_edit_is_handed_back(rig,
     assert [(draft.status, draft.body) for draft in rig.drafts] == [("draft", "Changed in the terminal.")]
 
 
+@pytest.mark.long
 def test_an_edit_that_leaks_is_approved_only_past_its_warning(rig, phone, count):
     phone.press(phone.open(f"/drafts/{count.serial}/edit"), "Save", body="Your role is Town Cop.")
     page = phone.open()
@@ -77,6 +79,7 @@ def test_a_stale_page_cannot_resend_a_draft_whose_reply_was_lost(rig, phone, cou
     assert status(rig, count) == "sent"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("button", "becomes"), [("Send again", "approved"), ("Reject", "rejected")])
 def test_a_failed_draft_is_sent_again_or_rejected(rig, phone, count, button, becomes):
     outbox.change(rig.desk.db, count, status="failed", error="The topic is locked.")
@@ -84,6 +87,7 @@ def test_a_failed_draft_is_sent_again_or_rejected(rig, phone, count, button, bec
     assert status(rig, count) == becomes
 
 
+@pytest.mark.long
 def test_approving_all_takes_what_was_shown_without_a_warning_or_nothing(rig, phone):
     rig.start()
     warned, edited, *_ = rig.drafts
@@ -110,6 +114,7 @@ def test_secrets_are_hidden_until_asked_for(rig, phone):
     assert "May I kill" not in phone.open().html
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "answer", [{"label": "Dee", "remember": "on"}, {"label": "Answer", "words": "Dee", "remember": "on"}]
 )
