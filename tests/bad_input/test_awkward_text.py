@@ -14,6 +14,8 @@ from threadmod.mafia.ballot_box import MOST_DISMISSED
 from threadmod.paths import shipped
 from threadmod.rulesets import ruleset_names
 
+pytestmark = pytest.mark.long
+
 EVERY_RULE_SET = pytest.mark.parametrize("ruleset", ruleset_names())
 AWKWARD_NAME = "[u]{{7*7}}<i>Zoë🙂"
 
@@ -40,7 +42,6 @@ def test_nonsense_in_posts_pms_and_rulings_never_raises(ruleset, phases):
             break
 
 
-@pytest.mark.long
 @EVERY_RULE_SET
 def test_a_name_full_of_markup_stays_text_in_every_draft(ruleset, tmp_path):
     example = shipped("examples") / f"{ruleset}.toml"
@@ -62,7 +63,6 @@ def test_a_name_full_of_markup_stays_text_in_every_draft(ruleset, tmp_path):
     assert not any("[u]{{" in text for text in sent)
 
 
-@pytest.mark.long
 def test_one_player_cannot_flood_the_queue_or_stall_the_day(either_site):
     rig = day_one(either_site)
     for number in range(60):
@@ -85,7 +85,6 @@ def test_one_player_cannot_flood_the_queue_or_stall_the_day(either_site):
     assert drafts(rig, "hammer")
 
 
-@pytest.mark.long
 def test_the_longest_pms_leave_the_night_running(either_site):
     rig = night_one(either_site)
     for _, text in floods(["Ann", "Bob"]):
@@ -95,7 +94,6 @@ def test_the_longest_pms_leave_the_night_running(either_site):
     assert any("Dee has been killed" in draft.body.replace("[/b]", "") for draft in drafts(rig, "phase"))
 
 
-@pytest.mark.long
 def test_a_run_of_huge_posts_does_not_make_the_thread_unreadable(tmp_path, monkeypatch):
     monkeypatch.setattr("threadmod.forums.session.MAX_PAGE_BYTES", 400_000)
     with Rig(tmp_path, "mafiascum") as rig:

@@ -3,8 +3,9 @@ import pytest
 from tests.daemon.town import QUIET, day_one, drafts
 from threadmod.desk import review
 
+pytestmark = pytest.mark.long
 
-@pytest.mark.long
+
 def test_a_count_every_so_many_posts(either_site):
     rig = day_one(either_site, counts=QUIET | {"every_posts": 3})
     vote = rig.vote("Ann", "Dee")
@@ -27,7 +28,6 @@ def test_a_count_by_the_hour_needs_something_to_have_been_posted(rig):
     assert drafts(rig, "count")
 
 
-@pytest.mark.long
 def test_a_count_tops_a_new_page(rig):
     day_one(rig, counts=QUIET | {"new_page": True}, review={"count": "auto"})
     while len(rig.board.posts(rig.game.topic)) < 14:
@@ -39,7 +39,6 @@ def test_a_count_tops_a_new_page(rig):
     assert "Vote Count" in rig.board.posts(rig.game.topic)[15].bbcode
 
 
-@pytest.mark.long
 def test_a_request_is_met_at_most_hourly(rig):
     day_one(rig).post("Ann", "[b]Mod: vote count please[/b]")
     rig.send_all()
@@ -51,7 +50,6 @@ def test_a_request_is_met_at_most_hourly(rig):
     assert drafts(rig, "count")[0].subject == "Vote Count 1.2"
 
 
-@pytest.mark.long
 def test_a_newer_count_replaces_an_unsent_one_and_keeps_the_moderators_note(rig):
     day_one(rig).rule("count")
     (old,) = drafts(rig, "count")
@@ -63,7 +61,6 @@ def test_a_newer_count_replaces_an_unsent_one_and_keeps_the_moderators_note(rig)
     assert new.body.endswith("Fay is away until Sunday.")
 
 
-@pytest.mark.long
 def test_an_edit_that_cannot_be_carried_over_is_handed_back(rig):
     day_one(rig).rule("count")
     review.edit(rig.desk, drafts(rig, "count")[0].serial, "My own count")
@@ -72,7 +69,6 @@ def test_an_edit_that_cannot_be_carried_over_is_handed_back(rig):
     assert any("went out of date\nMy own count" in note for note in rig.notes)
 
 
-@pytest.mark.long
 def test_an_approved_count_is_not_sent_once_it_is_stale(either_site):
     rig = day_one(either_site)
     rig.rule("count")
@@ -83,7 +79,6 @@ def test_an_approved_count_is_not_sent_once_it_is_stale(either_site):
     assert drafts(rig, "count")
 
 
-@pytest.mark.long
 def test_only_the_latest_deadline_notice_is_drafted(rig):
     day_one(rig, notices={"hours_before": [24, 6]}).wait(hours=40)
     assert not drafts(rig, "deadline")

@@ -7,8 +7,9 @@ from tests.rig import PLAYERS
 from threadmod.desk import history, review
 from threadmod.errors import Problem
 
+pytestmark = pytest.mark.long
 
-@pytest.mark.long
+
 def test_a_vote_set_by_hand_can_hammer_and_is_logged_with_its_reason(rig):
     hammer(day_one(rig), "Gus", ["Ann", "Bob", "Eve"])
     rig.poll()
@@ -18,7 +19,6 @@ def test_a_vote_set_by_hand_can_hammer_and_is_logged_with_its_reason(rig):
     assert any("she cannot post in colour" in each.text for each in history.history(rig.game, secrets=False))
 
 
-@pytest.mark.long
 def test_an_alias_applies_to_earlier_posts(rig):
     hammer(day_one(rig), "Zorblax")
     rig.poll()
@@ -27,7 +27,6 @@ def test_an_alias_applies_to_earlier_posts(rig):
     assert "Gus" not in living(rig)
 
 
-@pytest.mark.long
 def test_kill_and_revive(rig):
     day_one(rig).rule("kill", "Dee")
     assert "Dee" not in living(rig)
@@ -35,7 +34,6 @@ def test_kill_and_revive(rig):
     assert "Dee" in living(rig)
 
 
-@pytest.mark.long
 def test_an_order_that_came_by_discord(rig):
     assert "Eve" in night_one(rig).rule("order", "Cy", "kill", "eve")
     rig.pass_the_deadline()
@@ -43,7 +41,6 @@ def test_an_order_that_came_by_discord(rig):
     assert "Eve" not in living(rig)
 
 
-@pytest.mark.long
 def test_the_log_keeps_orders_secret_unless_asked(rig):
     night_one(rig).rule("order", "Cy", "kill", "Eve")
     public, whole = ("\n".join(each.text for each in history.history(rig.game, secrets=s)) for s in (False, True))
@@ -51,7 +48,6 @@ def test_the_log_keeps_orders_secret_unless_asked(rig):
     assert "kill on Eve" in whole
 
 
-@pytest.mark.long
 def test_a_replacement_takes_the_slot_and_the_old_holder_loses_it(rig):
     day_one(rig).vote("Ann", "Gus")
     rig.poll()
@@ -62,7 +58,6 @@ def test_a_replacement_takes_the_slot_and_the_old_holder_loses_it(rig):
     assert living(rig) == ["Zoe", "Bob", "Cy", "Dee", "Eve", "Fay"]
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     "written", ["2027-01-09 18:00", "9 January 2027 6pm", "Jan 9, 2027 18:00", "2027-01-10T00:00Z"]
 )
@@ -71,7 +66,6 @@ def test_a_deadline_is_read_in_the_games_zone(rig, written):
     assert rig.game.phase.due == datetime(2027, 1, 10, tzinfo=UTC)
 
 
-@pytest.mark.long
 def test_a_pause_stops_the_clock(rig):
     due = day_one(rig).game.phase.due
     rig.rule("pause")
@@ -81,7 +75,6 @@ def test_a_pause_stops_the_clock(rig):
     assert timedelta(days=5) < rig.game.phase.due - due < timedelta(days=5, minutes=5)
 
 
-@pytest.mark.long
 def test_ending_a_phase_early(rig):
     day_one(rig).vote("Ann", "Dee")
     rig.rule("end")
@@ -89,7 +82,6 @@ def test_ending_a_phase_early(rig):
     assert "Dee" not in living(rig)
 
 
-@pytest.mark.long
 def test_a_reopened_day_closes_as_the_new_ruling_says(rig):
     hammer(day_one(rig), "Gus")
     rig.poll()
@@ -102,7 +94,6 @@ def test_a_reopened_day_closes_as_the_new_ruling_says(rig):
     assert not any("eliminated" in post.bbcode for post in rig.posted)
 
 
-@pytest.mark.long
 def test_reopening_and_closing_the_same_way_sends_nothing_again(rig):
     sent = len(night_one(rig).board.log)
     rig.rule("reopen")
@@ -112,7 +103,6 @@ def test_reopening_and_closing_the_same_way_sends_nothing_again(rig):
     assert len(rig.board.log) == sent
 
 
-@pytest.mark.long
 def test_a_phase_opened_by_hand(rig):
     hammer(day_one(rig), "Gus")
     rig.poll()
@@ -123,7 +113,6 @@ def test_a_phase_opened_by_hand(rig):
     assert not drafts(rig, "phase")
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("words", "complaint"),
     [
@@ -162,7 +151,6 @@ def test_count_only_mode_leaves_deaths_and_the_ending_to_the_moderator(rig):
     assert rig.game.record.result == "The Cult wins"
 
 
-@pytest.mark.long
 def test_a_mistaken_replacement_that_is_mended_in_time_is_never_announced(rig):
     day_one(rig).rule("replace", "Ann", "Zoey")
     rig.send_all()
@@ -171,14 +159,12 @@ def test_a_mistaken_replacement_that_is_mended_in_time_is_never_announced(rig):
     assert [post.bbcode for post in rig.posted if "replaces" in post.bbcode] == ["[b]Zoe replaces Ann.[/b] Welcome!"]
 
 
-@pytest.mark.long
 def test_a_moved_deadline_is_announced(rig):
     day_one(rig).rule("deadline", "+24h")
     rig.send_all()
     assert f"Day 1 ends {rig.game.when(rig.game.phase.due)}" in rig.posted[-1].bbcode
 
 
-@pytest.mark.long
 def test_an_answer_that_names_nobody_is_refused(rig):
     day_one(rig).post("Fay", "[color=red]Vote: the gardener[/color]")
     rig.poll()
@@ -189,7 +175,6 @@ def test_an_answer_that_names_nobody_is_refused(rig):
     assert not rig.questions
 
 
-@pytest.mark.long
 def test_a_hammer_that_rests_on_a_guess_waits_even_on_auto(rig):
     hammer(day_one(rig, review={"default": "auto"}), "Gus", ["Ann", "Bob", "Eve"])
     rig.post("Fay", "[color=red]Vote: that scoundrel Gus of all people[/color]")
@@ -198,7 +183,6 @@ def test_a_hammer_that_rests_on_a_guess_waits_even_on_auto(rig):
     assert not any("eliminated" in post.bbcode for post in rig.posted)
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -213,7 +197,6 @@ def test_a_slip_of_the_moderators_is_refused(rig, words, cause):
         rig.rule(*words)
 
 
-@pytest.mark.long
 def test_a_rejected_role_pm_can_be_sent_after_all(rig):
     rig.start(rules={"confirm_hours": 0})
     role = drafts(rig, "role")[0]
@@ -225,7 +208,6 @@ def test_a_rejected_role_pm_can_be_sent_after_all(rig):
     assert len(rig.inbox("Ann")) == 1 and not any("--approve" in note for note in rig.notes)
 
 
-@pytest.mark.long
 def test_a_question_offers_the_largest_wagon_first_and_remembers_a_typed_name(rig):
     hammer(day_one(rig, players=[*PLAYERS, "Hal", "Ivy"]), "Ivy")
     rig.post("Dee", "[color=red]Vote: Zorblax[/color]")

@@ -16,6 +16,8 @@ from threadmod.rulesets.hedge.script import SCRIPT, legal_orders
 from threadmod.rulesets.hedge.state import Realm
 from threadmod.testing import Game
 
+pytestmark = pytest.mark.long
+
 ROSTER = Roster.of(["Ann", "Bob", "Cy", "Di"])
 ONLY_GAINS, ONLY_LOSSES = ("income", "loot"), ("battle", "siege", "desertion", "eliminated", "timed out", "fort")
 

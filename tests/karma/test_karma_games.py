@@ -12,6 +12,8 @@ from threadmod.rulesets.karma.perks import ITEMS, ROLES
 from threadmod.rulesets.karma.script import SCRIPT
 from threadmod.testing import Game
 
+pytestmark = pytest.mark.long
+
 NAMES = (
     "Amberline", "Basalt", "Copper Kettle", "driftwood", "Esker", "Flint77", "Gannet", "Harrow Lane", "Isinglass",
     "Juniper", "Kittiwake", "Larkspur", "Marlin Spike", "Nettle", "Osprey", "Pumice", "Quillon", "Rushlight",

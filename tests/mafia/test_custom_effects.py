@@ -10,6 +10,8 @@ from threadmod.mafia.village.effects import CUSTOM_EFFECTS
 from threadmod.rulesets import mafia, spheres
 from threadmod.testing import Game
 
+pytestmark = pytest.mark.long
+
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ivy"]
 
 
@@ -52,7 +54,6 @@ def vote(game, target, *voters):
         game.post(voter, f"[b][color=red]{target}[/color][/b]")
 
 
-@pytest.mark.long
 def test_poison_kills_a_night_later_through_protection_and_untold(table):
     game = table(Ann="poison", Cy="protect")
     assert "die as the next night ends" in game.pms_to("Ann")[0]

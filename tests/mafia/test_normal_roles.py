@@ -4,6 +4,8 @@ import pytest
 
 from tests.nights.table import alive, eliminate, game_of, night
 
+pytestmark = pytest.mark.long
+
 TOWN = dict.fromkeys(("Dee", "Eve", "Fay", "Gus", "Hal"), "Vanilla")
 
 
@@ -28,7 +30,6 @@ def chats(game):
     return {chat.name: ([game.roster.name(slot) for slot in chat.members], chat.open) for chat in game.phase.chats()}
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("roles", "pms", "told"),
     [
@@ -128,7 +129,6 @@ def test_nothing_in_a_message_is_taken_for_an_order(pm):
     assert report["results"]["Dee"].endswith('"kill Gus, not Fay"')
 
 
-@pytest.mark.long
 def test_a_messenger_is_asked_for_a_missing_text_and_shown_one_that_is_found():
     game = at_night("Messenger")
     game.pm("Ann", "message Dee")

@@ -4,6 +4,8 @@ from tests.nights.table import night, reading_of
 from threadmod.orders.patterns import wordings
 from threadmod.orders.tokens import data
 
+pytestmark = pytest.mark.long
+
 READINGS = {
     "kill": ("Vigilante", "shoot Thistle"),
     "jail": ("Jailkeeper", "jail Thistle"),

@@ -9,6 +9,8 @@ from tests.practice.forum_rig import SITES, rigged
 from threadmod.forums.errors import Missing, NeedsModerator, NewPosts, Refused, TooSoon
 from threadmod.forums.model import Member, Source
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(params=SITES)
 def rig(request):

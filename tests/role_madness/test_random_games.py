@@ -9,6 +9,8 @@ from threadmod.rulesets.role_madness import RULES
 from threadmod.rulesets.role_madness.script import SCRIPT
 from threadmod.testing import Game
 
+pytestmark = pytest.mark.long
+
 NAMES = ["Alder", "Birdsong", "Cinder Fox", "dunmore", "Elspeth", "Fennel88", "Gorse", "Hazel Wren", "Ironwood"]
 SILENCE = Script(lambda scene: ())
 VARIANTS = {

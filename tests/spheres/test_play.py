@@ -14,6 +14,8 @@ from threadmod.rulesets.spheres.names import BLUE, RED
 from threadmod.rulesets.spheres.script import SCRIPT
 from threadmod.testing import Game
 
+pytestmark = pytest.mark.long
+
 EXAMPLE = tomllib.loads((shipped("examples") / "spheres.toml").read_text(encoding="utf-8"))
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ivy"]
 MAFIA = {"alignment": "mafia"}
@@ -54,7 +56,6 @@ def test_s5_a_day_is_soft_and_a_night_ends_with_the_last_submission():
     assert game.phase.over
 
 
-@pytest.mark.long
 def test_a_post_out_of_turn_raises_one_note(rig):
     rules = {"designs": {name: {"route": "Kill, Thwart, Votes"} for name in NAMES[:5]}}
     rules["designs"]["Bob"] |= MAFIA
@@ -99,7 +100,6 @@ def test_each_mafia_team_has_one_kill_alternatives_included():
     assert "Bob" not in game.pms_to("Dee")[0]
 
 
-@pytest.mark.long
 def test_the_mafiakill_uses_the_killers_action():
     game = night({"Bob": MAFIA | can("sketch", "sphere_check")}, {"Bob": "kill Cy and sketch Dee"})
     assert "cannot do both" in game.pms_to("Bob")[-1]
