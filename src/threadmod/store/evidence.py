@@ -202,11 +202,21 @@ def unclaimed_since(
     db: Database, game: str, topic: int, time: datetime, author_id: int | None, names: Sequence[str]
 ) -> list[Seen]:
     """The posts of an account, or of anyone with one of these names, that no draft is known to have made."""
-    sql = "SELECT id, author, author_id FROM entries e WHERE game = ? AND topic = ? AND time >= ? AND NOT deleted"
+    sql = "SELECT id FROM entries e INDEXED BY {} WHERE game = ? AND topic = ? AND {} = ? AND NOT deleted AND time >= ?"
+    sql += f" AND {_NOT_OURS}"
     folded = {name.casefold() for name in names}
-    rows = db.run(f"{sql} AND {_NOT_OURS} ORDER BY id", game, topic, time).fetchall()
-    theirs = [post for post, name, member in rows if name.casefold() in folded or (member and member == author_id)]
-    return [seen for post in theirs if (seen := latest(db, game, f"post {post}"))]
+    posts = set(db.column(sql.format("entries_by_author", "author_id"), game, topic, author_id, time))
+    for author in _authors(db, game, topic):
+        if author.casefold() in folded:
+            posts.update(db.column(sql.format("entries_by_name", "author"), game, topic, author, time))
+    return [seen for post in sorted(posts) if (seen := latest(db, game, f"post {post}"))]
+
+
+def _authors(db: Database, game: str, topic: int) -> list[str]:
+    """It hops from one name to the next in the index, where DISTINCT would visit every post."""
+    following = "SELECT min(author) FROM entries WHERE game = ?1 AND topic = ?2 AND NOT deleted AND author > name"
+    hops = f"WITH RECURSIVE names(name) AS (SELECT '' UNION ALL SELECT ({following}) FROM names WHERE name NOT NULL)"
+    return db.column(f"{hops} SELECT name FROM names WHERE name != ''", game, topic)
 
 
 def pms_from(db: Database, game: str, since: datetime) -> list[Seen]:
