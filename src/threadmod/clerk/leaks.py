@@ -8,6 +8,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 
 from threadmod.clerk.game import Game, topic_number
 from threadmod.drafting import blanks
@@ -100,12 +101,12 @@ def _ahead_of_the_roles(game: Game, runs: set[str]) -> set[str]:
     return {run for draft in ahead for run in _runs(draft.rendered) & runs}
 
 
-def _passages(bbcode: str) -> Iterator[str]:
+@lru_cache(maxsize=128)  # Every count is checked against the same role PMs.
+def _passages(bbcode: str) -> tuple[str, ...]:
     """What would give a private text away: its short sentences, runs from its long ones, and its links."""
-    for sentence in (*_SENTENCE_END.split(_plain(bbcode)), *map(_address, _URL.findall(bbcode))):
-        words = _words(sentence).split()
-        if len(words) >= SHORTEST:
-            yield from _windows(words, min(len(words), LONGEST))
+    sentences = (*_SENTENCE_END.split(_plain(bbcode)), *map(_address, _URL.findall(bbcode)))
+    worded = (_words(sentence).split() for sentence in sentences)
+    return tuple(run for words in worded if len(words) >= SHORTEST for run in _windows(words, min(len(words), LONGEST)))
 
 
 def _runs(bbcode: str) -> set[str]:
