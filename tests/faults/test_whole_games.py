@@ -5,10 +5,11 @@ import subprocess
 import pytest
 
 from tests.faults.controls import SABOTAGES, harm_done
-from tests.faults.disturbances import DisturbedRun, Sweep
+from tests.faults.disturbances import DisturbedRun
 from tests.faults.games import Run
 from tests.faults.moderator import DOINGS
 from tests.faults.slips import SLIPS
+from tests.faults.sweep import WORK, Sweep
 from tests.faults.upgrade import begin_with_release, unpack_release
 
 GAME = ("small mafia", "bay12", "1")
@@ -60,6 +61,16 @@ def test_a_kill_at_every_step_of_closing_and_sending(calm, tmp_path):
     run = DisturbedRun(tmp_path / "run", *GAME, acts=calm.acts, rng="sweep", kinds=(), sweep=Sweep())
     assert calm.record.differences(run.play()) == []
     assert {"closing a day", "closing a night", "sending a pm"} <= run.sweep.complete
+
+
+def test_games_are_added_to_a_sweep_for_as_long_as_they_move_it_on():
+    work = "sending a post to a locked thread"
+    sweep, played = Sweep(complete=set(WORK) - {work}), []
+    for game in sweep.games_to_finish():
+        played.append(game)
+        sweep.steps[work] += len(played) < 3
+    assert played == [("mafia", "1"), ("mafia", "2"), ("mafia", "3")]
+    assert sweep.unfinished == [work]
 
 
 @pytest.mark.long
