@@ -11,9 +11,8 @@ from threadmod.orders.tokens import plain
 from threadmod.reading.text import Text
 from threadmod.rulesets.hedge import orders
 from threadmod.rulesets.hedge.campaign import Campaign
-from threadmod.rulesets.hedge.orders import Order
+from threadmod.rulesets.hedge.orders import Order, job
 from threadmod.rulesets.hedge.reading import TurnGrammar, describe, holdings_of, read_turn
-from threadmod.rulesets.hedge.reading.grammar import job
 
 MOST_POSTS = 10  # With orders, from one lord in one turn.
 LEAVE_OUT = "leave it out"

@@ -1,5 +1,6 @@
 """What a lord can order in a turn. These say what was asked for; the rules judge whether it can be done."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct, field
@@ -150,3 +151,13 @@ class Sheet(Struct, frozen=True):
     bows: int = 0  # This and the next are the Armourer's choice.
     siege_weapons: int = 0
     faults: tuple[str, ...] = ()
+
+
+def job(order: Order) -> tuple[object, ...]:
+    """What an order is, whatever the amounts."""
+    names = ("to", "at", "path", "squares", "resource", "item", "feature", "player", "condition")
+    return type(order), *(getattr(order, name, None) for name in names)
+
+
+def places(orders: Sequence[Order]) -> set[object]:
+    return {name for order in orders for name in (*job(order), *getattr(order, "path", ())) if name}

@@ -1,8 +1,8 @@
 """Turn posts and sign-up sheets as players write them, and orders in plain words.
 
 `parts` labels a post's tokens and cuts them into pieces. `gathering` joins pieces into frames, `kinds` says what
-each would be, and `armies` and `dealings` make its orders. `grammar` offers those to `threadmod.orders`, which judges
-whether they are meant, and `turn_post` then counts "the rest".
+each would be, and `armies` and `dealings` make its orders. `matcher` takes a post through those steps, `grammar`
+offers the orders to `threadmod.orders`, which judges whether they are meant, and `turn_post` then counts "the rest".
 """
 
 from threadmod.rulesets.hedge.orders import Sheet
