@@ -13,7 +13,7 @@ from threadmod.cli import review_items, review_sheet, reviewing, screen
 from threadmod.cli.options import game_option, json_option, state_option
 from threadmod.desk import correcting, review, sheet
 from threadmod.desk.desk import Desk
-from threadmod.desk.review import DraftItem, Item, QuestionItem
+from threadmod.desk.queue import DraftItem, Item, QuestionItem
 from threadmod.desk.status import daemon_is_running
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem

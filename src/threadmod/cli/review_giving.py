@@ -14,7 +14,7 @@ from threadmod.cli import by_hand
 from threadmod.desk import giving, review
 from threadmod.desk.acts import moment
 from threadmod.desk.desk import Desk
-from threadmod.desk.review import QuestionItem
+from threadmod.desk.queue import QuestionItem
 from threadmod.desk.status import daemon_is_running
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem

@@ -10,7 +10,7 @@ from threadmod.cli import screen
 from threadmod.desk import review
 from threadmod.desk.desk import Desk
 from threadmod.desk.offers import Offer
-from threadmod.desk.review import DraftItem, Item, Outgoing, QuestionItem
+from threadmod.desk.queue import DraftItem, Item, Outgoing, QuestionItem
 
 CHOICE_KEYS = "123456789" + ascii_uppercase
 

@@ -19,7 +19,7 @@ from threadmod.desk.automatic import KINDS
 from threadmod.desk.correcting import Corrected
 from threadmod.desk.desk import Desk
 from threadmod.desk.offers import Offer
-from threadmod.desk.review import DraftItem, Item, QuestionItem
+from threadmod.desk.queue import DraftItem, Item, QuestionItem
 from threadmod.desk.sheet import Sheet
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem

@@ -13,7 +13,7 @@ from threadmod.clerk.game import Game
 from threadmod.desk import review
 from threadmod.desk.acts import Done
 from threadmod.desk.desk import Desk
-from threadmod.desk.review import DraftItem
+from threadmod.desk.queue import DraftItem, draft_items
 from threadmod.engine import Roster, Slot
 from threadmod.errors import Problem
 from threadmod.reading.targets import NOBODY
@@ -140,7 +140,7 @@ def sheet_of(game: Game) -> Sheet | None:
         notes=tuple(
             n for n in intray.open_notes(game.db, game.name) if n.key.startswith(f"{closed.seq} {CLOSING_KEY}")
         ),
-        drafts=tuple(review.draft_items(game)),
+        drafts=tuple(draft_items(game)),
         final=corrections.why_final(game, closed),
     )
 

@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from threadmod.desk import review
 from threadmod.desk.acts import Done
-from threadmod.desk.review import QuestionItem
+from threadmod.desk.queue import QuestionItem
 from threadmod.engine import Question
 from threadmod.errors import Problem
 from threadmod.store import intray

@@ -8,7 +8,7 @@ from werkzeug import Response
 from threadmod.desk import review
 from threadmod.desk.acts import Done
 from threadmod.desk.desk import Desk
-from threadmod.desk.review import DraftItem
+from threadmod.desk.queue import DraftItem
 from threadmod.desk.sheet import sheets
 from threadmod.errors import Problem
 from threadmod.store import outbox
