@@ -42,7 +42,7 @@ def find_fates(slots: Sequence[Sequence[str]], openings: Mapping[int, int], evid
 
 
 def _find_fate(slot: Sequence[str], openings: Mapping[int, int], evidence: Evidence) -> Fate:
-    posts = sorted(number for account in slot for number in evidence.spoke.get(account, ()))
+    posts = evidence.posts_by(slot)
     votes = [number for number, voter in evidence.votes.items() if voter in slot]
     talk = [post.number for post in evidence.posts if post.author not in evidence.moderators]
     flips: dict[int, float] = {}
@@ -54,7 +54,7 @@ def _find_fate(slot: Sequence[str], openings: Mapping[int, int], evidence: Evide
             flips[at] = max(flips.get(at, 0), 6 if any(said) else 3)
     listed = {entry.died_in for entry in evidence.listed if entry.dead and entry.accounts[0] in slot}
     days = list(pairwise([*openings.values(), NEVER]))
-    counted = [number for number, news in evidence.news.items() if not news.roll.isdisjoint(slot)]
+    counted = evidence.counts_naming(slot)
     missed = [number for number, news in evidence.news.items() if news.whole_roll and news.roll.isdisjoint(slot)]
 
     def fit(died: int) -> float:

@@ -59,6 +59,18 @@ class Evidence:
     def is_unbroken(self, first: int, end: int) -> bool:
         return self.unread(first, end) < _PAGE
 
+    def posts_by(self, slot: Collection[str]) -> list[int]:
+        return sorted(number for account in slot for number in self.spoke.get(account, ()))
+
+    def counts_naming(self, slot: Collection[str]) -> list[int]:
+        return [number for number, news in self.news.items() if not news.roll.isdisjoint(slot)]
+
+    def is_listed(self, slot: Collection[str]) -> bool:
+        return any(account in slot for entry in self.listed for account in entry.accounts)
+
+    def has_flipped(self, slot: Collection[str]) -> bool:
+        return any(news.flips.get(account) for news in self.news.values() for account in slot)
+
 
 def gather(posts: Sequence[Post], convention: Literal["red", "bold"], moderators: Collection[str] = ()) -> Evidence:
     authors = [author for author, _ in Counter(post.author for post in posts).most_common()]

@@ -47,9 +47,6 @@ class Game(Struct, frozen=True, kw_only=True):
     ended: int | None
     doubts: list[Doubt]
 
-    def day_at(self, post: int) -> Day:
-        return next((day for day in reversed(self.days) if day.first_post <= post), self.days[0])
-
     def doubts_on(self, day: Day) -> list[Doubt]:
         """Those about this day, the players, or whether another day has begun since."""
         today = day is self.days[-1]

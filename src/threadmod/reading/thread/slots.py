@@ -57,16 +57,13 @@ def _named(evidence: Evidence) -> list[str]:
 
 def _is_real(slot: list[str], evidence: Evidence) -> bool:
     """An onlooker posts without being counted, and a stray word is counted without ever posting."""
-    rolls = [news for news in evidence.news.values() if news.roll]
-    counted = sum(not news.roll.isdisjoint(slot) for news in rolls)
-    listed = any(account in slot for entry in evidence.listed for account in entry.accounts)
-    whole = sum(news.whole_roll for news in rolls)
-    posts = _posts(slot, evidence)
+    counted, listed = len(evidence.counts_naming(slot)), evidence.is_listed(slot)
+    whole = sum(news.whole_roll for news in evidence.news.values())
+    posts = evidence.posts_by(slot)
     if not posts:
         return counted > min(whole - 1, 0 if listed else 1) if whole else listed
     votes = sum(voter in slot for voter in evidence.votes.values())
-    flipped = any(news.flips.get(account) for news in evidence.news.values() for account in slot)
-    if counted or flipped:
+    if counted or evidence.has_flipped(slot):
         return True
     if not whole and not evidence.listed:
         return bool(votes) or len(posts) > 2
@@ -77,16 +74,12 @@ def _is_real(slot: list[str], evidence: Evidence) -> bool:
 def _without_surplus(slots: list[list[str]], evidence: Evidence) -> list[list[str]]:
     """A name that never posts may be a nickname or a stray word. It stays only if "with 13 alive" leaves room."""
     most = max((news.alive or 0 for news in evidence.news.values()), default=0)
-    silent = [slot for slot in slots if not _posts(slot, evidence)]
+    silent = [slot for slot in slots if not evidence.posts_by(slot)]
     if not most or not evidence.is_unbroken(0, evidence.posts[-1].number):
         return slots
-    silent.sort(key=lambda slot: sum(not news.roll.isdisjoint(slot) for news in evidence.news.values()))
+    silent.sort(key=lambda slot: len(evidence.counts_naming(slot)))
     surplus = silent[: max(len(slots) - most, 0)]
     return [slot for slot in slots if slot not in surplus]
-
-
-def _posts(slot: list[str], evidence: Evidence) -> list[int]:
-    return sorted(number for account in slot for number in evidence.spoke.get(account, ()))
 
 
 def _links(evidence: Evidence) -> Counter[tuple[str, str]]:
@@ -123,7 +116,7 @@ def _clash(first: list[str], second: list[str], evidence: Evidence, weight: floa
     if first is second:
         return False
     together = sum(not n.roll.isdisjoint(first) and not n.roll.isdisjoint(second) for n in evidence.news.values())
-    turns = sorted([(n, 0) for n in _posts(first, evidence)] + [(n, 1) for n in _posts(second, evidence)])
+    turns = sorted([(n, 0) for n in evidence.posts_by(first)] + [(n, 1) for n in evidence.posts_by(second)])
     changes = sum(a[1] != b[1] for a, b in pairwise(turns))
     return changes > weight + 1 or (together > weight and changes > weight / 2)
 
@@ -134,15 +127,14 @@ def _newcomers(slot_of: dict[str, list[str]], evidence: Evidence) -> list[str]:
     votes = list(evidence.votes)
     found = []
     for slot in _distinct(slot_of):
-        posts = _posts(slot, evidence)
+        posts = evidence.posts_by(slot)
         if not posts or not _is_real(slot, evidence):
             continue
         if whole:
             early = [news for number, news in whole if number < posts[0]][:3]
             is_late = bool(early) and all(news.roll.isdisjoint(slot) for news in early)
         else:
-            listed = any(account in slot for entry in evidence.listed for account in entry.accounts)
-            is_late = not listed and bisect_left(votes, posts[0]) > 30
+            is_late = not evidence.is_listed(slot) and bisect_left(votes, posts[0]) > 30
         if is_late:
             found.append((posts[0], min(slot, key=lambda account: evidence.spoke.get(account, [10**9])[0])))
     return [account for _, account in sorted(found)]
@@ -153,16 +145,16 @@ def _likely_places(
 ) -> list[str]:
     """Those who fell silent without dying: first one that the counts point to, then the last to be heard of."""
     own = slot_of[newcomer]
-    arrived = _posts(own, evidence)[0]
+    arrived = evidence.posts_by(own)[0]
     fits = []
     for slot in _distinct(slot_of):
-        posts = _posts(slot, evidence)
+        posts = evidence.posts_by(slot)
         if slot is own or not _is_real(slot, evidence) or len(posts) - bisect_right(posts, arrived) > 2:
             continue
-        if any(news.flips.get(account) for news in evidence.news.values() for account in slot):
+        if evidence.has_flipped(slot):
             continue
         linked = sum(links[min(a, b), max(a, b)] for a in own for b in slot)
-        seen = max([0, *posts, *(n for n, news in evidence.news.items() if not news.roll.isdisjoint(slot))])
+        seen = max([0, *posts, *evidence.counts_naming(slot)])
         sought = any(
             n <= arrived and not news.leaving.isdisjoint(slot) and n > (posts or [0])[-1]
             for n, news in evidence.news.items()
@@ -175,7 +167,7 @@ def _latest_first(slot: list[str], evidence: Evidence) -> list[str]:
     def recency(account: str) -> tuple[bool, int]:
         came = max((number for number, pair in evidence.replacements if pair.new == account), default=-1)
         left = max((number for number, pair in evidence.replacements if pair.old == account), default=-1)
-        counted = [number for number, news in evidence.news.items() if account in news.roll]
+        counted = evidence.counts_naming([account])
         return left < 0 or came > left, max([came, *counted[-1:], *evidence.spoke.get(account, [])[-1:]])
 
     return sorted(slot, key=recency, reverse=True)
