@@ -22,3 +22,7 @@ def visitor(account: str, by_hand: Collection[Step]) -> str:
     if logs_in(by_hand):
         return account
     return NOBODY if "reading-thread" in by_hand else GUEST
+
+
+def in_order(chosen: Collection[Step]) -> list[Step]:
+    return [step for step in STEPS if step in chosen]

@@ -20,7 +20,7 @@ from threadmod.gamefile import MAX_PLAYERS
 from threadmod.reading.players import Listed, read_players
 from threadmod.rulesets import load_ruleset
 from threadmod.sites import Site, known_sites, load_site
-from threadmod.steps import STEPS, logs_in
+from threadmod.steps import in_order, logs_in
 
 
 @click.command("new")
@@ -90,9 +90,7 @@ def new(
     piped = _piped() if needs_list and not queue and players in (None, "-") else []
     title = title or _next_line(piped)
     account = account or _next_line(piped)
-    game = NewGame(
-        title, rules, site, thread, account, [], count_only, phase, post, signups, [s for s in STEPS if s in mine]
-    )
+    game = NewGame(title, rules, site, thread, account, [], count_only, phase, post, signups, in_order(mine))
     has_list = players is not None or queue or "".join(piped).strip()
     if needs_list and not has_list and "reading-thread" not in mine:
         game = from_thread(game, state)

@@ -11,7 +11,7 @@ from threadmod.desk.desk import Desk
 from threadmod.errors import Problem
 from threadmod.files import read_text, write_private
 from threadmod.gamefile import load_game_file
-from threadmod.steps import GROUPS, STEPS, Step
+from threadmod.steps import GROUPS, STEPS, Step, in_order
 from threadmod.store import games
 from threadmod.store.database import between_rounds
 
@@ -31,7 +31,7 @@ def set_steps(desk: Desk, path: Path, steps: Collection[Step]) -> None:
     """The game file is the record. The change waits for the daemon's round, so that nothing is half sent."""
     load_game_file(path)  # A file with a fault would not be taken up.
     document = tomlkit.parse(read_text(path))
-    document["by_hand"] = [step for step in STEPS if step in steps]
+    document["by_hand"] = in_order(steps)
     with between_rounds(desk.state):
         write_private(path, tomlkit.dumps(document))
         if any(record.game == path.stem for record in games.all_games(desk.db)):

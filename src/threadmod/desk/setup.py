@@ -74,7 +74,7 @@ def check_forum(game: Game, line: Connection) -> Iterator[str]:
     logs_in = steps.logs_in(game.by_hand)
     topics = {"thread": game.topic} | {f"chats.{name}": topic for name, topic in game.given_topics().items() if logs_in}
     if game.by_hand:
-        yield f"By hand: {', '.join(step for step in steps.STEPS if step in game.by_hand)}."
+        yield f"By hand: {', '.join(steps.in_order(game.by_hand))}."
     try:
         if logs_in:
             with advice.doing("no-password"):

@@ -70,7 +70,7 @@ def _status(db: Database, record: games.GameRecord, now: datetime) -> Status:
         notes=len(intray.open_notes(db, record.game)),
         read_to=games.topics(db, record.game)[0].read_to,
         troubles=[trouble for trouble in troubles if trouble],
-        by_hand=[step for step in steps.STEPS if step in settings.by_hand],
+        by_hand=steps.in_order(settings.by_hand),
         waits_for=None if record.result else _waits_for(db, phase, questions, drafts),
     )
 

@@ -4,7 +4,7 @@ from flask import Blueprint, g, render_template, request, url_for
 from werkzeug import Response
 
 from threadmod.desk import accounts, automatic, by_hand
-from threadmod.steps import STEPS
+from threadmod.steps import STEPS, in_order
 from threadmod.web import taps
 from threadmod.web.games import load
 
@@ -28,7 +28,7 @@ def review_again(name: str) -> Response:
 def set_steps(name: str) -> Response:
     chosen = by_hand.read_steps(request.form.getlist("step"))
     by_hand.set_steps(g.desk, load(name).file.path, chosen)
-    listed = ", ".join(step for step in STEPS if step in chosen) or "nothing"
+    listed = ", ".join(in_order(chosen)) or "nothing"
     return taps.done(f"By hand from now on: {listed}.", url_for("games.one", name=name))
 
 
