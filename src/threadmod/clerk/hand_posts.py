@@ -11,6 +11,7 @@ from threadmod.clerk.drafts import SAID_KEY
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import fresh_phase
 from threadmod.engine import Slot
+from threadmod.engine.rulings import by_verb
 from threadmod.reading.markup import read_html
 from threadmod.reading.thread.accounts import Accounts
 from threadmod.reading.thread.deadlines import Deadline, read_deadline
@@ -150,7 +151,7 @@ def _death(game: Game, post: HandPost, verb: str, slot: Slot, name: str) -> tupl
 
 
 def _can_rule(game: Game, verb: str) -> bool:
-    return any(usage.split()[0] == verb for usage in game.file.rules.rulings)
+    return verb in by_verb(game.file.rules.rulings)
 
 
 def _deaths(game: Game, post: HandPost, dead: dict[Slot, str]) -> Iterator[Offer]:

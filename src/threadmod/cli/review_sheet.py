@@ -18,6 +18,7 @@ from threadmod.desk.correcting import Corrected
 from threadmod.desk.desk import Desk
 from threadmod.desk.sheet import Line, Sent, Sheet
 from threadmod.drafting.escaping import printable
+from threadmod.engine.rulings import by_verb
 from threadmod.errors import Problem
 
 WIDEST = 100
@@ -113,7 +114,7 @@ def actions(desk: Desk, shown: Sheet) -> tuple[str, dict[str, Callable[[], Done 
             else f"[y] approve draft {shown.sound[0].serial}"
         )
         offered["y"] = partial(sheet.approve_all, desk, shown.game, shown.stamp)
-    if shown.final is None and (shown.lines or shown.kind != "deal"):
+    if shown.can_fix:
         prompts.append("fi[x] a line")
         offered["x"] = partial(_fix, desk, shown)
     return "  ".join(prompts), offered
@@ -145,7 +146,7 @@ def _fix(desk: Desk, shown: Sheet) -> Corrected | None:
 
 
 def _rule(desk: Desk, shown: Sheet) -> Corrected | None:
-    verbs = [usage.split()[0] for usage in desk.game(shown.game).file.rules.rulings]
+    verbs = by_verb(desk.game(shown.game).file.rules.rulings)
     screen.console().print(
         screen.plain(f"As after `threadmod rule`: {', '.join(verbs)}, alias, word, deadline.", "dim")
     )

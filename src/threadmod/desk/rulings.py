@@ -13,6 +13,7 @@ from threadmod.desk.acts import Done, act, consequences, moment
 from threadmod.desk.times import read_time
 from threadmod.engine import Player, Prose, Rest, Ruling, Rulings, ruling
 from threadmod.engine.roster import Account
+from threadmod.engine.rulings import by_verb
 from threadmod.errors import Problem
 from threadmod.gamefile import MAX_NAME
 from threadmod.store import chores, evidence, games, outbox
@@ -65,11 +66,11 @@ def _update(game: Game, verb: str) -> None:
 
 def _remedy(game: Game, made: Ruling) -> str:
     """The ruling that would put this one right, once the players have been told of it."""
-    by_verb, due = {usage.split()[0]: usage for usage in usages(game)}, game.phase.due
+    known, due = by_verb(usages(game)), game.phase.due
     if made.verb == "deadline" and due:
         usage = f"deadline {due.astimezone(game.file.calendar.zone):%Y-%m-%d %H:%M}"
     else:
-        usage = by_verb.get(_OPPOSITES.get(made.verb, "")) or by_verb.get(made.verb, "")
+        usage = known.get(_OPPOSITES.get(made.verb, "")) or known.get(made.verb, "")
     takes_words = " " in usage or made.verb in _OPPOSITES
     return f"`threadmod rule {usage}` would put it right." if takes_words else ""
 
@@ -83,7 +84,7 @@ def rule_set_usages(game: Game) -> Mapping[str, str]:
 
 
 def _by_rule_set(game: Game, made: Ruling) -> str:
-    if made.verb not in {usage.split()[0] for usage in rule_set_usages(game)}:
+    if made.verb not in by_verb(rule_set_usages(game)):
         raise Problem(f"There is no ruling {made.verb!r} in {game.file.rules.name}. `threadmod rule` alone lists them.")
     phase = game.phase
     replay = Replay(game, phase)

@@ -15,6 +15,7 @@ from threadmod.desk.acts import Done
 from threadmod.desk.desk import Desk
 from threadmod.desk.queue import DraftItem, draft_items
 from threadmod.engine import Roster, Slot
+from threadmod.engine.rulings import by_verb
 from threadmod.errors import Problem
 from threadmod.reading.targets import NOBODY
 from threadmod.reading.text import Marked
@@ -80,6 +81,7 @@ class Sheet:
     notes: tuple[Note, ...]
     drafts: tuple[DraftItem, ...]  # Those that are not yet approved, in the order of sending.
     final: str | None  # Why it can no longer be corrected.
+    can_fix: bool  # It is not final and, if it is a deal, has roles that can be changed.
 
     @property
     def sound(self) -> list[DraftItem]:
@@ -125,6 +127,7 @@ def sheet_of(game: Game) -> Sheet | None:
     living = markings.living or closed.living
     slots = sorted({*living, *sent, *orders, *(slot for slot in steps if slot is not None)})
     owing = living if kind == "votes" else markings.owing
+    final = corrections.why_final(game, closed)
     return Sheet(
         game=game.name,
         seq=closed.seq,
@@ -141,7 +144,8 @@ def sheet_of(game: Game) -> Sheet | None:
             n for n in intray.open_notes(game.db, game.name) if n.key.startswith(f"{closed.seq} {CLOSING_KEY}")
         ),
         drafts=tuple(draft_items(game)),
-        final=corrections.why_final(game, closed),
+        final=final,
+        can_fix=not final and (kind != "deal" or (bool(slots) and "role" in by_verb(game.file.rules.rulings))),
     )
 
 

@@ -165,6 +165,10 @@ class Rulings(Mapping[str, str]):
         return len(self.declared)
 
 
+def by_verb(usages: Iterable[str]) -> dict[str, str]:
+    return {usage.split()[0]: usage for usage in usages}
+
+
 def _declared_in(source: type | dict[str, Any] | Rulings) -> Iterable[Declared]:
     if isinstance(source, Rulings):
         return source.declared.values()

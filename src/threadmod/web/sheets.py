@@ -3,17 +3,11 @@
 from flask import Blueprint, abort, g, render_template, request, url_for
 from werkzeug import Response
 
-from threadmod.desk import correcting, rulings, sheet
+from threadmod.desk import correcting, sheet
 from threadmod.errors import Problem
 from threadmod.web import taps
-from threadmod.web.games import load
 
 pages = Blueprint("sheets", __name__, url_prefix="/games/<name>/sheet")
-
-
-@pages.app_template_global()
-def can_recast(name: str) -> bool:
-    return any(usage.startswith("role ") for usage in rulings.usages(load(name)))
 
 
 @pages.post("/approve")
