@@ -30,7 +30,7 @@ def start(game: Game, seed: str | None = None) -> None:
     """Deal, and draft the role PMs and the opening post. A game with sign-ups opens them instead."""
     db, now = game.db, game.clock.now()
     with db.transaction():
-        if any(record.game == game.name for record in games.all_games(db)):
+        if games.is_started(db, game.name):
             raise Problem(f"{game.name} has already been started.")
         db.insert(
             "games",

@@ -52,7 +52,7 @@ class Updater:
         game, record = self.game, self.game.phase
         if record.closed or not record.opened or record.ends is None or now < record.ends or game.record.paused:
             return False
-        return not self._is_held()
+        return not intray.is_held(self.game.db, self.game.name)
 
     def close(self, reread_since: datetime) -> bool:
         """Close the open phase if every source has been read past its end. It is rebuilt from nothing first."""
@@ -71,12 +71,9 @@ class Updater:
         with self._transaction():
             self.update()
             replay, record = self.replay, game.phase
-            if replay is None or record.closed or record.ends is None or record.ends > proven_to or self._is_held():
+            if replay is None or record.closed or not record.has_ended(proven_to) or intray.is_held(game.db, game.name):
                 return False
             return self._close(replay, record)
-
-    def _is_held(self) -> bool:
-        return any(asked.question.holds for asked in intray.open_questions(self.game.db, self.game.name))
 
     def _close(self, replay: Replay, record: games.PhaseRecord) -> bool:
         living, owing = tuple(sorted(replay.phase.living())), tuple(sorted(replay.phase.owing()))

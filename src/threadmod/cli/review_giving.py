@@ -68,8 +68,8 @@ def wait_for_closing(game: Game, phase: PhaseRecord) -> None:
     """If the phase has ended and nothing holds it."""
     for second in range(CLOSING_SECONDS):
         now = game.phase
-        held = any(asked.question.holds for asked in intray.open_questions(game.db, game.name))
-        if held or game.record.paused or now.closed or now.seq > phase.seq or not now.ends or now.ends > moment(game):
+        held = intray.is_held(game.db, game.name)
+        if held or game.record.paused or now.closed or now.seq > phase.seq or not now.has_ended(moment(game)):
             return
         if not second:
             click.echo(f"Waiting for the daemon to close {phase.plan.name}...")

@@ -41,7 +41,7 @@ class Hammer:
             if called == [phase.seq] and not phase.closed:
                 versions = outbox.under_key(game.db, game.name, phase.seq, KEY)
                 drafts.withdraw(game, versions)
-                if phase.ends and phase.ends <= self.line.now():
+                if phase.has_ended(self.line.now()):
                     return  # It is only held, by a question or a pause.
                 if sent := [draft for draft in versions if draft.status in outbox.MAYBE_SENT]:
                     self._let_play_go_on(phase, sent[-1])

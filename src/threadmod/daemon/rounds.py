@@ -131,7 +131,7 @@ class Round:
     def _should_reread(self, last: datetime, phase: games.PhaseRecord) -> bool:
         """Not from a phase's end to the opening of the next, when closing does it."""
         now, deadline = self.line.now(), phase.due
-        if phase.closed or not phase.opened or (phase.ends and phase.ends <= now):
+        if phase.closed or not phase.opened or phase.has_ended(now):
             return False
         if abs(now - last) >= REREAD_EVERY:
             return True

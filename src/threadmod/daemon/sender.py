@@ -108,7 +108,7 @@ class Sender:
     def _is_behind(self) -> bool:
         """A phase that has ended and not closed may have been followed by others on the forum."""
         phase = self.game.phase
-        return not phase.closed and phase.ends is not None and phase.ends <= self.line.now()
+        return not phase.closed and phase.has_ended(self.line.now())
 
     def _check_again(self, draft: Draft) -> None:
         """Read the thread again, unless that has just been done. Closing has reread what a flip rests on."""

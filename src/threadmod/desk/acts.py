@@ -85,7 +85,7 @@ def consequences(game: Game, before: PhaseRecord) -> list[str]:
     after, now = game.phase, moment(game)
     if after.seq != before.seq or after.closed or before.closed or not before.opened:
         return []
-    had_ended, has_ended = (bool(each.ends and each.ends <= now) for each in (before, after))
+    had_ended, has_ended = before.has_ended(now), after.has_ended(now)
     if had_ended == has_ended:
         return []
     if had_ended:

@@ -34,7 +34,7 @@ def set_steps(desk: Desk, path: Path, steps: Collection[Step]) -> None:
     document["by_hand"] = in_order(steps)
     with between_rounds(desk.state):
         write_private(path, tomlkit.dumps(document))
-        if any(record.game == path.stem for record in games.all_games(desk.db)):
+        if games.is_started(desk.db, path.stem):
             game = desk.game(path.stem)
             if game.by_hand != set(steps):
                 raise Problem(f"{path} cannot be taken up as it stands. `threadmod review` says why.")

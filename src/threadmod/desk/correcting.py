@@ -142,9 +142,9 @@ def _correct(
 
 def _why_open(game: Game) -> str:
     phase = game.phase
-    if any(asked.question.holds for asked in intray.open_questions(game.db, game.name)):
+    if intray.is_held(game.db, game.name):
         return f"{phase.plan.name} now waits for your answer to a question."
-    if phase.ends and phase.ends <= moment(game):
+    if phase.has_ended(moment(game)):
         return f"{phase.plan.name} now ends later, and closes once the forum has been read again."
     return f"{phase.plan.name} goes on, and its drafts are withdrawn."
 

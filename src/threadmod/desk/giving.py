@@ -32,7 +32,7 @@ class Saved(NamedTuple):
 def has_ended(game: Game) -> bool:
     """If so, when a pasted PM was sent decides whether it counts."""
     phase = game.phase
-    return not phase.closed and phase.ends is not None and phase.ends <= game.clock.now()
+    return not phase.closed and phase.has_ended(game.clock.now())
 
 
 def paste(game: Game, player: str, bbcode: str, *, sent: str = "", subject: str = "") -> str:

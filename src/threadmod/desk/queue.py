@@ -59,7 +59,6 @@ class DraftItem:
 
 
 NEXT_ROUND = "the daemon's next round"
-_ON_ITS_WAY = ("approved", "sending")
 
 Item = QuestionItem | DraftItem | Note
 
@@ -79,7 +78,7 @@ def queue(desk: Desk, name: str | None = None) -> list[Item]:
     items: list[Item] = []
     for record in _records(desk, name):
         questions = intray.open_questions(desk.db, record.game)
-        if questions or any(each.status not in _ON_ITS_WAY for each in outbox.pending(desk.db, record.game)):
+        if questions or any(each.status not in outbox.ON_ITS_WAY for each in outbox.pending(desk.db, record.game)):
             try:
                 game = desk.game(record.game)
                 items += [*(_question_item(game, asked) for asked in questions), *draft_items(game)]
@@ -92,7 +91,7 @@ def queue(desk: Desk, name: str | None = None) -> list[Item]:
 
 
 def draft_items(game: Game) -> list[DraftItem]:
-    waiting = [each for each in outbox.pending(game.db, game.name) if each.status not in _ON_ITS_WAY]
+    waiting = [each for each in outbox.pending(game.db, game.name) if each.status not in outbox.ON_ITS_WAY]
     waiting.sort(key=lambda draft: draft.action != "topic")  # Ahead of the PMs that link them.
     return [_draft_item(game, draft) for draft in waiting]
 
@@ -100,7 +99,7 @@ def draft_items(game: Game) -> list[DraftItem]:
 def outgoing(desk: Desk, name: str | None = None) -> list[Outgoing]:
     found: list[Outgoing] = []
     for record in _records(desk, name):
-        if approved := [each for each in outbox.pending(desk.db, record.game) if each.status in _ON_ITS_WAY]:
+        if approved := [each for each in outbox.pending(desk.db, record.game) if each.status in outbox.ON_ITS_WAY]:
             try:
                 game = desk.game(record.game)
             except Problem:  # `queue` says so.

@@ -92,8 +92,7 @@ def check_forum(game: Game, line: Connection) -> Iterator[str]:
         if not logs_in:
             yield "No password is needed. Without one the players' names cannot be looked up, so check their spelling."
             return
-        started = any(record.game == game.name for record in games.all_games(game.db))
-        roster = game.roster if started else Roster.of(game.settings.players)
+        roster = game.roster if games.is_started(game.db, game.name) else Roster.of(game.settings.players)
         holders = [roster.holder(slot) for slot in roster.slots]
         unknown = [each.name for each in holders if each.id is None and line.forum.find_member(each.name) is None]
     except ForumError as error:

@@ -49,7 +49,7 @@ def _status(db: Database, record: games.GameRecord, now: datetime) -> Status:
     phase = games.latest_phase(db, record.game)
     account = accounts.get(db, record.site, steps.visitor(record.account, settings.by_hand))
     questions, drafts = intray.open_questions(db, record.game), outbox.pending(db, record.game)
-    approved = sum(draft.status in ("approved", "sending") for draft in drafts)
+    approved = sum(draft.status in outbox.ON_ITS_WAY for draft in drafts)
     troubles = [record.trouble]
     if not record.result or drafts:
         troubles += health.troubles(db, record.game)
@@ -94,7 +94,7 @@ def _state(record: games.GameRecord, phase: games.PhaseRecord, now: datetime) ->
         return "paused"
     if not phase.opened:
         return "not open yet"
-    return "ended" if phase.ends and phase.ends <= now else "open"
+    return "ended" if phase.has_ended(now) else "open"
 
 
 def daemon_is_running(state: Path) -> bool:

@@ -138,7 +138,7 @@ class Performance:
 
     def _has_ended(self, phase: games.PhaseRecord) -> bool:
         now = self.game.phase
-        return now.seq != phase.seq or bool(now.closed or (now.ends and now.ends <= self.stage.clock.now()))
+        return now.seq != phase.seq or bool(now.closed) or now.has_ended(self.stage.clock.now())
 
     def _has_closed(self, phase: games.PhaseRecord) -> bool:
         return self.game.phase.seq != phase.seq or self.game.phase.closed is not None

@@ -44,6 +44,9 @@ class PhaseRecord(Struct, frozen=True):
     closed: datetime | None
     read_by: str | None
 
+    def has_ended(self, now: datetime) -> bool:
+        return self.ends is not None and self.ends <= now
+
 
 class Topic(Struct, frozen=True):
     game: str
@@ -70,6 +73,10 @@ _GAME = f"SELECT {', '.join(GameRecord.__struct_fields__)} FROM games"
 
 def all_games(db: Database) -> list[GameRecord]:
     return db.all(GameRecord, f"{_GAME} ORDER BY started, game")
+
+
+def is_started(db: Database, game: str) -> bool:
+    return any(record.game == game for record in all_games(db))
 
 
 def get(db: Database, game: str) -> GameRecord:

@@ -80,6 +80,11 @@ def open_questions(db: Database, game: str) -> list[Asked]:
     return db.all(Asked, sql, game)
 
 
+def is_held(db: Database, game: str) -> bool:
+    """Whether a question keeps the phase from closing."""
+    return any(asked.question.holds for asked in open_questions(db, game))
+
+
 def question(db: Database, serial: int) -> Asked | None:
     return db.first(Asked, "SELECT * FROM questions WHERE serial = ? AND NOT dropped", serial)
 

@@ -20,6 +20,7 @@ Status = Literal["draft", "approved", "sending", "sent", "superseded", "rejected
 UNSENT = ("draft", "approved", "failed")
 """Known not to be on the forum, so still free to replace."""
 
+ON_ITS_WAY = ("approved", "sending")
 MAYBE_SENT = ("sending", "sent", "unknown")
 
 IN_ORDER = ("phase", "hammer", "notice", "role", "result")
