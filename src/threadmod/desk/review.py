@@ -14,6 +14,7 @@ from threadmod.desk.desk import Desk
 from threadmod.desk.offers import Offer, offer
 from threadmod.desk.queue import NEXT_ROUND as NEXT_ROUND
 from threadmod.desk.queue import DraftItem as DraftItem
+from threadmod.desk.queue import Item as Item
 from threadmod.desk.queue import QuestionItem as QuestionItem
 from threadmod.desk.queue import draft_item as draft_item
 from threadmod.desk.queue import find_draft, waits_for
