@@ -12,10 +12,10 @@ def switch(db: Database, game: str, site: str, old: Settings, new: Settings) -> 
     taken = [step for step in STEPS if step in new.by_hand and step not in old.by_hand]
     returned = [step for step in STEPS if step in old.by_hand and step not in new.by_hand]
     if taken:  # Whatever stopped the site may be among them.
-        accounts.change(db, site, new.account, halted=None, retry_at=None)
+        accounts.try_again(db, site, new.account)
         intray.withdraw_note(db, game, "site")
     if "reading-thread" in returned:
-        accounts.change(db, site, GUEST, halted=None, retry_at=None)
+        accounts.try_again(db, site, GUEST)
     if "reading-pms" in returned:
         accounts.forget_unstored(db, site, new.account)
     if returned:  # The pages that were given may have gaps.

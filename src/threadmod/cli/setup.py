@@ -52,7 +52,7 @@ def login(site_name: str, account: str | None, in_file: bool, no_check: bool, ag
             store_password(state, site.name, account, password, in_file=in_file)
         except NoKeyringError:
             raise Problem("There is no keyring here. Run this again with --file, or see docs/service.md.") from None
-        accounts.change(desk.db, site.name, account, halted=None, retry_at=None)
+        accounts.try_again(desk.db, site.name, account)
     click.echo(f"Stored in {password_file(state, site.name, account) if in_file else 'the keyring'}.")
     click.echo(setup.INBOX_WARNING)
 

@@ -18,7 +18,7 @@ def try_again(game: Game, password: str = "") -> str:
         raise Problem(f"{site} is not stopped, so nothing was changed.")
     if password:
         store_password(game.db.path.parent, site, game.settings.account, password, in_file=True)
-    accounts.change(game.db, site, game.visitor, halted=None, retry_at=None)
+    accounts.try_again(game.db, site, game.visitor)
     return f"{'The password is stored. ' * bool(password)}The daemon tries {site} again at its next round."
 
 
@@ -28,5 +28,5 @@ def resume(db: Database, site: str, account: str | None) -> str:
     if not (chosen := [name for name in stopped if account is None or name.casefold() == account.casefold()]):
         raise Problem(f"{site} is not stopped{f' for {account}' if account else ''}, so nothing was changed.")
     for name in chosen:
-        accounts.change(db, site, name, halted=None, retry_at=None)
+        accounts.try_again(db, site, name)
     return f"The daemon tries {site} again at its next round."

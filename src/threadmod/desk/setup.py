@@ -88,7 +88,7 @@ def check_forum(game: Game, line: Connection) -> Iterator[str]:
             yield f"{key}: “{page.title}”"
             if page.offers_counter and site_counter.is_undecided(game):
                 yield "The site offers its vote counter here. If you use it, set `site_counter = true` under [rules]."
-        accounts.change(game.db, site, line.account, halted=None, retry_at=None)
+        accounts.try_again(game.db, site, line.account)
         if not logs_in:
             yield "No password is needed. Without one the players' names cannot be looked up, so check their spelling."
             return

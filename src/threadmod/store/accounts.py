@@ -37,8 +37,9 @@ def stopped(db: Database) -> list[AccountRecord]:
     return db.all(AccountRecord, "SELECT * FROM accounts WHERE halted IS NOT NULL ORDER BY site, account")
 
 
-def try_again(db: Database, site: str) -> None:
-    db.update("accounts", {"site": site}, halted=None, retry_at=None)
+def try_again(db: Database, site: str, account: str | None = None) -> None:
+    """With no account, all those of the site."""
+    db.update("accounts", {"site": site} | ({"account": account} if account else {}), halted=None, retry_at=None)
 
 
 def seen_pms(db: Database, site: str, account: str) -> set[int]:
