@@ -10,6 +10,7 @@ from threadmod.clerk.updater import Updater
 from threadmod.desk.acts import Done, act, consequences
 from threadmod.desk.desk import Desk
 from threadmod.desk.following import follow
+from threadmod.desk.readings import as_sentences, readings_of
 from threadmod.engine import Choice, Question, Slot
 from threadmod.errors import Problem
 from threadmod.store import evidence, games, intray
@@ -117,8 +118,7 @@ def _in_words(game: Game, asked: Asked, choice: Choice) -> str:
     taken = rereading.orders_in(source.readings)
     if taken and taken[-1].startswith("Vote: "):
         return f"{source.author}'s vote is on {taken[-1].removeprefix('Vote: ')}."
-    readings = (each.removeprefix(f"{source.author}: ").rstrip(".") for each in source.readings)
-    return f"{source.author}'s {source.kind} is read as: {'. '.join(readings)}."
+    return f"{source.author}'s {source.kind} is read as: {as_sentences(readings_of(source))}"
 
 
 def _remedy(game: Game, source: Seen | None) -> str:

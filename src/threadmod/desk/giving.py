@@ -11,6 +11,7 @@ from threadmod.clerk import edits, pasted, silence
 from threadmod.clerk.game import Game
 from threadmod.clerk.updater import Updater
 from threadmod.daemon import inbox, threads
+from threadmod.desk.readings import readings_of
 from threadmod.desk.times import read_time
 from threadmod.errors import Problem, about
 from threadmod.forums import software_of, topic_of
@@ -87,8 +88,7 @@ def _time_taken(game: Game, *, in_time: bool) -> datetime:
 def _outcome(game: Game, key: str) -> str:
     seen = evidence.revisions(game.db, game.name, key)[-1]
     asked = [each.question for each in intray.open_questions(game.db, game.name) if each.question.about == key]
-    found = [reading.removeprefix(f"{seen.author}: ") for reading in seen.readings]
-    found += ["There is a question about it in review."] * bool(asked)
+    found = [*readings_of(seen), *["There is a question about it in review."] * bool(asked)]
     nothing = "No order was read in it." if game.phase.opened else f"It is read when {game.phase.plan.name} opens."
     return f"PM from {seen.author}: {' '.join(found) or nothing}"
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from threadmod.clerk.game import Game
 from threadmod.clerk.replay import Replay
+from threadmod.desk.readings import as_sentences
 from threadmod.store import evidence, games, intray
 
 
@@ -22,11 +23,7 @@ def history(game: Game, *, secrets: bool) -> list[Happening]:
     for seen in evidence.with_readings(game.db, game.name):
         if secrets or seen.topic == game.topic:
             where = f"post #{seen.number}" if seen.topic == game.topic else seen.key
-            lines.append(
-                Happening(
-                    seen.time, f"{seen.author}, {where}: {' '.join(each.rstrip('.') + '.' for each in seen.readings)}"
-                )
-            )
+            lines.append(Happening(seen.time, f"{seen.author}, {where}: {as_sentences(seen.readings)}"))
     for phase in games.phases(game.db, game.name) if secrets else ():
         if phase.closed:
             lines += [Happening(phase.closed, f"{phase.plan.name}: {step}") for step in games.trace(game.db, phase)]

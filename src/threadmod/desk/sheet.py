@@ -14,6 +14,7 @@ from threadmod.desk import review
 from threadmod.desk.acts import Done
 from threadmod.desk.desk import Desk
 from threadmod.desk.queue import DraftItem, draft_items
+from threadmod.desk.readings import as_sentences, readings_of
 from threadmod.engine import Roster, Slot
 from threadmod.engine.rulings import by_verb
 from threadmod.errors import Problem
@@ -46,7 +47,7 @@ class Sent:
 
     @property
     def read_as(self) -> str:
-        return " ".join(f"{reading.rstrip('.')}." for reading in self.readings) or "no order."
+        return as_sentences(self.readings) or "no order."
 
     def pieces(self) -> Iterator[tuple[str, str]]:
         """All the words, in stretches that are "used", "unread" or "" for a pleasantry."""
@@ -189,8 +190,7 @@ def _sent(
         where = f"post #{seen.number}" if public else f"{chats[seen.topic]} chat" if seen.topic in chats else seen.kind
         words = marked.get(seen.key) or _marked_by_quotes(seen)
         words = _around_marks(words) if public and last_post_only else words
-        readings = tuple(reading.removeprefix(f"{seen.author}: ") for reading in seen.readings)
-        return Sent(seen.key, "your correction" if seen.kind == "order" else where, public, words, readings)
+        return Sent(seen.key, "your correction" if seen.kind == "order" else where, public, words, readings_of(seen))
 
     return {slot: list(map(shown, each)) for slot, each in by_slot.items()}
 
