@@ -21,6 +21,7 @@ from threadmod.steps import Step
 
 MAX_PLAYERS = 200
 MAX_NAME = 80
+MAX_TITLE = 60
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Hours = Annotated[float, Meta(ge=0, le=24 * 366)]
@@ -83,7 +84,7 @@ class Signups(Section, frozen=True, kw_only=True):
 
 
 class Settings(Section, frozen=True, kw_only=True):
-    title: Annotated[str, Meta(min_length=1, max_length=60)]
+    title: Annotated[str, Meta(min_length=1, max_length=MAX_TITLE)]
     ruleset: str
     site: str
     thread: int | str

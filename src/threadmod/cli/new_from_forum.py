@@ -19,13 +19,13 @@ from threadmod.files import MAX_FILE_BYTES
 from threadmod.forums import software_of
 from threadmod.forums.errors import ForumError
 from threadmod.forums.model import Post
+from threadmod.gamefile import MAX_TITLE
 from threadmod.reading.markup import read_html
 from threadmod.reading.players import Listed, read_players
 from threadmod.reading.thread.game import Game, read_game
 from threadmod.reading.thread.lists import lists_in
 
 TITLE, ACCOUNT = "The game's title", "Your forum account"
-_LONGEST_TITLE = 60
 _STATUS = re.compile(
     r"\s*(?:[-–—|:~,]\s+|[(\[])(?:(?:day|night|[dn]) ?(?:\d+|one|two|three|four|five)\b|game over|sign-?ups|\d+/\d+).*",
     re.IGNORECASE,
@@ -54,7 +54,7 @@ def from_thread(given: NewGame, state: Path) -> NewGame:
     elif not sys.stdin.isatty():
         raise Problem("The thread does not show who is playing. Give --players, --queue or --signups.")
     written = Counter(post.author for post in thread.posts if not site.is_vote_counter(post.author_id))
-    title = given.title or _confirmed(TITLE, (_STATUS.sub("", thread.title) or thread.title)[:_LONGEST_TITLE].strip())
+    title = given.title or _confirmed(TITLE, (_STATUS.sub("", thread.title) or thread.title)[:MAX_TITLE].strip())
     account = given.account or _confirmed(ACCOUNT, max(game.moderators, key=written.__getitem__, default=""))
     others = [name for name in game.moderators if written[name] and name.casefold() != account.casefold()]
     filled = replace(given, title=title, account=account, moderators=others)

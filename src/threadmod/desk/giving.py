@@ -11,6 +11,7 @@ from threadmod.clerk import edits, pasted, silence
 from threadmod.clerk.game import Game
 from threadmod.clerk.updater import Updater
 from threadmod.daemon import inbox, threads
+from threadmod.desk.acts import moment
 from threadmod.desk.readings import readings_of
 from threadmod.desk.times import read_time
 from threadmod.errors import Problem, about
@@ -76,7 +77,7 @@ def _time_given(game: Game, written: str) -> datetime:
 def _time_taken(game: Game, *, in_time: bool) -> datetime:
     phase = game.phase
     if not has_ended(game):
-        return max(filter(None, (game.clock.now(), evidence.last_time(game.db, game.name), phase.since)))
+        return moment(game)
     assert phase.ends, "it has ended"
     if not in_time:
         raise Problem(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from threadmod import steps
 from threadmod.clerk import closing, profiles, site_counter
@@ -10,7 +11,7 @@ from threadmod.clerk.updater import Updater
 from threadmod.daemon import advice
 from threadmod.daemon.connection import Connection
 from threadmod.desk.desk import Desk
-from threadmod.engine import Dice, Roster
+from threadmod.engine import Dice, Roster, Table
 from threadmod.errors import Problem, about
 from threadmod.forums.errors import ForumError, Missing
 from threadmod.gamefile import SETUP, load_game_file
@@ -51,7 +52,7 @@ def check_file(desk: Desk, path: Path) -> Game:
         game.press.check_templates()
         if file.settings.images.folder and not file.beside(file.settings.images.folder).is_dir():
             raise Problem(f"images.folder: there is no folder {file.beside(file.settings.images.folder)}.")
-        table = file.table(Roster.of(file.settings.players), SETUP, Dice("check"), {}, game.site.votes)
+        table = _trial_table(game)
         if not file.settings.players and not file.rules.open_seating:
             raise Problem("players: list who is playing.")
         for event in file.rules.start(table).events:
@@ -62,10 +63,13 @@ def check_file(desk: Desk, path: Path) -> Game:
 def proofread(game: Game) -> Iterator[str]:
     """What each role will do, in the words of its PM."""
     file = game.file
-    table = file.table(Roster.of(file.settings.players), SETUP, Dice("check"), {}, game.site.votes)
-    for event in file.rules.proofread(table) if file.rules.proofread else ():
+    for event in file.rules.proofread(_trial_table(game)) if file.rules.proofread else ():
         yield event.title
         yield from (f"  {line}" for line in read_bbcode(game.press.render(event)).plain.splitlines() if line.strip())
+
+
+def _trial_table(game: Game) -> Table[Any]:
+    return game.file.table(Roster.of(game.settings.players), SETUP, Dice("check"), {}, game.site.votes)
 
 
 def check_forum(game: Game, line: Connection) -> Iterator[str]:
