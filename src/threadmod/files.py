@@ -23,6 +23,14 @@ _WORD = re.compile(r"[^\W_]+")
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
+def at_home(path: str | Path) -> Path:
+    """With a leading `~` spelt out."""
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise Problem(f'{str(path)!r} names the home of an unknown user. For your own, start with "~/".') from None
+
+
 def read_text(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
@@ -32,8 +40,23 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise Problem(f"{path}: {error.strerror}.") from None
     if len(text) > MAX_FILE_BYTES:
-        raise Problem(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
+        raise Problem(f"{path}: {larger_than(MAX_FILE_BYTES)}")
     return text
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise Problem(f"{path}: {error.strerror}.") from None
+    if len(content) > limit:
+        raise Problem(f"{path}: {larger_than(limit)}")
+    return content
+
+
+def larger_than(limit: int) -> str:
+    return f"larger than the limit of {limit // 1_000_000} MB."
 
 
 def write_private(path: Path, text: str) -> None:

@@ -15,7 +15,7 @@ from threadmod.engine import Dice, Plan, Roster, RuleSet, Table, TextFile, Under
 from threadmod.engine.calendar import Calendar
 from threadmod.engine.events import Kind
 from threadmod.errors import Problem, about
-from threadmod.files import convert, parse_toml, read_text
+from threadmod.files import at_home, convert, parse_toml, read_text
 from threadmod.rulesets import load_ruleset
 from threadmod.steps import Step
 
@@ -201,10 +201,7 @@ def reader_beside(path: Path) -> Callable[[str], str]:
 
 
 def _beside(path: Path, name: str) -> Path:
-    try:
-        return path.parent / Path(name).expanduser()
-    except RuntimeError:
-        raise Problem(f'{name!r} names the home of an unknown user. For your own, start with "~/".') from None
+    return path.parent / at_home(name)
 
 
 def _parse(path: Path, text: str, read: Callable[[str], str]) -> GameFile:

@@ -214,3 +214,7 @@ def test_a_service_that_cannot_write_stops_feeding_the_watchdog(game, state):
             finally:
                 daemon.terminate()
     assert daemon.returncode == 1
+
+
+def test_a_page_in_the_home_of_nobody_is_refused_in_words(threadmod, game):
+    assert "home of an unknown user" in threadmod("give", "~nobody-at-all/page.html", ok=False).err

@@ -13,7 +13,7 @@ from threadmod.desk import by_hand, giving, setup
 from threadmod.desk.desk import Desk
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
-from threadmod.files import MAX_FILE_BYTES, read_text
+from threadmod.files import MAX_FILE_BYTES, at_home, read_bytes, read_text
 from threadmod.forums.session import MAX_PAGE_BYTES
 from threadmod.gamefile import load_game_file
 from threadmod.store import games
@@ -83,11 +83,5 @@ def read_paste() -> str:
 
 
 def give_files(game: Game, paths: tuple[Path, ...]) -> None:
-    saved = []
-    for path in paths:
-        try:
-            with path.expanduser().open("rb") as file:
-                saved.append(giving.Saved(str(path), file.read(MAX_PAGE_BYTES + 1)))
-        except OSError as error:
-            raise Problem(f"{path}: {error.strerror}.") from None
+    saved = [giving.Saved(str(path), read_bytes(path, MAX_PAGE_BYTES)) for path in map(at_home, paths)]
     click.echo(printable("\n".join(giving.give_pages(game, saved))))

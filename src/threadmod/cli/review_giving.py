@@ -18,6 +18,7 @@ from threadmod.desk.queue import QuestionItem
 from threadmod.desk.status import daemon_is_running
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
+from threadmod.files import at_home
 from threadmod.store import intray
 from threadmod.store.games import PhaseRecord
 
@@ -48,7 +49,7 @@ def _pages(desk: Desk, item: QuestionItem) -> None:
         names = [typed] if Path(typed).expanduser().is_file() else shlex.split(typed)
     except (ValueError, RuntimeError, OSError):
         raise Problem("Those are not names of files. Put quotes round one that has spaces.") from None
-    found = (sorted(glob(str(Path(name).expanduser()))) or [name] for name in names)  # noqa: PTH207 (it may be absolute)
+    found = (sorted(glob(str(at_home(name)))) or [name] for name in names)  # noqa: PTH207 (it may be absolute)
     if paths := tuple(Path(name) for each in found for name in each):
         by_hand.give_files(desk.game(item.game), paths)
 

@@ -17,6 +17,7 @@ from threadmod.cli import completion
 from threadmod.cli.kept_pages import KeptPages
 from threadmod.clock import SystemClock
 from threadmod.errors import Problem
+from threadmod.files import read_bytes
 from threadmod.forums import software_of, topic_of
 from threadmod.forums.errors import Unavailable
 from threadmod.forums.model import Page, Post
@@ -68,7 +69,7 @@ def site_for(sources: Sequence[str], name: str | None, state: Path) -> Site:
     if name:
         return load_site(name, state)
     source, sites = sources[0], known_sites(state)
-    body = b"" if is_url(source) else _saved_bytes(Path(source))
+    body = b"" if is_url(source) else read_bytes(Path(source), MAX_PAGE_BYTES)
     hosting = [site for site in sites if site.hosts(_own_url(body) if body else source)]
     for site in hosting or sites:
         if hosting or _fits(site, source, body):
@@ -204,24 +205,13 @@ def _fetch(site: Site, topic: int, last: int | None) -> Iterator[Page]:
 
 def _saved_page(path: Path, site: Site) -> tuple[Page, str]:
     """The page, and the URL that it gives as its own, if any."""
-    body = _saved_bytes(path)
+    body = read_bytes(path, MAX_PAGE_BYTES)
     try:
         return software_of(site).read_page(site, body), _own_url(body)
     except Unavailable as problem:
         raise Problem(f"{path}: {problem}. Is it a whole thread page, and is --site {site.name} right?") from None
     except Problem as problem:
         raise Problem(f"{path}: {problem}") from None
-
-
-def _saved_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            body = file.read(MAX_PAGE_BYTES + 1)
-    except OSError as error:
-        raise Problem(f"{path}: {error.strerror}.") from None
-    if len(body) > MAX_PAGE_BYTES:
-        raise Problem(f"{path}: larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB.")
-    return body
 
 
 def _own_url(body: bytes) -> str:

@@ -11,7 +11,7 @@ from threadmod.cli import completion
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
 from threadmod.fairness import proof
-from threadmod.files import MAX_FILE_BYTES, read_text
+from threadmod.files import MAX_FILE_BYTES, larger_than, read_text
 
 
 @click.command("verify")
@@ -41,5 +41,5 @@ def _pasted() -> str:
         click.echo("Paste the post-game with its spoilers open, then press Ctrl-D on a new line.", err=True)
     pasted = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     if len(pasted) > MAX_FILE_BYTES:
-        raise Problem(f"The text is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
+        raise Problem(f"The text is {larger_than(MAX_FILE_BYTES)}")
     return pasted.decode("utf-8-sig", errors="replace")

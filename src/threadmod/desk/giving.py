@@ -15,6 +15,7 @@ from threadmod.desk.acts import moment
 from threadmod.desk.readings import readings_of
 from threadmod.desk.times import read_time
 from threadmod.errors import Problem, about
+from threadmod.files import larger_than
 from threadmod.forums import software_of, topic_of
 from threadmod.forums.model import Message, Page, Post
 from threadmod.forums.session import MAX_PAGE_BYTES
@@ -106,7 +107,7 @@ def give_pages(game: Game, files: Sequence[Saved]) -> list[str]:
         for name, content in files:
             with about(name):
                 if len(content) > MAX_PAGE_BYTES:
-                    raise Problem(f"larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB.")
+                    raise Problem(larger_than(MAX_PAGE_BYTES))
                 if b"MIME-Version:" in content[:1000]:
                     raise Problem("this is a web archive. Save the page as “HTML only”.")
                 if (found := software.read_messages(game.site, content)) is not None:
