@@ -1,6 +1,5 @@
 """`threadmod by-hand` and `give`."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -8,15 +7,17 @@ import click
 from threadmod import steps
 from threadmod.clerk.game import Game, game_path
 from threadmod.cli import completion
-from threadmod.cli.options import game_option, state_option
+from threadmod.cli.options import game_option, read_paste, state_option
 from threadmod.desk import by_hand, giving, setup
 from threadmod.desk.desk import Desk
 from threadmod.drafting.escaping import printable
 from threadmod.errors import Problem
-from threadmod.files import MAX_FILE_BYTES, at_home, read_bytes, read_text
+from threadmod.files import at_home, read_bytes, read_text
 from threadmod.forums.session import MAX_PAGE_BYTES
 from threadmod.gamefile import load_game_file
 from threadmod.store import games
+
+OWN_WORDS = "the player's own words, without quotes"
 
 _WHAT_TO_DO: dict[steps.Step, str] = {
     "posting": "copy each post from `threadmod review`",
@@ -72,14 +73,8 @@ def give(files: tuple[Path, ...], player: str | None, sent: str, subject: str, g
             give_files(loaded, files)
             return
         loaded.roster.find(player)  # Before the moderator has pasted anything.
-        text = read_text(files[0]) if files else read_paste()
+        text = read_text(files[0]) if files else read_paste(OWN_WORDS)
         click.echo(printable(giving.paste(loaded, player, text, sent=sent, subject=subject)))
-
-
-def read_paste() -> str:
-    if sys.stdin.isatty():
-        click.echo("Paste the player's own words, without quotes. Then press Ctrl-D on a line of its own:")
-    return sys.stdin.read(MAX_FILE_BYTES)
 
 
 def give_files(game: Game, paths: tuple[Path, ...]) -> None:

@@ -10,12 +10,12 @@ import click
 
 from threadmod.cli.count_scope import roster_lines
 from threadmod.cli.kept_pages import KeptPages
+from threadmod.cli.options import read_paste
 from threadmod.cli.sources import read_enough, read_post
 from threadmod.desk.new_game import NewGame
 from threadmod.drafting.escaping import printable
 from threadmod.engine import Roster
 from threadmod.errors import Problem
-from threadmod.files import MAX_FILE_BYTES
 from threadmod.forums import software_of
 from threadmod.forums.errors import ForumError
 from threadmod.forums.model import Post
@@ -115,8 +115,7 @@ def from_queue(url: str, game: NewGame) -> list[Listed]:
 
 
 def pasted_players() -> list[Listed]:
-    click.echo("Paste the player list, then press Ctrl-D on a line of its own:")
-    return read_players(sys.stdin.read(MAX_FILE_BYTES).removeprefix("\ufeff"))
+    return read_players(read_paste("the player list"))
 
 
 def _confirmed(prompt: str, offered: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from threadmod.cli import completion
+from threadmod.files import MAX_FILE_BYTES
 from threadmod.paths import default_state
 
 state_option = click.option(
@@ -25,3 +26,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Write only J
 def read_secret(name: str) -> str:
     """Asked for without echo, or piped in: an argument would be kept in the shell's history."""
     return click.prompt(name, hide_input=True) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+
+
+def read_paste(what: str) -> str:
+    if sys.stdin.isatty():
+        click.echo(f"Paste {what}, then press Ctrl-D on a line of its own:")
+    return sys.stdin.read(MAX_FILE_BYTES).removeprefix("\ufeff")

@@ -10,7 +10,8 @@ from pathlib import Path
 import click
 
 from threadmod.clerk.game import Game
-from threadmod.cli import by_hand
+from threadmod.cli import by_hand, keys
+from threadmod.cli.options import read_paste
 from threadmod.desk import giving, review
 from threadmod.desk.acts import moment
 from threadmod.desk.desk import Desk
@@ -26,25 +27,20 @@ CLOSING_SECONDS = 40
 
 
 def actions(desk: Desk, item: QuestionItem) -> tuple[str, Mapping[str, Callable[[], None]]]:
-    keys = {"1": lambda: _all_in(desk, item), "p": lambda: _paste(desk, item), "g": lambda: _pages(desk, item)}
-    return "[1] answer  [p]aste a PM  [g]ive saved pages", keys
-
-
-def ask(what: str) -> str:
-    click.echo(f"{what}: ", nl=False)
-    return sys.stdin.readline().strip()
+    offered = {"1": lambda: _all_in(desk, item), "p": lambda: _paste(desk, item), "g": lambda: _pages(desk, item)}
+    return "[1] answer  [p]aste a PM  [g]ive saved pages", offered
 
 
 def _paste(desk: Desk, item: QuestionItem) -> None:
-    game, player = desk.game(item.game), ask("From")
+    game, player = desk.game(item.game), keys.read_line("From")
     game.roster.find(player)
-    sent = ask("Sent (Enter if it was in time, or like 2027-01-08 18:00)") or giving.IN_TIME
-    click.echo(printable(giving.paste(game, player, by_hand.read_paste(), sent=sent)))
+    sent = keys.read_line("Sent (Enter if it was in time, or like 2027-01-08 18:00)") or giving.IN_TIME
+    click.echo(printable(giving.paste(game, player, read_paste(by_hand.OWN_WORDS), sent=sent)))
 
 
 def _pages(desk: Desk, item: QuestionItem) -> None:
     """A file dragged into a terminal arrives quoted as for the shell."""
-    typed = ask("Files")
+    typed = keys.read_line("Files")
     try:
         names = [typed] if Path(typed).expanduser().is_file() else shlex.split(typed)
     except (ValueError, RuntimeError, OSError):

@@ -223,7 +223,7 @@ def _copy(out: Console, desk: Desk, item: DraftItem) -> Offer:
 
 
 def _mark_sent(desk: Desk, item: DraftItem) -> None:
-    link = review_giving.ask("The new topic's link") if item.draft.action == "topic" and item.offer else ""
+    link = keys.read_line("The new topic's link") if item.draft.action == "topic" and item.offer else ""
     review.mark_sent(desk, item.serial, link=link, copied=item.offer.at if item.offer else None)
 
 
