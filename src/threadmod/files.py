@@ -5,6 +5,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from difflib import get_close_matches
 from functools import cache, reduce
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 MAX_FILE_BYTES = 2_000_000
 
+_LIKE_A_TYPO = 0.75  # Any lower, and a `day_hours` in the wrong table is taken for `prod_hours`.
 _WORD = re.compile(r"[^\W_]+")
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
@@ -103,7 +105,7 @@ def packaged_toml(package: str, name: str, shape: type[T]) -> T:
 
 
 def _as_listed(data: Any, shape: inspect.Type, key: str) -> Any:
-    """The same data, with each word from a fixed list spelt as the list has it."""
+    """The same data, with each word from a fixed list spelt as the list has it. An unknown key is refused."""
     if isinstance(data, str):
         choices = list(_choices(shape))
         return _choice(data, choices, key.lstrip(".")) if choices else data
@@ -111,13 +113,28 @@ def _as_listed(data: Any, shape: inspect.Type, key: str) -> Any:
         case inspect.UnionType(types=types), _:
             return reduce(lambda value, inner: _as_listed(value, inner, key), types, data)
         case inspect.CollectionType(item_type=inner), list():
-            return [_as_listed(item, inner, key) for item in data]
+            return [
+                _as_listed(item, inner, f"{key}[{n}]" if isinstance(item, dict) else key) for n, item in enumerate(data)
+            ]
         case inspect.DictType(key_type=names, value_type=inner), dict():
             return {_as_listed(name, names, key): _as_listed(data[name], inner, f"{key}.{name}") for name in data}
         case inspect.StructType(fields=fields), dict():
+            _refuse_unknown_keys(data, shape, key.lstrip("."))
             known = {field.encode_name: field.type for field in fields if field.encode_name in data}
             return data | {name: _as_listed(data[name], inner, f"{key}.{name}") for name, inner in known.items()}
     return data
+
+
+def _refuse_unknown_keys(data: dict[str, Any], shape: inspect.StructType, table: str) -> None:
+    """msgspec would refuse them too, but without the key that was probably meant."""
+    if not shape.forbid_unknown_fields or (shape.tag_field and data.get(shape.tag_field) != shape.tag):
+        return
+    known = [field.encode_name for field in shape.fields]
+    for name in data:
+        if name not in known and name != shape.tag_field:
+            close = get_close_matches(str(name).lower(), known, n=1, cutoff=_LIKE_A_TYPO)
+            hint = f" Did you mean `{close[0]}`?" if close else ""
+            raise Problem(f"{table + ': ' if table else ''}has an unknown key `{name}`.{hint}")
 
 
 def _choices(shape: inspect.Type) -> Iterator[str]:

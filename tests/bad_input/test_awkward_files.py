@@ -75,3 +75,22 @@ def test_a_file_pasted_from_a_forum_reads_as_a_clean_one():
     assert parse_toml('name\xa0=\xa0"Zoe\u0308\xa0B"', "game.toml") == {"name": "Zoë B"}
     with pytest.raises(Problem, match=r"line 2.*name = “Zoë” Use straight quotes"):
         parse_toml("a = 1\nname = “Zoë”", "game.toml")
+
+
+@pytest.mark.parametrize(
+    ("slip", "complaint"),
+    [
+        ('timezone = "UTC"', "game.toml: has an unknown key `timezone`. Did you mean `time_zone`?"),
+        ("[count]", "game.toml: has an unknown key `count`. Did you mean `counts`?"),
+        ("[rules]\nday_hour = 48", "rules: has an unknown key `day_hour`. Did you mean `day_hours`?"),
+        ("[activity]\nProd-Hours = 1", "activity: has an unknown key `Prod-Hours`. Did you mean `prod_hours`?"),
+        ("[signups]\nplayer = 9", "signups: has an unknown key `player`. Did you mean `players`?"),
+        ("[activity]\nday_hours = 48", "activity: has an unknown key `day_hours`."),
+    ],
+)
+def test_a_misspelt_key_is_told_the_one_that_it_is_like(tmp_path, slip, complaint):
+    path = tmp_path / "game.toml"
+    path.write_text(f'title = "Village"\nruleset = "mafia"\nsite = "bay12"\nthread = 1\naccount = "Mod"\n{slip}')
+    with pytest.raises(Problem) as refusal:
+        load_game_file(path)
+    assert str(refusal.value).endswith(complaint)
