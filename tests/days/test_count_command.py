@@ -46,7 +46,8 @@ def test_a_count_from_a_url(forum):
     assert "#4 Cy votes Dot" in result.stdout
     assert "it comes after the hammer" in result.stdout
     assert "Ann: 2, the last #6" in result.stdout
-    assert "Bob: you have no vote; threadmod has Dot (post 2)." in result.stderr
+    assert "The moderator's count in post" in result.stderr and "Your" not in result.stderr
+    assert "Bob: it has no vote; threadmod has Dot (post 2)." in result.stderr
 
 
 def test_any_day_as_of_any_post(forum, tmp_path):

@@ -27,9 +27,6 @@ __all__ = ["NOBODY", "Day", "DayOptions", "Modifiers", "Verdict"]
 StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT", bound=DayOptions)
 
-_OWN_COUNT = "A count by hand.", "Your", "you have"
-_SITES_COUNT = "A count by the site.", "The site's", "it has"
-
 
 class Verdict(Struct, frozen=True, kw_only=True):
     eliminated: Slot | None
@@ -43,6 +40,8 @@ class Day(Phase[StateT, OptionsT]):
 
     `close` calls `verdict()` and `final_count()` before it changes who is alive.
     """
+
+    hand_count = "A count by hand.", "Your", "you have"
 
     def __init__(self, state: StateT, table: Table[OptionsT], living: Iterable[Slot]) -> None:
         super().__init__(state, table)
@@ -295,7 +294,7 @@ class Day(Phase[StateT, OptionsT]):
         count = hand_counts.read_count(post.text, self.names, self.tally.living)
         if count is None:
             return
-        kind, whose, has = _SITES_COUNT if post.by_counter else _OWN_COUNT
+        kind, whose, has = ("A count by the site.", "The site's", "it has") if post.by_counter else self.hand_count
         if differences := hand_counts.differences(count, self.tally, self.roster, has):
             title = f"{whose} count in post {post.number} differs from threadmod's"
             self.tell_moderator(f"audit {post.key}", title, "\n".join(differences))

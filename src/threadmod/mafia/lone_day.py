@@ -9,6 +9,8 @@ from threadmod.reading.players import Listed
 
 
 class LoneDay(Day[None, DayOptions]):
+    hand_count = "A count by hand.", "The moderator's", "it has"  # Anyone may be counting.
+
     def __init__(
         self,
         roster: Roster,
