@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 from threadmod.engine import Plan
 from threadmod.orders.patterns import wordings
@@ -71,10 +71,17 @@ class Cues:
     """The shared classes of word, with a game's own. A phrase that the game lists is idle only if it says so."""
 
     def __init__(self, own: Mapping[str, str]) -> None:
+        self._own = _by_phrase(own)
+
+    @cached_property
+    def _classes(self) -> dict[str, frozenset[str]]:
+        """Made on first use, since most commands import a grammar and read no order."""
         shared = _shared()
-        added = {phrase: cues | (shared.get(phrase, cues) - set(IDLE)) for phrase, cues in _by_phrase(own).items()}
-        self._classes = shared | added
-        self._beginnings = {phrase[:at] for phrase in self._classes for at, each in enumerate(phrase) if each == " "}
+        return shared | {phrase: cues | (shared.get(phrase, cues) - set(IDLE)) for phrase, cues in self._own.items()}
+
+    @cached_property
+    def _beginnings(self) -> set[str]:
+        return {phrase[:at] for phrase in self._classes for at, each in enumerate(phrase) if each == " "}
 
     def phrases(self, tokens: Sequence[Token], plan: Plan | None) -> Iterator[Phrase]:
         at = 0

@@ -45,34 +45,21 @@ class Words:
         verbs: bool = False,
     ) -> None:
         things = names if isinstance(names, Mapping) else {name: [name] for name in names}
-        named = [(thing, *spelling_of(name)) for thing, each in things.items() for name in each]
-        phrases = [(thing, list(words)) for thing, words, _ in named if words]
-        self._marks: dict[str, set[str]] = {}  # Those that may stand within each name.
-        for _, spelling, marks in named:
-            self._marks.setdefault("".join(spelling), set()).update(marks)
-        layers = [
-            [(thing, words, "") for thing, words in phrases],
-            [(thing, *form) for thing, words in phrases for form in (_conjugated if verbs else _declined)(words)],
-            [
-                (thing, *form)
-                for thing, words in (phrases if partly else ())
-                for word in words
-                if not is_grammar(word)
-                for form in (([word], ""), ([word.removesuffix("s")], ""), *_declined([word]))
-            ],
-        ]
+        entries = [_entry(thing, tuple(each), partly, weak, verbs) for thing, each in things.items()]
         self._senses: dict[str, Sense] = {}
-        for layer in reversed(layers):  # A name in full outranks the same spelling as a plural, or as part of another.
+        # A name in full outranks the same spelling as a plural, or as part of another.
+        for layer in reversed(list(zip(*(entry.layers for entry in entries), strict=True))):
             found: dict[str, Sense] = {}
-            for thing, words, form in layer:
-                if (known := found.get(key := "".join(words))) is None:
-                    found[key] = Sense((thing,), weak=weak, form=form)
-                elif thing not in known.values:
-                    found[key] = known._replace(values=(*known.values, thing))
+            for senses in layer:
+                shared = {key: _both(found[key], senses[key]) for key in senses.keys() & found.keys()}
+                found |= senses | shared
             self._senses |= found
+        self._marks: dict[str, frozenset[str]] = {}  # Those that may stand within each name.
+        for key, marks in (pair for entry in entries for pair in entry.marks):
+            self._marks[key] = marks.union(self._marks.get(key, ()))
         self._keys = sorted(self._senses)
-        self._tenses = {" ".join(words) for _, words, _ in layers[1]} if verbs else None
-        self._spellings = sorted({word for layer in layers[: 1 if verbs else 2] for _, ws, _ in layer for word in ws})
+        self._tenses = {tense for entry in entries for tense in entry.tenses} if verbs else None
+        self._spellings = sorted({word for entry in entries for word in entry.spellings})
         self._mended = lru_cache(4096)(self._mend)
 
     def find(self, text: str, tokens: Sequence[Token]) -> Iterator[Claim]:
@@ -111,6 +98,33 @@ class Words:
         close = [known for known, *_ in process.extract(word, alike, scorer=OSA.distance, score_cutoff=1)]
         slips = [known for known in close if _is_slip(word, known)]
         return slips[0] if len(slips) == 1 and word not in close else word
+
+
+class _Entry(NamedTuple):
+    layers: Sequence[dict[str, Sense]]  # By spelling without spaces: its names, their inflections, their parts.
+    marks: Sequence[tuple[str, frozenset[str]]]
+    tenses: Sequence[str]  # Those of several words, with their spaces.
+    spellings: Sequence[str]  # The words that a slip may be mended to.
+
+
+@lru_cache(maxsize=2048, typed=True)  # Players with different abilities still share most of their verbs.
+def _entry(thing: Any, names: tuple[str, ...], partly: bool, weak: bool, verbs: bool) -> _Entry:
+    spelt = [spelling_of(name) for name in names]
+    full = [(list(words), "") for words, _ in spelt if words]
+    inflected = [form for words, _ in full for form in (_conjugated if verbs else _declined)(words)]
+    telling = [word for words, _ in full for word in words if partly and not is_grammar(word)]
+    parts = [form for word in telling for form in (([word], ""), ([word.removesuffix("s")], ""), *_declined([word]))]
+    senses = {form: Sense((thing,), weak=weak, form=form) for _, form in full + inflected + parts}
+    return _Entry(
+        [{"".join(words): senses[form] for words, form in reversed(layer)} for layer in (full, inflected, parts)],
+        [("".join(words), marks) for words, marks in spelt if marks],
+        [" ".join(words) for words, _ in inflected if verbs and words[1:]],
+        [word for words, _ in (full if verbs else full + inflected) for word in words],
+    )
+
+
+def _both(first: Sense, second: Sense) -> Sense:
+    return first._replace(values=first.values + second.values)
 
 
 def _is_slip(word: str, known: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -104,10 +105,15 @@ def _parse(parts: Iterator[str], phrases: Mapping[str, str], opener: str) -> _Gr
         elif part[0] == "<" and part[1:-1] in phrases:
             options[-1].append(_parse(iter(_PART.findall(phrases[part[1:-1]])), phrases, ""))
         else:
-            options[-1] += [_Atom(part)] if part[0] == "<" else [_Atom(token.word) for token in split(f"x {part}")[1:]]
+            options[-1] += [_Atom(part)] if part[0] == "<" else _literal(part)
     if opener + closer[:1] not in ("", "()", "[]"):
         raise ValueError(f"A pattern has {opener or closer} without its partner.")
     return _Group(tuple(map(tuple, options + [[]] * (opener == "("))), repeats=closer == "]+")
+
+
+@lru_cache(maxsize=2048)
+def _literal(word: str) -> list[_Atom | _Group]:
+    return [_Atom(token.word) for token in split(f"x {word}")[1:]]
 
 
 def _starts(group: _Group) -> Iterator[str]:

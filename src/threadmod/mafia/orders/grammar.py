@@ -34,7 +34,7 @@ def vocabulary_with(own: Mapping[str, Any]) -> Vocabulary:
     return Vocabulary(**tables, everyday=own.get("everyday", {}), cues=_SHARED["cues"])
 
 
-@lru_cache(maxsize=32)  # Each takes up to 3 MB, and card players' abilities keep changing.
+@lru_cache(maxsize=32)  # Each takes up to 1 MB, and card players' abilities keep changing.
 def _words(abilities: tuple[Ability, ...], own: tuple[tuple[str, str], ...]) -> ActionWords:
     return ActionWords(abilities, {verb: listed(words) for verb, words in (_SHARED["verbs"] | dict(own)).items()})
 
