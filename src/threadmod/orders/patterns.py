@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -47,6 +47,11 @@ class _Group:
     options: tuple[tuple["_Atom | _Group", ...], ...]
     repeats: bool = False
 
+    @cached_property
+    def starts(self) -> list[frozenset[str]]:
+        """For each option, the keys that it can begin with, and "" if it can be empty."""
+        return [frozenset(_starts(option)) for option in self.options]
+
 
 def keys_of(token: Token) -> set[str]:
     verbs = token.senses["verb"].values if "verb" in token.senses else ()
@@ -58,11 +63,11 @@ class Pattern:
     def __init__(self, source: str, phrases: Mapping[str, str]) -> None:
         self.alone = source.endswith("$")  # It counts only in a clause of its own.
         self._root = _parse(iter(_PART.findall(source.removesuffix("$"))), phrases, "")
-        self.starts = frozenset(_starts(self._root)) - {""}
+        self.starts = frozenset(_starts([self._root])) - {""}
 
     def fit(self, tokens: Sequence[Token], keys: Sequence[set[str]], at: int) -> list[Fit]:
         """The ways in which it fits the tokens from `at` on."""
-        fits = _Walk(tokens, keys, at).through(self._root, [Fit(at)])
+        fits = _Walk(tokens, keys, at, {}).through(self._root, [Fit(at)])
         if self.alone:
             fits = [fit for fit in fits if not any(token.nouns for token in tokens[fit.end : fit.end + 1])]
         return [fit._replace(worded=fit.worded and not self.alone) for fit in fits if fit.end > at]
@@ -116,22 +121,20 @@ def _literal(word: str) -> list[_Atom | _Group]:
     return [_Atom(token.word) for token in split(f"x {word}")[1:]]
 
 
-def _starts(group: _Group) -> Iterator[str]:
-    """The keys that it can begin with, and "" if it can be empty."""
-    for option in group.options:
-        for part in option:
-            keys = {part.key} if isinstance(part, _Atom) else set(_starts(part))
-            yield from keys - {""}
-            if "" not in keys:
-                break
-        else:
-            yield ""
+def _starts(parts: Sequence[_Atom | _Group]) -> Iterator[str]:
+    for part in parts:
+        keys = {part.key} if isinstance(part, _Atom) else set[str]().union(*part.starts)
+        yield from keys - {""}
+        if "" not in keys:
+            return
+    yield ""
 
 
 class _Walk(NamedTuple):
     tokens: Sequence[Token]
     keys: Sequence[set[str]]
     start: int
+    known: dict[int, dict[str, int]]
 
     def through(self, part: _Atom | _Group, fits: list[Fit]) -> list[Fit]:
         if isinstance(part, _Atom):
@@ -141,8 +144,9 @@ class _Walk(NamedTuple):
     def _once(self, group: _Group, fits: list[Fit]) -> list[Fit]:
         """Of the ways to reach one place only the first is kept, so the work cannot multiply."""
         reached: dict[int, Fit] = {}
-        for option in group.options:
-            ahead = fits
+        offered = {""}.union(*[self._next(fit.end) for fit in fits])
+        for option, starts in zip(group.options, group.starts, strict=True):
+            ahead = [] if offered.isdisjoint(starts) else fits
             for part in option:
                 ahead = ahead and self.through(part, ahead)
             for fit in ahead:
@@ -150,18 +154,26 @@ class _Walk(NamedTuple):
         return list(reached.values())
 
     def _take(self, atom: _Atom, fit: Fit) -> Fit | None:
-        for at in range(fit.end, min(fit.end + _MOST_GLUE, len(self.tokens))):
-            token = self.tokens[at]
-            if atom.key in self.keys[at]:
-                captures = (*fit.captures, Capture(atom.name, atom.kind, token)) if atom.kind else fit.captures
-                is_bracketed = at > fit.end and self._is(at - 1, "(")
-                is_worded = atom.kind in ("", "verb") and not token.is_mark
-                return Fit(at + 1 + is_bracketed, captures, fit.worded or is_worded)
+        if (at := self._next(fit.end).get(atom.key)) is None:
+            return None
+        token = self.tokens[at]
+        captures = (*fit.captures, Capture(atom.name, atom.kind, token)) if atom.kind else fit.captures
+        is_bracketed = at > fit.end and self._is(at - 1, "(")
+        is_worded = atom.kind in ("", "verb") and not token.is_mark
+        return Fit(at + 1 + is_bracketed, captures, fit.worded or is_worded)
+
+    def _next(self, end: int) -> dict[str, int]:
+        """Each key that can be taken from here, with only glue before it, and where it first stands."""
+        if end in self.known:
+            return self.known[end]
+        places: dict[str, int] = {}
+        for at, token in enumerate(self.tokens[end : end + _MOST_GLUE], end):
+            places = dict.fromkeys(self.keys[at], at) | places
             runs_on = token.word == "\n" and any(t.sentence == token.sentence for t in self.tokens[at + 1 : at + 2])
             opens_a_bracket = token.word == "(" and self._is(at + 2, ")")
             if at == self.start or not (token.word in _GLUE or runs_on or opens_a_bracket):
                 break
-        return None
+        return self.known.setdefault(end, places)
 
     def _is(self, at: int, word: str) -> bool:
         return at < len(self.tokens) and self.tokens[at].word == word
