@@ -193,3 +193,20 @@ def test_new_takes_its_own_list_from_a_queue_post(threadmod, forum, state):
     assert "holds no player list" in threadmod(*flags, links[1], ok=False).err
     threadmod(*flags, links[2])
     assert written(state)["players"] == ["Ann", "Zoë", "Cy"]
+
+
+def bare_link(forum, post):
+    return forum.forum.site.url + (f"index.php?msg={post}" if forum.is_bay12 else f"viewtopic.php?p={post}#p{post}")
+
+
+def test_new_finds_the_thread_of_a_bare_link_to_a_post(threadmod, forum, state):
+    threadmod("new", bare_link(forum, forum.board.posts(forum.topic)[3].id), "--count-only")
+    assert (written(state)["thread"], written(state)["title"]) == (forum.url, "Quarry Mafia")
+
+
+def test_new_says_which_link_to_give_if_it_cannot_or_may_not_follow_one(threadmod, forum):
+    wanted = f"Copy the link of the thread's title, like {forum.link('topic', topic=123)}"
+    assert f"Has that post been deleted? {wanted}" in threadmod("new", bare_link(forum, 999_999), ok=False).err
+    link = bare_link(forum, forum.board.posts(forum.topic)[3].id)
+    refused, requests = requests_made(forum, lambda: threadmod("new", link, "--by-hand", "all", ok=False))
+    assert wanted in refused.err and requests == 0

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from threadmod.clerk.game import game_path, topic_number
+from threadmod.clerk.game import game_path
 from threadmod.cli import completion
-from threadmod.cli.new_from_forum import ACCOUNT, TITLE, from_queue, from_thread, pasted_players
+from threadmod.cli.new_from_forum import ACCOUNT, TITLE, from_queue, from_thread, pasted_players, thread_meant
 from threadmod.cli.options import state_option
 from threadmod.desk.by_hand import read_steps
 from threadmod.desk.new_game import NewGame, game_file_text
@@ -72,11 +72,9 @@ def new(
     """Write a commented game file for a thread.
 
     With no player list it reads the thread as a guest, and fills in what it finds for you to confirm. Given a list,
-    by --players or a pipe, it makes no request to the forum.
+    by --players or a pipe, it makes no request to the forum, unless it has to find the thread of a post's link.
     """
     site, rules = site_of(thread, site_name, state), load_ruleset(ruleset)
-    if topic_number(site, thread) is None:
-        raise Problem(f"{thread!r} does not name a thread on {site.name}. Copy the link of the thread's title.")
     mine = read_steps(by_hand)
     if (phase is None) != (post is None):
         raise Problem("A game under way needs both --phase and --post.")
@@ -86,6 +84,7 @@ def new(
         raise Problem("--prose-roles needs the list of players, and goes with neither --count-only nor --signups.")
     if queue and players:
         raise Problem("Give the list with --players or with --queue, not both.")
+    thread = thread_meant(thread, site, may_ask="reading-thread" not in mine)
     needs_list = not (rules.open_seating or signups) or players is not None
     piped = _piped() if needs_list and not queue and players in (None, "-") else []
     title = title or _next_line(piped)

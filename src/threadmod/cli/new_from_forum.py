@@ -8,15 +8,15 @@ from pathlib import Path
 
 import click
 
+from threadmod.clerk.game import topic_number
 from threadmod.cli.count_scope import roster_lines
 from threadmod.cli.kept_pages import KeptPages
 from threadmod.cli.options import read_paste
-from threadmod.cli.sources import read_enough, read_post
+from threadmod.cli.sources import is_link_of_post, locate, read_enough, read_post, topic_link
 from threadmod.desk.new_game import NewGame
 from threadmod.drafting.escaping import printable
 from threadmod.engine import Roster
 from threadmod.errors import Problem
-from threadmod.forums import software_of
 from threadmod.forums.errors import ForumError
 from threadmod.forums.model import Post
 from threadmod.gamefile import MAX_TITLE
@@ -24,6 +24,7 @@ from threadmod.reading.markup import read_html
 from threadmod.reading.players import Listed, read_players
 from threadmod.reading.thread.game import Game, read_game
 from threadmod.reading.thread.lists import lists_in
+from threadmod.sites import Site
 
 TITLE, ACCOUNT = "The game's title", "Your forum account"
 _STATUS = re.compile(
@@ -32,12 +33,24 @@ _STATUS = re.compile(
 )
 
 
+def thread_meant(given: str, site: Site, *, may_ask: bool) -> str:
+    """What to put in the game file. The link of a post may not name its topic, which only the forum can then tell."""
+    if topic_number(site, given) is not None:
+        return given
+    fault = f"{given!r} does not name a thread on {site.name}."
+    if may_ask and site.hosts(given) and is_link_of_post(site, given):
+        at_the_profile = f"{site.url.rstrip('/')}/{given.rpartition('/')[2]}"  # A pasted link may lack `www.`.
+        try:
+            return topic_link(site, locate(at_the_profile, site)[1])
+        except Problem as problem:
+            fault = str(problem) if str(problem).endswith((".", "?")) else f"{problem}."
+    raise Problem(f"{fault} Copy the link of the thread's title, like {topic_link(site, 123)}")
+
+
 def from_thread(given: NewGame, state: Path) -> NewGame:
     """Whatever a flag gave stands. In a terminal each other part is offered, and elsewhere it is only reported."""
-    site, links = given.site, software_of(given.site).links
-    # The profile's own address is asked, as it will be by the daemon.
-    topic = given.thread if given.thread.isdecimal() else software_of(site).topic_in(given.thread)
-    url = f"{site.url.rstrip('/')}/{links['topic'].format(topic=topic)}"
+    site = given.site
+    url = topic_link(site, topic_number(site, given.thread))  # The profile's own address, as the daemon will ask.
     try:
         thread = read_enough([url], site, state, None, _every_page, fresh=True)
     except ForumError as error:

@@ -81,7 +81,7 @@ def site_for(sources: Sequence[str], name: str | None, state: Path) -> Site:
 
 def _fits(site: Site, source: str, body: bytes) -> bool:
     if is_url(source):
-        return software_of(site).topic_in(source) is not None or _is_link_of_post(site, source)
+        return software_of(site).topic_in(source) is not None or is_link_of_post(site, source)
     try:
         return bool(software_of(site).read_page(site, body))
     except Unavailable:
@@ -90,7 +90,7 @@ def _fits(site: Site, source: str, body: bytes) -> bool:
         return True
 
 
-def _is_link_of_post(site: Site, url: str) -> bool:
+def is_link_of_post(site: Site, url: str) -> bool:
     script = software_of(site).links["post"].partition("?")[0]
     return f"/{script}?" in url and _POST_IN_URL.search(url) is not None
 
@@ -107,7 +107,7 @@ def read_thread(sources: Sequence[str], site: Site, last: int | None) -> Thread:
     root, topic = site.url, None
     for source in sources:
         if is_url(source):
-            root, topic = _locate(source, site)
+            root, topic = locate(source, site)
             pages = list(_fetch(replace(site, url=root), topic, last))
         else:
             page, own_url = _saved_page(Path(source), site)
@@ -128,7 +128,7 @@ def read_enough(
     page_at = software_of(site).page_at
     if len(sources) > 1 or not is_url(sources[0]) or page_at is None:
         return read_thread(sources, site, last)
-    root, topic = _locate(sources[0], site)
+    root, topic = locate(sources[0], site)
     file = state / "threads" / (re.sub(r"\W+", "-", f"{root.partition('//')[2]} {topic}")[-150:] + ".json")
     with closing(Session(replace(site, url=root), SystemClock())) as session:
         pages = KeptPages(partial(page_at, session, topic), file, last, fresh=fresh)
@@ -160,6 +160,10 @@ def _follow(link: str, site: Site) -> bytes:
     return reply.text.encode("utf-8-sig")
 
 
+def topic_link(site: Site, topic: int | None) -> str:
+    return f"{site.url.rstrip('/')}/{software_of(site).links['topic'].format(topic=topic)}"
+
+
 def _post_url(site: Site, root: str, topic: int | None) -> str:
     link = software_of(site).links["post"].replace("{topic}", str(topic or "{topic}"))
     return "" if "{topic}" in link else urljoin(root.rstrip("/") + "/", link)
@@ -174,16 +178,15 @@ def _newer(first: Post, second: Post) -> Post:
     return kept
 
 
-def _locate(url: str, site: Site) -> tuple[str, int]:
+def locate(url: str, site: Site) -> tuple[str, int]:
     """The forum's root and the topic. A guest has no password to protect, so the URL's own host is used."""
     root, topic = _FORUM_ROOT.match(url), software_of(site).topic_in(url)
-    if root and topic is None and _is_link_of_post(site, url):  # The address bar has one after every reply.
+    if root and topic is None and is_link_of_post(site, url):  # The address bar has one after every reply.
         topic = topic_of(software_of(site), _follow(url, replace(site, url=root[1])))
         if topic is None:
             raise Problem(f"A guest finds no thread at {url}. Has that post been deleted?")
     if root is None or topic is None:
-        example = urljoin(site.url, software_of(site).links["topic"].format(topic=123))
-        raise Problem(f"That is not the URL of a thread. On {site.name} they look like {example}")
+        raise Problem(f"That is not the URL of a thread. On {site.name} they look like {topic_link(site, 123)}")
     return root[1], topic
 
 

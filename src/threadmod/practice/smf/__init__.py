@@ -39,7 +39,8 @@ class SmfFace:
         if member and key not in member.login_keys:
             member = None
         visit = Visit(self._board, request, self._sessions[session_id], member, self._last_tries)
-        default = threads.thread if "topic" in request.query else threads.index
+        without_topic = threads.to_post if "msg" in request.query else threads.index
+        default = threads.thread if "topic" in request.query else without_topic
         try:
             response = ACTIONS.get(request.query["action"], default)(visit)
         except Refusal as refusal:

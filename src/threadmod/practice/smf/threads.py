@@ -7,7 +7,7 @@ from itertools import islice
 from threadmod.practice.board import Member, Post, Topic
 from threadmod.practice.exchange import Response, page_starts, to_number
 from threadmod.practice.smf.markup import length, saved
-from threadmod.practice.smf.visit import BAD_TOKEN, TIMED_OUT, Visit
+from threadmod.practice.smf.visit import BAD_TOKEN, MISSING, TIMED_OUT, Visit
 
 SUBJECT_LENGTH = 100
 LONGEST_FEED = 255
@@ -16,6 +16,13 @@ LONGEST_FEED = 255
 def index(visit: Visit) -> Response:
     topics = [topic for topic in visit.board.topics.values() if topic.admits(visit.member)]
     return visit.page("index", "Practice forum - Index", topics=topics)
+
+
+def to_post(visit: Visit) -> Response:
+    post = visit.board.posts_by_id.get(visit.request.query.number("msg"))
+    if post is None:
+        raise visit.fatal(MISSING)
+    return visit.go_to(f"topic={post.topic}.msg{post.id}#msg{post.id}")
 
 
 def thread(visit: Visit) -> Response:
