@@ -1,12 +1,16 @@
-"""Forum passwords: systemd's credentials first, then a file that only its owner can read, then the keyring."""
+"""Forum passwords: systemd's credentials first, then a file that only its owner can read, then the keyring.
+
+Only root may be able to change a credential, so one that the forum has refused goes to the back.
+"""
 
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from threadmod.files import read_text, write_private
-from threadmod.forums.errors import NeedsModerator
+from threadmod.forums.errors import ForumError, LoginRefused, NeedsModerator, Unavailable
 
 
 def credential_name(site: str, account: str) -> str:
@@ -34,17 +38,54 @@ def store_password(state: Path, site: str, account: str, password: str, *, in_fi
 
 def find_password(state: Path, site: str, account: str, *, attended: bool = False) -> str:
     """`attended` is for a command that a person runs, which can wait for them to unlock the keyring."""
-    name = credential_name(site, account)
-    from_systemd = os.environ.get("CREDENTIALS_DIRECTORY")
-    if from_systemd and (Path(from_systemd) / name).exists():
-        return read_text(Path(from_systemd) / name).rstrip("\n")
-    file = password_file(state, site, account)
-    if file.exists():
-        if file.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
-            raise NeedsModerator(f"others can read {file}. Run `chmod 600` on it")
-        return read_text(file).rstrip("\n")
-    from threadmod import in_keyring
+    credential = _from_systemd(site, account)
+    if credential is not None and not _refusal_mark(state, site, account).exists():
+        return credential
+    password = _from_file(state, site, account)
+    if password is None:
+        from threadmod import in_keyring
 
-    if password := in_keyring.find(name, site, attended=attended):
-        return password
-    raise NeedsModerator(f"no password is stored for {account}. Run `threadmod login {site}`")
+        password = in_keyring.find(credential_name(site, account), site, attended=attended) or credential
+    if password is None:
+        raise NeedsModerator(f"no password is stored for {account}. Run `threadmod login {site}`")
+    return password
+
+
+def after_refusal(state: Path, site: str, account: str, refusal: LoginRefused) -> ForumError:
+    """What to report. The account is not stopped while the moderator's own password has yet to be tried."""
+    credential, mark = _from_systemd(site, account), _refusal_mark(state, site, account)
+    if credential is None:
+        return refusal
+    if not mark.exists():
+        write_private(mark, "")
+        with suppress(NeedsModerator):
+            if _from_file(state, site, account) not in (None, credential):
+                return Unavailable("the systemd credential was refused, so the stored password is tried next")
+    return LoginRefused(
+        f"{str(refusal).rstrip('.')}. Since the systemd credential was refused, a password from the review page or "
+        f"from `threadmod login {site} --file` comes first. `threadmod login {site} --again` undoes that"
+    )
+
+
+def trust_systemd_again(state: Path, site: str, account: str) -> None:
+    _refusal_mark(state, site, account).unlink(missing_ok=True)
+
+
+def _refusal_mark(state: Path, site: str, account: str) -> Path:
+    return state / "credentials" / f"refused {credential_name(site, account)}"
+
+
+def _from_systemd(site: str, account: str) -> str | None:
+    folder = os.environ.get("CREDENTIALS_DIRECTORY")
+    if folder and (file := Path(folder) / credential_name(site, account)).exists():
+        return read_text(file).rstrip("\n")
+    return None
+
+
+def _from_file(state: Path, site: str, account: str) -> str | None:
+    file = password_file(state, site, account)
+    if not file.exists():
+        return None
+    if file.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+        raise NeedsModerator(f"others can read {file}. Run `chmod 600` on it")
+    return read_text(file).rstrip("\n")

@@ -18,12 +18,12 @@ from threadmod.clerk import rereading
 from threadmod.clerk.game import Game
 from threadmod.clerk.updater import Updater
 from threadmod.clock import Clock
-from threadmod.credentials import find_password
+from threadmod.credentials import after_refusal, find_password
 from threadmod.daemon import advice
 from threadmod.daemon.connection import Connection
 from threadmod.daemon.rounds import Round, report_trouble
 from threadmod.errors import Problem
-from threadmod.forums.errors import ForumError, NeedsModerator, TooSoon, Unavailable
+from threadmod.forums.errors import ForumError, LoginRefused, NeedsModerator, TooSoon, Unavailable
 from threadmod.forums.session import Pace
 from threadmod.store import accounts, chores, evidence, games, health, intray, outbox
 from threadmod.store.database import FILE_NAME, LOCK_NAME, Database, between_rounds, private_file
@@ -176,10 +176,12 @@ class Daemon:
 
     def _failed(self, account: accounts.AccountRecord, running: list[Updater], error: ForumError) -> None:
         now, site = self.clock.now(), account.site
+        by_hand = "\n".join(advice.for_fault(updater.game, error) for updater in running)
+        if isinstance(error, LoginRefused):
+            error = after_refusal(self._state, site, account.account, error)
         log.warning("%s: %s", site, error)
         wait = error.wait if isinstance(error, TooSoon) else error.retry_after if isinstance(error, Unavailable) else 0
         since = account.failing_since or now
-        by_hand = "\n".join(advice.for_fault(updater.game, error) for updater in running)
         with self.db.transaction():
             retry_at = now + min(timedelta(seconds=min(wait or 0, 1e9)), LONGEST_RETRY)
             accounts.change(self.db, site, account.account, failing_since=since, failure=str(error), retry_at=retry_at)

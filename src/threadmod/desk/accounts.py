@@ -1,7 +1,7 @@
 """Letting the daemon go back to a site that stopped it."""
 
 from threadmod.clerk.game import Game
-from threadmod.credentials import store_password
+from threadmod.credentials import store_password, trust_systemd_again
 from threadmod.errors import Problem
 from threadmod.store import accounts
 from threadmod.store.database import Database
@@ -28,5 +28,6 @@ def resume(db: Database, site: str, account: str | None) -> str:
     if not (chosen := [name for name in stopped if account is None or name.casefold() == account.casefold()]):
         raise Problem(f"{site} is not stopped{f' for {account}' if account else ''}, so nothing was changed.")
     for name in chosen:
+        trust_systemd_again(db.path.parent, site, name)
         accounts.try_again(db, site, name)
     return f"The daemon tries {site} again at its next round."

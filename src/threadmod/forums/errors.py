@@ -31,6 +31,10 @@ class NeedsModerator(ForumError):
     """A refused password, a CAPTCHA, a bot challenge, a ban or new terms. The site stops until a person acts."""
 
 
+class LoginRefused(NeedsModerator):
+    """The forum did not take the name and password."""
+
+
 class BotCheck(NeedsModerator):
     """The site answered with a challenge in place of the forum's page."""
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 from urllib.parse import urljoin, urlsplit
 
-from threadmod.forums.errors import Forbidden, NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
+from threadmod.forums.errors import Forbidden, LoginRefused, NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
 from threadmod.forums.html import Form, attribute, read_form, text_of
 from threadmod.forums.model import Login, Member
 from threadmod.forums.oversized import inside_divs
@@ -189,11 +189,11 @@ class Browser:
         password = login.password()
         digest = hashlib.sha256(password.encode()).digest()
         if self._refused and self._refused[0] == digest:
-            raise NeedsModerator(self._refused[1])
+            raise LoginRefused(self._refused[1])
         complaint = self.with_fresh_forms(lambda: self._offer(login.account, password))
         if complaint:
             self._refused = digest, f"login refused for {login.account}; {refusals.says(complaint)}"
-            raise NeedsModerator(self._refused[1])
+            raise LoginRefused(self._refused[1])
 
     def _offer(self, account: str, password: str) -> str | None:
         """Submit the login form, and return the forum's complaint if it has one."""

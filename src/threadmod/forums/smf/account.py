@@ -9,7 +9,16 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
-from threadmod.forums.errors import Forbidden, ForumError, Missing, NeedsModerator, Refused, ReplyLost, Unavailable
+from threadmod.forums.errors import (
+    Forbidden,
+    ForumError,
+    LoginRefused,
+    Missing,
+    NeedsModerator,
+    Refused,
+    ReplyLost,
+    Unavailable,
+)
 from threadmod.forums.html import Form, read_form, text_of
 from threadmod.forums.model import Login, Member
 from threadmod.forums.session import Reply, Session
@@ -205,8 +214,8 @@ def _why_not(reply: Reply) -> ForumError:
     return error or ReplyLost("the forum neither accepted nor refused it")
 
 
-def _login_refused(reason: str) -> NeedsModerator:
-    return NeedsModerator(f"login refused ({reason}). Store the right name and password with `threadmod login`.")
+def _login_refused(reason: str) -> LoginRefused:
+    return LoginRefused(f"login refused ({reason}). Store the right name and password with `threadmod login`.")
 
 
 def _new_agreement() -> NeedsModerator:
