@@ -139,3 +139,26 @@ def test_a_death_that_is_corrected_away_never_counts_among_a_chats_members(bay12
     hammer(bay12, "Cy", TOWN)
     bay12.send_all()
     assert not notes(bay12, "Change who")
+
+
+@pytest.mark.long
+def test_a_wrong_topic_does_not_lose_threadmods_own_before_it_is_read(mafiascum):
+    start(mafiascum, TWO_GOONS, players=PLAYERS)
+    approve(mafiascum, lambda draft: draft.action == "topic")
+    [den], sound = topics(mafiascum, "Mafia"), mafiascum.game.file.path.read_text()
+    give_links(mafiascum, Mafia=9999)
+    mafiascum.poll()
+    mafiascum.game.file.path.write_text(sound)
+    mafiascum.poll()
+    assert mafiascum.game.chat_topics() == {"Mafia": den.id}
+
+
+@pytest.mark.long
+def test_a_wrong_topic_does_not_turn_posts_in_threadmods_own_into_pms(mafiascum):
+    first_day(mafiascum, TWO_GOONS, players=PLAYERS)
+    hammer(mafiascum, "Gus", TOWN)
+    mafiascum.send_all()
+    give_links(mafiascum, Mafia=mafiascum.board.start_topic("Mod", "Another game", "Hello"))
+    mafiascum.board.post(topics(mafiascum, "Mafia")[0].id, "Cy", "Shall we get some sleep?")
+    mafiascum.poll()
+    assert not notes(mafiascum, "has a question")

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.daemon.town import day_one, night_one
+from tests.daemon.town import day_one, living, night_one
 from threadmod.clerk.game import Game
+from threadmod.desk import review
 from threadmod.forums.errors import Unavailable
 from threadmod.forums.smf.forum import Smf
 from threadmod.practice.faults import Fault
@@ -99,6 +100,56 @@ def test_a_night_that_closed_on_a_wrong_chat_is_closed_again_on_the_right_one(ri
     rig.poll()
     rig.send_all()
     assert {1, 3} & {*rig.game.phase.living} == {3}
+
+
+def close_the_night_without_its_chat(rig, slip, said="Kill Bob"):
+    """`slip` is the game file's line, given the right topic and an empty one. Then the file is corrected."""
+    path = night_one(rig).game.file.path
+    sound, right, empty = path.read_text(), *(rig.board.start_topic("Mod", title, "Hello") for title in "AB")
+    path.write_text(f"{slip.format(right=right, empty=empty)}\n{sound}")
+    rig.board.post(right, "Cy", said)
+    rig.pass_the_deadline()
+    assert rig.game.phase.plan.name == "Day 2"
+    return lambda topic=right: path.write_text(f"chats.Mafia = {topic}\n{sound}")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("slip", ["chats.Mafia = {empty}", "chats.Mafai = {right}", ""])
+def test_a_night_that_missed_its_chat_is_closed_again_before_its_approved_flip_goes_out(rig, slip):
+    correct = close_the_night_without_its_chat(rig, slip)
+    review.approve_all(rig.desk, None)
+    correct()
+    rig.daemon.tick()
+    rig.send_all()
+    assert rig.game.phase.plan.name == "Day 2" and "Bob" not in living(rig)
+    assert [post.subject for post in rig.posted].count("Day 2") == 1
+
+
+@pytest.mark.long
+def test_a_chat_with_only_talk_in_it_leaves_the_closing_alone(rig):
+    correct = close_the_night_without_its_chat(rig, "", said="Nice weather.")
+    before = rig.drafts
+    correct()
+    rig.poll()
+    assert rig.drafts == before
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("reopens", [True, False])
+def test_the_moderator_is_told_what_an_announced_night_missed(rig, reopens):
+    correct = close_the_night_without_its_chat(rig, "chats.Mafia = {empty}")
+    rig.send_all()
+    correct()
+    rig.poll()
+    [note] = [each for each in rig.notes if "Night 1 closed without" in each]
+    assert "Kill Bob" in note and "rule reopen" in note and "Bob" in living(rig)
+    if reopens:
+        rig.rule("reopen")
+        rig.rule("resume")
+    else:
+        correct(rig.board.start_topic("Mod", "It was not that one either", "Hello"))
+    rig.send_all()
+    assert note not in rig.notes and ("Bob" in living(rig)) != reopens
 
 
 @pytest.mark.long

@@ -58,23 +58,30 @@ def resolving_again(game: Game) -> Iterator[PhaseRecord]:
         drafts.warn_if_told_before(game, new)
 
 
-def take_back_if_misled(game: Game) -> None:
-    """By posts in a topic that the game file has since stopped naming as a chat.
+def unannounced(game: Game) -> PhaseRecord | None:
+    """The last closed phase, while it can be taken back unseen.
 
-    The phase is left for the daemon to close again, since the right topic may not have been read yet. A restore
-    is no bar: what the next closing drafts is looked for on the forum, like any other draft.
+    A restore is no bar: what the next closing drafts is looked for on the forum, like any other draft.
     """
+    closed = games.last_closed(game.db, game.name)
+    return None if closed is None or _how_made_known(game, closed) else closed
+
+
+def take_back(game: Game, closed: PhaseRecord, why: str) -> None:
+    """The phase is left for the daemon to close again, once it has read everything."""
+    drafts.withdraw(game, closing.follow_ups(game, closed))
+    closing.take_back(game, closed)
+    game.log(f"{closed.plan.name} is open again: {why}.")
+
+
+def take_back_if_misled(game: Game) -> None:
+    """By posts in a topic that the game file has since stopped naming as a chat."""
     with game.db.transaction():
-        closed = games.last_closed(game.db, game.name)
-        if closed is None or _how_made_known(game, closed):
-            return
-        if not (dropped := evidence.dropped_topics_in(game.db, game.name, closed.seq)):
-            return
-        drafts.withdraw(game, closing.follow_ups(game, closed))
-        closing.take_back(game, closed)
-        for topic in dropped:
-            evidence.set_aside(game.db, game.name, topic)
-        game.log(f"{closed.plan.name} is open again: it had counted posts in a topic that is no longer a chat.")
+        closed = unannounced(game)
+        if closed and (dropped := evidence.dropped_topics_in(game.db, game.name, closed.seq)):
+            take_back(game, closed, "it had counted posts in a topic that is no longer a chat")
+            for topic in dropped:
+                evidence.set_aside(game.db, game.name, topic)
 
 
 def _keep_what_is_unchanged(game: Game, old: list[Draft], new: Sequence[Draft]) -> None:

@@ -22,6 +22,9 @@ from threadmod.store import chores, evidence, games, health, intray, outbox
 from threadmod.store.database import Database
 
 LARGEST_TOPIC = 10**12
+NEWLY_NAMED = "newly named"
+"""The memo of a chat's topic that has yet to be searched for what closed phases missed."""
+MISSED_KEY = "missed posts in"
 
 
 def game_path(state: Path, name: str) -> Path:
@@ -124,6 +127,8 @@ class Game:
             for chat, topic in self.given_topics().items() - game.given_topics().items():
                 self._drop_topic(chat, topic)
             game.add_given_topics()
+            for _, topic in game.given_topics().items() - self.given_topics().items():
+                chores.remember(self.db, self.name, f"{NEWLY_NAMED} {topic}", [True])
             if game.by_hand != self.by_hand:
                 switching.switch(self.db, self.name, self.site.name, self.settings, file.settings)
             games.recompute(self.db, self.name)
@@ -204,6 +209,8 @@ class Game:
         """What was read in it is kept, and no longer counts in the open phase."""
         if self.db.run("DELETE FROM topics WHERE game = ? AND chat = ? AND topic = ?", self.name, chat, topic).rowcount:
             evidence.set_aside(self.db, self.name, topic)
+            chores.forget(self.db, self.name, f"{NEWLY_NAMED} {topic}")
+            self.db.run("DELETE FROM notes WHERE game = ? AND key LIKE ?", self.name, f"% {MISSED_KEY} {topic}")
 
     def chat_topics(self) -> dict[str, int]:
         return {topic.chat: topic.topic for topic in games.topics(self.db, self.name) if topic.chat}
@@ -248,9 +255,8 @@ class Game:
         """For a new private topic, `post` is the topic's id."""
         with self.db.transaction():
             if draft.action == "topic" and post:
-                self.db.run(
-                    "INSERT OR IGNORE INTO topics (game, topic, chat) VALUES (?, ?, ?)", self.name, post, draft.chat
-                )
+                sql = "INSERT OR IGNORE INTO topics (game, topic, chat, title) VALUES (?, ?, ?, ?)"
+                self.db.run(sql, self.name, post, draft.chat, draft.subject)  # With no title it would pass for a slip.
                 games.recompute(self.db, self.name)
                 post = None
             outbox.change(self.db, draft, status="sent", attempt=attempt, sent=attempt.time, post=post, error=None)

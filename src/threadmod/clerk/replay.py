@@ -57,7 +57,7 @@ class Replay:
         self.inputs: dict[str, int] = {}  # The revision that each entry was fed in.
         self._arrival = evidence.last_arrival(game.db, game.name)
         self._reached = BEGINNING
-        self._chats = {topic: name for name, topic in game.chat_topics().items()}
+        self._chats = {topic.topic: topic.chat for topic in games.topics(game.db, game.name)}
         self._moderator = accounts.get(game.db, game.site.name, game.settings.account).member_id
         self._carried: set[str] = set()  # PMs from before the phase opened.
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from threadmod import steps
-from threadmod.clerk import corrections
+from threadmod.clerk import wrong_chats
 from threadmod.clerk.game import Game
 from threadmod.clerk.updater import Updater
 from threadmod.daemon import advice, threads
@@ -79,7 +79,9 @@ class Round:
 
     def _advance(self, updater: Updater) -> None:
         """Some phases are computed the moment they open, so one round can close several."""
-        corrections.take_back_if_misled(updater.game)
+        if any(topic.reread is None for topic in wrong_chats.newly_named(updater.game)):
+            self._read_topics(updater.game)
+        wrong_chats.put_right(updater.game)
         updater.update()
         sender = Sender(updater, self.line)
         self._close(updater)
