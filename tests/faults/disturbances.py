@@ -150,7 +150,7 @@ class DisturbedRun(Run):
 
     def mend(self, draft):
         if draft.status == "failed" and draft.action == "edit":
-            assert "you have changed the opening post" in draft.error, draft.error
+            assert "may have edited it after the backup" in draft.error, draft.error
             self.asked += 1
             clear_the_opening_post(self)
         elif draft.status == "failed":

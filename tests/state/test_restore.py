@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from tests.daemon.town import day_one, hammer
 from tests.rig import PLAYERS
+from threadmod.clerk.chores import opening_post
 from threadmod.cli import threadmod
 from threadmod.desk import backup, review
 from threadmod.desk.desk import Desk
@@ -233,3 +234,52 @@ def test_only_the_owner_can_read_state_credentials_and_backups(tmp_path, request
     made = [file, tmp_path / "new", *(tmp_path / "new").rglob("*"), *rig.stage.state.rglob("*")]
     assert {"credentials", "cookies", "games"} <= {path.name for path in made}
     assert [path for path in made if path.stat().st_mode & 0o077] == []
+
+
+def opening(rig):
+    return rig.board.posts(rig.game.topic)[0]
+
+
+def modkill_in_doubt(rig, player):
+    """The thread has a post that this copy cannot explain, so each notice needs an approval of its own."""
+    rig.rule("modkill", player)
+    rig.poll()
+    for draft in rig.drafts:
+        review.approve(rig.desk, draft.serial)
+    rig.poll()
+
+
+@pytest.mark.long
+def test_an_opening_post_that_the_other_copy_may_have_written_is_not_blamed_on_the_moderator(rig):
+    file = back_up(day_one(rig, opening_post={"keep_current": True}))
+    rig.rule("modkill", "Eve")
+    rig.send_all()
+
+    restore(rig, file)
+    rig.poll()
+    rig.rule("resume")
+    modkill_in_doubt(rig, "Dee")
+    [failed] = [draft for draft in rig.drafts if draft.action == "edit"]
+    assert "you have changed" not in failed.error and "after the backup" in failed.error
+
+    before, _, after = opening_post.section_of(opening(rig).bbcode)
+    rig.board.edit(opening(rig).id, f"{before}\n{after}")
+    review.approve(rig.desk, failed.serial)
+    rig.poll()
+    rig.board.edit(opening(rig).id, opening(rig).bbcode.replace("Fay", "Fay (away)"))
+    modkill_in_doubt(rig, "Gus")
+    assert "you have changed" in rig.drafts[-1].error
+
+
+@pytest.mark.long
+def test_an_opening_post_that_this_copy_has_drafted_too_is_replaced(rig):
+    file = back_up(day_one(rig, opening_post={"keep_current": True}))
+    rig.rule("modkill", "Eve")
+    rig.send_all()
+
+    restore(rig, file)
+    rig.poll()
+    rig.rule("modkill", "Eve")
+    rig.rule("modkill", "Dee")
+    resume(rig)
+    assert rig.drafts == [] and "Alive (5)" in opening(rig).bbcode

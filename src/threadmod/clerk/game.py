@@ -260,6 +260,8 @@ class Game:
                 games.recompute(self.db, self.name)
                 post = None
             outbox.change(self.db, draft, status="sent", attempt=attempt, sent=attempt.time, post=post, error=None)
+            if draft.action == "edit":
+                chores.forget(self.db, self.name, chores.EDITS_FORGOTTEN)
             if draft.lock is not None:
                 games.change_topic(self.db, self.name, self.topic, should_lock=draft.lock)
             how = " by hand" if by_hand else ""

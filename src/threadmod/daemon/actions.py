@@ -16,7 +16,7 @@ from threadmod.errors import Problem
 from threadmod.forums.errors import Missing, Refused
 from threadmod.forums.model import Member, Source
 from threadmod.reading.markup import read_html
-from threadmod.store import accounts, evidence, outbox
+from threadmod.store import accounts, chores, evidence, outbox
 from threadmod.store.outbox import Attempt, Draft
 
 _SAME_POST = 90  # Percent alike. The forum rewrites spacing and may censor words.
@@ -164,9 +164,12 @@ class EditingOpeningPost:
         return post.id, line.forum.source(game.topic, post.id)
 
     def _updated(self, game: Game, old: Source, draft: Draft, attempt: Attempt) -> Source:
-        sent = outbox.where(game.db, "game = ? AND action = 'edit' AND status = 'sent'", game.name)
+        """After a restore, another copy may have sent any version that this one has only drafted."""
+        restored = bool(chores.recall(game.db, game.name, chores.EDITS_FORGOTTEN))
+        sent = outbox.where(game.db, "game = ? AND action = 'edit' AND (status = 'sent' OR ?)", game.name, restored)
+        ours = [each.attempt.text if each.attempt else each.body for each in sent]
         try:
-            bbcode = opening_post.with_section(old.bbcode, attempt.text, [e.attempt.text for e in sent if e.attempt])
+            bbcode = opening_post.with_section(old.bbcode, attempt.text, ours, restored=restored)
         except Problem as problem:
             raise Refused(str(problem)) from None
         if not game.settings.opening_post.phase_in_title:

@@ -11,7 +11,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from threadmod.errors import Problem
-from threadmod.store import games
+from threadmod.store import chores, games
+from threadmod.store.chores import EDITS_FORGOTTEN
 from threadmod.store.database import FILE_NAME, Database
 from threadmod.store.health import Damaged
 
@@ -170,6 +171,7 @@ def mark_restored(db: Database, game: str) -> None:
     last_read = games.topics(db, game)[0].read_to
     games.change(db, game, paused=True, trouble=None, restored=record.restored or last_read or record.started)
     db.update("topics", {"game": game}, read_to=None, reread=None)
+    chores.remember(db, game, EDITS_FORGOTTEN, [True])
     db.run("UPDATE drafts SET attempt = NULL WHERE game = ? AND status IN ('draft', 'approved', 'failed')", game)
 
 

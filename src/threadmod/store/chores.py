@@ -10,6 +10,9 @@ from threadmod.store.database import Database
 
 Source = Literal["declared", "profile", "pause"]
 
+EDITS_FORGOTTEN = "edits forgotten"
+"""The memo that is kept from a restore until the opening post is next known to hold what threadmod wrote."""
+
 
 class Absence(Struct, frozen=True):
     """A stretch in which silence is excused."""

@@ -89,14 +89,18 @@ def marked(section: str) -> str:
     return with_section("", section, ()).strip()
 
 
-def with_section(post: str, section: str, ours: Collection[str]) -> str:
-    """`ours` is what threadmod has written there. Anything else between the markers is the moderator's."""
+def with_section(post: str, section: str, ours: Collection[str], *, restored: bool = False) -> str:
+    """`ours` is what threadmod has written there. Anything else is the moderator's, unless a restore forgot it."""
     parts = section_of(post) or (f"{post.rstrip()}\n\n[b][u]{START}[/u][/b]", "", f"[i]{END}.[/i]")
     before, old, after = parts
     if old not in ours and _reading(old) not in map(_reading, ("", section, *ours)):
+        where = f"the opening post between “{START}” and “{END}”"
+        fault = f"you have changed {where}"
+        if restored:
+            fault = f"{where} is not as this copy left it. threadmod may have edited it after the backup, or you may"
         raise Problem(
-            f"you have changed the opening post between “{START}” and “{END}”. Move what you want to keep "
-            "outside those lines, delete the rest between them, and approve this again"
+            f"{fault}. Move what you want to keep outside those lines, delete the rest between them, and approve "
+            "this again"
         )
     return f"{before}\n{section}\n{after}"
 
