@@ -162,3 +162,33 @@ def test_a_wrong_topic_does_not_turn_posts_in_threadmods_own_into_pms(mafiascum)
     mafiascum.board.post(topics(mafiascum, "Mafia")[0].id, "Cy", "Shall we get some sleep?")
     mafiascum.poll()
     assert not notes(mafiascum, "has a question")
+
+
+@pytest.mark.long
+def test_a_member_id_that_was_looked_up_for_a_private_topic_is_kept(mafiascum):
+    start(mafiascum, TWO_GOONS, players=PLAYERS)
+    review.approve(mafiascum.desk, mafiascum.drafts[0].serial)
+    mafiascum.poll()
+    mafiascum.board.rename("Cy", "Cyrus")
+    mafiascum.send_all()
+    assert len(mafiascum.inbox("Cyrus")) == 1
+
+
+@pytest.mark.long
+def test_a_topic_that_failed_for_an_old_name_is_made_once_the_new_one_is_given(mafiascum):
+    start(mafiascum, TWO_GOONS, players=PLAYERS)
+    mafiascum.board.rename("Cy", "Cyrus")
+    approve(mafiascum, lambda draft: draft.action == "topic")
+    assert "rule renamed Cy" in mafiascum.drafts[0].error
+    mafiascum.rule("renamed", "Cy", "Cyrus")
+    mafiascum.send_all()
+    assert topics(mafiascum, "Mafia")[0].members == {"Cyrus", "Dee"}
+
+
+@pytest.mark.long
+def test_a_renamed_member_is_not_taken_out_of_a_topic(mafiascum):
+    first_day(mafiascum, TWO_GOONS, players=PLAYERS)
+    mafiascum.board.rename("Cy", "Cyrus")
+    mafiascum.post("Cyrus", "New name, same me.")
+    mafiascum.send_all()
+    assert topics(mafiascum, "Mafia")[0].members == {"Cyrus", "Dee"}

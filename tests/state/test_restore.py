@@ -8,13 +8,14 @@ import pytest
 from click.testing import CliRunner
 
 from tests.daemon.town import day_one, hammer
-from tests.rig import PLAYERS
+from tests.rig import PLAYERS, ROLES
 from threadmod.clerk.chores import opening_post
 from threadmod.cli import threadmod
-from threadmod.desk import backup, review
+from threadmod.desk import backup, review, undo
 from threadmod.desk.desk import Desk
+from threadmod.engine import Roster
 from threadmod.errors import Problem
-from threadmod.store import games, outbox
+from threadmod.store import evidence, games, outbox
 from threadmod.store.database import FILE_NAME
 
 
@@ -283,3 +284,66 @@ def test_an_opening_post_that_this_copy_has_drafted_too_is_replaced(rig):
     rig.rule("modkill", "Dee")
     resume(rig)
     assert rig.drafts == [] and "Alive (5)" in opening(rig).bbcode
+
+
+@pytest.mark.long
+def test_a_player_who_was_renamed_before_their_id_was_known(either_site):
+    rig = either_site
+    rig.start(rules={"roles": list(ROLES.values()), "deal": ROLES, "confirm_hours": 0})
+    file = back_up(rig)
+    rig.send_all()
+    rig.board.rename("Ann", "Annie")
+    rig.vote("Annie", "Bob")
+    pm = rig.pm("Annie", "Hello")
+
+    restore(rig, file)
+    resume(rig)
+    for draft in rig.drafts:
+        if draft.status == "unknown":
+            review.approve(rig.desk, draft.serial)
+    rig.poll()
+    [failed] = [draft for draft in rig.drafts if draft.status == "failed"]
+    assert "rule renamed" in failed.error
+    rig.rule("renamed", "Ann", "Annie")
+    rig.send_all()
+    assert len(rig.inbox("Annie")) == 1 and rig.game.roster.holder(0).id == rig.board.member("Annie").id
+    assert evidence.latest(rig.desk.db, "game", f"PM {pm.id}")
+    assert not any(post.subject == "Replacement" for post in rig.posted)
+    with pytest.raises(Problem, match="by their member id"):
+        rig.rule("renamed", "Annie", "Zoe")
+
+
+@pytest.mark.long
+def test_undoing_a_wrong_rename_forgets_the_member_id_that_it_led_to(rig):
+    rig.start()
+    rig.rule("renamed", "Ann", "Stranger")
+    rig.post("Stranger", "Hello")
+    rig.poll()
+    assert rig.game.roster.holder(0).id
+    undo.undo(rig.desk)
+    rig.send_all()
+    assert (len(rig.inbox("Ann")), rig.inbox("Stranger")) == (1, [])
+
+
+@pytest.mark.long
+def test_a_post_that_was_read_without_its_authors_id_gives_it_when_it_is_read_again(rig):
+    rig.start()
+    rig.post("Ann", "Hello")
+    rig.poll()
+    rig.desk.db.run("UPDATE entries SET author_id = NULL")  # As some forums show a guest.
+    games.change(rig.desk.db, "game", roster=Roster.of(PLAYERS))
+    rig.board.rename("Ann", "Annie")
+    rig.send_all()
+    assert len(rig.inbox("Annie")) == 1
+
+
+@pytest.mark.long
+def test_a_vote_that_was_read_without_a_member_id_outlasts_a_rename(rig):
+    day_one(rig).vote("Ann", "Bob")
+    rig.poll()
+    rig.desk.db.run("UPDATE entries SET author_id = NULL")
+    games.change(rig.desk.db, "game", roster=Roster.of(PLAYERS))
+    rig.rule("renamed", "Ann", "Annie")
+    rig.rule("count")
+    [bobs] = [line for line in rig.drafts[-1].body.splitlines() if "Bob" in line and "(1)" in line]
+    assert "Annie" in bobs

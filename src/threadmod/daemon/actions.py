@@ -1,8 +1,9 @@
 """The ways a draft can reach the forum, and how to tell afterwards whether it did."""
 
 import re
+import shlex
 from datetime import timedelta
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, NoReturn, Protocol
 
 from rapidfuzz import fuzz
 
@@ -44,12 +45,7 @@ def member_for(game: Game, line: Connection, slot: Slot) -> Member:
     holder = game.roster.holder(slot)
     if holder.id is not None:
         return Member(holder.id, holder.name)
-    member = line.forum.find_member(holder.name)
-    if member is None:
-        raise Refused(f"the forum has no member called {holder.name}. Mend it with `threadmod rule replace`")
-    with game.db.transaction():
-        learn_member(game, member.id, member.name)
-    return member
+    return _looked_up(game, line, holder.name) or _no_such_member(game, holder.name)
 
 
 class Posting:
@@ -179,15 +175,30 @@ class EditingOpeningPost:
 
 def _member_called(game: Game, line: Connection, name: str) -> Member | None:
     known = {account.name: account.id for slot in game.roster.accounts for account in slot if account.until is None}
-    return Member(member_id, name) if (member_id := known.get(name)) else line.forum.find_member(name)
+    return Member(member_id, name) if (member_id := known.get(name)) else _looked_up(game, line, name)
+
+
+def _looked_up(game: Game, line: Connection, name: str) -> Member | None:
+    if member := line.forum.find_member(name):
+        with game.db.transaction():
+            learn_member(game, member.id, member.name)
+    return member
+
+
+def _no_such_member(game: Game, name: str) -> NoReturn:
+    """A quote could tie an old name to a new one, but anybody can write one, and would then be sent the role."""
+    advice = (
+        f". If they have been renamed, run `threadmod rule renamed {shlex.quote(name)} NEW-NAME`. "
+        "Otherwise mend it with `threadmod rule replace`"
+    )
+    is_holder = name in map(game.roster.name, game.roster.slots)
+    raise Refused(f"the forum has no member called {name}{advice if is_holder else ''}")
 
 
 def _with_members(game: Game, line: Connection, draft: Draft) -> Attempt:
     members = []
     for name in draft.members:
-        member = _member_called(game, line, name)
-        if member is None:
-            raise Refused(f"the forum has no member called {name}")
+        member = _member_called(game, line, name) or _no_such_member(game, name)
         members.append((member.id, member.name))
     now = line.now()
     return Attempt(now, game.filled(draft, now), members=tuple(members))

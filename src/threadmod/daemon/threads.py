@@ -166,6 +166,11 @@ def _add_new(game: Game, topic: int, posts: Sequence[Post]) -> list[Post]:
             if post.html == LEFT_OUT:
                 edits.name_as_left_out(game, post.author, game.link("post", topic=topic, post=post.id))
             continue
+        if old.author_id is None and post.author_id is not None:  # It was first read as a guest, under its old name.
+            evidence.change(game.db, old, author_id=post.author_id)
+            if not game.roster.knows(post.author_id, post.author):
+                learn_member(game, post.author_id, old.author)
+                learn_member(game, post.author_id, post.author)
         if (old.number, old.away) != (post.number, post.away):
             evidence.change(game.db, old, number=post.number, away=post.away)
         if post.html not in (old.html, LEFT_OUT) and old.hash != evidence.content_hash(post.html):

@@ -16,7 +16,7 @@ from threadmod.engine.roster import Account
 from threadmod.engine.rulings import by_verb
 from threadmod.errors import Problem
 from threadmod.gamefile import MAX_NAME
-from threadmod.store import chores, evidence, games, outbox
+from threadmod.store import accounts, chores, evidence, games, outbox
 
 OF_NO_PHASE = ("pause", "resume", "reopen", "replace", "away", "back", "count", "rules-post", "open", "end")
 """The rulings that could not change how a phase that has ended comes out."""
@@ -142,11 +142,28 @@ def _replace(game: Game, made: Ruling, player: Player, newcomer: str) -> str:
     games.change(
         game.db, game.name, roster=roster.replaced(player, _newcomer(game, newcomer), made.time.replace(microsecond=0))
     )
-    for draft in outbox.pending(game.db, game.name):
-        if draft.slot == player and draft.status in outbox.UNSENT:  # It was approved for someone else.
-            outbox.change(game.db, draft, status="draft", version=draft.version + 1, error=None)
+    _review_again(game, player)
     replacements.hand_over(game, player)
     return f"{newcomer} replaces {roster.name(player)}."
+
+
+@ruling("Give the new name of a player whom the forum no longer knows by the old one")
+def _renamed(game: Game, player: Player, name: str) -> str:
+    holder = game.roster.holder(player)
+    if holder.id is not None:
+        raise Problem(f"{holder.name} is known by their member id, so a new name is taken up when they next write.")
+    games.change(game.db, game.name, roster=game.roster.with_name(player, _newcomer(game, name).name))
+    evidence.rename_author(game.db, game.name, holder.name, game.roster.name(player))
+    accounts.forget_unstored(game.db, game.site.name, game.settings.account)
+    _review_again(game, player)
+    return f"{holder.name} is now called {game.roster.name(player)}."
+
+
+def _review_again(game: Game, player: Player) -> None:
+    """Their PMs were approved for another name."""
+    for draft in outbox.pending(game.db, game.name):
+        if draft.slot == player and draft.status in outbox.UNSENT:
+            outbox.change(game.db, draft, status="draft", version=draft.version + 1, error=None)
 
 
 @ruling("Excuse a player from prods until 2027-01-08 18:00, or for +3d")

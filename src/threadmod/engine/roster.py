@@ -113,6 +113,11 @@ class Roster(Struct, frozen=True):
         holder, *rest = self.accounts[slot]
         return self._with(slot, (holder, other, *rest))
 
+    def with_name(self, slot: Slot, name: str) -> "Roster":
+        """For a holder whose member id is unknown. When the name changed is too, so both count from the start."""
+        holder, *rest = self.accounts[slot]
+        return self._with(slot, (replace(holder, name=name, old_names=(holder.name, *holder.old_names)), *rest))
+
     def with_alias(self, alias: str, slot: Slot) -> "Roster":
         return replace(self, aliases=self.aliases | {alias: slot})
 

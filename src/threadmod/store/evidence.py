@@ -192,6 +192,12 @@ def set_aside(db: Database, game: str, topic: int) -> None:
     db.update("entries", {"game": game, "topic": topic, "closed_in": None}, unrouted=True)
 
 
+def rename_author(db: Database, game: str, old: str, new: str) -> None:
+    """Where there is no member id, only the name says whose an entry is."""
+    sql = "UPDATE entries SET author = ? WHERE game = ? AND author_id IS NULL AND author = ? COLLATE NOCASE"
+    db.run(sql, new, game, old)
+
+
 def dropped_topics_in(db: Database, game: str, seq: int) -> list[int]:
     """Those in which a closed phase read something, and that are no longer the game's."""
     sql = "SELECT DISTINCT topic FROM entries WHERE game = ?1 AND closed_in = ?2 AND kind = 'post'"

@@ -112,10 +112,13 @@ def put_back(db: Database, change: Change) -> None:
 
 
 def without_change(before: Any, after: Any, now: Any) -> Any:
-    """JSON data as it now is, less the step from `before` to `after`."""
+    """JSON data as it now is, less the step from `before` to `after`.
+
+    A record that the step renamed goes back whole: a member id that was learnt since belongs to the other name.
+    """
     if before == after:
         return now
-    if all(isinstance(each, dict) for each in (before, after, now)):
+    if all(isinstance(each, dict) for each in (before, after, now)) and before.get("name") == after.get("name"):
         kept = [key for key in now | before if key in before or key not in after]
         return {key: without_change(before.get(key), after.get(key), now.get(key)) for key in kept}
     if all(isinstance(each, list) for each in (before, after, now)) and len(before) == len(after) <= len(now):
