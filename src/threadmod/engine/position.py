@@ -57,3 +57,9 @@ def slots_named(names: Iterable[str], roster: Roster, key: str) -> list[Slot]:
         if repeated := [slot for slot in slots if slots.count(slot) > 1]:
             raise Problem(f"{roster.name(repeated[0])} is listed twice.")
     return slots
+
+
+def refuse_position(file: TextFile | None) -> None:
+    """In a game that starts from the beginning, where it would be ignored."""
+    if file:
+        raise Problem("rules.position: it is for a game that has begun. Add [under_way], or remove it.")

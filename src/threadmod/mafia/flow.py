@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from threadmod.engine import PUBLIC, Chat, Closing, Event, Plan, Slot, Table, To
-from threadmod.errors import Problem
+from threadmod.engine.position import refuse_position
 from threadmod.mafia.announcing import Announcer, OptionsT, StateT, View
 from threadmod.mafia.state import DEAD_CHAT, MAFIA_CHAT, Death, Ending
 
@@ -118,8 +118,7 @@ class Flow(Announcer[StateT, OptionsT]):
     def open_game(self, trace: Sequence[str], *, confirm: bool = True, intro: bool = True) -> Closing[StateT]:
         """For `RuleSet.start`, on the state as dealt: send the roles, and wait for confirmations or begin play."""
         self.options.refuse_unused()
-        if self.options.position:
-            raise Problem("rules.position: it is for a game that has begun. Add [under_way], or remove it.")
+        refuse_position(self.options.position)
         confirm = confirm and self.sends_roles and bool(self.options.confirm_hours)
         pms = [self.role_pm(slot, confirm=confirm) for slot in self.roster.slots if self.sends_roles]
         if confirm:

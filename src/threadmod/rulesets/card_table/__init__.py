@@ -1,6 +1,7 @@
 """A table for any forum card game. It keeps the cards, and the moderator judges what they do."""
 
 from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Rulings, Slot, Table
+from threadmod.engine.position import refuse_position
 from threadmod.errors import Problem, about
 from threadmod.paths import shipped
 from threadmod.rulesets.card_table.catalogue import Card, Catalogue
@@ -46,8 +47,7 @@ def _start(table: Table[Options]) -> Closing[CardTable]:
     cards = _cards(options)
     if table.under_way:
         return take_over(CardTable(cards), table, table.under_way)
-    if options.position:
-        raise Problem("rules.position: it is for a game that has begun. Add [under_way], or remove it.")
+    refuse_position(options.position)
     view = {"players": [table.roster.name(slot) for slot in table.roster.slots], **_deck_limits(options)}
     opening = Event("phase", PUBLIC, "Decks", "card-table/opening", view)
     return Closing(CardTable(cards), Plan("Decks", hours=options.deck_hours), [opening])

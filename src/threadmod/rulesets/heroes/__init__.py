@@ -6,7 +6,8 @@ from msgspec.structs import asdict
 
 from threadmod.engine import PUBLIC, Closing, Event, Plan, RuleSet, Rulings, Slot, Table
 from threadmod.engine.events import note
-from threadmod.errors import Problem, about
+from threadmod.engine.position import refuse_position
+from threadmod.errors import about
 from threadmod.paths import packaged, shipped
 from threadmod.rulesets.heroes.changes import CHANGES
 from threadmod.rulesets.heroes.city import BASE_MODIFIERS, BASES, INCOMES, NEIGHBOURHOODS, POINTS, City
@@ -42,8 +43,7 @@ def _start(table: Table[Options]) -> Closing[City]:
     if table.under_way:
         resumed = take_over(city, table, table.under_way)
         return replace(resumed, events=[*notes, *resumed.events])
-    if options.position:
-        raise Problem("rules.position: it is for a game that has begun. Add [under_way], or remove it.")
+    refuse_position(options.position)
     if options.first_round:
         prepare(city, options.first_round.text, f"rules.first_round: {options.first_round.name}")
     view = {"points": POINTS, "incomes": INCOMES, "bases": BASES, "neighbourhoods": NEIGHBOURHOODS}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from threadmod.engine import PUBLIC, Closing, Event, Phase, Plan, Slot, Table
+from threadmod.engine.position import refuse_position
 from threadmod.errors import Problem, about
 from threadmod.mafia.roles import checked_ability
 from threadmod.mafia.rules_post import rules_post
@@ -42,8 +43,7 @@ def start(table: Table[SpheresOptions]) -> Closing[Any]:
         if missing := [table.roster.name(slot) for slot in creation.owing()]:
             raise Problem(f"rules.designs: a game under way needs a design with a `route` for {', '.join(missing)}.")
         return take_over(creation.game, creation.cast(), TypedSpheresSeat, all_dealt=False)
-    if options.position:
-        raise Problem("rules.position: it is for a game that has begun. Add [under_way], or remove it.")
+    refuse_position(options.position)
     if not creation.owing():
         return creation.deal(intro=True)
     view = {
