@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from threadmod.engine import Dice, Roster, Slot
+from threadmod.engine.position import slots_named
 from threadmod.errors import Problem, about
 
 T = TypeVar("T")
@@ -11,14 +12,7 @@ T = TypeVar("T")
 
 def by_slot(named: Mapping[str, T], roster: Roster, key: str) -> dict[Slot, T]:
     """A table of the game file whose keys are players. `key` names it in errors."""
-    found: dict[Slot, T] = {}
-    for name, value in named.items():
-        with about(key):
-            slot = roster.find(name)
-        if slot in found:
-            raise Problem(f"{key}: {roster.name(slot)} is listed twice.")
-        found[slot] = value
-    return found
+    return dict(zip(slots_named(named, roster, key), named.values(), strict=True))
 
 
 def placed(written: Mapping[str, str], roster: Roster, read: Callable[[str], T]) -> dict[Slot, T]:

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from threadmod.engine import Closing, Event, Phase, Table
 from threadmod.errors import Problem, about
-from threadmod.mafia.dealing import by_slot, deal
+from threadmod.mafia.dealing import deal, placed
 from threadmod.mafia.rules_post import rules_post
 from threadmod.mafia.state import DEAD_CHAT
 from threadmod.mafia.taking_over import take_over
@@ -87,7 +87,5 @@ def _deal_sides(table: Table[CardOptions]) -> list[str]:
         raise Problem(f"rules.teams: that leaves none of the {players} players for the Town.")
     sides = [team for team, size in sizes.items() for _ in range(size)]
     sides += [TOWN] * (players - len(sides))
-    named = by_slot(options.deal, table.roster, "rules.deal")
-    with about("rules.deal"):
-        fixed = {slot: options.team_named(side) for slot, side in named.items()}
+    fixed = placed(options.deal, table.roster, options.team_named)
     return deal(sides, fixed, table.roster, table.dice)
