@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
@@ -158,3 +158,11 @@ class MafiaPhase(Flow[StateT, OptionsT]):
             lines += [f"{self.roster.name(slot)}: {', '.join(kept)}."] if kept else []
             lines += [f"{self.roster.name(slot)}, {note}" for note in seat.notes]
         return lines
+
+
+def name_among(written: str, names: Collection[str], what: str) -> str:
+    """The one of `names` that the moderator means. `what` heads their list if there is none."""
+    for name in names:
+        if name.casefold() == written.casefold():
+            return name
+    raise Problem(f"There is no {written!r}. {what}: {', '.join(names) or 'none'}.")

@@ -13,6 +13,7 @@ from threadmod.mafia.normal.phase import NormalPhase
 from threadmod.mafia.normal.views import role_view
 from threadmod.mafia.resolver import NightPlayer, Resolution
 from threadmod.mafia.roles import NO_CHAT
+from threadmod.mafia.rulings import name_among
 from threadmod.mafia.state import Death, Ending
 from threadmod.mafia.village.effects import EXTRA, VillageResolution
 from threadmod.mafia.village.winning import ending
@@ -164,9 +165,8 @@ class VillagePhase(NormalPhase):
     def set_shots(self, slot: Slot, ability: str, left: int) -> None:
         seat = self.state.seats[slot]
         abilities = seat.role.abilities if seat.role else ()
-        named = [each for each in abilities if each.name.casefold() == ability.casefold()]
-        if not (seat.role and named):
-            names = ", ".join(each.name for each in abilities) or "none"
-            raise Problem(f"There is no {ability!r}. That player's abilities: {names}.")
-        limited = replace(named[0], shots=len(seat.used.get(named[0].name, ())) + left)
-        seat.role = replace(seat.role, abilities=tuple(limited if each in named else each for each in abilities))
+        name = name_among(ability, [each.name for each in abilities], "That player's abilities")
+        assert seat.role, "it has that ability"
+        shots = len(seat.used.get(name, ())) + left
+        limited = (replace(each, shots=shots) if each.name == name else each for each in abilities)
+        seat.role = replace(seat.role, abilities=tuple(limited))

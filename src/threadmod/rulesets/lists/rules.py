@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from threadmod.engine import Plan, Player, Ruling, Slot, ruling
 from threadmod.errors import Problem
-from threadmod.mafia.rulings import InGame
+from threadmod.mafia.rulings import InGame, name_among
 from threadmod.mafia.state import Death, Ending
 from threadmod.rulesets.lists.announcing import ListAnnouncer
 from threadmod.rulesets.lists.list_book import ListBook
@@ -90,8 +90,7 @@ class ListPhase(ListAnnouncer):
 
     def set_shots(self, slot: Slot, ability: str, left: int) -> None:
         seat = self.state.seats[slot]
-        if ability.casefold() != ACTION_LISTS.get(seat.role):
-            raise Problem(f"There is no {ability!r}. That player's abilities: {ACTION_LISTS.get(seat.role, 'none')}.")
+        name_among(ability, [ACTION_LISTS[seat.role]] if seat.role in ACTION_LISTS else [], "That player's abilities")
         seat.shots = left
 
     @ruling("Remove one or more players at once.", verb="modkill")

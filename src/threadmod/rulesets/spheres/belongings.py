@@ -8,7 +8,7 @@ from threadmod.engine import Event, Rest, Ruling, Slot, ruling
 from threadmod.errors import Problem
 from threadmod.mafia.abilities import Order
 from threadmod.mafia.resolver import NightPlayer, Resolution
-from threadmod.mafia.rulings import InGame
+from threadmod.mafia.rulings import InGame, name_among
 from threadmod.mafia.state import Death
 from threadmod.mafia.village.rules import VillagePhase
 from threadmod.rulesets.spheres.designs import Workshop, read_workshop
@@ -79,12 +79,12 @@ class Belongings(VillagePhase):
     def rule_grant(self, made: Ruling, player: InGame, ability: Rest) -> None:
         is_mafia = self.state.roles()[player].side == "mafia"
         allowed = [name for name, each in self.workshop.grants.items() if is_mafia or not each.team]
-        self._grant(player, one_of(ability, allowed, "What they can be granted from rules.grants"))
+        self._grant(player, name_among(ability, allowed, "What they can be granted from rules.grants"))
         self.deliver_now(made.key)
 
     @ruling("Take an ability away.")
     def rule_revoke(self, made: Ruling, player: InGame, ability: Rest) -> None:
-        name = one_of(ability, [each.name for each in self.state.roles()[player].abilities], "Their abilities")
+        name = name_among(ability, [each.name for each in self.state.roles()[player].abilities], "Their abilities")
         self.state.revoke(player, [name])
         self.deliveries[player].lost.append(name)
         self.deliver_now(made.key)
@@ -103,17 +103,10 @@ class Belongings(VillagePhase):
     @ruling("Take a hat or a fruit out of the game.")
     def rule_take(self, made: Ruling, player: InGame, item: Rest) -> None:
         sheet = self.state.sheets[player]
-        held = one_of(item, [*sheet.hats, *sheet.fruit], "Their hats and fruit")
+        held = name_among(item, [*sheet.hats, *sheet.fruit], "Their hats and fruit")
         if held in sheet.hats:
             self._move_hat(held, None)
         else:
             sheet.fruit.remove(held)
             self.deliveries[player].lost.append(held)
         self.deliver_now(made.key)
-
-
-def one_of(written: str, names: Collection[str], what: str) -> str:
-    for name in names:
-        if name.casefold() == written.casefold():
-            return name
-    raise Problem(f"There is no {written!r}. {what}: {', '.join(names) or 'none'}.")

@@ -3,8 +3,8 @@
 from threadmod.engine import Slot
 from threadmod.errors import about
 from threadmod.mafia.abilities import Word
+from threadmod.mafia.rulings import name_among
 from threadmod.mafia.taking_over import TypedSeat
-from threadmod.rulesets.spheres.belongings import one_of
 from threadmod.rulesets.spheres.rules import SpheresPhase
 
 
@@ -18,10 +18,11 @@ class TypedSpheresSeat(TypedSeat):
     def apply(self, game: SpheresPhase, slot: Slot) -> None:
         state, workshop, sheet = game.state, game.workshop, game.state.sheets[slot]
         with about("hats"):
-            for hat in (one_of(each, workshop.hats, "rules.hats") for each in self.hats):
+            for hat in (name_among(each, workshop.hats, "rules.hats") for each in self.hats):
                 state.move_hat(hat, workshop.hat_abilities(hat), slot)
         with about("gained"):
-            state.grant(slot, [workshop.grants[one_of(each, workshop.grants, "rules.grants")] for each in self.gained])
+            names = [name_among(each, workshop.grants, "rules.grants") for each in self.gained]
+            state.grant(slot, [workshop.grants[name] for name in names])
         super().apply(game, slot)
         sheet.fruit, sheet.has_won = sheet.fruit if self.fruit is None else self.fruit, self.won
         state.seats[slot].poisoned = self.poisoned
