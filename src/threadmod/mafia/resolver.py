@@ -154,9 +154,12 @@ class Resolution(Cover):
         if action in self.pending:
             self.pending.remove(action)
         self.trace.append(f"{self.describe(action)} fails: {because}.")
+        self._tell_of_failure(action, because)
+
+    def _tell_of_failure(self, action: Action, because: str) -> None:
         if any(effect.reports for effect in self._effects(action.ability)):
             self.reports.append(Report(to=action.actor, kind="no result", about=next(iter(action.submitted), None)))
-        elif reason == "blocked":
+        elif action.failed == "blocked":
             self.reports.append(Report(to=action.actor, kind="blocked"))
 
     def block(self, slot: Slot, by: Action | None = None) -> None:

@@ -66,18 +66,18 @@ def _on_each(apply: Callable[[VillageResolution, Action, Slot], None]) -> Callab
 
 def poison(night: VillageResolution, action: Action, target: Slot) -> None:
     night.poisoned.add(target)
-    night.trace.append(f"{night.name(action.actor)} poisons {night.name(target)}.")
+    night.narrate(action, "poisons {}", target)
 
 
 def cure(night: VillageResolution, action: Action, target: Slot) -> None:
     found = "cures {} of poison" if target in night.poisoned else "finds no poison in {}"
     night.poisoned.discard(target)
-    night.trace.append(f"{night.name(action.actor)} {found.format(night.name(target))}.")
+    night.narrate(action, found, target)
 
 
 def delay(night: VillageResolution, action: Action, target: Slot) -> None:
     """What a block would stop happens a night late, as it was ordered."""
-    night.trace.append(f"{night.name(action.actor)} delays {night.name(target)}.")
+    night.narrate(action, "delays {}", target)
     for other in [each for each in night.pending if each.actor == target]:
         if night.can_be_blocked(other) and night.touches(action, other):
             night.put_off.append(_extra(target, other.ability, other.submitted))
@@ -85,7 +85,7 @@ def delay(night: VillageResolution, action: Action, target: Slot) -> None:
 
 
 def randomise(night: VillageResolution, action: Action, target: Slot) -> None:
-    night.trace.append(f"{night.name(action.actor)} randomises {night.name(target)}.")
+    night.narrate(action, "randomises {}", target)
     for other in night.pending:
         if other.actor == target and not other.reflex and night.touches(action, other):
             pool = night.dice.of("randomise", target, other.ability.name).shuffled(_anyone(night, other))
@@ -147,7 +147,7 @@ def resurrect(night: VillageResolution, action: Action, target: Slot) -> None:
         return
     night.risen.append(target)
     night.reports.append(Report(to=target, kind="risen"))
-    night.trace.append(f"{night.name(action.actor)} brings {night.name(target)} back to life.")
+    night.narrate(action, "brings {} back to life", target)
 
 
 def steal_vote(night: VillageResolution, action: Action, target: Slot) -> None:
@@ -157,7 +157,7 @@ def steal_vote(night: VillageResolution, action: Action, target: Slot) -> None:
     night.votes[target] -= 1
     night.votes[action.actor] += 1
     night.reports.append(Report(to=target, kind="vote stolen"))
-    night.trace.append(f"{night.name(action.actor)} steals a vote from {night.name(target)}.")
+    night.narrate(action, "steals a vote from {}", target)
 
 
 _BLOCKS, _REDIRECTS = effects.EFFECTS["block"].alters, effects.EFFECTS["redirect"].alters

@@ -128,12 +128,8 @@ class CardResolution(Resolution):
     def visitors(self, slot: Slot) -> list[Slot]:
         return sorted({action.actor for action in self.deeds if slot in action.targets})
 
-    def fail(self, action: Action, reason: str, because: str) -> None:
+    def _tell_of_failure(self, action: Action, because: str) -> None:
         """Only the Circumspect learn why."""
-        action.failed = reason
-        if action in self.pending:
-            self.pending.remove(action)
-        self.trace.append(f"{self.describe(action)} fails: {because}.")
         about = next(iter(action.submitted), None)
         if self.deeds[action].echo:
             return
