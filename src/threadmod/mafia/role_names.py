@@ -8,13 +8,14 @@ from typing import Literal, NamedTuple
 
 from threadmod.errors import Problem
 from threadmod.mafia.roles import WEREWOLF, RoleEntry, Side, key
+from threadmod.orders.tokens import ENGLISH
 
 SIDES: dict[str, Side] = {"Town": "town", "Mafia": "mafia", WEREWOLF: "mafia", "": "solo"}  # By team.
 JOAT, INVENTOR, INFORMED = "Jack of all Trades", "Inventor", "Informed"  # These are followed by brackets.
 
 _MAX_WORDS = 12
 _MAX_BRACKET = 1000
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = ENGLISH["numbers"].split()[1:11]  # One to ten.
 _NUMBER = re.compile(rf"\b({'|'.join(_NUMBERS)})(?=\b|shot)")
 _BRACKET = re.compile(r"[(\[](.*)[)\]]|:(.*)", re.DOTALL)
 _LIMITS = {

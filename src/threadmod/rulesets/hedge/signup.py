@@ -1,7 +1,8 @@
 """Joining, at sign-up or later: anyone may post a sheet, and backgrounds and castle sites go to whoever asks first."""
 
 from threadmod.engine import PUBLIC, Choice, Closing, Entry, Event, Message, Plan, Post, Slot
-from threadmod.reading.text import Span, Style, Text
+from threadmod.orders.tokens import plain
+from threadmod.reading.text import Text
 from threadmod.rulesets.hedge.campaign import Case
 from threadmod.rulesets.hedge.founding import arrival_faults, found_counties, sheet_faults
 from threadmod.rulesets.hedge.phase import HedgePhase
@@ -76,7 +77,7 @@ class Joinable(HedgePhase):
                 return
             mended = [line.strip() for line in str(answer).split(";")]
             lines = [line for line in lines if _label(line) not in map(_label, mended)] + mended
-            sheet, part = self._read(Text((Span("\n".join(lines), Style.NONE),))) or sheet, f"{part} again"
+            sheet, part = self._read(plain("\n".join(lines))) or sheet, f"{part} again"
         self.said.pop(f"sheet {slot}", None)
         self.state.waiting[slot] = sheet
         self.read_as(entry, _in_words(sheet))

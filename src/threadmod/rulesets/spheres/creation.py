@@ -19,9 +19,7 @@ from threadmod.rulesets.spheres.state import Spheres
 
 class _RouteInbox(Inbox[Route]):
     nothing = Choice("no route", "It is not a route: any earlier one stands")
-
-    def part(self, attempt: int) -> str:
-        return "route" + " again" * (attempt - 1)
+    key = "route"
 
     def answered(self, slot: Slot, reading: Reading[Route], answer: str) -> Reading[Route]:
         route = tuple(spheres_in(answer))
