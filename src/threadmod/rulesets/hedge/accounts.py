@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from threadmod.engine import Slot
 from threadmod.rulesets.hedge.campaign import Campaign, Refused
 from threadmod.rulesets.hedge.state import Force, Tally, add
-from threadmod.rulesets.hedge.tables import Feature
+from threadmod.rulesets.hedge.tables import Feature, Tables
 
 ROVING_CAP = 10
 RATES = {"income": "gold", "recruitment": "armies", "wood_production": "wood", "stone_production": "stone"}
@@ -134,3 +134,9 @@ def lose(game: Campaign, force: Force, units: Mapping[str, int], why: str) -> No
         add(force.units, {name: -count})
         booked = {"army": ["armies"], "archer": ["armies", "bows"]}.get(name, [name])
         game.book(force.owner, dict.fromkeys(booked, count), why, -1)
+
+
+def wood_price(tables: Tables, item: str, discount: int) -> int:
+    """No discount makes a thing free."""
+    price = next(price for name, price in tables.wood_prices.items() if name == item)
+    return max(price - discount, min(price, 1))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from threadmod.engine import Choice, Slot
 from threadmod.rulesets.hedge import orders
-from threadmod.rulesets.hedge.accounts import check_room, check_stock, features, gain, pay, room, unassigned
+from threadmod.rulesets.hedge.accounts import check_room, check_stock, features, gain, pay, room, unassigned, wood_price
 from threadmod.rulesets.hedge.campaign import Campaign, Case, Refused
 from threadmod.rulesets.hedge.downfall import eliminate
 from threadmod.rulesets.hedge.orders import BUYING_PRICE, FORT_MATERIALS
@@ -82,8 +82,7 @@ def repay(game: Campaign, slot: Slot, order: orders.Repay) -> None:
 
 def build(game: Campaign, slot: Slot, order: orders.Build) -> None:
     discount = sum(feature.discounts.get(order.item, 0) for feature in features(game, slot))
-    price = game.tables.wood_prices[order.item]
-    pay(game, slot, {"wood": max(price - discount, min(price, 1)) * order.count}, "equipment")
+    pay(game, slot, {"wood": wood_price(game.tables, order.item, discount) * order.count}, "equipment")
     gain(game, slot, {order.item: order.count}, "equipment")
 
 

@@ -23,7 +23,10 @@ def plural(name: str, tables: Tables) -> str:
 
 def in_words(tally: Mapping[str, int], tables: Tables) -> str:
     """Such as "3 wolves, 2 boars and 1 giant"."""
-    items = [f"{n} {singular(name) if n == 1 else plural(name, tables)}" for name, n in tally.items() if n]
+    return series([f"{n} {singular(name) if n == 1 else plural(name, tables)}" for name, n in tally.items() if n])
+
+
+def series(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 

@@ -4,6 +4,7 @@ import re
 
 from threadmod.rulesets.hedge import orders as o
 from threadmod.rulesets.hedge.reading.parts import parts_in
+from threadmod.rulesets.hedge.words import series
 
 _PLURALS = {"army": "armies", "wood": "wood", "stone": "stone", "gold": "gold"}
 _SINGULARS = {"armies": "army", "bows": "bow", "siege_weapon": "siege weapon"}
@@ -93,8 +94,7 @@ def _plural(noun: str) -> str:
 
 
 def _listed(counts: dict[str, int], *others: str) -> str:
-    items = [*(_some(count, thing) for thing, count in counts.items() if count), *others]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return series([*(_some(count, thing) for thing, count in counts.items() if count), *others])
 
 
 def _with(counts: dict[str, int], order: o.March | o.Scout | o.Patrol, word: str = " with") -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from threadmod.engine import Slot
 from threadmod.reading.names import Names
-from threadmod.rulesets.hedge.accounts import features, room, yields
+from threadmod.rulesets.hedge.accounts import features, room, wood_price, yields
 from threadmod.rulesets.hedge.campaign import Campaign
 from threadmod.rulesets.hedge.orders import Patrol
 from threadmod.rulesets.hedge.squares import Square
@@ -35,8 +35,7 @@ class Holdings:
         return self.armies is not None
 
     def price(self, item: str) -> int:
-        price = next(price for name, price in self.tables.wood_prices.items() if name == item)
-        return max(price - self.discounts.get(item, 0), min(price, 1))
+        return wood_price(self.tables, item, self.discounts.get(item, 0))
 
 
 def holdings_of(game: Campaign, slot: Slot) -> Holdings:
