@@ -1,7 +1,7 @@
 """What one post by a moderator announces: a count, deaths, replacements, a new phase, the end of the game."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -207,8 +207,7 @@ def _is_listing(line: str, accounts: Accounts) -> bool:
         return True
     if len(line.split()) > 12 + 4 * sum(map(line.count, ",;[")) or not (named := accounts.named_in(line)):
         return False
-    edges = [0, *(edge for each in named for edge in (each.start, each.end)), len(line)]
-    rest = " ".join(line[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    rest = " ".join(_outside(line, ((each.start, each.end) for each in named)))
     if _ROLE.search(rest) or re.search(r"repla|prod|v/?la", rest, re.I):
         return False
     return len(re.findall(r"\b(?!votes?\b)[^\W\d]{2,}", rest)) <= len(named) and (
@@ -269,8 +268,7 @@ def read_replacements(lines: Sequence[str], accounts: Accounts, *, strangers: bo
     found = []
     for line in lines:
         verbs = list(_REPLACES.finditer(line))
-        edges = [0, *(edge for verb in verbs for edge in verb.span()), len(line)]
-        pieces = [line[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        pieces = _outside(line, (verb.span() for verb in verbs))
         for verb, before, after in zip(verbs, pieces, pieces[1:], strict=False):
             left = _beside(before, accounts, last=True, loosely=not strangers or bool(verb["passive"]))
             right = _beside(after, accounts, last=False, loosely=not strangers or not verb["passive"])
@@ -292,3 +290,9 @@ def _beside(words: str, accounts: Accounts, *, last: bool, loosely: bool) -> lis
     parts = written.split()
     is_name = 0 < len(parts) <= 3 and not all(is_ordinary(part) or "replac" in part.lower() for part in parts)
     return [written] if is_name and not _SUPPOSED.search(written) else []
+
+
+def _outside(line: str, spans: Iterable[tuple[int, int]]) -> list[str]:
+    """What stands before, between and after the spans."""
+    edges = [0, *(edge for span in spans for edge in span), len(line)]
+    return [line[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
