@@ -14,6 +14,8 @@ from threadmod.sites import Site
 if TYPE_CHECKING:
     from threadmod.forums.session import Session
 
+Wanted = Callable[[int | None, str], bool]
+
 
 class Member(Struct, frozen=True):
     id: int
@@ -91,7 +93,7 @@ class Forum(Protocol):
         new this is one request.
         """
 
-    def read_inbox(self, known: Collection[int], wanted: Callable[[int | None, str], bool]) -> Inbox:
+    def read_inbox(self, known: Collection[int], wanted: Wanted) -> Inbox:
         """Every PM whose id is not `known`. When nothing is new this is one request.
 
         `wanted` takes the sender's id and name. Other PMs come without their body, and are left unopened if the

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from datetime import datetime
 
-from threadmod.forums.model import Inbox, Login, Member, Page, Post, Source
+from threadmod.forums.model import Inbox, Login, Member, Page, Post, Source, Wanted
 from threadmod.forums.phpbb import messages, posting, threads
 from threadmod.forums.phpbb.browser import Browser
 from threadmod.forums.session import Session
@@ -26,7 +26,7 @@ class PhpBB:
     def page_with(self, topic: int, post: Post) -> Page:
         return threads.page_with(self._browser, topic, post)
 
-    def read_inbox(self, known: Collection[int], wanted: messages.Wanted) -> Inbox:
+    def read_inbox(self, known: Collection[int], wanted: Wanted) -> Inbox:
         return self._inbox.read(known, wanted)
 
     def post(self, topic: int, subject: str, bbcode: str, *, after: int | None = None) -> int:

@@ -1,20 +1,18 @@
 """Collecting and sending PMs. Nothing here deletes one."""
 
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from urllib.parse import quote
 
 from threadmod.forums.errors import Missing, Refused, ReplyLost, Unavailable
 from threadmod.forums.html import Form, attribute, text_of
-from threadmod.forums.model import Inbox, Member, Message
+from threadmod.forums.model import Inbox, Member, Message, Wanted
 from threadmod.forums.phpbb import folders, pages, refusals
 from threadmod.forums.phpbb.browser import Browser, Redirect, unconfirmed
 from threadmod.forums.phpbb.dates import read_date, zone_from, zone_of
 from threadmod.forums.phpbb.folders import Folder, Row
 from threadmod.forums.phpbb.text import PM_SUBJECT_LENGTH, new_text_fields, stored_subject
-
-Wanted = Callable[[int | None, str], bool]
 
 
 class InboxReader:

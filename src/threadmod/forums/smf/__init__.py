@@ -12,8 +12,7 @@ from threadmod.forums.smf.zone import utc_offset
 
 
 def _page_at(session: Session, topic: int, number: int) -> Page:
-    page = Threads(Visitor(session, None)).page(topic, str(number))
-    return page.holding([entry.posted_at(entry.stamp.likeliest) for entry in page.entries])
+    return Threads(Visitor(session, None)).page(topic, str(number)).at_likeliest_times()
 
 
 SOFTWARE = Software(

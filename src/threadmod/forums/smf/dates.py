@@ -18,8 +18,8 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 _TIME = re.compile(r"(?<!\d)(\d{1,2}):(\d\d)(?::(\d\d))?(?: ?([ap])\.?m\b)?")
-_QUARTER_HOUR = 900
-_OFFSETS = range(-26 * 3600, 26 * 3600 + 1, _QUARTER_HOUR)
+QUARTER_HOUR = 900
+_OFFSETS = range(-26 * 3600, 26 * 3600 + 1, QUARTER_HOUR)
 _CLOCKS_AGREE = 120  # Seconds between the header, which may be rounded down to a minute, and the HTTP date.
 
 
@@ -64,7 +64,7 @@ def read_dates(texts: Sequence[str], header: str | None, zone: ZoneInfo, served:
         now = _local(clock, order, about_now) if clock else about_now
         offsets, error = _offsets(now, zone, served) if clock and served else ([0], 0)
         if offsets and error > _CLOCKS_AGREE:  # An unusual offset, or a server whose clock has drifted.
-            doubt = _QUARTER_HOUR // 2
+            doubt = QUARTER_HOUR // 2
         for printed, found in zip(dates, readings, strict=True):
             # Midnight can pass between the header and the posts.
             late = now + timedelta(seconds=2 if printed.has_seconds else 60)
@@ -147,7 +147,7 @@ def _day(printed: _Printed, order: str, today: date) -> date:
 def _offsets(clock: datetime, zone: ZoneInfo, served: datetime) -> tuple[list[int], int]:
     """The viewer's offset to a quarter of an hour, and the seconds left over. The repeated hour allows two."""
     gaps = [unix - int(served.timestamp()) for unix in _unix_times(clock, zone)]
-    rounded = [round(gap / _QUARTER_HOUR) * _QUARTER_HOUR for gap in gaps]
+    rounded = [round(gap / QUARTER_HOUR) * QUARTER_HOUR for gap in gaps]
     return sorted((offset for offset in rounded if offset in _OFFSETS), key=abs), abs(gaps[0] - rounded[0])
 
 

@@ -1,20 +1,18 @@
 """Private messages, in whichever of the three display modes the account is."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import datetime
 
 from threadmod.forums.errors import Missing, NeedsModerator, Refused, TooSoon, Unavailable
-from threadmod.forums.model import Inbox, Member, Message
+from threadmod.forums.model import Inbox, Member, Message, Wanted
 from threadmod.forums.oversized import LEFT_OUT
 from threadmod.forums.smf.account import Visitor
 from threadmod.forums.smf.dates import utc
 from threadmod.forums.smf.folder_page import FolderPage, Row, Shown, read_folder_page
 from threadmod.forums.smf.refusals import HourlyLimit
 from threadmod.forums.smf.stored import as_shown
-
-Wanted = Callable[[int | None, str], bool]
 
 _HOUR = 3600
 _CLOCK_DOUBT = 5  # Seconds by which our idea of the forum's clock may be ahead of it.

@@ -62,6 +62,10 @@ class ThreadPage(Struct, frozen=True, kw_only=True):
     def holding(self, posts: Sequence[Post]) -> Page:
         return Page(title=self.title, posts=tuple(posts), last=self.last, locked=self.locked, total=self.total)
 
+    def at_likeliest_times(self) -> Page:
+        """With no further request to settle a date that could be read two ways."""
+        return self.holding([entry.posted_at(entry.stamp.likeliest) for entry in self.entries])
+
 
 def topic_in(url: str) -> int | None:
     found = _TOPIC.search(url)
@@ -77,8 +81,7 @@ def read_saved_page(site: Site, body: bytes) -> Page:
         raise error
     if page.css_first("#frmLogin") and not page.css_first("#forumposts"):
         raise Missing("this is the forum's login page. Log in, then save the thread again.")
-    thread = read_thread_page(page, site, served=None)
-    return thread.holding([entry.posted_at(entry.stamp.likeliest) for entry in thread.entries])
+    return read_thread_page(page, site, served=None).at_likeliest_times()
 
 
 def read_thread_page(page: LexborHTMLParser, site: Site, served: datetime | None) -> ThreadPage:

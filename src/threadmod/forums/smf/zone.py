@@ -6,9 +6,7 @@ from zoneinfo import ZoneInfo
 from threadmod.forums.html import text_of
 from threadmod.forums.session import Session
 from threadmod.forums.smf import layout
-from threadmod.forums.smf.dates import read_dates
-
-_QUARTER_HOUR = 900
+from threadmod.forums.smf.dates import QUARTER_HOUR, read_dates
 
 
 def utc_offset(guest: Session) -> timedelta | None:
@@ -18,4 +16,4 @@ def utc_offset(guest: Session) -> timedelta | None:
     if clock is None:
         return None
     (as_if_utc,) = read_dates([text_of(clock)], None, ZoneInfo("UTC"), reply.time)
-    return timedelta(seconds=round((as_if_utc.likeliest - reply.time.timestamp()) / _QUARTER_HOUR) * _QUARTER_HOUR)
+    return timedelta(seconds=round((as_if_utc.likeliest - reply.time.timestamp()) / QUARTER_HOUR) * QUARTER_HOUR)
