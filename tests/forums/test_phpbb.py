@@ -4,7 +4,7 @@ import httpx
 import pytest
 from msgspec.structs import replace
 
-from tests.forums.phpbb_board import SITE, START, Board, connect, form, hidden, notice, page, post
+from tests.forums.phpbb_board import SITE, START, connect, form, hidden, notice, page, post
 from threadmod.forums.errors import Missing, NeedsModerator, NewPosts, Refused, ReplyLost, TooSoon, Unavailable
 from threadmod.forums.model import Login, Member, Source
 from threadmod.forums.phpbb import SOFTWARE
@@ -18,21 +18,6 @@ PRIVATE_FORM = (
     + hidden("pt_users[]", 4)
     + hidden("pt_mods[]", 9)
 )
-
-
-@pytest.fixture
-def board(respx_mock):
-    board = Board()
-    respx_mock.route(host="board.test").mock(side_effect=board)
-    return board
-
-
-@pytest.fixture
-def forum(board):
-    forum = connect(clock=board.clock)
-    assert forum.whoami() == Member(2, "Mod")
-    board.requests.clear()
-    return forum
 
 
 def posts(forum, since=None):

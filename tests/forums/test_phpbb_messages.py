@@ -2,27 +2,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.forums.phpbb_board import START, Board, Pm, connect, page
+from tests.forums.phpbb_board import START, Pm, connect, page
 from threadmod.forums.model import Member
 from threadmod.forums.phpbb import pages
 from threadmod.forums.phpbb.dates import read_date, zone_of
 
 ANN, BOB = Member(3, "Ann"), Member(4, "Bob")
-
-
-@pytest.fixture
-def board(respx_mock):
-    board = Board()
-    respx_mock.route(host="board.test").mock(side_effect=board)
-    return board
-
-
-@pytest.fixture
-def forum(board):
-    forum = connect(clock=board.clock)
-    assert forum.whoami() == Member(2, "Mod")
-    board.requests.clear()
-    return forum
 
 
 def everyone(*sender):

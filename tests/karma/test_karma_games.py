@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.karma.table import Karma
+from tests.sizes import sizes
 from threadmod.errors import Problem
 from threadmod.practice.scripts import Scene
 from threadmod.rulesets.karma import RULES
@@ -32,10 +33,6 @@ OPTIONS = {
     "forgery": ["votes", "lynches"],
     "stays_red": [False, True],
 }
-
-
-def sizes(few, many):
-    return pytest.mark.parametrize("games", [few, pytest.param(many, marks=pytest.mark.long)])
 
 
 @sizes(2, 500)

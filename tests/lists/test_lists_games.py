@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.lists.table import DEAL, Lists, day_after
+from tests.sizes import sizes
 from threadmod.errors import Problem
 from threadmod.practice.scripts import Scene
 from threadmod.rulesets.lists import RULES
@@ -32,10 +33,6 @@ def random_game(seed):
     options = {key: rng.choice(values) for key, values in OPTIONS.items()} | {"confirm_hours": 0}
     site = rng.choice(["bay12", "mafiascum"])
     return Game(RULES, NAMES[: rng.randint(7, 10)], options, seed=str(seed), site=site), rng
-
-
-def sizes(few, many):
-    return pytest.mark.parametrize("games", [few, pytest.param(many, marks=pytest.mark.long)])
 
 
 @sizes(5, 500)

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from tests.nights.test_random_games import ENEMIES, NAMES, QUIET, TOWN, sizes
+from tests.nights.test_random_games import ENEMIES, NAMES, QUIET, TOWN
+from tests.sizes import sizes
 from threadmod.errors import Problem
 from threadmod.mafia.village.script import SCRIPT
 from threadmod.rulesets import jk9, karma, lists, mafia, role_madness
@@ -18,8 +19,8 @@ SPOILER = re.compile(r"\[spoiler=([^\]]*)'s role PM\](.*?)\[/spoiler\]", re.DOTA
 
 @sizes(1, 40)
 @pytest.mark.parametrize("rules", [mafia.RULES, jk9.RULES], ids=lambda rules: rules.name)
-def test_no_flip_names_another_player_or_a_chat(rules, count):
-    for seed in range(count):
+def test_no_flip_names_another_player_or_a_chat(rules, games):
+    for seed in range(games):
         rng = random.Random(seed)
         roles = [*rng.choices(TOWN + QUIET, k=4), *rng.sample(KNOWING, 4), "Neighbour", "Neighbour"]
         roles += [*rng.choices(ENEMIES[:-1], k=2), rng.choice(["Traitor", "SK", "Mafia Informed (the butler did it)"])]
@@ -35,7 +36,7 @@ def test_no_flip_names_another_player_or_a_chat(rules, count):
 
 
 @sizes(1, 10)
-def test_a_flip_is_the_same_whatever_the_others_are(count):
+def test_a_flip_is_the_same_whatever_the_others_are(games):
     def flip(role, seed):
         rng = random.Random(seed)
         others = [
@@ -49,13 +50,13 @@ def test_a_flip_is_the_same_whatever_the_others_are(count):
         return SPOILER.search(game.public[-1])[2]
 
     for role in ("Goon", "Mason", "Mafia Neighbour", "Traitor", "Companion Townie"):
-        assert len({flip(role, seed) for seed in range(count + 1)}) == 1, role
+        assert len({flip(role, seed) for seed in range(games + 1)}) == 1, role
 
 
 @sizes(1, 10)
 @pytest.mark.parametrize("rules", [karma.RULES, lists.RULES], ids=lambda rules: rules.name)
-def test_karma_and_lists_flip_the_role_pm_without_the_partners(rules, count):
-    for seed in range(count):
+def test_karma_and_lists_flip_the_role_pm_without_the_partners(rules, games):
+    for seed in range(games):
         game = Game(rules, NAMES[:7], {"flips": "role pm", "confirm_hours": 0}, seed=str(seed))
         goon = NAMES[game.phase.sides()["Mafia"][0]]
         game.rule("modkill", goon)

@@ -6,7 +6,8 @@ import pytest
 
 from tests.mafia.role_list import OPTIONS, example
 from tests.nights.table import game_of, night
-from tests.nights.test_random_games import NAMES, sizes
+from tests.nights.test_random_games import NAMES
+from tests.sizes import sizes
 from threadmod.errors import Problem
 from threadmod.mafia.roles import shipped_roles
 from threadmod.rulesets.mafia import RULES
@@ -39,8 +40,8 @@ def random_orders(rng, roles, among):
 
 @sizes(1, 100)
 @pytest.mark.parametrize("conventions", ["classic", "normal"])
-def test_every_order_is_read_and_the_order_of_pms_changes_nothing(conventions, count):
-    for seed in range(count):
+def test_every_order_is_read_and_the_order_of_pms_changes_nothing(conventions, games):
+    for seed in range(games):
         rng = random.Random(seed)
         roles = {name: random_role(rng, lambda role: role.side != "mafia") for name in NAMES[:8]}
         roles[NAMES[8]] = "Goon"
@@ -51,7 +52,7 @@ def test_every_order_is_read_and_the_order_of_pms_changes_nothing(conventions, c
 
 
 @sizes(2, 100)
-def test_secrets_reach_neither_the_thread_nor_a_bystander(count):
+def test_secrets_reach_neither_the_thread_nor_a_bystander(games):
     """The same deaths, whatever the others are, do and join. Only an Innocent Child is meant to show."""
 
     def is_hidden(role):
@@ -71,12 +72,12 @@ def test_secrets_reach_neither_the_thread_nor_a_bystander(count):
         assert not any(slot in (1, 2) for chat in game.phase.chats() for slot in chat.members)
         return (*game.public, *game.pms_to(NAMES[1]), game.standing(), repr(game.phase.overview()))
 
-    assert len({seen(seed) for seed in range(count)}) == 1
+    assert len({seen(seed) for seed in range(games)}) == 1
 
 
 @sizes(1, 100)
-def test_games_of_any_roles_finish_and_link_a_chat_only_to_its_members(count):
-    for seed in range(count):
+def test_games_of_any_roles_finish_and_link_a_chat_only_to_its_members(games):
+    for seed in range(games):
         rng = random.Random(seed)
         roles = [*(random_role(rng, lambda role: role.side == "town") for _ in range(8)), "Goon"]
         roles += [random_role(rng, lambda role: role.side != "town"), rng.choice(["Werewolf", "Traitor"])]

@@ -4,6 +4,7 @@ from itertools import combinations_with_replacement
 import pytest
 
 from tests.nights.table import game_of, night
+from tests.sizes import sizes
 from threadmod.engine import Dice
 from threadmod.mafia.village.script import SCRIPT
 from threadmod.rulesets import jk9, mafia
@@ -18,14 +19,10 @@ QUIET = ["Miller", "Mason", "Bulletproof", "Vengeful", "PGO", "Loved", "Hated", 
 ENEMIES = ["Goon", "Godfather", "Mafia Roleblocker", "Mafia Ninja", "Mafia 1-shot Strongman", "Mafia Bus Driver", "SK"]
 
 
-def sizes(quick, full):
-    return pytest.mark.parametrize("count", [quick, pytest.param(full, marks=pytest.mark.long)])
-
-
 @sizes(4, 500)
 @pytest.mark.parametrize("rules", [mafia.RULES, jk9.RULES], ids=lambda rules: rules.name)
-def test_random_games_finish_and_the_dead_never_act(rules, count):
-    for seed in range(count):
+def test_random_games_finish_and_the_dead_never_act(rules, games):
+    for seed in range(games):
         rng = random.Random(seed)
         roles = [*rng.choices(TOWN + QUIET, k=8), *rng.choices(ENEMIES, k=3)] if rules is mafia.RULES else []
         game = Game(rules, NAMES, {"roles": roles}, seed=str(seed), site=rng.choice(["bay12", "mafiascum"]))
@@ -49,8 +46,8 @@ def random_orders(rng, roles):
 
 
 @sizes(15, 500)
-def test_the_order_of_pms_changes_nothing(count):
-    for seed in range(count):
+def test_the_order_of_pms_changes_nothing(games):
+    for seed in range(games):
         rng = random.Random(seed)
         roles = dict(zip(NAMES[:8], rng.choices([*TOWN, "SK", "Mafia Roleblocker"], k=8), strict=True))
         pms = random_orders(rng, roles)
@@ -58,7 +55,7 @@ def test_the_order_of_pms_changes_nothing(count):
 
 
 @sizes(5, 100)
-def test_secrets_change_no_public_draft(count):
+def test_secrets_change_no_public_draft(games):
     """The same votes and the same deaths, whoever holds which role and whatever else they do at night."""
     harmless = ["Cop", "Tracker", "Watcher", "Role Cop", "Gunsmith", "Visitor", "Mason Cop", "Miller Tracker"]
 
@@ -78,7 +75,7 @@ def test_secrets_change_no_public_draft(count):
         assert game.close()
         return (*game.public, *counts, game.standing(), repr(game.phase.overview()))
 
-    assert len({public(seed) for seed in range(count)}) == 1
+    assert len({public(seed) for seed in range(games)}) == 1
 
 
 @pytest.mark.long

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from tests.role_madness.table import game_of, night
+from tests.sizes import sizes
 from threadmod.engine import PUBLIC
 from threadmod.practice.scripts import Scene, Script
 from threadmod.rulesets.role_madness import RULES
@@ -24,10 +25,6 @@ VARIANTS = {
 }
 
 
-def sizes(quick, full):
-    return pytest.mark.parametrize("count", [quick, pytest.param(full, marks=pytest.mark.long)])
-
-
 def new_game(seed, options=None):
     rng = random.Random(seed)
     players = NAMES[: rng.randint(4, len(NAMES))]
@@ -44,8 +41,8 @@ def send(game, pms):
 
 
 @sizes(2, 500)
-def test_random_games_finish_and_the_dead_never_act(count):
-    for seed in range(count):
+def test_random_games_finish_and_the_dead_never_act(games):
+    for seed in range(games):
         rng = random.Random(seed)
         game = new_game(seed, {key: value for key, value in VARIANTS.items() if rng.random() < 0.15})
         for _ in range(60):
@@ -66,8 +63,8 @@ def test_random_games_finish_and_the_dead_never_act(count):
 
 
 @sizes(2, 200)
-def test_shuffling_pms_changes_no_outcome(count):
-    for seed in range(count):
+def test_shuffling_pms_changes_no_outcome(games):
+    for seed in range(games):
         games, rng = [new_game(seed), new_game(seed)], random.Random(seed)
         while not games[0].result:
             if games[0].plan.kind == "Night":
@@ -86,10 +83,10 @@ def test_shuffling_pms_changes_no_outcome(count):
 
 
 @sizes(40, 1500)
-def test_the_morning_post_depends_only_on_what_the_rules_announce(count):
+def test_the_morning_post_depends_only_on_what_the_rules_announce(games):
     """Among first nights with different deals and orders, those with the same visible outcome read the same."""
     posts, compared = {}, 0
-    for seed in range(count):
+    for seed in range(games):
         game = Game(RULES, NAMES[:5], seed=str(seed))
         send(game, [pm for pm in orders_of(game, seed) if seed % 3 == 0 or "kill" in pm.bbcode.lower()])
         game.play_phase(SILENCE, random.Random(seed))
@@ -100,7 +97,7 @@ def test_the_morning_post_depends_only_on_what_the_rules_announce(count):
         public = [(d.event.title, d.text, d.event.view) for d in game.drafts if d.event.audience == PUBLIC]
         compared += key in posts
         assert posts.setdefault(key, (public, game.phase.overview())) == (public, game.phase.overview()), seed
-    assert compared > count // 10
+    assert compared > games // 10
 
 
 def _visible(game, slot):
