@@ -42,9 +42,13 @@ def _show_question(out: Console, item: QuestionItem) -> None:
         out.print(screen.plain(f"  {key}  {choice.label}"))
 
 
+def draft_heading(item: DraftItem) -> str:
+    return f"Draft {item.serial} · {item.game} · {item.draft.kind} · {item.addressee}"
+
+
 def _show_draft(out: Console, desk: Desk, item: DraftItem) -> None:
     draft = item.draft
-    out.print(screen.plain(f"Draft {draft.serial} · {item.game} · {draft.kind} · {item.addressee}", "bold blue"))
+    out.print(screen.plain(draft_heading(item), "bold blue"))
     has_grid = "[code]" in item.text  # A text map needs all of 80 columns.
     out.print(screen.boxed(screen.from_bbcode(item.text), draft.subject, margin=0 if has_grid else 1))
     out.print(screen.plain(" ".join([draft.reason, *item.consequences]), "dim"))

@@ -1,7 +1,7 @@
 """A phase's sheet in the terminal, and the keys that act on all of it."""
 
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,11 +11,12 @@ from rich.table import Table
 from rich.text import Text
 
 from threadmod.cli import keys, screen
-from threadmod.cli.review_items import CHOICE_KEYS, show
+from threadmod.cli.review_items import CHOICE_KEYS, draft_heading, show
 from threadmod.desk import correcting, sheet
 from threadmod.desk.acts import Done
 from threadmod.desk.correcting import Corrected
 from threadmod.desk.desk import Desk
+from threadmod.desk.queue import DraftItem
 from threadmod.desk.sheet import Line, Sent, Sheet
 from threadmod.drafting.escaping import printable
 from threadmod.engine.rulings import by_verb
@@ -33,11 +34,31 @@ def show_sheet(out: Console, desk: Desk, shown: Sheet) -> None:
     told = {*shown.rest, *(step for line in shown.lines for step in (*line.outcome, f"{line.player}: {line.order}."))}
     for note in shown.notes:
         show(out, desk, note)
-    for item in shown.drafts:
+    for at, item in enumerate(shown.drafts):
+        if shown.kind == "deal" and (like := _like(item, shown.drafts[:at])):
+            out.print(screen.plain(f"\n{draft_heading(item)} · {like}", "bold blue"))
+            continue
         remarks = tuple(remark for remark in item.draft.remarks if remark not in told)
         show(out, desk, replace(item, draft=structs.replace(item.draft, remarks=remarks), offer=None))
     if left := [str(item.serial) for item in shown.drafts if not item.is_sound and not item.by_hand]:
         out.print(screen.plain(f"\nA warning or a fault needs its own look: draft {', '.join(left)}.", "bold red"))
+
+
+def _like(item: DraftItem, earlier: Sequence[DraftItem]) -> str | None:
+    """Most role PMs of a deal differ only in whom they greet. One with anything else of its own is shown whole."""
+
+    def is_plain_pm(each: DraftItem) -> bool:
+        draft = each.draft
+        return each.is_sound and draft.slot is not None and not (draft.remarks or draft.error or draft.image_name)
+
+    def around_text(each: DraftItem) -> tuple[object, ...]:
+        return each.draft.subject, each.draft.reason, each.consequences
+
+    for other in filter(is_plain_pm, earlier if is_plain_pm(item) else ()):
+        old, new = (each.addressee.removeprefix("to ") for each in (other, item))
+        if around_text(other) == around_text(item) and other.text.replace(old, new) == item.text:
+            return f"as draft {other.serial}" + f", with {new} for {old}" * (old in other.text)
+    return None
 
 
 def show_lines(out: Console, shown: Sheet) -> None:
