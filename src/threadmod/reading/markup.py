@@ -7,8 +7,6 @@ unedited post reads the same every time.
 import colorsys
 import re
 from functools import lru_cache
-from itertools import groupby
-from operator import itemgetter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -60,33 +58,35 @@ _QUOTED_AUTHOR = re.compile(r'"([^"]*)"|(?:author=)?(.*?)(?: [a-z_]+=|$)')
 
 
 class _Writer:
-    """Collects pieces of styled text, with one line break between blocks."""
+    """Collects stretches of styled text, with one line break between blocks."""
 
     def __init__(self) -> None:
-        self.pieces: list[tuple[str, int]] = []
-        self.quoted: dict[str, None] = {}
+        self.last = ""  # The piece written last, and its style.
+        self.style = -1
+        self._stretches: list[tuple[list[str], int]] = []
+        self._quoted: dict[str, None] = {}
 
     def write(self, text: str, style: int) -> None:
-        if text:
-            self.pieces.append((text, style))
+        if text and style == self.style:
+            self._stretches[-1][0].append(text)
+        elif text:
+            self._stretches.append(([text], style))
+            self.style = style
+        self.last = text or self.last
 
     def end_line(self, style: int) -> None:
-        if self.pieces and not (self.pieces[-1][0].endswith("\n") and self.pieces[-1][1] & ~style & _QUOTE == 0):
-            self.pieces.append(("\n", style))
+        if self.last and not (self.last[-1] == "\n" and self.style & ~style & _QUOTE == 0):
+            self.write("\n", style)
 
     def note_quoted(self, author: str, style: int) -> None:
         if author.strip() and not style & _QUOTE:
-            self.quoted[author.strip()] = None
+            self._quoted[author.strip()] = None
 
     def text(self) -> Text:
-        spans = [
-            Span("".join(map(_TEXT, pieces)).replace("\xa0", " "), _style(style))
-            for style, pieces in groupby(self.pieces, _STYLE)
-        ]
-        return Text(tuple(spans), tuple(self.quoted))
+        spans = [Span("".join(pieces).replace("\xa0", " "), _style(style)) for pieces, style in self._stretches]
+        return Text(tuple(spans), tuple(self._quoted))
 
 
-_TEXT, _STYLE = itemgetter(0), itemgetter(1)
 _style = lru_cache(maxsize=None)(Style)
 
 
@@ -169,7 +169,7 @@ def _is_outermost(cite: LexborNode) -> bool:
 
 def _set_apart(writer: _Writer, style: int) -> None:
     """Keep neighbouring table cells and vote tags from running together."""
-    if writer.pieces and not writer.pieces[-1][0][-1].isspace():
+    if writer.last and not writer.last[-1].isspace():
         writer.write(" ", style)
 
 
