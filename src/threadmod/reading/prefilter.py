@@ -13,7 +13,7 @@ _BOLD_VOTES = [  # Bold that says "vote", or that has other tags in it and so mi
 _SPLIT_VOTE = re.compile(r"v(?:o?t?<|te|oet|toe|\wote|o\wte)")  # Mistyped, or cut by a change of colour.
 _TYPED_TAG = re.compile(r"\[[/\\]?(?:u?v|b\b|unv)")
 _COUNT = re.compile(r"v(?:ote ?-?count|cs?\b)")
-_UNVOTE = re.compile(r"unvot(?!e[a-z])")
+_UNVOTE = re.compile(r'unvot(?<!bold">unvot)(?<!vote\.">unvot)(?!e[a-z])')  # One that opens a tag or bold is no miss.
 _BARE_REQUEST = re.compile(r"(?:extend|extension|shorten)(?! (?!please)\w)")  # Not in the middle of a sentence.
 _QUOTED_VOTE = re.compile(
     r""">(?:(?<=bold">)|(?<=vote">)|(?<=vote\.">)|(?<=<strong>))\s?((?i:(?:un)?vote)\b[^<]{0,60})"""
@@ -44,7 +44,7 @@ def prefilter(html: str, convention: str) -> Hints | None:
     else:
         vote = says_vote and ("bbvote" in own or "vote:" in own or "vote :" in own or (marked and _has_bold_vote(own)))
         vote = vote or bool((marked and _SPLIT_VOTE.search(own)) or ("[" in own and _TYPED_TAG.search(own)))
-    says_time = "exten" in own or "shorten" in own
+    says_time = ("x" in own and "exten" in own) or "shorten" in own  # One letter is found far sooner than a word.
     petition = marked and says_time
     count_request = ((says_vote and "count" in own) or "vc" in own) and _COUNT.search(own) is not None
     may_quote_one = unquoted is not html and ("bbvote" in html or 'bold">' in html or "<strong>" in html)

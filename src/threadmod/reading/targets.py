@@ -1,7 +1,7 @@
 """Whom a vote is for, judged as a moderator would: by the name, who is alive, and what the post says around it."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from typing import Final, Protocol
 
@@ -209,19 +209,18 @@ class Targets:
         if self.names.resolve(written, post.living) != doubt:
             return doubt
         key = spelling(written).key
-        others = [slot for slot in doubt.candidates if slot != post.voter]
-        clues = {
-            "the only other player it fits": others,
-            "the player the post quotes": [slot for slot in self._quoted(post) if slot in others],
-            "the player the post names": [slot for slot in self._mentioned(post) if slot in others],
-            "what it meant earlier": [slot for slot in others if slot == self._meant.get(key)],
-            "the only one of those it fits with a wagon": self._only_wagon(others),
-        }
-        for why, slots in clues.items():
+        for why, slots in self._clues([slot for slot in doubt.candidates if slot != post.voter], key, post):
             if len(slots) == 1:
                 self._meant[key] = slots[0]
                 return Found(slots[0], why, sure=False)
         return doubt
+
+    def _clues(self, others: list[int], key: str, post: _Post) -> Iterator[tuple[str, list[int]]]:
+        yield "the only other player it fits", others
+        yield "the player the post quotes", [slot for slot in self._quoted(post) if slot in others]
+        yield "the player the post names", [slot for slot in self._mentioned(post) if slot in others]
+        yield "what it meant earlier", [slot for slot in others if slot == self._meant.get(key)]
+        yield "the only one of those it fits with a wagon", self._only_wagon(others)
 
     def _only_wagon(self, slots: list[int]) -> list[int]:
         voted = [slot for slot in slots if self._votes_on(slot)]
