@@ -130,10 +130,12 @@ class DisturbedRun(Run):
                 DOINGS[doing](self)
         # One at a time, each draft meets faults of its own. New topics go with their batch, to keep the post ids.
         starts_topics = any(draft.action == "topic" for draft in self.pending)
-        # A count that is approved with a later notice may rightly overtake it while a lost request is looked into.
-        is_mixed = len({draft.in_order for draft in self.pending if draft.action == "post"}) > 1
-        singly = is_mixed or (self.sweep and self.sweep.wants_drafts) or self.rng.random() < 0.7
-        return super().moderate(singly and not starts_topics)
+        singly = self._is_mixed() or (self.sweep and self.sweep.wants_drafts) or self.rng.random() < 0.7
+        return super().moderate(lambda: (singly or self._is_mixed()) and not starts_topics)
+
+    def _is_mixed(self):
+        """A count that is approved with a later notice may rightly overtake it while a lost request is looked into."""
+        return len({draft.in_order for draft in self.pending if draft.action == "post"}) > 1
 
     def _is_between_phases(self):
         """The opening post still waits for approval, so months can pass with no clock running."""

@@ -221,8 +221,8 @@ class Run:
             return False
         return bool(phase.closed or (phase.opened and not (phase.ends and phase.ends <= self.clock.now())))
 
-    def moderate(self, one_at_a_time=False):
-        """Returns whether anything was approved."""
+    def moderate(self, one_at_a_time=lambda: False):
+        """Returns whether anything was approved. `one_at_a_time` is asked anew, since an answer can add a draft."""
         approved = False
         while items := self.to_review():
             for item in items:
@@ -233,7 +233,7 @@ class Run:
                     review.dismiss(self.desk, item.serial)
                 elif item.draft.status != "draft":
                     self.mend(item.draft)
-                elif one_at_a_time and (self.ready or any(draft.status == "sending" for draft in self.pending)):
+                elif one_at_a_time() and (self.ready or any(draft.status == "sending" for draft in self.pending)):
                     return approved
                 else:
                     review.approve(self.desk, item.serial)
