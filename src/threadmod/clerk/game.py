@@ -18,7 +18,7 @@ from threadmod.files import convert
 from threadmod.forums import software_of
 from threadmod.gamefile import GameFile, Snapshot, from_snapshot, load_game_file
 from threadmod.sites import Site, load_site
-from threadmod.store import chores, evidence, games, health, intray, outbox
+from threadmod.store import accounts, chores, evidence, games, health, intray, outbox
 from threadmod.store.database import Database
 
 LARGEST_TOPIC = 10**12
@@ -169,6 +169,17 @@ class Game:
     @property
     def visitor(self) -> str:
         return steps.visitor(self.settings.account, self.by_hand)
+
+    @property
+    def member_id(self) -> int | None:
+        """Of the moderator's account, once it has logged in."""
+        return accounts.get(self.db, self.site.name, self.settings.account).member_id
+
+    def posted_by_hand(self, topic: int, since: datetime) -> list[evidence.Seen]:
+        """The moderators' posts that no draft is known to have made, but for the opening post, which repeats others."""
+        names = (self.settings.account, *self.settings.moderators)
+        posts = evidence.unclaimed_since(self.db, self.name, topic, since, self.member_id, names)
+        return [post for post in posts if post.number > 0]
 
     def reads(self, topic: games.Topic) -> bool:
         """Whether threadmod reads a topic itself. A guest is not shown a private one."""

@@ -16,7 +16,7 @@ from threadmod.reading.markup import read_html
 from threadmod.reading.thread.accounts import Accounts
 from threadmod.reading.thread.deadlines import Deadline, read_deadline
 from threadmod.reading.thread.news import News, flip_of, lines_of, read_news, read_replacements
-from threadmod.store import accounts, evidence, games
+from threadmod.store import games
 from threadmod.store.evidence import Seen
 from threadmod.store.games import PhaseRecord
 from threadmod.store.outbox import Draft, pending
@@ -46,15 +46,11 @@ class Offer:
 
 def hand_posts(game: Game, settled: Collection[str]) -> tuple[list[HandPost], list[str]]:
     """Those of this phase and the last that are not `settled`, and the part of `settled` that is still needed."""
-    phase, settings = game.phase, game.settings
+    phase = game.phase
     if phase.seq == 0:
         return [], []
     since = _last_opened(game, phase.seq - 1) if phase.seq > 1 else phase.opened or phase.since
-    me = accounts.get(game.db, game.site.name, settings.account).member_id
-    theirs = evidence.unclaimed_since(
-        game.db, game.name, game.topic, since, me, (settings.account, *settings.moderators)
-    )
-    versions = {f"{seen.id} {seen.hash}": seen for seen in theirs if seen.number and seen.html}
+    versions = {f"{seen.id} {seen.hash}": seen for seen in game.posted_by_hand(game.topic, since) if seen.html}
     posts: list[HandPost] = []
     names = Accounts(account.name for slot in game.roster.accounts for account in slot)
     for version, seen in versions.items():

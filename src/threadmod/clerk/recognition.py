@@ -15,7 +15,7 @@ from threadmod.drafting.escaping import visible
 from threadmod.drafting.preview import to_html
 from threadmod.reading.emoji import spelt_out
 from threadmod.reading.markup import read_html
-from threadmod.store import accounts, evidence, games, intray, outbox
+from threadmod.store import games, intray, outbox
 from threadmod.store.evidence import Seen
 from threadmod.store.games import Topic
 from threadmod.store.outbox import Attempt, Draft
@@ -59,12 +59,7 @@ def _looked_for(game: Game, topic: Topic) -> list[Draft]:
 def _unexplained(game: Game, topic: Topic, wanted: Sequence[Draft]) -> list[Seen]:
     if not wanted:
         return []
-    settings, since = game.settings, min(draft.created for draft in wanted) - _CLOCKS_DIFFER
-    me = accounts.get(game.db, game.site.name, settings.account).member_id
-    posts = evidence.unclaimed_since(
-        game.db, game.name, topic.topic, since, me, (settings.account, *settings.moderators)
-    )
-    return [post for post in posts if post.number > 0]  # The opening post repeats what others say.
+    return game.posted_by_hand(topic.topic, min(draft.created for draft in wanted) - _CLOCKS_DIFFER)
 
 
 def _drafts_in(game: Game, post: Seen, candidates: Sequence[Draft]) -> Iterator[Draft]:

@@ -13,7 +13,7 @@ from threadmod.clerk.game import Game
 from threadmod.drafting.preview import to_html
 from threadmod.engine import Entry, Message, Phase, Post, Ruling
 from threadmod.engine.play import Play, Timing
-from threadmod.store import accounts, evidence, games, intray
+from threadmod.store import evidence, games, intray
 from threadmod.store.evidence import Seen
 from threadmod.store.games import PhaseRecord
 
@@ -58,7 +58,7 @@ class Replay:
         self._arrival = evidence.last_arrival(game.db, game.name)
         self._reached = BEGINNING
         self._chats = {topic.topic: topic.chat for topic in games.topics(game.db, game.name)}
-        self._moderator = accounts.get(game.db, game.site.name, game.settings.account).member_id
+        self._moderator = game.member_id
         self._carried: set[str] = set()  # PMs from before the phase opened.
 
         self.phase = fresh_phase(game, record)

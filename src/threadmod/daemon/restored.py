@@ -17,7 +17,7 @@ from threadmod.drafting import blanks
 from threadmod.drafting.preview import to_html
 from threadmod.forums.errors import Missing, Refused
 from threadmod.reading.markup import read_html
-from threadmod.store import accounts, evidence, games, intray, outbox
+from threadmod.store import evidence, games, intray, outbox
 from threadmod.store.evidence import Seen
 from threadmod.store.intray import HANDOVER_KEY
 from threadmod.store.outbox import Attempt, Draft
@@ -145,7 +145,7 @@ class Search:
         """The moderators' posts since the backup that no draft accounts for."""
         game, settings = self.game, self.game.settings
         topic = game.topic if chat is None else game.chat_topics().get(chat)
-        me = accounts.get(self.db, game.site.name, settings.account).member_id
+        me = game.member_id
         names = {name.casefold() for name in (settings.account, *settings.moderators)}
         return [
             seen

@@ -15,7 +15,7 @@ from threadmod.engine.roster import Account
 from threadmod.errors import Problem
 from threadmod.reading.emoji import spelt_out
 from threadmod.reading.markup import read_html
-from threadmod.store import accounts, evidence, outbox
+from threadmod.store import evidence, outbox
 from threadmod.store.games import PhaseRecord
 
 OPENING_POST_KEY = "opening post"
@@ -55,10 +55,8 @@ def _draft(game: Game, record: PhaseRecord, stage: str, overview: Event) -> None
     first_post = evidence.first_post(game.db, game.name, game.topic)
     if (last and last.facts == facts) or first_post is None:
         return
-    me = accounts.get(game.db, game.site.name, game.settings.account).member_id
-    if "posting" not in game.by_hand and not Account(game.settings.account, me).is_member(
-        first_post.author_id, first_post.author
-    ):
+    me = Account(game.settings.account, game.member_id)
+    if "posting" not in game.by_hand and not me.is_member(first_post.author_id, first_post.author):
         text = f"It is {first_post.author}'s. Set `opening_post.keep_current = false` in the game file."
         game.note(OPENING_POST_KEY, "The opening post cannot be kept current", text)
         return
