@@ -160,8 +160,7 @@ def _store(
 
 def _keyed(game: Game, record: PhaseRecord, events: Sequence[Event]) -> Iterator[tuple[Event, str, str]]:
     """Each event with its draft's key and facts. After a reopening, what is said again keeps the key that it had."""
-    condition = "game = ? AND seq = ? AND key LIKE ? AND status != 'superseded'"
-    earlier = {each.key: each for each in outbox.where(game.db, condition, game.name, record.seq, f"{CLOSING_KEY} %")}
+    earlier = {each.key: each for each in _drafted_on_closing(game, record.seq)}
     again: dict[int, outbox.Draft] = {}
     for index, event in enumerate(events):
         for draft in [draft for key, draft in earlier.items() if key.startswith(_stem(event))]:
@@ -176,6 +175,11 @@ def _keyed(game: Game, record: PhaseRecord, events: Sequence[Event]) -> Iterator
             key = next(key for number in count(1) if (key := f"{_stem(event)}{number}") not in taken)
             taken.add(key)
             yield event, key, drafts.facts_of(event)
+
+
+def _drafted_on_closing(game: Game, seq: int) -> list[outbox.Draft]:
+    condition = "game = ? AND seq = ? AND key LIKE ? AND status != 'superseded'"
+    return outbox.where(game.db, condition, game.name, seq, f"{CLOSING_KEY} %")
 
 
 def _stem(event: Event) -> str:
@@ -197,8 +201,7 @@ def open_when_announced(game: Game) -> None:
     if begun and phase.seq == 1:
         _open_under_way(game, phase, begun.post, begun.deadline)
         return
-    condition = "game = ? AND seq = ? AND key LIKE ? AND status != 'superseded'"
-    announcements = outbox.where(game.db, condition, game.name, phase.seq - 1, f"{CLOSING_KEY} %")
+    announcements = _drafted_on_closing(game, phase.seq - 1)
     opener = next((draft for draft in reversed(announcements) if draft.opens), None)
     if opener and opener.status == "sent" and opener.attempt and opener.sent:
         _open_if_unlocked(game, phase, opener.attempt.time, opener.post, opener.attempt.deadline)
@@ -230,7 +233,7 @@ def _open_under_way(game: Game, phase: PhaseRecord, post_id: int, deadline: date
             deadline = deadline.replace(tzinfo=game.file.calendar.zone)
         games.change_phase(game.db, phase, since=post.time)
         open_phase(game, phase, post.time, post_id, deadline)
-    elif games.topics(game.db, game.name)[0].read_to:
+    elif game.thread.read_to:
         text = f"under_way.post is {post_id}. Give the id in the post's link, not its number in the thread."
         game.note("opening post", f"The post that opened {phase.plan.name} is not in the thread", text)
 

@@ -160,7 +160,7 @@ def warn_if_told_before(game: Game, new: Sequence[Draft]) -> None:
         versions = outbox.under_key(game.db, game.name, draft.seq, draft.key)
         told = any(each.status in outbox.MAYBE_SENT and each.slot == draft.slot for each in versions)
         if told and draft.in_order and not draft.public and _TOLD_BEFORE not in draft.warnings:
-            outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _TOLD_BEFORE])
+            outbox.hold(game.db, draft, _TOLD_BEFORE)
 
 
 def goes_out_unasked(game: Game, draft: Draft) -> datetime | None:
@@ -181,7 +181,7 @@ def was_sent_out_of_date(game: Game, posted: Draft) -> None:
         text = "What it says changed after you copied it. Check it against `threadmod review`."
         game.note(f"out of date {posted.serial}", f"You sent a version of “{posted.subject}” that is out of date", text)
         for draft in later:
-            outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _POSTED_BEFORE])
+            outbox.hold(game.db, draft, _POSTED_BEFORE)
 
 
 def hold_upkeep_if_flip_rejected(game: Game) -> None:
@@ -191,7 +191,7 @@ def hold_upkeep_if_flip_rejected(game: Game) -> None:
     sql = "SELECT status FROM drafts WHERE game = ? AND kind = 'phase' AND status != 'superseded' ORDER BY serial DESC"
     if unwarned and game.db.value(sql, game.name) == "rejected":
         for draft in unwarned:
-            outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _FLIP_REJECTED])
+            outbox.hold(game.db, draft, _FLIP_REJECTED)
 
 
 def hold_what_follows(game: Game, flip: Draft) -> None:
@@ -199,7 +199,7 @@ def hold_what_follows(game: Game, flip: Draft) -> None:
     for draft in outbox.pending(game.db, game.name):
         follows = draft.serial > flip.serial and draft.seq == flip.seq and draft.in_order and not draft.public
         if follows and draft.status in UNSENT and _FLIP_REJECTED not in draft.warnings:
-            outbox.change(game.db, draft, status="draft", warnings=[*draft.warnings, _FLIP_REJECTED])
+            outbox.hold(game.db, draft, _FLIP_REJECTED)
 
 
 def inherit_edits(game: Game, sent: Draft, successor: Draft) -> None:

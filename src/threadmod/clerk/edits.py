@@ -44,7 +44,7 @@ def record_changes(game: Game, changes: Sequence[tuple[Seen, str | None]], made:
 def name_as_left_out(game: Game, author: str, what: str) -> None:
     key = f"{game.phase.seq} left out {author}"
     advice = "Look there yourself, and enter any vote or order in it with `threadmod rule`."
-    text = f"{what}\n{_open_note(game, key) or advice}"
+    text = f"{what}\n{intray.open_note_text(game.db, game.name, key) or advice}"
     game.note(key, f"Something that {author} wrote is too large to read, and was passed over", text[:8000])
 
 
@@ -57,14 +57,10 @@ def difference(old: str | None, new: str | None) -> str:
 def _tell(game: Game, old: Seen, html: str | None, seq: int) -> None:
     """One note per player and phase, which gathers their changes until it is dismissed."""
     key = f"{seq} edits by {old.author}"
-    earlier = _open_note(game, key)
+    earlier = intray.open_note_text(game.db, game.name, key)
     link = game.link("post", topic=old.topic, post=old.id)
     change = f"{'Deleted' if html is None else 'Edited'}: {link}\n{difference(old.html, html)}"
     game.note(key, f"{old.author} changed a post", f"{change}\n\n{earlier}"[:8000].strip())
-
-
-def _open_note(game: Game, key: str) -> str:
-    return next((note.text for note in intray.open_notes(game.db, game.name) if note.key == key), "")
 
 
 def _ask_if_it_matters(game: Game, seq: int, posts: Sequence[Seen]) -> None:

@@ -50,7 +50,7 @@ class Updater:
     def has_ended(self, now: datetime) -> bool:
         """The open phase is over and no question holds it, so it only remains to prove that nothing was missed."""
         game, record = self.game, self.game.phase
-        if record.closed or not record.opened or record.ends is None or now < record.ends or game.record.paused:
+        if record.closed or not record.opened or not record.has_ended(now) or game.record.paused:
             return False
         return not intray.is_held(self.game.db, self.game.name)
 

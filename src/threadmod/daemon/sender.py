@@ -113,10 +113,9 @@ class Sender:
     def _check_again(self, draft: Draft) -> None:
         """Read the thread again, unless that has just been done. Closing has reread what a flip rests on."""
         game = self.game
-        thread = games.topics(self.db, game.name)[0]
         if draft.kind == "count":
             threads.read_new(game, self.line, back=REREAD_BEFORE_A_COUNT)
-        elif not self._is_fresh(thread.read_to):
+        elif not self._is_fresh(game.thread.read_to):
             threads.read_new(game, self.line)
         self.updater.update()
         self._withdraw_overtaken()

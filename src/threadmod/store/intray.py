@@ -118,6 +118,11 @@ def open_notes(db: Database, game: str) -> list[Note]:
     return db.all(Note, "SELECT * FROM notes WHERE game = ? AND NOT dismissed ORDER BY serial", game)
 
 
+def open_note_text(db: Database, game: str, key: str) -> str:
+    """Empty if there is none, or it has been dismissed."""
+    return db.value("SELECT text FROM notes WHERE game = ? AND key = ? AND NOT dismissed", game, key) or ""
+
+
 def log(db: Database, game: str, time: datetime, text: str, *, secret: bool = False) -> None:
     db.insert("log", game=game, time=time, text=text, secret=secret)
 

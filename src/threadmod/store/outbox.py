@@ -162,6 +162,11 @@ def change(db: Database, draft: Draft, **changes: object) -> bool:
     return db.update("drafts", {"serial": draft.serial, "status": draft.status, "version": draft.version}, **changes)
 
 
+def hold(db: Database, draft: Draft, warning: str) -> None:
+    """Back to review, where the warning keeps it from going out unasked."""
+    change(db, draft, status="draft", warnings=[*draft.warnings, warning])
+
+
 def image(db: Database, draft: Draft) -> bytes | None:
     png: bytes | None = db.value("SELECT image FROM drafts WHERE serial = ?", draft.serial)
     return png

@@ -12,7 +12,7 @@ _MORE = "There is more: see the thread and your inbox."
 
 def gather(game: Game, key: str, title: str, seen: Seen, words: str) -> None:
     """Add a post or PM to the open note under this key. Once the note is dismissed, the next one starts it afresh."""
-    earlier = next((note.text for note in intray.open_notes(game.db, game.name) if note.key == key), "")
+    earlier = intray.open_note_text(game.db, game.name, key)
     where = game.link("post", topic=seen.topic, post=seen.id) if seen.topic else f"PM, {game.when(seen.time)}"
     theirs = sum(line.startswith(f"{seen.author} (") for line in earlier.splitlines())
     if theirs < MOST_FROM_ONE_AUTHOR and len(earlier) < LONGEST_NOTE:
