@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -14,10 +14,11 @@ from urllib.parse import urlencode
 
 import httpx
 import tenacity
+from selectolax.lexbor import LexborHTMLParser
 
 from threadmod.clock import Clock
 from threadmod.files import write_private
-from threadmod.forums.errors import NeedsModerator, ReplyLost, TooLarge, TooSoon, Unavailable
+from threadmod.forums.errors import Forbidden, NeedsModerator, Refused, ReplyLost, TooLarge, TooSoon, Unavailable
 from threadmod.forums.html import refuse_challenge
 from threadmod.forums.oversized import Bodies, fitted
 from threadmod.forums.transport import TIMEOUT_SECONDS, Transport
@@ -152,13 +153,17 @@ class Session:
             raise TooSoon("the forum answered HTTP 429", _retry_after(reply) or 60)
         return reply
 
-    def _request(self, method: str, url: str, form: str | None = None) -> Reply:
+    def refuse_elsewhere(self, url: str) -> None:
         target = self._base.join(url)
         if (target.scheme, target.host, target.port) != (self._base.scheme, self._base.host, self._base.port):
             raise NeedsModerator(
-                f"the forum points to {target.scheme}://{target.host}, which is not the address in its profile. "
-                "If it has moved, change `url` there."
+                f"the forum points to {target.scheme}://{target.netloc.decode()}, which is not the address in its "
+                "profile. If it has moved, change `url` there."
             )
+
+    def _request(self, method: str, url: str, form: str | None = None) -> Reply:
+        self.refuse_elsewhere(url)
+        target = self._base.join(url)
         headers = {} if form is None else {"Content-Type": "application/x-www-form-urlencoded"}
         self.last_reply = None
         self._pace.wait()
@@ -194,6 +199,17 @@ class Session:
             with suppress(OSError):  # A full disk must not hide a reply the forum has given. The next one tries again.
                 write_private(self._cookie_file, "#LWP-Cookies-2.0\n" + cookies)
                 self._saved = cookies
+
+
+def read_answer(reply: Reply, parse: Callable[[str, int], LexborHTMLParser]) -> LexborHTMLParser:
+    """The page that answers a form. If it is not the forum's own, the form may have been stored all the same."""
+    try:
+        return parse(reply.text, reply.status)
+    except Forbidden:  # The form was served a moment ago, so it is the text that a filter dislikes.
+        advice = "Reword it, or send it by hand."
+        raise Refused(f"the web server turned this text away (HTTP {reply.status}). {advice}") from None
+    except Unavailable as fault:
+        raise ReplyLost(str(fault)) from None
 
 
 def _bounded(response: httpx.Response, bodies: Bodies | None) -> bytes:

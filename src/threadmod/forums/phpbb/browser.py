@@ -8,14 +8,14 @@ from functools import partial
 from typing import TypeVar
 from urllib.parse import urljoin, urlsplit
 
-from threadmod.forums.errors import Forbidden, LoginRefused, NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
+from threadmod.forums.errors import LoginRefused, NeedsModerator, Refused, ReplyLost, TooSoon, Unavailable
 from threadmod.forums.html import Form, attribute, read_form, text_of
 from threadmod.forums.model import Login, Member
 from threadmod.forums.oversized import inside_divs
 from threadmod.forums.phpbb import pages, refusals, styles
 from threadmod.forums.phpbb.pages import Html
 from threadmod.forums.phpbb.refusals import Flooding, StaleForm
-from threadmod.forums.session import LONGEST_WAIT_IN_PLACE, Reply, Session
+from threadmod.forums.session import LONGEST_WAIT_IN_PLACE, Reply, Session, read_answer
 
 LOGIN = "ucp.php?mode=login"
 FORM_SECONDS = 1.1  # phpBB rejects a form that is under a second old.
@@ -139,7 +139,8 @@ class Browser:
     def _get(self, url: str) -> View:
         reply = self.session.get(styles.in_style(url, self._style))
         if reply.location:
-            raise _redirected(reply.url, reply.location)
+            self.session.refuse_elsewhere(reply.location)
+            raise _redirected(reply.location)
         page = pages.parse(reply.text, reply.status)
         if isinstance(ban := refusals.notice_refusal(page), NeedsModerator):
             raise ban
@@ -225,20 +226,10 @@ def _parse_answer(reply: Reply) -> Html:
         raise Refused("the forum's database cannot store a character in the text")
     if reply.status >= 500 and reply.status != 503:  # Bot challenges come as 403 or 503.
         raise ReplyLost(f"the forum answered HTTP {reply.status}")
-    try:
-        return pages.parse(reply.text, reply.status)
-    except Forbidden:  # The form was served a moment ago, so it is the text that a filter dislikes.
-        raise Refused(f"the web server turned this text away (HTTP {reply.status}). Reword it.") from None
-    except Unavailable as fault:
-        raise ReplyLost(str(fault)) from None
+    return read_answer(reply, pages.parse)
 
 
-def _redirected(asked: str, location: str) -> NeedsModerator | Unavailable:
-    target = urlsplit(location)
-    if target[:2] != urlsplit(asked)[:2]:
-        return NeedsModerator(
-            f"the forum points to {target.scheme}://{target.hostname}. If it has moved, change `url` in its profile."
-        )
+def _redirected(location: str) -> NeedsModerator | Unavailable:
     if pages.value_in(location, "mode") == "reg_details":
         return NeedsModerator("the forum wants the account's password changed. Do that in a browser, then store it.")
-    return Unavailable(f"the forum redirects to {target.path}")
+    return Unavailable(f"the forum redirects to {urlsplit(location).path}")

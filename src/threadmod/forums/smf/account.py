@@ -5,23 +5,20 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from hashlib import sha1
 from typing import NamedTuple, TypeVar
-from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
 from threadmod.forums.errors import (
-    Forbidden,
     ForumError,
     LoginRefused,
     Missing,
     NeedsModerator,
-    Refused,
     ReplyLost,
     Unavailable,
 )
 from threadmod.forums.html import Form, read_form, text_of
 from threadmod.forums.model import Login, Member
-from threadmod.forums.session import Reply, Session
+from threadmod.forums.session import Reply, Session, read_answer
 from threadmod.forums.smf import layout
 from threadmod.forums.smf.entities import without_entities
 from threadmod.forums.smf.refusals import Flood, Maintenance, StaleForm, form_refusal, refusal
@@ -140,11 +137,7 @@ class Visitor:
     def _sent_elsewhere(self, location: str) -> ForumError:
         if "action=agreement" in location:
             return _new_agreement()
-        there, here = urlsplit(location), urlsplit(self.site.url)
-        if (there.scheme, there.netloc.lower()) != (here.scheme, here.netloc.lower()):
-            return NeedsModerator(
-                f"the forum redirects to {there.scheme}://{there.netloc}. If it has moved, change `url` in its profile."
-            )
+        self.session.refuse_elsewhere(location)
         return Unavailable("the forum redirected to another of its pages")
 
     def _log_in(self, login: Login) -> None:
@@ -195,12 +188,7 @@ def _why_not(reply: Reply) -> ForumError:
         return Maintenance("the forum is in maintenance mode")
     if reply.status >= 500:
         return ReplyLost(f"the forum answered HTTP {reply.status}")
-    try:
-        page = layout.parse(reply.text, reply.status)
-    except Forbidden:  # The form was served a moment ago, so it is the text that a filter dislikes.
-        return Refused(f"the web server turned this text away (HTTP {reply.status}). Reword it, or send it by hand.")
-    except Unavailable as unknown:
-        return ReplyLost(str(unknown))
+    page = read_answer(reply, layout.parse)
     error = refusal(page) or form_refusal(page)
     if type(error) is Unavailable:
         return ReplyLost(str(error))
