@@ -114,6 +114,16 @@ def test_a_nights_questions_keep_their_ids(rig):
 
 
 @pytest.mark.long
+def test_a_count_that_was_asked_for_goes_with_the_ruling_though_it_has_been_brought_up_to_date(rig):
+    day_one(rig).rule("count")
+    rig.vote("Bob", "Gus")
+    rig.poll()
+    undo.undo(rig.desk)
+    rig.poll()
+    assert drafts(rig, "count") == []
+
+
+@pytest.mark.long
 def test_a_count_that_is_overtaken_says_who_voted(rig):
     day_one(rig).rule("count")
     (old,) = drafts(rig, "count")

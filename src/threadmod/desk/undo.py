@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from itertools import takewhile
 
 import msgspec
 
@@ -259,7 +260,9 @@ def _put_draft_back(game: Game, act: Act, change: Change) -> None:
     later: Sequence[Draft] = [each for each in versions if each.serial > act.last_draft]
     if change.before is None:
         outbox.change(game.db, draft, status="superseded")
-        drafts.withdraw(game, later if draft.key != COUNT_KEY else [])
+        if draft.key == COUNT_KEY:  # One that is only brought up to date keeps its reason. Any other has its own.
+            later = list(takewhile(lambda each: each.status in UNSENT and each.reason == draft.reason, later))
+        drafts.withdraw(game, later)
     elif "status" not in change.after or all(each.status in UNSENT for each in later):
         if change.after.get("status") == draft.status:
             drafts.withdraw(game, later)
