@@ -98,6 +98,8 @@ def _carry_out(run, draft):
     else:
         topic = run.board.topics[run.game.topic_of(draft).topic]
         run.board.store_post(topic, run.board.member(MODERATOR), draft.subject, text + EDITED)
+        if draft.opens and topic.locked:  # Faults that put the unlocking off would rightly move the deadline.
+            run.order(poll=True)
 
 
 def go_back_to_the_backup(run):
