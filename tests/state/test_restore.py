@@ -194,6 +194,37 @@ def test_a_damaged_database_is_set_aside(rig, tmp_path):
     assert (names, kept.read_bytes()[:7]) == (["game"], b"rubbish")
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("damaged", [False, True])
+def test_a_file_edited_since_the_backup_is_kept_and_named(rig, tmp_path, damaged):
+    rig.start()
+    file, state = back_up(rig), tmp_path / "other"
+    backup.restore(state, file, rig.clock)
+    path = state / "games/game.toml"
+    old = path.read_text()
+    path.write_text(f"{old}# An evening's work.\n")
+    if damaged:
+        (state / FILE_NAME).write_bytes(b"rubbish" * 1000)
+    told = CliRunner().invoke(threadmod, ["restore", str(file), "--state", str(state)]).output
+    (kept,) = state.glob("before-restore-*/**/*.toml")
+    assert path.read_text() == old and "An evening's work" in kept.read_text()
+    assert f"{path} is as it was in the backup" in told and str(kept) in told
+
+
+@pytest.mark.long
+def test_the_file_of_a_game_that_the_backup_had_not_started_is_left_alone(rig):
+    rig.start()
+    planned = rig.stage.state / "games/next.toml"
+    planned.write_text("# A sketch.")
+    file = back_up(rig)
+    planned.write_text("# Finished.")
+    restore(rig, file)
+    assert planned.read_text() == "# Finished."
+    planned.unlink()
+    restore(rig, file)
+    assert planned.read_text() == "# A sketch."
+
+
 def cut_short(file):
     file.write_bytes(file.read_bytes()[:30_000])
 

@@ -37,10 +37,13 @@ def back_up(file: str | None, state: Path) -> None:
 @state_option
 def restore(file: Path, state: Path) -> None:
     """Put back the games in a backup. They start paused, and nothing is sent twice."""
-    names, kept = backup.restore(state, file, clock_for(state))
+    edited: dict[Path, Path] = {}
+    names, kept = backup.restore(state, file, clock_for(state), edited.__setitem__)
     click.echo(printable(f"Restored and paused: {', '.join(names)}. {_WHAT_NEXT}"))
     if kept:
         click.echo(f"What was there before is kept in {kept}.")
+    for path, copy in edited.items():
+        click.echo(printable(f"{path} is as it was in the backup. To keep your later edits, copy {copy} over it."))
 
 
 @click.command("export")

@@ -1,7 +1,7 @@
 """Backing up and restoring the state folder, and handing one game to another moderator."""
 
 import shutil
-from collections.abc import Mapping, MutableMapping, MutableSequence
+from collections.abc import Callable, Mapping, MutableMapping, MutableSequence
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -30,8 +30,13 @@ def back_up(desk: Desk, file: Path) -> None:
     backup.write(desk.db, file)
 
 
-def restore(state: Path, file: Path, clock: Clock) -> tuple[list[str], Path | None]:
-    """Returns the games restored, and where what they replaced is kept. Games started since are left alone."""
+def restore(
+    state: Path, file: Path, clock: Clock, on_replacing: Callable[[Path, Path], None] = lambda *_: None
+) -> tuple[list[str], Path | None]:
+    """Returns the games restored, and where what they replaced is kept. Games started since are left alone.
+
+    `on_replacing` is given each file that has been edited since the backup, and the copy that is kept of it.
+    """
     with backup.opened(file, state) as copy, between_rounds(state):
         records, files = games.all_games(copy), backup.carried(copy)
         if not records:
@@ -41,7 +46,12 @@ def restore(state: Path, file: Path, clock: Clock) -> tuple[list[str], Path | No
             raise Problem(f"{file} is an exported game. Take it up with `threadmod import`.")
         for record in records:
             _check_state(copy, record.game)
-        kept = _keep_what_is_replaced(state, clock)
+        others = set((state / "games").glob("*.toml")) - {game_path(state, record.game) for record in records}
+        named = {name for record in records for name in _named_files(state, copy, record.game)}
+        files = {name: data for name, data in files.items() if state / name not in others - named}
+        aside = _unused_name(state, clock)
+        kept = _keep_what_is_replaced(state, clock, aside.with_suffix(".sqlite"))
+        _keep_edited_files(state, files, aside, on_replacing)
         with Desk(state, clock) as desk, backup.copying(copy, desk.db):
             for record in records:
                 backup.copy_game(desk.db, record.game)
@@ -173,12 +183,31 @@ def _rename_files(value: Any, moved: Mapping[str, str]) -> None:
             _rename_files(value[key], moved)
 
 
-def _keep_what_is_replaced(state: Path, clock: Clock) -> Path | None:
+def _named_files(state: Path, copy: Database, game: str) -> list[Path]:
+    """A position or a table may lie beside the game files, and be TOML too."""
+    snapshot = convert(copy.value("SELECT snapshot FROM games WHERE game = ?", game), Snapshot, game)
+    return [state / "games" / name for name in snapshot.files]
+
+
+def _unused_name(state: Path, clock: Clock) -> Path:
+    stem = f"before-restore-{clock.now():%Y%m%d-%H%M%S}"
+    return state / f"{stem}-{len(list(state.glob(f'{stem}-*'))) + 1}"
+
+
+def _keep_edited_files(
+    state: Path, files: Mapping[str, bytes], folder: Path, on_replacing: Callable[[Path, Path], None]
+) -> None:
+    """A damaged database cannot carry them, and a sound one gives them back only by undoing the restore."""
+    for name, content in files.items():
+        if (path := state / name).is_file() and (edited := path.read_bytes()) != content:
+            _write(state, {f"{folder.name}/{name}": edited})
+            on_replacing(path, folder / name)
+
+
+def _keep_what_is_replaced(state: Path, clock: Clock, kept: Path) -> Path | None:
     live = state / FILE_NAME
     if not live.exists():
         return None
-    stem = f"before-restore-{clock.now():%Y%m%d-%H%M%S}"
-    kept = state / f"{stem}-{len(list(state.glob(f'{stem}-*'))) + 1}.sqlite"
     if backup.is_sound(live):
         with Desk(state, clock) as desk:
             back_up(desk, kept)
