@@ -185,6 +185,23 @@ def test_a_game_with_sign_ups_is_checked_before_anybody_has_joined(threadmod, fo
     assert "Goon" in checked and "is sound" in checked
 
 
+def test_new_takes_the_opening_posts_list_before_any_player_has_posted(threadmod, forum, state):
+    fresh = forum.play([(0, "Mod", "Welcome!\n\n[b]Players[/b]\n1. Ann\n2. Zoë\n3. Cy\n\nRoles follow.")])
+    assert "Ann, Zoë, Cy" in threadmod("new", forum.link("topic", topic=fresh)).out
+    assert (written(state)["account"], written(state)["players"]) == ("Mod", ["Ann", "Zoë", "Cy"])
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("forum", ["bay12"], indirect=True)
+def test_new_tells_the_players_from_numbered_rules(threadmod, forum, state):
+    rules = "Rules:\n1. Vote in red.\n2. No editing\n3. Have fun!"
+    only_rules = forum.play([(0, "Mod", rules)])
+    assert "does not show who is playing" in threadmod("new", forum.link("topic", topic=only_rules), ok=False).err
+    both = forum.play([(0, "Mod", rules), (0, "Mod", "Player list (3/3):\n1. Ann\n2. Bob\n3. Cy")])
+    threadmod("new", forum.link("topic", topic=both))
+    assert written(state)["players"] == ["Ann", "Bob", "Cy"]
+
+
 def test_new_takes_its_own_list_from_a_queue_post(threadmod, forum, state):
     lists = "Two have filled.\n\nIvo's game:\n1. Flo\n2. Gus\n3. Hazel\n\nMod's game:\n1) Ann\n2) Zoë\n3) Cy\nEnjoy!"
     queue = forum.play([(0, "Ivo", "The queue."), (1, "Ann", "/in"), (1, "Ivo", lists)])

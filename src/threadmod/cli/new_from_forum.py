@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from threadmod.reading.markup import read_html
 from threadmod.reading.players import Listed, read_players
 from threadmod.reading.thread.game import Game, read_game
 from threadmod.reading.thread.lists import lists_in
+from threadmod.reading.thread.news import LIVING_HEADING
 from threadmod.sites import Site
 
 TITLE, ACCOUNT = "The game's title", "Your forum account"
@@ -58,13 +60,12 @@ def from_thread(given: NewGame, state: Path) -> NewGame:
     game = read_game(thread.posts, site.votes, [given.account] if given.account else [])
     if game.ended is not None:
         _show(f"Post {game.ended} seems to end the game.")
-    has_players = len(game.slots) > 2
-    if has_players:
+    if len(game.slots) > 2:
         players = [Listed(tuple(accounts), dead=slot in game.deaths) for slot, accounts in enumerate(game.slots)]
         _show(*roster_lines(game, players, thread.posts, thread.posts[-1].number))
         doubts = game.doubts_on(game.days[-1])
         _show(*(f"Check this. {doubt.question} Taken as: {doubt.choices[0]}." for doubt in doubts))
-    elif not sys.stdin.isatty():
+    elif not (players := _listed_by_moderator(game, thread.posts)) and not sys.stdin.isatty():
         raise Problem("The thread does not show who is playing. Give --players, --queue or --signups.")
     written = Counter(post.author for post in thread.posts if not site.is_vote_counter(post.author_id))
     title = given.title or _confirmed(TITLE, (_STATUS.sub("", thread.title) or thread.title)[:MAX_TITLE].strip())
@@ -74,7 +75,7 @@ def from_thread(given: NewGame, state: Path) -> NewGame:
     if game.hammer:
         _show(f"Hammer: {'yes' if game.hammer.hammer else 'no'}, as post {game.hammer.post} says.")
         filled = replace(filled, hammer=game.hammer.hammer)
-    if not has_players or (sys.stdin.isatty() and not click.confirm("Are those the players?", default=True)):
+    if not players or (sys.stdin.isatty() and not click.confirm("Are those the players?", default=True)):
         players = pasted_players()
     if game.begun and not given.phase:
         filled = _with_phase(filled, game, thread.posts)
@@ -86,6 +87,18 @@ def _every_page(pages: KeptPages) -> list[Post]:
     while pages.unread:
         pages.read_onward()
     return pages.posts
+
+
+def _listed_by_moderator(game: Game, posts: list[Post]) -> list[Listed]:
+    """Until the players have posted, only its heading tells their list from one of rules."""
+    for post in (post for post in posts if post.author in game.moderators):
+        for heading, names in lists_in(read_html(post.html)).items():
+            if LIVING_HEADING.fullmatch(" ".join(re.findall(r"[^\W\d]+", heading))):
+                with suppress(Problem):  # Such as a list of empty places.
+                    players = read_players(names)
+                    _show(f"From post {post.number}: {', '.join(player.accounts[0] for player in players)}.")
+                    return players
+    return []
 
 
 def _with_phase(game: NewGame, found: Game, posts: list[Post]) -> NewGame:
