@@ -8,7 +8,7 @@ from threadmod.desk import review
 from threadmod.forums.errors import Unavailable
 from threadmod.forums.smf.forum import Smf
 from threadmod.practice.faults import Fault
-from threadmod.store import accounts, backup, evidence, games
+from threadmod.store import accounts, backup, evidence, games, intray
 
 
 def is_read(game, entry, kind="post"):
@@ -213,5 +213,41 @@ def test_an_account_stopped_at_a_wrong_address_is_tried_at_the_corrected_one(rig
     rig.poll()
     assert "is stopped" in rig.notes[0]
     profile.write_text(sound)
+    rig.poll()
+    assert rig.notes == []
+
+
+@pytest.mark.long
+def test_a_mistyped_account_loses_no_pm_to_the_other_game(rig):
+    first = night_one(rig).game
+    rig.start("second", players=["Hal", "Ida", "Jo", "Kit", "Lu"])
+    sound = first.file.path.read_text()
+    first.file.path.write_text(sound.replace('"Mod"', '"Modd"'))
+    order = rig.pm("Ann", "Investigate Cy")
+    rig.poll()
+    assert not is_read(first, order, "PM") and intray.open_note_text(first.db, "game", "site")
+    first.file.path.write_text(sound)
+    rig.daemon.tick()
+    assert not intray.open_note_text(first.db, "game", "site")
+    rig.poll()
+    assert is_read(first, order, "PM")
+
+
+@pytest.mark.long
+def test_a_chat_that_cannot_be_read_is_named_with_its_key(rig):
+    path = day_one(rig).game.file.path
+    path.write_text(f"chats.Mafia = 9999\n{path.read_text()}")
+    rig.poll()
+    trouble = rig.game.record.trouble
+    assert "Topic 9999 cannot be read" in trouble and "[chats]" in trouble and "by-hand" not in trouble
+
+
+@pytest.mark.long
+def test_a_game_file_that_is_moved_away_is_missed_until_it_is_back(rig):
+    path = day_one(rig).game.file.path
+    moved, post = path.rename(path.with_stem("renamed")), rig.post("Ann", "Hello")
+    rig.poll()
+    assert is_read(rig.game, post) and "is missing" in rig.notes[0]
+    moved.rename(path)
     rig.poll()
     assert rig.notes == []

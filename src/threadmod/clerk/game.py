@@ -25,6 +25,7 @@ LARGEST_TOPIC = 10**12
 NEWLY_NAMED = "newly named"
 """The memo of a chat's topic that has yet to be searched for what closed phases missed."""
 MISSED_KEY = "missed posts in"
+NO_FILE_KEY = "no game file"
 
 
 def game_path(state: Path, name: str) -> Path:
@@ -93,6 +94,10 @@ class Game:
             game.has_faulty_file = True
         else:
             intray.withdraw_note(db, name, health.GAME_FILE_NOTE)
+        if path.exists() or game.record.result:
+            intray.withdraw_note(db, name, NO_FILE_KEY)
+        else:
+            game.note(NO_FILE_KEY, "The game file is missing, so the last good one is in use", f"Put {path} back.")
         return game
 
     @classmethod
@@ -129,6 +134,9 @@ class Game:
             game.add_given_topics()
             for _, topic in game.given_topics().items() - self.given_topics().items():
                 chores.remember(self.db, self.name, f"{NEWLY_NAMED} {topic}", [True])
+            if file.settings.account != self.settings.account:  # That account's other games passed over its PMs.
+                accounts.forget_unstored(self.db, self.site.name, file.settings.account)
+                intray.withdraw_note(self.db, self.name, "site")
             if game.by_hand != self.by_hand:
                 switching.switch(self.db, self.name, self.site.name, self.settings, file.settings)
             games.recompute(self.db, self.name)

@@ -1,6 +1,7 @@
 """Reading a game's thread and private topics into the store."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import takewhile
 from typing import NamedTuple
@@ -10,6 +11,8 @@ import msgspec
 from threadmod.clerk import edits
 from threadmod.clerk.game import Game
 from threadmod.daemon.connection import Connection
+from threadmod.errors import Problem
+from threadmod.forums.errors import Missing
 from threadmod.forums.model import Page, Post, ServesSinglePosts
 from threadmod.forums.oversized import LEFT_OUT
 from threadmod.store import evidence, games
@@ -91,7 +94,7 @@ def _read(game: Game, line: Connection, topic: int, start: Seen | None, progress
     present: set[int] = set()
     changed: list[Post] = []
     seen = progress.seen if progress else set()
-    with line.reading() as reading:
+    with _blaming_the_file(game, topic), line.reading() as reading:
         for page in _pages(game, line, topic, start, seen):
             present.update(post.id for post in page.posts)
             with game.db.transaction():
@@ -108,6 +111,18 @@ def _read(game: Game, line: Connection, topic: int, start: Seen | None, progress
         _record(game, changed, gone)
         games.change_topic(game.db, game.name, topic, read_to=reading.began)
     return reading.began
+
+
+@contextmanager
+def _blaming_the_file(game: Game, topic: int) -> Iterator[None]:
+    """`status` shows this, so it leaves out the chat's name, which can tell of a role."""
+    try:
+        yield
+    except Missing as error:
+        if topic not in game.given_topics().values():
+            raise
+        remedy = f"Correct it under [chats] in the game file, or let {game.settings.account} into it."
+        raise Problem(f"Topic {topic} cannot be read ({error}). {remedy}") from None
 
 
 def _pages(game: Game, line: Connection, topic: int, start: Seen | None, seen: set[int]) -> Iterator[Page]:
