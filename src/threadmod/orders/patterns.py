@@ -1,4 +1,4 @@
-"""Sentences as data, such as `<buy> ({number}) {perk}`. docs/orders.md gives the notation."""
+"""Sentences as data, such as `<buy> ({number}) {perk}`. docs/rule-sets.md has the notation."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
