@@ -225,6 +225,19 @@ def test_the_file_of_a_game_that_the_backup_had_not_started_is_left_alone(rig):
     assert planned.read_text() == "# A sketch."
 
 
+@pytest.mark.long
+def test_a_game_that_was_stuck_in_the_backup_is_not_called_stuck_once_mended(rig):
+    path = day_one(rig).game.file.path
+    sound = path.read_text()
+    path.write_text(f"chats.Mafia = 9999\n{sound}")
+    rig.poll()
+    assert "is stuck" in rig.notes[0]
+    restore(rig, back_up(rig))
+    path.write_text(sound)
+    resume(rig)
+    assert rig.notes == []
+
+
 def cut_short(file):
     file.write_bytes(file.read_bytes()[:30_000])
 

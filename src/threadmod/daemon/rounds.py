@@ -152,7 +152,8 @@ class Round:
                 raise
             report_trouble(self.db, game.name, error, game.clock.now())
         else:
-            if game.record.trouble:
+            # A restore leaves the note without the trouble, and so does a review that could not load the game.
+            if game.record.trouble or intray.open_note_text(self.db, game.name, "trouble"):
                 with self.db.transaction():
                     games.change(self.db, game.name, trouble=None)
                     intray.withdraw_note(self.db, game.name, "trouble")
