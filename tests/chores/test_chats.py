@@ -2,7 +2,7 @@ import pytest
 
 from tests.chores.village import first_day, hammer, notes, start
 from tests.rig import PLAYERS
-from threadmod.desk import correcting, review
+from threadmod.desk import correcting, review, undo
 from threadmod.practice.faults import Fault
 
 TWO_GOONS = {"roles": ["Goon", "Goon"], "deal": {"Cy": "Goon", "Dee": "Goon"}}
@@ -192,3 +192,20 @@ def test_a_renamed_member_is_not_taken_out_of_a_topic(mafiascum):
     mafiascum.post("Cyrus", "New name, same me.")
     mafiascum.send_all()
     assert topics(mafiascum, "Mafia")[0].members == {"Cyrus", "Dee"}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("has_been_turned", [True, False])
+def test_undoing_a_reopening_opens_the_nights_chat_again(mafiascum, has_been_turned):
+    first_day(mafiascum, TWO_GOONS, players=PLAYERS)
+    hammer(mafiascum, "Gus", TOWN)
+    mafiascum.send_all()
+    mafiascum.poll()
+    [den] = topics(mafiascum, "Mafia")
+    mafiascum.rule("reopen")
+    if has_been_turned:
+        mafiascum.poll()
+    assert den.locked == has_been_turned
+    undo.undo(mafiascum.desk)
+    mafiascum.poll()
+    assert not den.locked

@@ -245,11 +245,22 @@ def _what_is_said(game: Game) -> dict[str, str]:
 
 def _put_back(game: Game, change: Change) -> None:
     """The daemon adds to the roster too, as it learns a member's id or seats a newcomer."""
+    is_turned = _has_turned_a_chats_lock(game, change)
     journal.put_back(game.db, change)
+    if is_turned and change.after:
+        games.change_topic(game.db, game.name, change.key["topic"], should_lock=not change.after["should_lock"])
     if change.table == "games" and change.before and change.after and "roster" in change.after:
         before, after = (msgspec.json.decode(each["roster"]) for each in (change.before, change.after))
         now = game.db.value("SELECT roster FROM games WHERE game = ?", game.name)
         games.change(game.db, game.name, roster=journal.without_change(before, after, now))
+
+
+def _has_turned_a_chats_lock(game: Game, change: Change) -> bool:
+    """Putting the row back only withdraws the request, which is too late once the daemon has carried it out."""
+    if change.table != "topics" or (change.after or {}).get("should_lock") is None:
+        return False
+    topics = games.topics(game.db, game.name)
+    return any(each.topic == change.key["topic"] and each.chat and each.should_lock is None for each in topics)
 
 
 def _put_draft_back(game: Game, act: Act, change: Change) -> None:
