@@ -48,7 +48,10 @@ class DisturbedRun(Run):
         """Also before a restore, which rightly loses those that are still unsent."""
         first = {key_of_sent(each): each for each in reversed(self.board.log)}  # A later post can share its subject.
         stale = [each.subject for key, each in first.items() if key in self.edited and EDITED not in each.bbcode]
-        assert not stale, f"sent without the moderator's edit: {stale}"
+        sql = "SELECT title FROM notes WHERE key LIKE 'lost edit %' AND instr(text, ?)"
+        handed_back = self.db.column(sql, EDITED)  # With a closing that was taken back, as for a wrong chat.
+        stale = [subject for subject in stale if not any(f"“{subject}”" in title for title in handed_back)]
+        assert not stale, f"sent without the moderator's edit, and with no word of it: {stale}"
         self.edited.clear()
 
     def pick(self, among, rate=None):

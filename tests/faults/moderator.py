@@ -31,6 +31,7 @@ def undo_a_mistake(run):
         if undo.recent(run.desk, count=1) != last:
             for _ in range(run.rng.randint(1, 2)):
                 run.round(slips=False)
+            run.clock.sleep(2)  # A backup is named for the second of its closing, and nobody is that quick.
             undo.undo(run.desk)
             run.struck["undo"] += 1
             return
