@@ -39,10 +39,9 @@ class DisturbedRun(Run):
         self.forgotten_sections = set()  # Of the opening post: written since a backup that was then restored.
         self.known_since = {}  # By member id, the phase.
 
-    def play(self):
-        record = super().play()
+    def _write_record(self):
+        super()._write_record()
         self.check_edits()
-        return record
 
     def check_edits(self):
         """Also before a restore, which rightly loses those that are still unsent."""

@@ -24,7 +24,7 @@ def undo_a_mistake(run):
     """
     if run.game.record.restored or any(draft.status != "draft" for draft in run.pending) or _is_unannounced(run):
         return
-    last = undo.recent(run.desk, count=1)
+    last, phase = undo.recent(run.desk, count=1), run.game.phase
     for mistake in _mistakes(run):
         with suppress(Problem):
             mistake()
@@ -32,8 +32,11 @@ def undo_a_mistake(run):
             for _ in range(run.rng.randint(1, 2)):
                 run.round(slips=False)
             run.clock.sleep(2)  # A backup is named for the second of its closing, and nobody is that quick.
-            undo.undo(run.desk)
-            run.struck["undo"] += 1
+            try:
+                undo.undo(run.desk)
+                run.struck["undo"] += 1
+            except Problem as refusal:  # A rejected receipt stays so once its phase, which would withdraw it, closes.
+                assert "the game has moved on from draft" in str(refusal) and run.has_closed(phase), refusal
             return
 
 
