@@ -13,7 +13,7 @@ from pathlib import Path
 from threadmod.errors import Problem
 from threadmod.store import chores, games
 from threadmod.store.chores import EDITS_FORGOTTEN
-from threadmod.store.database import FILE_NAME, Database
+from threadmod.store.database import FILE_NAME, SMALL_CACHE, Database
 from threadmod.store.health import Damaged
 
 FOLDERS = ("games", "sites")
@@ -100,6 +100,7 @@ def insist_on_sound(path: Path) -> None:
 def is_sound(path: Path) -> bool:
     with closing(sqlite3.connect(path, timeout=60)) as connection:
         try:
+            connection.execute(SMALL_CACHE)
             connection.execute("SELECT seed, snapshot FROM games")
             return connection.execute("PRAGMA integrity_check").fetchone()[0] == "ok" and not _has_holes(connection)
         except sqlite3.DatabaseError:

@@ -19,6 +19,7 @@ T = TypeVar("T")
 FILE_NAME = "threadmod.sqlite"
 LOCK_NAME = "daemon.lock"
 ROUND_LOCK_NAME = "round.lock"
+SMALL_CACHE = "PRAGMA cache_size = -256"  # KB. The system caches the file too, and a backup opens three connections.
 MIGRATIONS = tuple(sorted((Path(__file__).parent / "migrations").glob("*.sql")))
 
 sqlite3.register_converter("JSON", msgspec.json.decode)
@@ -40,6 +41,7 @@ class Database:
         self.connection.row_factory = sqlite3.Row
         try:
             self.connection.execute("PRAGMA foreign_keys = ON")
+            self.connection.execute(SMALL_CACHE)
             self._migrate(migrations)
         except BaseException:
             self.close()
@@ -96,6 +98,7 @@ class Database:
         partial.touch(mode=0o600)
         try:
             with closing(sqlite3.connect(partial)) as copy:
+                copy.execute(SMALL_CACHE)
                 self.connection.backup(copy)
             partial.replace(path)
         finally:
