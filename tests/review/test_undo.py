@@ -4,8 +4,9 @@ from tests.daemon.town import day_one, drafts, hammer, living, night_one
 from tests.rig import Rig
 from threadmod.daemon.actions import ACTIONS
 from threadmod.desk import history, review, sheet, undo
-from threadmod.desk.acts import foresee
+from threadmod.desk.acts import act, foresee
 from threadmod.errors import Problem
+from threadmod.store import outbox
 
 
 @pytest.mark.long
@@ -217,3 +218,14 @@ def test_no_ruling_is_advised_that_would_act_on_a_later_phase(rig):
     assert all("`threadmod rule reopen`" in each for each in advice())
     rig.pass_the_deadline()
     assert all(each.endswith("sent. `threadmod rule` lists the rulings that could put it right.") for each in advice())
+
+
+@pytest.mark.long
+def test_an_act_is_not_blamed_for_an_old_draft_whose_facts_it_refreshed(rig):
+    day_one(rig)
+    sent = outbox.where(rig.desk.db, "status = 'sent'")[0]
+    with act(rig.game, "the ruling `pause`"):
+        rig.rule("pause")
+        outbox.change(rig.desk.db, sent, facts="as an upgrade would have them")
+    undo.undo(rig.desk)
+    assert not rig.game.record.paused

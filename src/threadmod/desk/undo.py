@@ -166,7 +166,8 @@ def _has_closed_since(game: Game, act: Act) -> bool:
 
 def _first_sent(act: Act, candidates: Iterable[Draft]) -> Draft | None:
     """Of those that were still unsent when the act was over, or that it marked as sent itself."""
-    since = {*act.waiting, *(change.key["serial"] for change in act.changed("drafts"))}
+    moved = [each for each in act.changed("drafts") if each.before is None or "status" in each.before]
+    since = {*act.waiting, *(change.key["serial"] for change in moved)}
     gone = (draft for draft in candidates if draft.status in MAYBE_SENT)
     return next((draft for draft in gone if draft.serial in since or draft.serial > act.last_draft), None)
 
