@@ -153,8 +153,9 @@ class Session:
             raise TooSoon("the forum answered HTTP 429", _retry_after(reply) or 60)
         return reply
 
-    def refuse_elsewhere(self, url: str) -> None:
-        target = self._base.join(url)
+    def refuse_elsewhere(self, url: str | httpx.URL) -> None:
+        """`url` is absolute, as a reply's `location` is."""
+        target = httpx.URL(url)
         if (target.scheme, target.host, target.port) != (self._base.scheme, self._base.host, self._base.port):
             raise NeedsModerator(
                 f"the forum points to {target.scheme}://{target.netloc.decode()}, which is not the address in its "
@@ -162,8 +163,8 @@ class Session:
             )
 
     def _request(self, method: str, url: str, form: str | None = None) -> Reply:
-        self.refuse_elsewhere(url)
         target = self._base.join(url)
+        self.refuse_elsewhere(target)
         headers = {} if form is None else {"Content-Type": "application/x-www-form-urlencoded"}
         self.last_reply = None
         self._pace.wait()
